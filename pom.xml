@@ -117,7 +117,8 @@
       <dependency>
         <groupId>org.apache.datasketches</groupId>
         <artifactId>datasketches-java</artifactId>
-        <version>6.2.0</version>
+        <!-- Runs on Java 17 to 25: 6.2 refuses to start on 25, and later ones need a newer Java or flags. -->
+        <version>6.0.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
