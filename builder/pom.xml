@@ -25,6 +25,12 @@
         <artifactId>commons-compiler</artifactId>
         <version>3.1.9</version>
       </dependency>
+      <!-- Spark does not start on an older one. Both versions write sketches in the same format. -->
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.2.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
