@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.schema.expr;
+
+import org.jspecify.annotations.NullMarked;

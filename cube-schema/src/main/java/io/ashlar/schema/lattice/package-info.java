@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.schema.lattice;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.schema;
+
+import org.jspecify.annotations.NullMarked;

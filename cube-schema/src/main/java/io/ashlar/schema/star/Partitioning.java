@@ -1,0 +1,11 @@
+package io.ashlar.schema.star;
+
+import io.ashlar.schema.expr.Expr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fact column by which rows are dealt to segments.
+ *
+ * @param format how a text or integer column spells its date, as a {@code DateTimeFormatter} pattern
+ */
+public record Partitioning(Expr.Column column, @Nullable String format) {}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.schema.star;
+
+import org.jspecify.annotations.NullMarked;

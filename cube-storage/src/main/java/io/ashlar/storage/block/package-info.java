@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.block;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package io.ashlar.storage.build;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads sources and cubes them. It takes one call at a time. */
+public interface BuildEngine extends AutoCloseable {
+    /**
+     * A source's columns in its own order. Pinned types are kept, and the rest come from the source.
+     *
+     * @param pinned by column name, in any letter case; a name that the source lacks is an error
+     * @param excluded columns to leave out
+     */
+    List<Table.Field> describe(Source source, Map<String, SqlType> pinned, List<String> excluded);
+
+    /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
+    Optional<String> fingerprint(Source source);
+
+    BuildResult build(BuildRequest request, BuildProgress progress);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,23 @@
+package io.ashlar.storage.build;
+
+import io.ashlar.schema.lattice.PlannedCuboid;
+import io.ashlar.storage.catalog.DistinctDictionary;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.util.List;
+
+/**
+ * What the builder wrote and loaded.
+ *
+ * @param segments one for each range read, then one for each segment cubed anew; none in a dry run
+ * @param lookups a snapshot of each of the star's lookup tables
+ * @param plans in the order of the segments
+ */
+public record BuildResult(
+        List<Segment> segments,
+        List<Lookup> lookups,
+        List<DistinctDictionary> distinctDictionaries,
+        List<SegmentPlan> plans) {
+    public record SegmentPlan(PartitionRange range, long rows, long rawBytes, List<PlannedCuboid> cuboids) {}
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.build;
+
+import org.jspecify.annotations.NullMarked;

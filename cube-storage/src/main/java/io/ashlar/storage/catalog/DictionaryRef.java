@@ -1,0 +1,11 @@
+package io.ashlar.storage.catalog;
+
+import io.ashlar.schema.expr.SqlType;
+
+/**
+ * Names a dictionary. Equal references hold equal values.
+ *
+ * @param id a hash of its content
+ * @param size how many values it has; this is also the code of NULL
+ */
+public record DictionaryRef(String id, SqlType type, int size) {}

@@ -1,0 +1,13 @@
+package io.ashlar.storage.catalog;
+
+import io.ashlar.schema.star.TableName;
+import java.util.Map;
+
+/**
+ * A snapshot of a lookup table.
+ *
+ * @param rows raw rows alone, in one part sorted by key, every column coded and under the table's bare name as alias
+ * @param prints for each column, a hash of its values in key order; a stored column that was built from another print
+ *     of its lookup column, or of a key on the way to it, is out of date
+ */
+public record Lookup(TableName table, Segment rows, Map<String, String> prints) {}

@@ -1,0 +1,25 @@
+package io.ashlar.storage.catalog;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The manifest of a run of facts. It describes itself wholly: queries match against its columns, not against a model.
+ *
+ * @param id unique to this manifest
+ * @param rows its facts; with none, it has no parts
+ * @param lookupPrints the {@link Lookup#prints} of the snapshots that its cuboids were built from, by join alias
+ * @param sourcePrint changes when the files that it was read from change
+ */
+public record Segment(
+        String id,
+        PartitionRange range,
+        long rows,
+        List<StoredColumn> columns,
+        @Nullable Cuboid raw,
+        List<Cuboid> cuboids,
+        Map<String, Map<String, String>> lookupPrints,
+        String sourcePrint,
+        Instant built) {}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.catalog;
+
+import org.jspecify.annotations.NullMarked;

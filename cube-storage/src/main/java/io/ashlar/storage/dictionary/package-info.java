@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.dictionary;
+
+import org.jspecify.annotations.NullMarked;

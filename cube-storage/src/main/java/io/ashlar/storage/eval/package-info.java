@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.eval;
+
+import org.jspecify.annotations.NullMarked;

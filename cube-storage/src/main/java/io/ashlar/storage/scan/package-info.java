@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.scan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,229 @@
+package io.ashlar.storage.vector;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of values of one type. Its arrays may be longer than its size, and are never changed once it is shared.
+ *
+ * <p>Text and opaque values are objects, and so is a decimal vector with a value that needs more than 64 bits. All else
+ * is longs whose order is the values' order: booleans as 0 and 1, decimals unscaled, floating point by {@link
+ * #encode(double)}. So a DECIMAL vector comes in either form, and code must ask {@link #isLongs}.
+ */
+public final class Vector {
+    private static final long[] NO_LONGS = {};
+    private static final Object[] NO_OBJECTS = {};
+
+    private final SqlType type;
+    private final int size;
+    private final boolean isLongs;
+    private final long[] longs;
+    private final boolean @Nullable [] nulls;
+    private final @Nullable Object[] objects;
+
+    private Vector(
+            SqlType type,
+            int size,
+            boolean isLongs,
+            long[] longs,
+            boolean @Nullable [] nulls,
+            @Nullable Object[] objects) {
+        this.type = type;
+        this.size = size;
+        this.isLongs = isLongs;
+        this.longs = longs;
+        this.nulls = nulls;
+        this.objects = objects;
+    }
+
+    /** The long at a NULL's position means nothing. {@code nulls} is null when there are none. */
+    public static Vector ofLongs(SqlType type, long[] longs, boolean @Nullable [] nulls, int size) {
+        return new Vector(type, size, true, longs, nulls, NO_OBJECTS);
+    }
+
+    public static Vector ofLongs(SqlType type, long... longs) {
+        return ofLongs(type, longs, null, longs.length);
+    }
+
+    public static Vector ofObjects(SqlType type, @Nullable Object[] objects, int size) {
+        return new Vector(type, size, false, NO_LONGS, null, objects);
+    }
+
+    /** From values boxed as {@link SqlType} describes. */
+    public static Vector of(SqlType type, List<? extends @Nullable Object> values) {
+        VectorBuilder builder = new VectorBuilder(type, values.size());
+        values.forEach(builder::add);
+        return builder.build();
+    }
+
+    public static Vector repeat(SqlType type, @Nullable Object value, int size) {
+        return new VectorBuilder(type, 1).add(value).build().take(new int[size], size);
+    }
+
+    /** A double as a long of the same order. There is one zero and one NaN, which sorts highest. */
+    public static long encode(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    public static double decodeDouble(long encoded) {
+        return Double.longBitsToDouble(encoded ^ ((encoded >> 63) >>> 1));
+    }
+
+    /** The boxed value that a long stands for. */
+    public static Object box(long value, SqlType type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> value != 0;
+            case DECIMAL -> BigDecimal.valueOf(value, type.scale());
+            case REAL, DOUBLE -> decodeDouble(value);
+            default -> value;
+        };
+    }
+
+    public SqlType type() {
+        return type;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isLongs() {
+        return isLongs;
+    }
+
+    public long[] longs() {
+        return longs;
+    }
+
+    /** For longs: which are NULL, or null when none is. */
+    public boolean @Nullable [] nulls() {
+        return nulls;
+    }
+
+    public @Nullable Object[] objects() {
+        return objects;
+    }
+
+    /**
+     * These objects with a number each, below 2^31, that orders them as their values would with NULL last: their
+     * dictionary codes. Sorting then compares no text.
+     */
+    public Vector withRanks(long[] ranks) {
+        return isLongs ? this : new Vector(type, size, false, ranks, null, objects);
+    }
+
+    /** Whether these are objects whose {@link #longs} are ranks. Ranks compare only within one vector. */
+    public boolean hasRanks() {
+        return !isLongs && longs.length > 0;
+    }
+
+    /** The same bits under another type. */
+    public Vector as(SqlType other) {
+        return new Vector(other, size, isLongs, longs, nulls, objects);
+    }
+
+    public boolean isNull(int row) {
+        return isLongs ? nulls != null && nulls[row] : objects[row] == null;
+    }
+
+    /** For booleans: neither FALSE nor NULL. */
+    public boolean isTrue(int row) {
+        return longs[row] != 0 && (nulls == null || !nulls[row]);
+    }
+
+    public @Nullable Object get(int row) {
+        if (!isLongs) {
+            return objects[row];
+        }
+        return nulls != null && nulls[row] ? null : box(longs[row], type);
+    }
+
+    /** Orders a value here against one of the same type, with NULL last. */
+    public int compare(int row, Vector other, int otherRow) {
+        if (isLongs && other.isLongs && !isNull(row) && !other.isNull(otherRow)) {
+            return Long.compare(longs[row], other.longs[otherRow]);
+        }
+        Object left = get(row);
+        Object right = other.get(otherRow);
+        return left == null || right == null
+                ? Boolean.compare(left == null, right == null)
+                : Values.compare(left, right);
+    }
+
+    /** The values at the first {@code count} of these positions. */
+    public Vector take(int[] rows, int count) {
+        long[] takenLongs = NO_LONGS;
+        if (longs.length > 0) {
+            takenLongs = new long[count];
+            for (int i = 0; i < count; i++) {
+                takenLongs[i] = longs[rows[i]];
+            }
+        }
+        boolean[] takenNulls = null;
+        if (nulls != null) {
+            takenNulls = new boolean[count];
+            for (int i = 0; i < count; i++) {
+                takenNulls[i] = nulls[rows[i]];
+            }
+        }
+        @Nullable Object[] takenObjects = NO_OBJECTS;
+        if (!isLongs) {
+            takenObjects = new Object[count];
+            for (int i = 0; i < count; i++) {
+                takenObjects[i] = objects[rows[i]];
+            }
+        }
+        return new Vector(type, count, isLongs, takenLongs, takenNulls, takenObjects);
+    }
+
+    /** The values at the positions that another vector holds, none of them NULL. */
+    public Vector take(Vector positions) {
+        int[] rows = new int[positions.size];
+        long[] wide = positions.longs;
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = (int) wide[i];
+        }
+        return take(rows, rows.length);
+    }
+
+    public Vector slice(int from, int to) {
+        if (from == 0) {
+            return new Vector(type, to, isLongs, longs, nulls, objects);
+        }
+        return new Vector(
+                type,
+                to - from,
+                isLongs,
+                longs.length == 0 ? longs : Arrays.copyOfRange(longs, from, to),
+                nulls == null ? null : Arrays.copyOfRange(nulls, from, to),
+                isLongs ? objects : Arrays.copyOfRange(objects, from, to));
+    }
+
+    /** Roughly the heap that it holds. Opaque values count as a small object each. */
+    public long bytes() {
+        long total = 8L * longs.length + (nulls == null ? 0 : nulls.length);
+        for (int i = 0; !isLongs && i < size; i++) {
+            total += objects[i] instanceof String text ? 48 + text.length() : 48;
+        }
+        return total;
+    }
+
+    public List<@Nullable Object> toList() {
+        List<@Nullable Object> values = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            values.add(get(i));
+        }
+        return values;
+    }
+
+    @Override
+    public String toString() {
+        return type + toList().toString();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.scan;
+
+import org.jspecify.annotations.NullMarked;
