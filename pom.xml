@@ -33,6 +33,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.test.skip>false</maven.test.skip>
+    <!-- -DskipUnitTests leaves the integration tests running. -->
+    <skipUnitTests>${maven.test.skip}</skipUnitTests>
+    <build.time>${maven.build.timestamp}</build.time>
     <calcite.version>1.42.0</calcite.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <spark.version>4.3.0</spark.version>
@@ -233,14 +237,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Not skipTests alone, so that -DskipUnitTests can leave the integration tests running. -->
             <skip>${skipUnitTests}</skip>
             <systemPropertyVariables>
               <ashlar.home>${maven.multiModuleProjectDirectory}</ashlar.home>
             </systemPropertyVariables>
           </configuration>
         </plugin>
-        <!-- A module that is launched gets target/classpath.txt, its own jar and all that it needs, from the next two. -->
+        <!-- The next two give a module that is launched its target/classpath.txt (its own jar and all that it needs)
+             and target/built.txt, by whose age the launcher tells stale jars. -->
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
@@ -275,6 +279,7 @@
                   <resource>
                     <directory>${maven.multiModuleProjectDirectory}/.mvn</directory>
                     <includes>
+                      <include>built.txt</include>
                       <include>classpath.txt</include>
                     </includes>
                     <filtering>true</filtering>
