@@ -81,14 +81,16 @@ public final class Values {
         };
     }
 
-    /** Reads text as {@code CAST} does: digits past the type's scale are rounded, and a DATE drops its time. */
+    /** Reads text as {@code CAST} does: digits past a decimal's scale are cut, and a DATE drops its time. */
     public static Object parse(String text, SqlType type) {
         String bare = text.strip();
         try {
             return switch (type.kind()) {
                 case VARCHAR, OBJECT -> text;
                 case BOOLEAN -> parseBoolean(bare);
-                case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> fit(parseNumber(bare), type);
+                case TINYINT, SMALLINT, INTEGER, BIGINT ->
+                    fit(parseNumber(bare).setScale(0, RoundingMode.UNNECESSARY), type);
+                case DECIMAL -> fit(parseNumber(bare), type);
                 case REAL -> (double) (float) parseDouble(bare);
                 case DOUBLE -> parseDouble(bare);
                 case DATE -> LocalDate.parse(bare, DATE_AND_TIME).toEpochDay();
@@ -102,19 +104,19 @@ public final class Values {
         }
     }
 
-    /** A number as a value of an exact type, rounded half up to its scale. */
+    /** A number as a value of an exact type, cut to its scale as Calcite's casts do. */
     public static Object fit(BigDecimal number, SqlType type) {
-        BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
+        BigDecimal cut = number.setScale(type.scale(), RoundingMode.DOWN);
         if (type.kind() == SqlType.Kind.DECIMAL) {
-            if (rounded.precision() > type.precision()) {
+            if (cut.precision() > type.precision()) {
                 throw overflow(number, type);
             }
-            return rounded;
+            return cut;
         }
-        if (rounded.unscaledValue().bitLength() >= bits(type)) {
+        if (cut.unscaledValue().bitLength() >= bits(type)) {
             throw overflow(number, type);
         }
-        return rounded.longValue();
+        return cut.longValue();
     }
 
     /** The width of an integer type, sign included. */

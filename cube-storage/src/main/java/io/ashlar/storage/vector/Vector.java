@@ -62,7 +62,13 @@ public final class Vector {
     }
 
     public static Vector repeat(SqlType type, @Nullable Object value, int size) {
-        return new VectorBuilder(type, 1).add(value).build().take(new int[size], size);
+        Vector one = new VectorBuilder(type, 1).add(value).build();
+        if (!one.isLongs || value == null) {
+            return one.take(new int[size], size);
+        }
+        long[] longs = new long[size];
+        Arrays.fill(longs, one.longs[0]);
+        return ofLongs(type, longs);
     }
 
     /** A double as a long of the same order. There is one zero and one NaN, which sorts highest. */

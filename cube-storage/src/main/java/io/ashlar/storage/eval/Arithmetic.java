@@ -1,0 +1,141 @@
+package io.ashlar.storage.eval;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** The four operations and the remainder. */
+final class Arithmetic {
+    private Arithmetic() {}
+
+    static Vector apply(Op op, Vector left, Vector right, SqlType type) {
+        if (type.isApproximate()) {
+            return Casts.cast(inDoubles(op, Casts.cast(left, SqlType.DOUBLE), Casts.cast(right, SqlType.DOUBLE)), type);
+        }
+        boolean exact = !left.type().isApproximate() && !right.type().isApproximate();
+        Vector result = exact ? inLongs(op, left, right, type) : null;
+        return result != null ? result : inBigDecimals(op, left, right, type);
+    }
+
+    private static Vector inDoubles(Op op, Vector left, Vector right) {
+        int size = left.size();
+        long[] result = new long[size];
+        for (int row = 0; row < size; row++) {
+            double a = Vector.decodeDouble(left.longs()[row]);
+            double b = Vector.decodeDouble(right.longs()[row]);
+            result[row] = Vector.encode(
+                    switch (op) {
+                        case ADD -> a + b;
+                        case SUBTRACT -> a - b;
+                        case MULTIPLY -> a * b;
+                        case DIVIDE -> a / b;
+                        default -> a % b;
+                    });
+        }
+        return Vector.ofLongs(SqlType.DOUBLE, result, Comparisons.nulls(left, right), size);
+    }
+
+    /** Null at any sign of trouble, even under a NULL: the slow way then finds the answer or the error. */
+    private static @Nullable Vector inLongs(Op op, Vector leftOperand, Vector rightOperand, SqlType type) {
+        int leftScale = leftOperand.type().scale();
+        int rightScale = rightOperand.type().scale();
+        int scale = op == Op.MULTIPLY ? leftScale + rightScale : Math.max(leftScale, rightScale);
+        if (scale != type.scale() || (op == Op.DIVIDE && type.kind() == SqlType.Kind.DECIMAL)) {
+            return null;
+        }
+        Vector left = op == Op.MULTIPLY ? leftOperand : Decimals.scaleUp(leftOperand, scale);
+        Vector right = op == Op.MULTIPLY ? rightOperand : Decimals.scaleUp(rightOperand, scale);
+        if (!left.isLongs() || !right.isLongs()) {
+            return null;
+        }
+        boolean[] nulls = Comparisons.nulls(left, right);
+        long[] result = new long[left.size()];
+        boolean sound =
+                switch (op) {
+                    case ADD -> add(left.longs(), right.longs(), result);
+                    case SUBTRACT -> subtract(left.longs(), right.longs(), result);
+                    case MULTIPLY -> multiply(left.longs(), right.longs(), result);
+                    default -> divide(op, left.longs(), right.longs(), nulls, result);
+                };
+        return sound && Decimals.fit(result, result.length, type)
+                ? Vector.ofLongs(type, result, nulls, result.length)
+                : null;
+    }
+
+    private static boolean add(long[] a, long[] b, long[] result) {
+        long wrapped = 0;
+        for (int row = 0; row < result.length; row++) {
+            long sum = a[row] + b[row];
+            wrapped |= (a[row] ^ sum) & (b[row] ^ sum);
+            result[row] = sum;
+        }
+        return wrapped >= 0;
+    }
+
+    private static boolean subtract(long[] a, long[] b, long[] result) {
+        long wrapped = 0;
+        for (int row = 0; row < result.length; row++) {
+            long difference = a[row] - b[row];
+            wrapped |= (a[row] ^ b[row]) & (a[row] ^ difference);
+            result[row] = difference;
+        }
+        return wrapped >= 0;
+    }
+
+    private static boolean multiply(long[] a, long[] b, long[] result) {
+        long lost = 0;
+        for (int row = 0; row < result.length; row++) {
+            long product = a[row] * b[row];
+            lost |= Math.multiplyHigh(a[row], b[row]) ^ (product >> 63);
+            result[row] = product;
+        }
+        return lost == 0;
+    }
+
+    private static boolean divide(Op op, long[] a, long[] b, boolean @Nullable [] nulls, long[] result) {
+        for (int row = 0; row < result.length; row++) {
+            if (nulls != null && nulls[row]) {
+                continue;
+            }
+            if (b[row] == 0 || a[row] == Long.MIN_VALUE) {
+                return false;
+            }
+            result[row] = op == Op.DIVIDE ? a[row] / b[row] : a[row] % b[row];
+        }
+        return true;
+    }
+
+    private static Vector inBigDecimals(Op op, Vector left, Vector right, SqlType type) {
+        RoundingMode rounding = type.kind() == SqlType.Kind.DECIMAL ? RoundingMode.HALF_UP : RoundingMode.DOWN;
+        VectorBuilder result = new VectorBuilder(type, left.size());
+        for (int row = 0; row < left.size(); row++) {
+            if (left.isNull(row) || right.isNull(row)) {
+                result.add(null);
+                continue;
+            }
+            BigDecimal a = Decimals.get(left, row);
+            BigDecimal b = Decimals.get(right, row);
+            if (b.signum() == 0 && (op == Op.DIVIDE || op == Op.MOD)) {
+                throw new AshlarException(
+                        AshlarException.Code.DIVISION_BY_ZERO,
+                        "Division by zero. Write NULLIF(divisor, 0) to get NULL instead.");
+            }
+            BigDecimal value =
+                    switch (op) {
+                        case ADD -> a.add(b);
+                        case SUBTRACT -> a.subtract(b);
+                        case MULTIPLY -> a.multiply(b);
+                        case DIVIDE -> a.divide(b, type.scale(), rounding);
+                        default -> a.remainder(b);
+                    };
+            result.add(Values.fit(value.setScale(type.scale(), rounding), type));
+        }
+        return result.build();
+    }
+}

@@ -1,0 +1,119 @@
+package io.ashlar.planner.run;
+
+import com.google.common.math.LongMath;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.eval.Evaluator;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** ORDER BY, OFFSET and LIMIT. Under a limit, only the rows that could still be among the first are held. */
+final class Sorting {
+    private static final int ROWS_BETWEEN_TRIMS = 16_384;
+
+    private Sorting() {}
+
+    static Cursor<Batch> open(Plan.Sort sort, QueryContext context) {
+        long offset = count(sort.offset(), 0, context);
+        long limit = count(sort.limit(), Long.MAX_VALUE, context);
+        if (limit == 0) {
+            return Cursor.of(List.of());
+        }
+        Cursor<Batch> input = Executor.open(sort.input(), context);
+        long end = LongMath.saturatedAdd(offset, limit);
+        Cursor<Batch> ordered = sort.keys().isEmpty() ? input : Cursor.of(List.of(sorted(sort, input, end, context)));
+        return offset == 0 && limit == Long.MAX_VALUE ? ordered : new Stretch(ordered, offset, end);
+    }
+
+    private static long count(@Nullable Expr expr, long otherwise, QueryContext context) {
+        Long count = expr == null ? null : (Long) Evaluator.constant(Exprs.cast(context.bind(expr), SqlType.BIGINT));
+        if (count != null && count < 0) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY, "LIMIT and OFFSET cannot be negative, but got " + count + ".");
+        }
+        return count == null ? otherwise : count;
+    }
+
+    private static Batch sorted(Plan.Sort sort, Cursor<Batch> input, long wanted, QueryContext context) {
+        QueryControl control = context.control();
+        List<Batch> held = new ArrayList<>();
+        long rows = 0;
+        long reserved = 0;
+        try (input) {
+            for (Batch batch = input.next(); batch != null; batch = input.next()) {
+                control.check();
+                if ((rows - ROWS_BETWEEN_TRIMS) / 2 > wanted) {
+                    Batch best = first(sort, held, wanted, control);
+                    held.clear();
+                    held.add(best);
+                    rows = best.size();
+                    control.reserve(-reserved);
+                    reserved = 0;
+                }
+                // The first batch is paid for by whoever made it. The rest are held three times: as they came,
+                // joined, and in order.
+                long bytes = held.isEmpty() ? 0 : 3 * batch.bytes();
+                control.reserve(bytes);
+                reserved += bytes;
+                held.add(batch);
+                rows += batch.size();
+            }
+            return first(sort, held, wanted, control);
+        } finally {
+            control.reserve(-reserved);
+        }
+    }
+
+    private static Batch first(Plan.Sort sort, List<Batch> batches, long wanted, QueryControl control) {
+        Batch all = batches.size() == 1 ? batches.get(0) : Batch.concat(sort.types(), batches);
+        RowOrder order = new RowOrder(all, sort.keys());
+        if (order.holdsAlready()) {
+            return wanted < all.size() ? all.slice(0, (int) wanted) : all;
+        }
+        int[] rows = order.first((int) Math.min(wanted, all.size()), control);
+        return all.take(rows, rows.length);
+    }
+
+    /** The rows {@code [from, to)} of a cursor, which is read no further. */
+    private static final class Stretch implements Cursor<Batch> {
+        private final Cursor<Batch> input;
+        private final long from;
+        private final long to;
+        private long position;
+
+        Stretch(Cursor<Batch> input, long from, long to) {
+            this.input = input;
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            while (position < to) {
+                Batch batch = input.next();
+                if (batch == null) {
+                    break;
+                }
+                long start = position;
+                position += batch.size();
+                if (position > from) {
+                    return batch.slice((int) Math.max(0, from - start), (int) Math.min(batch.size(), to - start));
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public void close() {
+            input.close();
+        }
+    }
+}
