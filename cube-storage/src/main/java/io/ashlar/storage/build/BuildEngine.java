@@ -2,7 +2,9 @@ package io.ashlar.storage.build;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +21,15 @@ public interface BuildEngine extends AutoCloseable {
 
     /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
     Optional<String> fingerprint(Source source);
+
+    /**
+     * The files of a partitioned star's fact table, in order of path; none when nothing is there.
+     *
+     * @param known files surveyed before; one whose print is unchanged is returned as it is, unread
+     */
+    default List<SourceFile> survey(Star star, List<SourceFile> known) {
+        throw new UnsupportedOperationException();
+    }
 
     BuildResult build(BuildRequest request, BuildProgress progress);
 

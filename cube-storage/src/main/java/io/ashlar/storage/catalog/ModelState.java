@@ -15,7 +15,17 @@ public record ModelState(
         ModelVersion live,
         @Nullable ModelVersion pending,
         List<Segment> segments,
-        List<DistinctDictionary> distinctDictionaries) {
+        List<DistinctDictionary> distinctDictionaries,
+        History history) {
+    /** A model with no past. */
+    public ModelState(
+            ModelVersion live,
+            @Nullable ModelVersion pending,
+            List<Segment> segments,
+            List<DistinctDictionary> distinctDictionaries) {
+        this(live, pending, segments, distinctDictionaries, History.NONE);
+    }
+
     public Star star() {
         return live.star();
     }
