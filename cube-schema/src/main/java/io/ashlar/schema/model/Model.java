@@ -1,0 +1,81 @@
+package io.ashlar.schema.model;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Cube;
+import io.ashlar.schema.star.Dimension;
+import io.ashlar.schema.star.TableName;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model file as written. Its names are not yet matched to the columns of its sources.
+ *
+ * @param tables the fact table first
+ */
+public record Model(
+        Text name,
+        List<TableSpec> tables,
+        List<JoinSpec> joins,
+        @Nullable PartitionSpec partitionBy,
+        @Nullable Text filter,
+        List<CubeSpec> cubes,
+        boolean rawRows,
+        boolean allowGaps) {
+
+    public TableSpec fact() {
+        return tables.get(0);
+    }
+
+    public Calendar calendar() {
+        return partitionBy == null ? Calendar.NONE : partitionBy.calendar();
+    }
+
+    /** {@code path} is as written, so it may be relative. */
+    public record TableSpec(
+            TableName name, Location at, Text path, Map<String, String> options, List<Pin> pins, List<Text> exclude) {}
+
+    public record Pin(Text column, SqlType type) {}
+
+    public record Pair(Text key, Text value) {}
+
+    /** {@code on} maps keys to foreign keys, and {@code freeze} new fact columns to lookup columns. */
+    public record JoinSpec(TableName table, Text alias, List<Pair> on, List<Pair> freeze) {}
+
+    public record PartitionSpec(Text column, @Nullable Text format, Calendar calendar) {}
+
+    /**
+     * Where builds start, stop and cut.
+     *
+     * @param lag how far behind the present they stay
+     */
+    public record Calendar(
+            @Nullable LocalDateTime start, @Nullable Duration lag, @Nullable SegmentSize segmentSize) {
+        public static final Calendar NONE = new Calendar(null, null, null);
+    }
+
+    public record CubeSpec(
+            Text name,
+            List<DimensionSpec> dimensions,
+            List<MeasureSpec> measures,
+            List<GroupSpec> groups,
+            List<List<Text>> cuboids,
+            @Nullable Text workload,
+            Cube.Budget budget) {}
+
+    /** {@code source} is SQL when the dimension is computed, and otherwise a column. */
+    public record DimensionSpec(
+            @Nullable Text name, Text source, boolean computed, boolean derived, Dimension.Encoding encoding) {}
+
+    public record MeasureSpec(@Nullable Text name, Text expression) {}
+
+    /** With no {@code includes}, it has all the cube's dimensions. */
+    public record GroupSpec(
+            @Nullable List<Text> includes,
+            List<Text> mandatory,
+            List<List<Text>> hierarchies,
+            List<List<Text>> joints,
+            @Nullable Integer maxDimensions) {}
+}

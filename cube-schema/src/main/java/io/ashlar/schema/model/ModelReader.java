@@ -1,0 +1,214 @@
+package io.ashlar.schema.model;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.model.Model.JoinSpec;
+import io.ashlar.schema.model.Model.Pair;
+import io.ashlar.schema.model.Model.PartitionSpec;
+import io.ashlar.schema.model.Model.Pin;
+import io.ashlar.schema.model.Model.TableSpec;
+import io.ashlar.schema.model.Node.Members;
+import io.ashlar.schema.star.TableName;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads a model file, and refuses all that can be seen to be wrong without the sources. */
+public final class ModelReader {
+    /** The size of the largest model file. */
+    public static final int MOST_BYTES = 1 << 20;
+
+    private static final String[] SOURCE_KEYS = {"path", "format", "delimiter", "header", "quote", "encoding"};
+    private static final String SECOND_NAME = "Declare its source again under another name, and join that.";
+
+    private ModelReader() {}
+
+    /** {@code file} is only for messages. */
+    public static Model read(String file, String text) {
+        if (text.length() > MOST_BYTES) {
+            throw tooLarge(file);
+        }
+        Members root = NodeParser.parse(file, text)
+                .object()
+                .unsupported("Remove it.", "stream", "notify", "autoMerge", "retention", "properties")
+                .only("name", "tables", "fact", "joins", "partitionBy", "filter", "cubes", "rawRows", "allowGaps");
+        Text name = root.require("name").name();
+        List<TableSpec> tables = root.require("tables").list(ModelReader::table);
+        Text.requireDistinct(
+                tables.stream()
+                        .map(table -> new Text(table.name().toString(), table.at()))
+                        .toList(),
+                "table",
+                "Declare it once; \"as\" lets it join twice.");
+        TableSpec fact = find(root.require("fact").text(), tables);
+        List<JoinSpec> joins = root.list("joins", node -> join(node, fact, tables));
+        checkAliases(fact, tables, joins);
+        List<Model.CubeSpec> cubes = root.list("cubes", CubeReader::read);
+        Text.requireDistinct(cubes.stream().map(Model.CubeSpec::name).toList(), "cube", "Rename one of the two.");
+        boolean rawRows = rawRows(root);
+        if (cubes.isEmpty() && !rawRows) {
+            throw root.at().error("With no cube and no raw rows, nothing would be stored. Add a cube.");
+        }
+        return new Model(
+                name,
+                Stream.concat(Stream.of(fact), tables.stream().filter(table -> !table.equals(fact)))
+                        .toList(),
+                joins,
+                root.get("partitionBy").map(ModelReader::partitionBy).orElse(null),
+                root.optionalText("filter"),
+                cubes,
+                rawRows,
+                root.get("allowGaps").map(Node::bool).orElse(false));
+    }
+
+    public static AshlarException tooLarge(String file) {
+        return new AshlarException(
+                AshlarException.Code.BAD_MODEL,
+                file + " is larger than 1 MiB, the limit for a model file. Is it the data, and not the model?");
+    }
+
+    private static TableSpec table(Node node) {
+        Members table = node.object().only("name", "source", "columns", "exclude");
+        Text name = table.require("name").name();
+        Members source = table.require("source")
+                .objectOrText("path")
+                .unsupported("Export the table to files, and give their \"path\".", "hive", "jdbc")
+                .only(SOURCE_KEYS);
+        Map<String, String> options = new LinkedHashMap<>();
+        Stream.of(SOURCE_KEYS).skip(1).forEach(key -> source.get(key)
+                .ifPresent(value -> options.put(key, value.spelling())));
+        List<Pin> pins = table.map("columns", member -> new Pin(member.key(), type(member.value().text())));
+        List<Text> exclude = table.list("exclude", Node::text);
+        Text.requireDistinct(
+                Stream.concat(pins.stream().map(Pin::column), exclude.stream()).toList(),
+                "column",
+                "Give it a type or exclude it, once.");
+        return new TableSpec(tableName(name), name.at(), source.require("path").text(), options, pins, exclude);
+    }
+
+    private static SqlType type(Text text) {
+        SqlType type = text.at().blame(() -> SqlType.parse(text.value()));
+        if (type.kind().compareTo(SqlType.Kind.TIMESTAMP) > 0) {
+            throw text.at().error("A column cannot be of type " + type + ". Use a number, or VARCHAR.");
+        }
+        return type;
+    }
+
+    private static TableName tableName(Text text) {
+        String[] parts = text.value().split("\\.", -1);
+        if (parts.length > 2 || Stream.of(parts).anyMatch(String::isBlank)) {
+            throw text.at().error("'" + text + "' is not a table's name. Write table or schema.table.");
+        }
+        boolean inDefault = parts.length == 1 || parts[0].equalsIgnoreCase(TableName.DEFAULT_SCHEMA);
+        if (!inDefault && parts[0].equalsIgnoreCase("system")) {
+            throw text.at().error("The schema 'system' is Ashlar's own. Choose another.");
+        }
+        return new TableName(inDefault ? TableName.DEFAULT_SCHEMA : parts[0], parts[parts.length - 1]);
+    }
+
+    /** By its full name, or by its bare name if only one table has that. */
+    private static TableSpec find(Text name, List<TableSpec> tables) {
+        String wanted = tableName(name).toString();
+        List<TableSpec> bare =
+                tables.stream().filter(table -> name.is(table.name().name())).toList();
+        List<String> names =
+                tables.stream().map(table -> table.name().toString()).toList();
+        return tables.stream()
+                .filter(table -> table.name().toString().equalsIgnoreCase(wanted))
+                .findFirst()
+                .or(() -> bare.size() == 1 ? Optional.of(bare.get(0)) : Optional.empty())
+                .orElseThrow(() -> name.at()
+                        .error("There is no table '" + name + "' in \"tables\"." + Columns.hint(name.value(), names)));
+    }
+
+    private static JoinSpec join(Node node, TableSpec fact, List<TableSpec> tables) {
+        Members join = node.object();
+        join.get("type").ifPresent(type -> {
+            throw type.at().error("A join has no type: inner and left joins both get their own answer. Remove it.");
+        });
+        Text name = join.only("table", "as", "on", "freeze").require("table").text();
+        TableSpec table = find(name, tables);
+        if (table.equals(fact)) {
+            throw name.at().error("'" + name + "' is the fact table, so it cannot be a lookup. " + SECOND_NAME);
+        }
+        Node on = join.require("on");
+        if (!(on instanceof Members pairs) || pairs.members().isEmpty()) {
+            throw on.at()
+                    .error("A join is many-to-one: \"on\" maps each key column of '%s' to a column already in the model, as in {\"id\": \"%s.%s_id\"}."
+                            .formatted(name, fact.name().name(), table.name().name()));
+        }
+        Function<Node.Member, Pair> pair = member -> new Pair(member.key(), member.value().text());
+        return new JoinSpec(
+                table.name(),
+                join.get("as").map(Node::name).orElse(new Text(table.name().name(), name.at())),
+                join.map("on", pair),
+                join.map("freeze", pair));
+    }
+
+    private static void checkAliases(TableSpec fact, List<TableSpec> tables, List<JoinSpec> joins) {
+        Text.requireDistinct(
+                Stream.concat(
+                                Stream.of(new Text(fact.name().name(), fact.at())),
+                                joins.stream().map(JoinSpec::alias))
+                        .toList(),
+                "alias",
+                "Give this join another with \"as\".");
+        for (TableSpec table : tables) {
+            if (!table.equals(fact) && joins.stream().noneMatch(join -> join.table().equals(table.name()))) {
+                throw table.at()
+                        .error("The table '" + table.name() + "' is neither the fact table nor joined. "
+                                + "Add it to \"joins\", or remove it.");
+            }
+        }
+    }
+
+    private static PartitionSpec partitionBy(Node node) {
+        Members spec = node.objectOrText("column").only("column", "format", "start", "lag", "segmentSize");
+        Text format = spec.optionalText("format");
+        if (format != null) {
+            try {
+                new DateTimeFormatterBuilder().appendPattern(format.value());
+            } catch (IllegalArgumentException e) {
+                throw format.at().error("'" + format + "' is not a date pattern, such as yyyyMMdd or yyyy-MM-dd.");
+            }
+        }
+        return new PartitionSpec(
+                spec.require("column").text(),
+                format,
+                new Model.Calendar(
+                        spec.get("start").map(ModelReader::start).orElse(null),
+                        spec.get("lag").map(Quantities::lag).orElse(null),
+                        spec.get("segmentSize").map(Quantities::segmentSize).orElse(null)));
+    }
+
+    private static LocalDateTime start(Node node) {
+        String text = node.spelling();
+        try {
+            return Values.timestamp((Long) Values.parse(text, SqlType.TIMESTAMP));
+        } catch (AshlarException e) {
+            throw node.at().error("'" + text + "' is not a date. Write it as in \"2024-01-31\".");
+        }
+    }
+
+    /** The cubes share their raw rows, so the key means the same on a cube as on the model. */
+    private static boolean rawRows(Members root) {
+        List<Node> settings = Stream.concat(Stream.of(root), root.list("cubes", Node::object).stream())
+                .flatMap(owner -> owner.get("rawRows").stream())
+                .toList();
+        for (Node setting : settings) {
+            if (setting.bool() != settings.get(0).bool()) {
+                throw setting.at()
+                        .error("This contradicts " + settings.get(0).at().path()
+                                + ". A model's cubes share their raw rows, so set it once.");
+            }
+        }
+        return settings.isEmpty() || settings.get(0).bool();
+    }
+}

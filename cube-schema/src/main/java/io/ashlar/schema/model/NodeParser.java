@@ -1,0 +1,110 @@
+package io.ashlar.schema.model;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Reads JSON into nodes that remember their lines. */
+final class NodeParser {
+    private static final int DEEPEST = 16;
+    private static final JsonFactory JSON = new JsonFactory();
+    // Jackson ends its messages with advice for programmers.
+    private static final Pattern JARGON =
+            Pattern.compile("(?s)(: enable `| \\(not recognized as one| \\(for \\w+ starting| \\(start marker|, from `).*");
+
+    private final String file;
+    private final JsonParser parser;
+    private String path = "";
+
+    private NodeParser(String file, JsonParser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
+
+    static Node parse(String file, String text) {
+        try (JsonParser parser = JSON.createParser(text.startsWith("\uFEFF") ? text.substring(1) : text)) {
+            return new NodeParser(file, parser).document();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Node document() throws IOException {
+        try {
+            if (parser.nextToken() == null) {
+                throw new Location(file, "", 1, 1).error("The file is empty. A model is a JSON object.");
+            }
+            Node root = value("", 0);
+            if (parser.nextToken() != null) {
+                throw here("").error("There is more after the model's end. A file holds one model.");
+            }
+            return root;
+        } catch (JsonProcessingException e) {
+            JsonLocation at = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
+            String reason = e instanceof JsonEOFException
+                    ? "the file ends before a closing quote, ] or }"
+                    : JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
+            throw new Location(file, path, at.getLineNr(), at.getColumnNr())
+                    .error("This is not valid JSON: " + reason + ".");
+        }
+    }
+
+    private Node value(String valuePath, int depth) throws IOException {
+        path = valuePath;
+        Location at = here(valuePath);
+        if (depth > DEEPEST) {
+            throw at.error("The JSON is nested more than " + DEEPEST + " deep, which no model needs.");
+        }
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> members(at, depth);
+            case START_ARRAY -> items(at, depth);
+            case VALUE_STRING -> new Node.Scalar(parser.getText(), at);
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Node.Scalar(number(at), at);
+            case VALUE_TRUE, VALUE_FALSE -> new Node.Scalar(parser.getBooleanValue(), at);
+            default -> new Node.Scalar(null, at);
+        };
+    }
+
+    private BigDecimal number(Location at) throws IOException {
+        try {
+            return parser.getDecimalValue();
+        } catch (NumberFormatException e) {
+            throw at.error("The number is out of range.");
+        }
+    }
+
+    private Node members(Location at, int depth) throws IOException {
+        List<Node.Member> members = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+            String key = parser.currentName();
+            Location keyAt = here(at.path().isEmpty() ? key : at.path() + "." + key);
+            parser.nextToken();
+            members.add(new Node.Member(new Text(key.strip(), keyAt), value(keyAt.path(), depth + 1)));
+        }
+        Text.requireDistinct(members.stream().map(Node.Member::key).toList(), "key", "Keep one of the two.");
+        return new Node.Members(members, at);
+    }
+
+    private Node items(Location at, int depth) throws IOException {
+        List<Node> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            items.add(value(at.path() + "[" + items.size() + "]", depth + 1));
+        }
+        return new Node.Items(items, at);
+    }
+
+    private Location here(String tokenPath) {
+        JsonLocation at = parser.currentTokenLocation();
+        return new Location(file, tokenPath, at.getLineNr(), at.getColumnNr());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.schema.model;
+
+import org.jspecify.annotations.NullMarked;
