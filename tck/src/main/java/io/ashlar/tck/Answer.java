@@ -93,15 +93,21 @@ public record Answer(List<String> columns, List<List<@Nullable Object>> rows) {
         return comparison.unmatchedRows().or(() -> comparison.misplacedRow(sortColumns));
     }
 
-    private static @Nullable Object cell(ResultSet results, int column, int type) throws SQLException {
-        Object value = results.getObject(column);
-        if (value == null || value instanceof Boolean) {
-            return value;
-        } else if (value instanceof Double || value instanceof Float) {
+    /** What a driver's {@code getObject} gave, as a cell. Dates and times are not converted. */
+    public static @Nullable Object cell(@Nullable Object value) {
+        if (value instanceof Double || value instanceof Float) {
             return ((Number) value).doubleValue();
-        } else if (value instanceof Number) {
-            return parse(value.toString(), BigDecimal.ZERO);
-        } else if (value instanceof LocalDate || value instanceof LocalDateTime) {
+        }
+        return value instanceof Number ? parse(value.toString(), BigDecimal.ZERO) : value;
+    }
+
+    private static @Nullable Object cell(ResultSet results, int column, int type) throws SQLException {
+        Object value = cell(results.getObject(column));
+        if (value == null
+                || value instanceof Boolean
+                || value instanceof Number
+                || value instanceof LocalDate
+                || value instanceof LocalDateTime) {
             return value;
         }
         // Through text, since java.sql's dates and times pass through the JVM's zone and the Julian calendar.
