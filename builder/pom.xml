@@ -45,6 +45,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
     <!-- Uses Spark's Hadoop, where the shaded client would bring a second one. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>

@@ -1,0 +1,51 @@
+package io.ashlar.builder.source;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.ashlar.storage.vector.Cursor;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Delimited text. A file is read by one task, since a line break may lie inside quotes. */
+final class CsvFormat implements FileFormat {
+    static final String DELIMITER = "delimiter";
+    static final String QUOTE = "quote";
+    static final String HEADER = "header";
+    static final String SKIP_LINES = "skipLines";
+    static final String NULL_TEXT = "nullText";
+    static final String EMPTY_ROWS = "emptyRows";
+    static final List<String> OPTIONS = List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS);
+
+    private final SourceOptions options;
+    private final Configuration hadoop;
+
+    CsvFormat(SourceOptions options, Configuration hadoop) {
+        this.options = options;
+        this.hadoop = hadoop;
+    }
+
+    @Override
+    public List<Column> columns(DataFile file) {
+        try (CsvRecords records = new CsvRecords(file, options, hadoop)) {
+            return new CsvRows(records, options, List.of()).names().stream().map(name -> new Column(name, new Untyped())).toList();
+        }
+    }
+
+    @Override
+    public List<Piece> pieces(DataFile file) {
+        return TextFile.pieces(file);
+    }
+
+    @Override
+    public Cursor<Rows> open(DataFile file, int first, int last, List<Integer> columns) {
+        return new CsvRows(new CsvRecords(file, options, hadoop), options, columns);
+    }
+}

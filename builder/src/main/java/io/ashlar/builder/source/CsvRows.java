@@ -1,0 +1,171 @@
+package io.ashlar.builder.source;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a CSV file's records to the shape of its header, and gathers them into columns of text. */
+final class CsvRows implements Cursor<FileFormat.Rows> {
+    private static final String USUAL_DELIMITERS = ";\t|,";
+    private static final String TITLE_ADVICE = " If a title stands above the header, set the source's \"skipLines\".";
+
+    private final CsvRecords records;
+    private final SourceOptions options;
+    private final boolean hasHeader;
+    private final Optional<String> emptyRows;
+    /** One for each field; empty where the header has none. */
+    private final List<String> header = new ArrayList<>();
+
+    private final int[] unnamed;
+    private final int[] wanted;
+    private boolean atUnreadRow;
+
+    /** {@code columns} are positions among the {@link #names}. */
+    CsvRows(CsvRecords records, SourceOptions options, List<Integer> columns) {
+        this.records = records;
+        this.options = options;
+        this.hasHeader = options.flag(CsvFormat.HEADER, true);
+        this.emptyRows = options.oneOf(CsvFormat.EMPTY_ROWS, List.of("skip", "keep"));
+        readHeader();
+        int[] named = IntStream.range(0, header.size()).filter(i -> !header.get(i).isEmpty()).toArray();
+        this.unnamed = IntStream.range(0, header.size()).filter(i -> header.get(i).isEmpty()).toArray();
+        this.wanted = columns.stream().mapToInt(column -> named[column]).toArray();
+        // A title or a wrong delimiter shows in the first row, and explains more than a missing column would.
+        this.atUnreadRow = !hasHeader || advance();
+    }
+
+    List<String> names() {
+        return header.stream().filter(name -> !name.isEmpty()).toList();
+    }
+
+    @Override
+    public FileFormat.@Nullable Rows next() {
+        @Nullable Object[][] columns = new Object[wanted.length][FileFormat.BATCH_ROWS];
+        long[] lines = new long[FileFormat.BATCH_ROWS];
+        IntFunction<String> places = row -> records.place(lines[row]);
+        int size = 0;
+        while (size < lines.length && (atUnreadRow || advance())) {
+            atUnreadRow = false;
+            lines[size] = records.line();
+            for (int i = 0; i < wanted.length; i++) {
+                columns[i][size] = decoded(wanted[i], header.get(wanted[i]));
+            }
+            size++;
+        }
+        List<Vector> vectors = new ArrayList<>(wanted.length);
+        for (@Nullable Object[] column : columns) {
+            vectors.add(Vector.ofObjects(SqlType.VARCHAR, column, size));
+        }
+        return size == 0 ? null : new FileFormat.Rows(new Batch(size, vectors), places);
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+
+    private void readHeader() {
+        do {
+            if (!records.advance()) {
+                throw records.refuse("the file ends before any header or row. Check the source's \"path\" and \"skipLines\".");
+            }
+        } while (isBlankLine() || (hasHeader && records.isEmpty()));
+        StringBuilder all = new StringBuilder();
+        for (int i = 0; i < records.size(); i++) {
+            String numbered = "column" + (i + 1);
+            String name = Strings.nullToEmpty(decoded(i, numbered));
+            if (name.indexOf(0) >= 0) {
+                throw TextFile.notInEncoding(name, 0, options).in(row -> records.place(records.line()), numbered);
+            }
+            all.append(name);
+            // Data frames write their index as a first column without a name.
+            header.add(!hasHeader || (i == 0 && name.isBlank()) ? numbered : CharMatcher.whitespace().trimFrom(name));
+        }
+        if (options.text(CsvFormat.DELIMITER).isEmpty()) {
+            for (char other : USUAL_DELIMITERS.toCharArray()) {
+                if (CharMatcher.is(other).countIn(all) >= header.size()) {
+                    throw records.refuse("'%s' reads as %s, but seems to hold more. Set the source's \"delimiter\" to \"%s\", or to the one that the file has.%s"
+                            .formatted(BadValue.shorten(all.toString(), 80), count(header.size(), "column"), other == '\t' ? "\\t" : other, TITLE_ADVICE));
+                }
+            }
+        }
+    }
+
+    private boolean advance() {
+        while (records.advance()) {
+            if (isRow()) {
+                requireShape();
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isRow() {
+        if (header.size() == 1) {
+            return !records.isEmpty() || emptyRows.orElse("keep").equals("keep");
+        }
+        if (isBlankLine()) {
+            return false;
+        }
+        return !records.isEmpty()
+                || emptyRows.orElseThrow(() -> records.refuse(
+                                "every field is empty, which is a blank row in a spreadsheet and a row of NULLs in a database."
+                                        + " Set the source's \"emptyRows\" to \"skip\" or \"keep\"."))
+                        .equals("keep");
+    }
+
+    private boolean isBlankLine() {
+        return records.size() == 1 && (records.isEmpty() || (isBlank(records.field(0))));
+    }
+
+    private static boolean isBlank(@Nullable String field) {
+        return field != null && field.isBlank();
+    }
+
+    private void requireShape() {
+        if (records.size() != header.size()) {
+            throw records.refuse("the row has %s where the %s has %s. Correct it, quoting any field that holds the delimiter, or set the source's \"delimiter\".%s"
+                    .formatted(count(records.size(), "field"), hasHeader ? "header" : "first", header.size(), TITLE_ADVICE));
+        }
+        for (int position : unnamed) {
+            String field = records.field(position);
+            if (field != null && !field.isBlank()) {
+                throw records.refuse("field %s holds '%s', but has no name in the header. Give it one.%s"
+                        .formatted(position + 1, BadValue.shorten(field, 80), TITLE_ADVICE));
+            }
+        }
+        if (header.size() > 1 && header.get(0).equals(records.field(0)) && repeatsHeader()) {
+            throw records.refuse("the header comes again. Remove the line, or keep the files apart and name their folder in \"path\".");
+        }
+    }
+
+    private boolean repeatsHeader() {
+        return IntStream.range(0, header.size()).allMatch(i -> header.get(i).equals(Strings.nullToEmpty(records.field(i)).strip()));
+    }
+
+    private @Nullable String decoded(int position, String column) {
+        String field = records.field(position);
+        try {
+            if (field != null) {
+                TextFile.requireDecoded(field, 0, options);
+            }
+            return field;
+        } catch (BadValue e) {
+            throw e.in(row -> records.place(records.line()), column);
+        }
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

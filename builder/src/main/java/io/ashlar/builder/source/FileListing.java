@@ -1,0 +1,95 @@
+package io.ashlar.builder.source;
+
+import com.google.common.base.Splitter;
+import io.ashlar.schema.AshlarException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobFilter;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+
+/** Finds the files that a path names, in order of name. */
+final class FileListing {
+    private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*", Pattern.DOTALL);
+    private static final Pattern PARTITION = Pattern.compile("([^=]+)=(.*)", Pattern.DOTALL);
+    private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
+    private final FileSystem fileSystem;
+    private final List<DataFile> found = new ArrayList<>();
+
+    private FileListing(FileSystem fileSystem) {
+        this.fileSystem = fileSystem;
+    }
+
+    /** None when nothing is there. */
+    static List<DataFile> list(String location, Configuration hadoop) {
+        try {
+            Path path = URL.matcher(location).matches() ? new Path(location) : new Path("file", null, location);
+            FileListing listing = new FileListing(path.getFileSystem(hadoop));
+            listing.find(path);
+            listing.found.sort(Comparator.comparing(DataFile::uri));
+            return listing.found;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "Source %s cannot be listed: %s. Check the table's \"path\".".formatted(location, e.getMessage()),
+                    e);
+        }
+    }
+
+    /** As much of the path as exists is taken literally, so a folder named {@code sales [old]} is no pattern. */
+    private void find(Path path) throws IOException {
+        for (Path base = path; base != null; base = base.getParent()) {
+            if (fileSystem.exists(base)) {
+                String rest = path.toUri().getPath().substring(base.toUri().getPath().length());
+                walk(fileSystem.getFileStatus(base), Splitter.on('/').omitEmptyStrings().splitToList(rest), List.of());
+                return;
+            }
+        }
+    }
+
+    private void walk(FileStatus status, List<String> patterns, List<DataFile.PartitionValue> partition)
+            throws IOException {
+        if (!status.isDirectory()) {
+            if (patterns.isEmpty()) {
+                found.add(new DataFile(
+                        status.getPath().toUri(), status.getLen(), status.getModificationTime(), partition));
+            }
+            return;
+        }
+        GlobFilter glob = new GlobFilter(patterns.isEmpty() ? "*" : patterns.get(0));
+        List<String> rest = patterns.isEmpty() ? patterns : patterns.subList(1, patterns.size());
+        for (FileStatus child : fileSystem.listStatus(status.getPath())) {
+            String name = child.getPath().getName();
+            if (patterns.indexOf(name) == 0 || (!isHidden(name) && glob.accept(child.getPath()))) {
+                walk(child, rest, child.isDirectory() ? within(partition, name) : partition);
+            }
+        }
+    }
+
+    /** Hadoop's convention, which leaves out {@code _SUCCESS}, {@code _temporary} and checksum files. */
+    private static boolean isHidden(String name) {
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    private static List<DataFile.PartitionValue> within(List<DataFile.PartitionValue> outer, String folder) {
+        Matcher matcher = PARTITION.matcher(folder);
+        if (!matcher.matches()) {
+            return outer;
+        }
+        String value = matcher.group(2);
+        DataFile.PartitionValue added = new DataFile.PartitionValue(
+                ExternalCatalogUtils.unescapePathName(matcher.group(1)),
+                value.equals(NULL_PARTITION) ? null : ExternalCatalogUtils.unescapePathName(value));
+        return Stream.concat(outer.stream(), Stream.of(added)).toList();
+    }
+}

@@ -1,0 +1,137 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Works out one table's columns from all its files. */
+final class FileSchema {
+    private FileSchema() {}
+
+    static List<Table.Field> describe(
+            List<DataFile> files, FileFormat format, SourceOptions options, ColumnChoice choice) {
+        List<FileLayout> layouts = eachInOrder(files, file -> new FileLayout(file, format));
+        Map<String, String> names = new LinkedHashMap<>();
+        layouts.forEach(layout -> layout.names().forEach(name -> names.putIfAbsent(ColumnChoice.key(name), name)));
+        choice.requireAmong(names.values(), options.location());
+        List<String> stored = names.values().stream().filter(name -> !choice.isExcluded(name)).toList();
+        layouts.forEach(layout -> stored.forEach(name -> layout.content(name, options)));
+
+        List<String> open = stored.stream().filter(name -> choice.pinnedType(name).isEmpty()).toList();
+        List<Map<String, TypeInference>> inferred = eachInOrder(layouts, layout -> infer(layout, open, format, options));
+        return stored.stream()
+                .map(name -> new Table.Field(
+                        name, choice.pinnedType(name).orElseGet(() -> typeOf(name, layouts, inferred, options))))
+                .toList();
+    }
+
+    /** Looks at every value of those columns for which the file has no type. */
+    private static Map<String, TypeInference> infer(
+            FileLayout layout, List<String> names, FileFormat format, SourceOptions options) {
+        Map<String, TypeInference> inferences = new HashMap<>();
+        List<String> toRead = new ArrayList<>();
+        for (String name : names) {
+            if (layout.content(name, options).orElse(null) instanceof FileFormat.Untyped) {
+                TypeInference inference = new TypeInference(name, options);
+                inferences.put(name, inference);
+                layout.folderValue(name)
+                        .ifPresentOrElse(
+                                folder -> inference.add(
+                                        Vector.repeat(SqlType.VARCHAR, folder.value(), 1), row -> layout.file().toString()),
+                                () -> toRead.add(name));
+            }
+        }
+        if (!toRead.isEmpty()) {
+            List<TypeInference> inOrder = toRead.stream().map(inferences::get).toList();
+            layout.open(format, 0, Integer.MAX_VALUE, toRead).drain(rows -> {
+                for (int i = 0; i < inOrder.size(); i++) {
+                    inOrder.get(i).add(rows.batch().column(i), rows.places());
+                }
+            });
+        }
+        return inferences;
+    }
+
+    private static SqlType typeOf(
+            String name, List<FileLayout> layouts, List<Map<String, TypeInference>> inferred, SourceOptions options) {
+        Map<SqlType, DataFile> types = new LinkedHashMap<>();
+        TypeInference ofText = null;
+        DataFile withText = null;
+        for (int i = 0; i < layouts.size(); i++) {
+            FileLayout layout = layouts.get(i);
+            TypeInference inference = inferred.get(i).get(name);
+            if (inference != null) {
+                ofText = ofText == null ? inference : ofText.merge(inference);
+                withText = layout.file();
+            } else if (layout.content(name, options).orElse(null) instanceof FileFormat.Typed typed) {
+                types.putIfAbsent(typed.type(), layout.file());
+            }
+        }
+        if (ofText != null && withText != null) {
+            types.putIfAbsent(ofText.type(), withText);
+        }
+        return types.keySet().stream()
+                .reduce((left, right) -> common(left, right).orElseThrow(() -> disagree(name, types)))
+                .orElseThrow();
+    }
+
+    /** The type that holds every value of both. */
+    private static Optional<SqlType> common(SqlType left, SqlType right) {
+        if (left.equals(right)) {
+            return Optional.of(left);
+        }
+        if (left.isInteger() && right.isInteger()) {
+            return Optional.of(Values.bits(left) > Values.bits(right) ? left : right);
+        }
+        if (left.isExact() && right.isExact()) {
+            int scale = Math.max(left.scale(), right.scale());
+            int precision = Math.max(Conversion.wholeDigits(left), Conversion.wholeDigits(right)) + scale;
+            return Optional.of(SqlType.decimal(Math.min(precision, SqlType.MAX_PRECISION), scale));
+        }
+        if (left.isApproximate() && right.isApproximate()) {
+            return Optional.of(SqlType.DOUBLE);
+        }
+        return Optional.of(SqlType.TIMESTAMP)
+                .filter(timestamp -> Set.of(left, right).equals(Set.of(SqlType.DATE, timestamp)));
+    }
+
+    private static AshlarException disagree(String name, Map<SqlType, DataFile> types) {
+        return new AshlarException(
+                AshlarException.Code.BAD_SOURCE,
+                "Column '%s' is %s. Choose its type in the table's \"columns\"."
+                        .formatted(
+                                name,
+                                types.entrySet().stream()
+                                        .map(entry -> entry.getKey() + " in " + entry.getValue())
+                                        .collect(Collectors.joining(" and "))));
+    }
+
+    /** Works on all cores, yet of several failures reports the same one each time. */
+    private static <T, R> List<R> eachInOrder(List<T> items, Function<T, R> work) {
+        List<Supplier<R>> outcomes = items.parallelStream()
+                .<Supplier<R>>map(item -> {
+                    try {
+                        R result = work.apply(item);
+                        return () -> result;
+                    } catch (AshlarException e) {
+                        return () -> {
+                            throw e;
+                        };
+                    }
+                })
+                .toList();
+        return outcomes.stream().map(Supplier::get).toList();
+    }
+}

@@ -1,0 +1,70 @@
+package io.ashlar.builder.source;
+
+import com.google.common.collect.ImmutableList;
+import io.ashlar.schema.AshlarException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/** The file formats, and which one a source is in. */
+enum Formats {
+    CSV("csv|tsv|tab|txt|psv", CsvFormat.OPTIONS, CsvFormat::new),
+    PARQUET("parquet|parq|pq", List.of(), ParquetFormat::new);
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final BiFunction<SourceOptions, Configuration, FileFormat> factory;
+
+    private final ImmutableList<String> options;
+    private final Pattern fileName;
+
+    Formats(String extensions, List<String> options, BiFunction<SourceOptions, Configuration, FileFormat> factory) {
+        this.fileName = Pattern.compile("\\.(" + extensions + ")(\\.(gz|bz2))?$", Pattern.CASE_INSENSITIVE);
+        this.options = ImmutableList.copyOf(options);
+        this.factory = factory;
+    }
+
+    /** The one that the source declares, or else the one that all its files' names give. */
+    static Formats of(SourceOptions options, List<DataFile> files) {
+        Optional<String> declared = options.oneOf(SourceOptions.FORMAT, labels());
+        if (declared.isPresent()) {
+            return valueOf(declared.get().toUpperCase(Locale.ROOT));
+        }
+        Formats first = byName(files.get(0));
+        for (DataFile file : files) {
+            if (byName(file) != first) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_SOURCE,
+                        "%s and %s are in different formats. Narrow the source's \"path\" with a pattern such as *.%s."
+                                .formatted(files.get(0), file, first.label()));
+            }
+        }
+        return first;
+    }
+
+    FileFormat open(SourceOptions given, Configuration hadoop) {
+        given.requireKnown(label(), options);
+        return factory.apply(given, hadoop);
+    }
+
+    private String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    private static List<String> labels() {
+        return Stream.of(values()).map(Formats::label).toList();
+    }
+
+    private static Formats byName(DataFile file) {
+        return Stream.of(values())
+                .filter(format -> format.fileName.matcher(file.uri().getPath()).find())
+                .findFirst()
+                .orElseThrow(() -> new AshlarException(
+                        AshlarException.Code.BAD_SOURCE,
+                        "The name of %s does not tell its format. Set the source's \"format\" to one of: %s; or leave the file out of its \"path\"."
+                                .formatted(file, String.join(", ", labels()))));
+    }
+}

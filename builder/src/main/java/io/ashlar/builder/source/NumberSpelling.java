@@ -1,0 +1,100 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.schema.expr.SqlType;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How a source writes numbers as text. */
+final class NumberSpelling {
+    static final long NOT_SIMPLE = Long.MIN_VALUE;
+    static final String ADVICE = "Set the source's \"decimalSeparator\" and \"thousandsSeparator\" to those it uses";
+
+    private static final int LONG_DIGITS = 18;
+    private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
+    private static final Pattern NON_FINITE = Pattern.compile("nan|[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern IN_SOME_LOCALE =
+            Pattern.compile("[+-]?(\\d+|[1-9]\\d{0,2}([.,'’ \\u00a0\\u202f]\\d{3}){1,12})([.,]\\d+)?");
+
+    private final char decimalSeparator;
+    private final String thousandsSeparator;
+    private final @Nullable Pattern grouped;
+
+    NumberSpelling(SourceOptions options) {
+        this.decimalSeparator = options.character(SourceOptions.DECIMAL_SEPARATOR).orElse('.');
+        this.thousandsSeparator = options.character(SourceOptions.THOUSANDS_SEPARATOR).map(String::valueOf).orElse("");
+        if (thousandsSeparator.indexOf(decimalSeparator) == 0) {
+            throw options.invalid(SourceOptions.THOUSANDS_SEPARATOR, "other than the \"decimalSeparator\"");
+        }
+        // The last group has three digits, so that a decimal comma is never taken for a separator of thousands.
+        this.grouped = thousandsSeparator.isEmpty()
+                ? null
+                : Pattern.compile("[+-]?[1-9]\\d{0,2}(%1$s\\d{2,3}){0,16}%1$s\\d{3}(%2$s\\d*)?"
+                        .formatted(Pattern.quote(thousandsSeparator), Pattern.quote(String.valueOf(decimalSeparator))));
+    }
+
+    /** The number as Java spells it, or null when the text is none. */
+    @Nullable
+    String plain(String text) {
+        String plain = text;
+        if (grouped != null && text.contains(thousandsSeparator)) {
+            if (!grouped.matcher(text).matches()) {
+                return null;
+            }
+            plain = text.replace(thousandsSeparator, "");
+        }
+        if (decimalSeparator != '.') {
+            if (plain.indexOf('.') >= 0) {
+                return null;
+            }
+            plain = plain.replace(decimalSeparator, '.');
+        }
+        return isSimple(plain) || PLAIN.matcher(plain).matches() || isNonFinite(plain) ? plain : null;
+    }
+
+    static boolean isNonFinite(String text) {
+        return text.charAt(text.length() - 1) > '9' && NON_FINITE.matcher(text).matches();
+    }
+
+    /** Whether other separators would make it a number. */
+    static boolean looksLikeNumber(String text) {
+        return IN_SOME_LOCALE.matcher(text).matches();
+    }
+
+    /** A plain number times ten to the {@code scale}; {@link #NOT_SIMPLE} unless that is a whole number of few digits. */
+    static long unscaled(String plain, int scale) {
+        int start = plain.charAt(0) == '-' ? 1 : 0;
+        int point = plain.indexOf('.');
+        int padding = scale - (point < 0 ? 0 : plain.length() - point - 1);
+        if (padding < 0 || plain.length() + padding > LONG_DIGITS) {
+            return NOT_SIMPLE;
+        }
+        long value = 0;
+        for (int i = start; i < plain.length(); i++) {
+            int digit = plain.charAt(i) - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+            } else if (i != point) {
+                return NOT_SIMPLE;
+            }
+        }
+        for (int i = 0; i < padding; i++) {
+            value *= 10;
+        }
+        return start == 0 ? value : -value;
+    }
+
+    /** The usual case, told without the cost of a pattern. */
+    private static boolean isSimple(String text) {
+        int points = 0;
+        int digits = 0;
+        for (int i = text.charAt(0) == '-' ? 1 : 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= '0' && c <= '9') {
+                digits++;
+            } else if (c != '.' || ++points > 1) {
+                return false;
+            }
+        }
+        return digits > 0 && digits <= SqlType.MAX_PRECISION;
+    }
+}

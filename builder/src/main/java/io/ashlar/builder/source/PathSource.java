@@ -1,0 +1,114 @@
+package io.ashlar.builder.source;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
+
+/** A file, a folder or a pattern, on this machine or at any Hadoop URL. */
+public final class PathSource implements SourceKind {
+    private static final String HADOOP_SETTING = "spark.hadoop.";
+
+    @Override
+    public String kind() {
+        return "path";
+    }
+
+    @Override
+    public List<Table.Field> describe(Source source, ColumnChoice choice) {
+        Configuration hadoop = withoutSpark();
+        List<DataFile> files = files(source, hadoop);
+        SourceOptions options = new SourceOptions(source);
+        return FileSchema.describe(files, Formats.of(options, files).open(options, hadoop), options, choice);
+    }
+
+    @Override
+    public Optional<String> fingerprint(Source source) {
+        List<DataFile> files = FileListing.list(source.location(), withoutSpark());
+        Hasher hasher = Hashing.murmur3_128().newHasher();
+        for (DataFile file : files) {
+            hasher.putString(file.uri().toString(), StandardCharsets.UTF_8).putLong(file.length()).putLong(file.modified());
+        }
+        return files.isEmpty() ? Optional.empty() : Optional.of(hasher.hash().toString());
+    }
+
+    @Override
+    public JavaRDD<Batch> read(SparkSession spark, Table table) {
+        JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+        Configuration hadoop = withPlainLocalFiles(new Configuration(context.hadoopConfiguration()));
+        List<DataFile> files = files(table.source(), hadoop);
+        SourceOptions options = new SourceOptions(table.source());
+        Formats format = Formats.of(options, files);
+        List<Split> splits = Split.of(files, format.open(options, hadoop));
+        Broadcast<SerializableConfiguration> shared = context.broadcast(new SerializableConfiguration(hadoop));
+        byte[] json = Json.write(table);
+        return context.parallelize(splits, splits.size())
+                .flatMap(split -> iterate(split, format, Json.read(json, Table.class), shared.value().value()));
+    }
+
+    private static Iterator<Batch> iterate(Split split, Formats format, Table table, Configuration hadoop) {
+        SourceOptions options = new SourceOptions(table.source());
+        FileReader reader = new FileReader(format.open(options, hadoop), options, table.fields());
+        Cursor<Batch> batches = Cursor.concat(split.runs(), reader::open);
+        TaskContext task = TaskContext.get();
+        task.addTaskCompletionListener((TaskCompletionListener) done -> batches.close());
+        return Stream.generate(() -> {
+                    task.killTaskIfInterrupted();
+                    return batches.next();
+                })
+                .takeWhile(Objects::nonNull)
+                .iterator();
+    }
+
+    private static List<DataFile> files(Source source, Configuration hadoop) {
+        List<DataFile> all = FileListing.list(source.location(), hadoop);
+        List<DataFile> files = all.stream().filter(file -> file.length() > 0).toList();
+        if (files.isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    (all.isEmpty() ? "No file was found at %s." : "%s is empty, without even the names of its columns.")
+                                    .formatted(source.location())
+                            + " Check the table's \"path\", which is relative to the model file.");
+        }
+        return files;
+    }
+
+    /** The settings that Spark would give Hadoop, for work that need not wait for Spark to start. */
+    private static Configuration withoutSpark() {
+        Configuration hadoop = new Configuration();
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith(HADOOP_SETTING)) {
+                hadoop.set(name.substring(HADOOP_SETTING.length()), System.getProperty(name));
+            }
+        }
+        return withPlainLocalFiles(hadoop);
+    }
+
+    /** Hadoop's usual local file system fails on a colon in a name, and on a stale {@code .crc} beside a file. */
+    private static Configuration withPlainLocalFiles(Configuration hadoop) {
+        hadoop.set("fs.file.impl", RawLocalFileSystem.class.getName());
+        hadoop.setBoolean("fs.file.impl.disable.cache", true);
+        return hadoop;
+    }
+}

@@ -1,0 +1,87 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.NearNames;
+import io.ashlar.schema.star.Source;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The settings beside a source's location. */
+record SourceOptions(String location, Map<String, String> values) implements Serializable {
+    static final String FORMAT = "format";
+    static final String DATE_FORMAT = "dateFormat";
+    static final String TIMESTAMP_FORMAT = "timestampFormat";
+    static final String DECIMAL_SEPARATOR = "decimalSeparator";
+    static final String THOUSANDS_SEPARATOR = "thousandsSeparator";
+    static final String TRUNCATE_TIMESTAMPS = "truncateTimestamps";
+    static final String ALLOW_MISSING_COLUMNS = "allowMissingColumns";
+
+    private static final List<String> OF_EVERY_FORMAT = List.of(
+            FORMAT,
+            DATE_FORMAT,
+            TIMESTAMP_FORMAT,
+            DECIMAL_SEPARATOR,
+            THOUSANDS_SEPARATOR,
+            TRUNCATE_TIMESTAMPS,
+            ALLOW_MISSING_COLUMNS);
+
+    SourceOptions(Source source) {
+        this(source.location(), source.options());
+    }
+
+    void requireKnown(String format, List<String> ofFormat) {
+        List<String> known = Stream.concat(OF_EVERY_FORMAT.stream(), ofFormat.stream()).toList();
+        for (String name : values.keySet()) {
+            if (!known.contains(name)) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_MODEL,
+                        "Source %s: \"%s\" is not an option of %s files.%s The options are: %s."
+                                .formatted(location, name, format, NearNames.suggest(name, known), String.join(", ", known)));
+            }
+        }
+    }
+
+    Optional<String> text(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    /** An option as {@code reader} reads it, which throws {@code IllegalArgumentException} when it cannot. */
+    <T> Optional<T> read(String name, String expected, Function<String, T> reader) {
+        try {
+            return text(name).map(reader);
+        } catch (IllegalArgumentException e) {
+            throw invalid(name, expected);
+        }
+    }
+
+    Optional<String> oneOf(String name, List<String> choices) {
+        Optional<String> choice = text(name).map(text -> text.toLowerCase(Locale.ROOT));
+        if (choice.isPresent() && !choices.contains(choice.get())) {
+            throw invalid(name, "one of: " + String.join(", ", choices));
+        }
+        return choice;
+    }
+
+    boolean flag(String name, boolean otherwise) {
+        return oneOf(name, List.of("true", "false")).map(Boolean::valueOf).orElse(otherwise);
+    }
+
+    Optional<Character> character(String name) {
+        Optional<String> text = text(name);
+        if (text.isPresent() && !text.get().matches("[^\\r\\n\\d\\x{10000}-\\x{10FFFF}]")) {
+            throw invalid(name, "one character");
+        }
+        return text.map(one -> one.charAt(0));
+    }
+
+    AshlarException invalid(String name, String expected) {
+        return new AshlarException(
+                AshlarException.Code.BAD_MODEL,
+                "Source %s: \"%s\" is '%s', and must be %s.".formatted(location, name, values.get(name), expected));
+    }
+}

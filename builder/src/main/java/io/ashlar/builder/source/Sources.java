@@ -1,0 +1,50 @@
+package io.ashlar.builder.source;
+
+import com.google.common.collect.ImmutableList;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.vector.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+
+/** Reads a table from a source of any kind. */
+public final class Sources {
+    private static final List<SourceKind> KINDS =
+            ImmutableList.copyOf(ServiceLoader.load(SourceKind.class, Sources.class.getClassLoader()));
+
+    private Sources() {}
+
+    /** Batches of a few thousand rows, none empty, with the columns in the order of the table's fields. */
+    public static JavaRDD<Batch> read(SparkSession spark, Table table) {
+        return kindOf(table.source()).read(spark, table);
+    }
+
+    /** A source's columns in its own order, without the excluded ones. Types that are not pinned come from it. */
+    public static List<Table.Field> describe(Source source, Map<String, SqlType> pinned, List<String> excluded) {
+        return kindOf(source).describe(source, new ColumnChoice(pinned, excluded));
+    }
+
+    /** Text that changes when the source does. Empty when nothing is there. */
+    public static Optional<String> fingerprint(Source source) {
+        return kindOf(source).fingerprint(source);
+    }
+
+    private static SourceKind kindOf(Source source) {
+        return KINDS.stream()
+                .filter(kind -> kind.kind().equals(source.kind()))
+                .findFirst()
+                .orElseThrow(() -> new AshlarException(
+                        AshlarException.Code.BAD_MODEL,
+                        "There is no source of kind '%s'. Use one of: %s."
+                                .formatted(
+                                        source.kind(),
+                                        KINDS.stream().map(SourceKind::kind).collect(Collectors.joining(", ")))));
+    }
+}

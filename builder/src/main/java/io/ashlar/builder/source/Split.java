@@ -1,0 +1,37 @@
+package io.ashlar.builder.source;
+
+import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
+import java.io.Serializable;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What one task reads. */
+record Split(List<Run> runs) implements Serializable {
+    private static final long TARGET_ROWS = 600_000;
+
+    /** The parts {@code first} to {@code last} of one file. */
+    record Run(DataFile file, int first, int last) implements Serializable {}
+
+    /** At least one, of about equal size. They depend on the files alone, and not on the machine. */
+    static List<Split> of(List<DataFile> files, FileFormat format) {
+        List<FileFormat.Piece> pieces =
+                files.parallelStream().map(format::pieces).toList().stream().flatMap(List::stream).toList();
+        long total = pieces.stream().mapToLong(FileFormat.Piece::rows).sum();
+        // An even number leaves no core idle at the end on the smallest machines.
+        long count = total <= TARGET_ROWS / 2 ? 1 : 2 * LongMath.divide(total, 2 * TARGET_ROWS, RoundingMode.UP);
+        long share = total / count + 1;
+        Map<Long, List<Run>> splits = new TreeMap<>();
+        long before = 0;
+        for (FileFormat.Piece piece : pieces) {
+            List<Run> runs = splits.computeIfAbsent((before + piece.rows() / 2) / share, unused -> new ArrayList<>());
+            boolean continues = !runs.isEmpty() && Iterables.getLast(runs).file().equals(piece.file());
+            runs.add(new Run(piece.file(), continues ? runs.remove(runs.size() - 1).first() : piece.part(), piece.part()));
+            before += piece.rows();
+        }
+        return splits.isEmpty() ? List.of(new Split(List.of())) : splits.values().stream().map(Split::new).toList();
+    }
+}

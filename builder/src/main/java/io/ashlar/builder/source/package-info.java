@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.source;
+
+import org.jspecify.annotations.NullMarked;
