@@ -1,0 +1,32 @@
+package io.ashlar.jdbc;
+
+import java.sql.SQLException;
+import java.util.TimeZone;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaResultSetMetaData;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query. */
+final class AshlarResultSet extends AvaticaResultSet {
+    private final BatchCursor rows;
+
+    AshlarResultSet(AvaticaStatement statement, Meta.Signature signature, BatchCursor rows) throws SQLException {
+        super(
+                statement,
+                null,
+                signature,
+                new AvaticaResultSetMetaData(statement, null, signature),
+                TimeZone.getDefault(),
+                null);
+        this.rows = rows;
+        execute2(rows, signature.columns);
+    }
+
+    @Override
+    public @Nullable Object getObject(int column) throws SQLException {
+        checkOpen();
+        return rows.cell(column).getObject();
+    }
+}

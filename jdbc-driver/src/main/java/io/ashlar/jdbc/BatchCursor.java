@@ -1,0 +1,130 @@
+package io.ashlar.jdbc;
+
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.util.ArrayImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through a result's batches a row at a time. */
+final class BatchCursor implements org.apache.calcite.avatica.util.Cursor {
+    private static final int ROWS_BETWEEN_CHECKS = 1024;
+
+    private final Cursor<Batch> batches;
+    private final QueryControl control;
+    private final Cell[] cells;
+    private Vector[] columns = {};
+    private int size;
+    private int row = -1;
+    private boolean wasNull;
+    private boolean ended;
+    private @Nullable SQLException failure;
+
+    /** Fetches the first rows at once, so that most errors come from the execute. */
+    BatchCursor(Result result, QueryControl control) throws SQLException {
+        this.batches = result.rows();
+        this.control = control;
+        this.cells = new Cell[result.columns().size()];
+        for (int column = 0; column < cells.length; column++) {
+            cells[column] = new Cell(this, column);
+        }
+        fetch();
+        row = -1;
+    }
+
+    @Override
+    public List<Accessor> createAccessors(List<ColumnMetaData> types, Calendar calendar, ArrayImpl.Factory factory) {
+        return Arrays.asList(cells);
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        if (row + 1 >= size) {
+            return fetch();
+        }
+        if (++row % ROWS_BETWEEN_CHECKS == ROWS_BETWEEN_CHECKS - 1) {
+            try {
+                control.check();
+            } catch (AshlarException e) {
+                throw fail(e);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public boolean wasNull() {
+        return wasNull;
+    }
+
+    @Override
+    public void close() {
+        size = 0;
+        columns = new Vector[0];
+        if (!ended) {
+            ended = true;
+            batches.close();
+        }
+    }
+
+    Cell cell(int position) throws SQLException {
+        if (position < 1 || position > cells.length) {
+            throw new SQLException(
+                    "There is no column %s: the result has %s.".formatted(position, cells.length), "07009");
+        }
+        return cells[position - 1];
+    }
+
+    int row() {
+        return row;
+    }
+
+    /** The column that holds the current row's value, or null if that value is NULL. */
+    @Nullable
+    Vector column(int column) throws SQLException {
+        if (row < 0 || row >= size) {
+            throw new SQLException("The result is not on a row. Call next() first.", "24000");
+        }
+        Vector vector = columns[column];
+        wasNull = vector.isNull(row);
+        return wasNull ? null : vector;
+    }
+
+    private boolean fetch() throws SQLException {
+        // A result that broke off must never look complete.
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            while (!ended) {
+                Batch batch = batches.next();
+                if (batch == null) {
+                    close();
+                } else if (batch.size() > 0) {
+                    columns = batch.columns().toArray(new Vector[0]);
+                    size = batch.size();
+                    row = 0;
+                    return true;
+                }
+            }
+            return false;
+        } catch (RuntimeException | StackOverflowError e) {
+            throw fail(e);
+        }
+    }
+
+    private SQLException fail(Throwable cause) {
+        SQLException error = SqlErrors.of(cause);
+        failure = error;
+        close();
+        return error;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,111 @@
+package io.ashlar.jdbc.session;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.ashlar.jdbc.sql.Constants;
+import io.ashlar.jdbc.sql.LiftedSql;
+import io.ashlar.jdbc.sql.SqlScript;
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.QueryPlan;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The plans made for some models under one access policy, by the shape of their SQL. Shared by all sessions. */
+final class PlanCache {
+    private static final int VERSIONS = 16;
+    private static final int CHARACTERS_OF_SQL = 8 << 20;
+    private static final int CHARACTERS_FOR_A_PLAN = 2000;
+    private static final Cache<Owner, PlanCache> ALL =
+            Caffeine.newBuilder().maximumSize(VERSIONS).executor(Runnable::run).build();
+
+    private record Owner(List<Star> stars, AccessPolicy policy) {}
+
+    private record Shape(String sql, List<@Nullable SqlType> types, String schema) {}
+
+    /** A plan, and the values of its parameters for one execution. */
+    record Bound(QueryPlan plan, List<List<Expr.Literal>> parameters) {}
+
+    private final SqlPlanner planner;
+
+    /** Empty for a shape that plans only with its constants in place. */
+    private final Cache<Shape, Optional<QueryPlan>> plans = Caffeine.newBuilder()
+            .maximumWeight(CHARACTERS_OF_SQL)
+            .<Shape, Optional<QueryPlan>>weigher((shape, plan) -> shape.sql().length() + CHARACTERS_FOR_A_PLAN)
+            .executor(Runnable::run)
+            .build();
+
+    private PlanCache(Owner owner) {
+        planner = new SqlPlanner(owner.stars(), owner.policy());
+    }
+
+    static PlanCache of(Project project, AccessPolicy policy) {
+        List<Star> stars = project.models().stream().map(ModelState::star).toList();
+        return ALL.get(new Owner(stars, policy), PlanCache::new);
+    }
+
+    SqlPlanner planner() {
+        return planner;
+    }
+
+    /** The plan for a statement whose parameters have no values yet. */
+    QueryPlan describe(String sql, String schema) {
+        return plan(new Shape(sql, Collections.nCopies(SqlScript.parameters(sql), null), schema));
+    }
+
+    Bound bind(String sql, List<Expr.Literal> arguments, String schema) {
+        LiftedSql lifted = LiftedSql.of(sql, arguments);
+        Shape shape = new Shape(lifted.text(), lifted.types(), schema);
+        Optional<QueryPlan> known = plans.getIfPresent(shape);
+        if (known != null && known.isPresent()) {
+            return bound(known.get(), lifted);
+        }
+        if (known == null) {
+            try {
+                return bound(plan(shape), lifted);
+            } catch (AshlarException e) {
+                if (lifted.text().equals(sql)) {
+                    throw e;
+                }
+            }
+        }
+        // The user's own text either plans, or fails with a message that points into it.
+        LiftedSql verbatim = LiftedSql.verbatim(sql, arguments);
+        QueryPlan plan = plan(new Shape(sql, verbatim.types(), schema));
+        if (!lifted.text().equals(sql)) {
+            plans.put(shape, Optional.empty());
+        }
+        return bound(plan, verbatim);
+    }
+
+    private QueryPlan plan(Shape shape) {
+        Optional<QueryPlan> known = plans.getIfPresent(shape);
+        if (known != null && known.isPresent()) {
+            return known.get();
+        }
+        QueryPlan plan = planner.plan(shape.sql(), shape.schema(), shape.types());
+        if (plan.cacheable()) {
+            plans.put(shape, Optional.of(plan));
+        }
+        return plan;
+    }
+
+    private static Bound bound(QueryPlan plan, LiftedSql sql) {
+        List<List<Expr.Literal>> parameters = new ArrayList<>(sql.values());
+        for (int i = 0; i < parameters.size(); i++) {
+            if (parameters.get(i).get(0).equals(Constants.NULL)) {
+                parameters.set(i, List.of(new Expr.Literal(null, plan.parameters().get(i))));
+            }
+        }
+        return new Bound(plan, parameters);
+    }
+}

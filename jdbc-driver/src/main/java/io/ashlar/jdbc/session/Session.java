@@ -1,0 +1,107 @@
+package io.ashlar.jdbc.session;
+
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.planner.QueryPlan;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.run.Executor;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Project;
+import java.util.List;
+
+/** One user's queries on one project of a store, with nothing of JDBC in it. */
+public final class Session implements AutoCloseable {
+    private record Version(Project project, PlanCache plans) {}
+
+    private final StoreHandle store;
+    private final Catalog catalog;
+    private final AccessPolicy policy;
+    private volatile Version version;
+    private volatile boolean pinned;
+
+    private Session(StoreHandle store, String project, AccessPolicy policy) {
+        this.store = store;
+        this.catalog = store.catalog(project);
+        this.policy = policy;
+        this.version = versionOf(catalog.current());
+    }
+
+    public static Session open(String location, String project, AccessPolicy policy) {
+        StoreHandle store = StoreHandle.open(location);
+        try {
+            return new Session(store, project, policy);
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Starts a statement.
+     *
+     * @param arguments one for each {@code ?}
+     * @param maxRows 0 for all
+     */
+    public Result execute(String sql, List<Expr.Literal> arguments, String schema, long maxRows, QueryControl control) {
+        Version current = current();
+        PlanCache.Bound bound = current.plans().bind(sql, arguments, schema);
+        QueryContext context = new QueryContext(store, current.project(), bound.parameters(), control);
+        Plan plan = bound.plan().plan();
+        return new Result(bound.plan().columns(), Executor.open(maxRows > 0 ? limited(plan, maxRows) : plan, context));
+    }
+
+    /** A statement's columns and parameters, without running it. */
+    public QueryPlan describe(String sql, String schema) {
+        return current().plans().describe(sql, schema);
+    }
+
+    public List<SqlPlanner.VisibleTable> tables() {
+        return current().plans().planner().tables();
+    }
+
+    public Project project() {
+        return current().project();
+    }
+
+    /** Keeps reading the present version of the catalog, whatever is committed, until {@link #unpin}. */
+    public void pin() {
+        version = current();
+        pinned = true;
+    }
+
+    public void unpin() {
+        pinned = false;
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The catalog hands out one object for each version.
+    private Version current() {
+        Version known = version;
+        Project project = pinned ? known.project() : catalog.current();
+        if (project != known.project()) {
+            known = versionOf(project);
+            version = known;
+        }
+        return known;
+    }
+
+    private Version versionOf(Project project) {
+        return new Version(project, PlanCache.of(project, policy));
+    }
+
+    private static Plan limited(Plan plan, long rows) {
+        Expr limit = new Expr.Literal(rows, SqlType.BIGINT);
+        return plan instanceof Plan.Sort sort && sort.limit() == null
+                ? new Plan.Sort(sort.input(), sort.keys(), sort.offset(), limit)
+                : new Plan.Sort(plan, List.of(), null, limit);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.jdbc.session;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.jdbc.sql;
+
+import org.jspecify.annotations.NullMarked;
