@@ -1,0 +1,60 @@
+package io.ashlar.planner.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RowOrderTest {
+    private static final List<Object> NUMBERS = Arrays.asList(null, -3L, 0L, 1L, 7L);
+    private static final List<Object> EXTREMES = Arrays.asList(null, Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE);
+    private static final List<Object> TEXTS = Arrays.asList(null, "", "a", "ｚ", "😀");
+
+    /** Each list above is in ascending order after its NULL, so a value's place in it is its expected rank. */
+    @Test
+    void everyWayOfSortingIsAStableSort() {
+        Random random = new Random(2);
+        for (int round = 0; round < 500; round++) {
+            int size = random.nextInt(200);
+            List<Vector> columns = new ArrayList<>();
+            List<Plan.SortKey> keys = new ArrayList<>();
+            Comparator<Integer> expected = (left, right) -> 0;
+            for (int column = random.nextInt(3); column >= 0; column--) {
+                int kind = random.nextInt(3);
+                List<Object> domain = List.of(NUMBERS, EXTREMES, TEXTS).get(kind);
+                int[] picks = random.ints(size, 0, domain.size()).toArray();
+                Plan.SortKey key = new Plan.SortKey(columns.size(), random.nextBoolean(), random.nextBoolean());
+                keys.add(key);
+                columns.add(Vector.of(
+                        kind == 2 ? SqlType.VARCHAR : SqlType.BIGINT,
+                        Arrays.stream(picks).mapToObj(domain::get).toList()));
+                expected = expected.thenComparingInt(row -> rank(picks[row], key));
+            }
+            int count = random.nextBoolean() ? size : random.nextInt(size / 10 + 1);
+            assertThat(new RowOrder(new Batch(size, columns), keys).first(count, QueryControl.unlimited()))
+                    .containsExactly(IntStream.range(0, size)
+                            .boxed()
+                            .sorted(expected)
+                            .limit(count)
+                            .mapToInt(Integer::intValue)
+                            .toArray());
+        }
+    }
+
+    private static int rank(int pick, Plan.SortKey key) {
+        if (pick == 0) {
+            return key.nullsFirst() ? -100 : 100;
+        }
+        return key.descending() ? -pick : pick;
+    }
+}
