@@ -2,33 +2,156 @@ package io.ashlar.storage.aggregate;
 
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows and folds measures, for scans, merges, builds and SQL above the scans. For one thread.
  *
  * <p>A partial is a batch of the keys and then one state for each fold. A COUNT is never NULL; other states are NULL
  * for a group that had no value. An opaque state is a live object or its bytes in a {@code ByteBuffer}; either is
- * accepted, and neither is ever changed.
+ * accepted, and neither is ever changed. It may be handed on as it came, so its bytes must not be reused.
  */
 public final class Aggregation {
-    /** {@code expectedRows} is roughly how many rows will come, to choose between an array and a hash table. */
-    public Aggregation(List<GroupKey> keys, List<Fold> folds, long expectedRows, QueryControl control) {}
+    private final List<GroupKey> keys;
+    private final List<Fold> folds;
+    private final QueryControl control;
+    private final Room room;
+    private final @Nullable Numbering numbering;
+    private final Folder[] folders;
+    private int capacity;
+    private @Nullable Batch result;
 
+    /** {@code expectedRows} is roughly how many rows will come, to choose between an array and a hash table. */
+    public Aggregation(List<GroupKey> keys, List<Fold> folds, long expectedRows, QueryControl control) {
+        this(keys, inOrder(keys.size()), folds, expectedRows, control);
+    }
+
+    /** {@code sortedBy} lists the positions of all the keys, in the order that rows are likeliest to be sorted by. */
+    public Aggregation(List<GroupKey> keys, int[] sortedBy, List<Fold> folds, long expectedRows, QueryControl control) {
+        this.keys = keys;
+        this.folds = folds;
+        this.control = control;
+        this.room = new Room(control, expectedRows);
+        this.numbering = keys.isEmpty() ? null : Numbering.of(keys, sortedBy, room);
+        this.folders = new Folder[folds.size()];
+        for (int i = 0; i < folders.length; i++) {
+            folders[i] = new Folder(folds.get(i), room);
+        }
+    }
+
+    private static int[] inOrder(int count) {
+        int[] positions = new int[count];
+        Arrays.setAll(positions, position -> position);
+        return positions;
+    }
+
+    /** The batch's arrays are not kept, so the caller may fill them again. */
     public void add(Batch rows) {
-        throw new UnsupportedOperationException();
+        if (rows.size() <= Scratch.ROWS) {
+            gather(rows, false);
+            return;
+        }
+        Inputs inputs = new Inputs().addAll(keys, folds);
+        for (int start = 0; start < rows.size(); start += Scratch.ROWS) {
+            int from = start;
+            int to = Math.min(rows.size(), from + Scratch.ROWS);
+            control.check();
+            gather(inputs.batch(to - from, input -> rows.column(input).slice(from, to)), false);
+        }
     }
 
     public void merge(Batch partial) {
-        throw new UnsupportedOperationException();
+        for (int from = 0; from < partial.size(); from += Scratch.ROWS) {
+            control.check();
+            gather(partial.slice(from, Math.min(partial.size(), from + Scratch.ROWS)), true);
+        }
+    }
+
+    private void gather(Batch batch, boolean isPartial) {
+        if (result != null) {
+            throw new IllegalStateException("This aggregation is finished");
+        }
+        if (batch.size() == 0) {
+            return;
+        }
+        Scratch scratch = Scratch.ofThread();
+        long start = scratch.mark();
+        try {
+            Groups groups = group(batch, isPartial, scratch);
+            int size = makeRoom();
+            long grouped = scratch.mark();
+            for (int i = 0; i < folders.length; i++) {
+                if (isPartial) {
+                    folders[i].merge(batch.column(keys.size() + i), groups, size, scratch);
+                } else {
+                    folders[i].add(batch, groups, size, scratch);
+                }
+                scratch.release(grouped);
+            }
+        } finally {
+            scratch.release(start);
+        }
+    }
+
+    private Groups group(Batch batch, boolean isPartial, Scratch scratch) {
+        if (numbering == null) {
+            return Groups.single(batch.size());
+        }
+        Vector[] values = new Vector[keys.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = isPartial ? batch.column(i) : Inputs.evaluate(keys.get(i).expr(), batch);
+        }
+        return Groups.of(numbering, values, batch.size(), scratch);
+    }
+
+    private int makeRoom() {
+        int size = groups();
+        if (size > capacity) {
+            int grown = room.grow(capacity, size, numbering == null ? 1 : numbering.most());
+            // A long for each key is what the result will need.
+            long bytesPerGroup = (long) Long.BYTES * keys.size();
+            for (Folder folder : folders) {
+                bytesPerGroup += folder.bytesPerGroup();
+            }
+            room.reserve(bytesPerGroup * (grown - capacity));
+            for (Folder folder : folders) {
+                folder.grow(grown);
+            }
+            capacity = grown;
+        }
+        return size;
     }
 
     public int groups() {
-        throw new UnsupportedOperationException();
+        return numbering == null ? 1 : numbering.size();
     }
 
-    /** The partial of all that was added, in a repeatable order. With no keys it has one row, even over no input. */
+    /**
+     * The partial of all that was added, in a repeatable order. With no keys it has one row, even over no input. Rows
+     * that came sorted by bounded keys stay sorted.
+     *
+     * <p>Nothing can be added afterwards. The memory that was reserved is given back, so a caller that keeps the
+     * partial accounts for it.
+     */
     public Batch finish() {
-        throw new UnsupportedOperationException();
+        if (result == null) {
+            int size = makeRoom();
+            Vector[] columns = new Vector[keys.size() + folders.length];
+            int[] order = null;
+            if (numbering != null) {
+                order = numbering.order();
+                numbering.decode(columns);
+            }
+            for (int i = 0; i < folders.length; i++) {
+                columns[keys.size() + i] = folders[i].finish(size);
+            }
+            Batch partial = new Batch(size, List.of(columns));
+            result = order == null ? partial : partial.take(order, size);
+            room.releaseAll();
+        }
+        return result;
     }
 }

@@ -2,39 +2,126 @@ package io.ashlar.storage.scan;
 
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.Store;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.aggregate.Inputs;
+import io.ashlar.storage.aggregate.Scratch;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.Part;
+import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The blocks of a cuboid that some filters leave, found from its indexes alone, and the ways to read them. */
 public final class CuboidScan {
+    private static final Comparator<Selection.ColumnFilter> BY_COLUMN =
+            Comparator.comparingInt(Selection.ColumnFilter::column);
+
+    private final Store store;
+    private final int keyWidth;
+    private final List<PartBlocks> parts = new ArrayList<>();
+    private long rows;
+
+    private CuboidScan(StoreHandle handle, Cuboid cuboid, List<Selection.ColumnFilter> filters, long maxRows) {
+        this.store = handle.store();
+        this.keyWidth = cuboid.keyWidth();
+        Selection.ColumnFilter[] sorted = filters.toArray(new Selection.ColumnFilter[0]);
+        Arrays.sort(sorted, BY_COLUMN);
+        for (Selection.ColumnFilter filter : sorted) {
+            if (filter.values().isEmpty()) {
+                return;
+            }
+        }
+        for (int i = 0; i < cuboid.parts().size() && rows <= maxRows; i++) {
+            Part part = cuboid.parts().get(i);
+            BlockIndex index = handle.index(part);
+            BlockSearch search = new BlockSearch(index, sorted, maxRows - rows);
+            if (search.rows() > 0) {
+                parts.add(new PartBlocks(part, index, search.blocks()));
+                rows += search.rows();
+            }
+        }
+    }
+
     public static CuboidScan of(StoreHandle store, Cuboid cuboid, List<Selection.ColumnFilter> filters) {
-        throw new UnsupportedOperationException();
+        return new CuboidScan(store, cuboid, filters, Long.MAX_VALUE);
+    }
+
+    /** Empty as soon as the scan proves larger, so that a cuboid is quickly seen to be no better than another. */
+    public static Optional<CuboidScan> ofAtMost(
+            StoreHandle store, Cuboid cuboid, List<Selection.ColumnFilter> filters, long maxRows) {
+        CuboidScan scan = new CuboidScan(store, cuboid, filters, maxRows);
+        return scan.rows <= maxRows ? Optional.of(scan) : Optional.empty();
     }
 
     public int blocks() {
-        throw new UnsupportedOperationException();
+        return PartBlocks.count(parts);
     }
 
     /** How many runs of adjacent blocks there are. Each is one rowkey range. */
     public int keyRanges() {
-        throw new UnsupportedOperationException();
+        int ranges = 0;
+        for (PartBlocks part : parts) {
+            int[] blocks = part.blocks();
+            for (int i = 0; i < blocks.length; i++) {
+                ranges += i == 0 || blocks[i] != blocks[i - 1] + 1 ? 1 : 0;
+            }
+        }
+        return ranges;
     }
 
     /** The rows in those blocks. */
     public long rows() {
-        throw new UnsupportedOperationException();
+        return rows;
     }
 
     /** The partial of the selected rows. A large scan uses every core, or the store's own; a small one stays on this thread. */
     public Batch aggregate(ScanRequest request, QueryControl control) {
-        throw new UnsupportedOperationException();
+        return new ScanRun(store, keyWidth, rows, request, control).run(parts);
     }
 
     /** The selected rows in stored order, fetched as the cursor advances. */
     public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control) {
-        throw new UnsupportedOperationException();
+        Inputs inputs = new Inputs().addAll(columns);
+        BlockReader reader = new BlockReader(selection, keyWidth, inputs);
+        BitSet stored = BlockReader.columns(selection, inputs);
+        Cursor<Block> blocks = Cursor.concat(parts, part -> part.read(store, stored));
+        return new Cursor<>() {
+            @Override
+            public @Nullable Batch next() {
+                for (Block block = blocks.next(); block != null; block = blocks.next()) {
+                    control.check();
+                    Batch selected = readToKeep(reader, block);
+                    if (selected != null) {
+                        return Evaluator.project(columns, selected);
+                    }
+                }
+                return null;
+            }
+
+            @Override
+            public void close() {
+                blocks.close();
+            }
+        };
+    }
+
+    private static @Nullable Batch readToKeep(BlockReader reader, Block block) {
+        Scratch scratch = Scratch.ofThread();
+        long mark = scratch.mark();
+        try {
+            return reader.read(block, scratch, true);
+        } finally {
+            scratch.release(mark);
+        }
     }
 }

@@ -1,0 +1,143 @@
+package io.ashlar.storage.aggregate;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums integers, decimals and intervals. A sum is a long, plus a count of the times that it wrapped, plus any terms that
+ * were themselves too wide for a long. The last two exist only once they are needed.
+ */
+final class ExactSum implements Accumulator {
+    /** A block's worth of values with no more bits than this cannot overflow. */
+    private static final int SAFE_BITS = Long.SIZE - 2 - Integer.numberOfTrailingZeros(Scratch.ROWS);
+
+    private static final int WIDE_BYTES = 72;
+
+    private final SqlType type;
+    private final Room room;
+    private long[] sums = {};
+    private long[] carries = {};
+    private @Nullable BigInteger[] wide = {};
+
+    ExactSum(SqlType type, Room room) {
+        this.type = type;
+        this.room = room;
+    }
+
+    @Override
+    public int bytesPerGroup() {
+        return Long.BYTES;
+    }
+
+    @Override
+    public void grow(int capacity) {
+        sums = Arrays.copyOf(sums, capacity);
+    }
+
+    @Override
+    public void add(Vector[] args, long @Nullable [] weights, Groups groups, Scratch scratch) {
+        Vector vector = args[0];
+        int[] ends = groups.ends();
+        if (weights != null || !vector.isLongs()) {
+            addProducts(vector, weights, groups.byRow(scratch), groups.rows());
+        } else if (ends == null) {
+            addRows(vector.longs(), groups.ids(), groups.count());
+        } else {
+            for (int run = 0, start = 0; run < groups.count(); start = ends[run++]) {
+                addRun(vector.longs(), start, ends[run], groups.ids()[run]);
+            }
+        }
+    }
+
+    private void addRows(long[] values, int[] ids, int count) {
+        long[] totals = sums;
+        for (int row = 0; row < count; row++) {
+            addTo(totals, ids[row], values[row]);
+        }
+    }
+
+    private void addRun(long[] values, int from, int to, int group) {
+        long sum = 0;
+        long bits = 0;
+        for (int row = from; row < to; row++) {
+            long value = values[row];
+            sum += value;
+            bits |= value + (1L << SAFE_BITS);
+        }
+        if (bits >>> (SAFE_BITS + 1) == 0) {
+            addTo(sums, group, sum);
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            addTo(sums, group, values[row]);
+        }
+    }
+
+    private void addProducts(Vector vector, long @Nullable [] weights, int[] ids, int count) {
+        for (int row = 0; row < count; row++) {
+            long weight = weights == null ? 1 : weights[row];
+            if (vector.isLongs()) {
+                long value = vector.longs()[row];
+                long product = value * weight;
+                if (Math.multiplyHigh(value, weight) == product >> 63) {
+                    addTo(sums, ids[row], product);
+                    continue;
+                }
+            }
+            addWide(ids[row], Decimals.unscaled(vector, row).multiply(BigInteger.valueOf(weight)));
+        }
+    }
+
+    private void addTo(long[] totals, int group, long value) {
+        long before = totals[group];
+        long after = before + value;
+        totals[group] = after;
+        if (((before ^ after) & (value ^ after)) < 0) {
+            carry(group, Long.signum(value));
+        }
+    }
+
+    private void carry(int group, int sign) {
+        if (group >= carries.length) {
+            room.reserve((long) Long.BYTES * (sums.length - carries.length));
+            carries = Arrays.copyOf(carries, sums.length);
+        }
+        carries[group] += sign;
+    }
+
+    private void addWide(int group, BigInteger term) {
+        if (group >= wide.length) {
+            room.reserve((long) WIDE_BYTES * (sums.length - wide.length));
+            wide = Arrays.copyOf(wide, sums.length);
+        }
+        BigInteger before = wide[group];
+        wide[group] = before == null ? term : before.add(term);
+    }
+
+    @Override
+    public Vector finish(int size, boolean @Nullable [] empty) {
+        if (carries.length == 0 && wide.length == 0) {
+            return Vector.ofLongs(type, sums, empty, size);
+        }
+        VectorBuilder totals = new VectorBuilder(type, size);
+        for (int group = 0; group < size; group++) {
+            totals.add(empty != null && empty[group] ? null : Values.fit(total(group), type));
+        }
+        return totals.build();
+    }
+
+    private BigDecimal total(int group) {
+        BigInteger total = BigInteger.valueOf(sums[group]);
+        if (group < carries.length) {
+            total = total.add(BigInteger.valueOf(carries[group]).shiftLeft(Long.SIZE));
+        }
+        BigInteger rest = group < wide.length ? wide[group] : null;
+        return new BigDecimal(rest == null ? total : total.add(rest), type.scale());
+    }
+}

@@ -1,0 +1,92 @@
+package io.ashlar.storage.scan;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.aggregate.Scratch;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a selection's column filters to one block after another, learning which of them drop the most rows. */
+final class ColumnFilters {
+    private final Check[] checks;
+    private final @Nullable LongSet[] keySets;
+
+    private static final class Check {
+        final int column;
+        final LongSet values;
+        boolean needed;
+        long tested = 2;
+        long passed = 1;
+
+        Check(Selection.ColumnFilter filter) {
+            this.column = filter.column();
+            this.values = filter.values();
+        }
+
+        boolean isStricterThan(Check other) {
+            return (double) passed * (double) other.tested < (double) other.passed * (double) tested;
+        }
+    }
+
+    ColumnFilters(List<Selection.ColumnFilter> filters, int keyWidth) {
+        this.checks = new Check[filters.size()];
+        Arrays.setAll(checks, i -> new Check(filters.get(i)));
+        this.keySets = new LongSet[keyWidth];
+    }
+
+    /** The rows that pass, or null when there are none. */
+    @Nullable
+    Rows apply(Block block, Scratch scratch) {
+        int width = 0;
+        for (Check check : checks) {
+            check.needed = true;
+            if (block.isPlainLongs(check.column)) {
+                long min = block.min(check.column);
+                long max = block.max(check.column);
+                if (!check.values.containsAny(min, max)) {
+                    return null;
+                }
+                check.needed = !check.values.containsAll(min, max);
+            }
+            if (check.column < keySets.length) {
+                keySets[check.column] = check.needed ? check.values : null;
+                width = check.needed ? Math.max(width, check.column + 1) : width;
+            }
+        }
+        int[] positions = scratch.ints();
+        KeyRuns runs = new KeyRuns(block, keySets, width, positions);
+        Rows rows = new Rows(block, runs, scratch);
+        long[] buffer = scratch.longs();
+        for (int i = 0; i < checks.length && rows.count() > 0; i++) {
+            Check check = checks[i];
+            if (check.needed && check.column >= runs.settled()) {
+                test(check, rows, buffer, positions);
+                if (i > 0 && check.isStricterThan(checks[i - 1])) {
+                    checks[i] = checks[i - 1];
+                    checks[i - 1] = check;
+                }
+            }
+        }
+        return rows.count() == 0 ? null : rows;
+    }
+
+    private static void test(Check check, Rows rows, long[] buffer, int[] positions) {
+        Vector values = rows.read(check.column, SqlType.BIGINT, buffer);
+        int kept = check.values.select(values.longs(), rows.count(), positions);
+        boolean[] nulls = values.nulls();
+        if (nulls != null) {
+            int members = kept;
+            kept = 0;
+            for (int i = 0; i < members; i++) {
+                int position = positions[i];
+                positions[kept] = position;
+                kept += nulls[position] ? 0 : 1;
+            }
+        }
+        check.tested += rows.count();
+        check.passed += kept;
+        rows.keep(positions, kept);
+    }
+}

@@ -1,0 +1,137 @@
+package io.ashlar.storage.scan;
+
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.aggregate.Fold;
+import io.ashlar.storage.aggregate.GroupKey;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregation of some blocks. A large one is cut into slices that depend on the blocks alone and are merged in
+ * order, so the result is the same whichever threads were free.
+ */
+final class ScanRun {
+    /** Waking another thread costs about as much as a quarter of this. */
+    private static final int BLOCKS_PER_SLICE = 16;
+
+    /** With few groups a merge costs nothing, and more slices than cores even out the work. */
+    private static final int SLICES_PER_CORE = 4;
+
+    private static final long FEW_GROUPS = 1024;
+
+    private final Store store;
+    private final int keyWidth;
+    private final ScanRequest request;
+    private final QueryControl control;
+    private final ScanKernel first;
+    private final long rows;
+
+    ScanRun(Store store, int keyWidth, long rows, ScanRequest request, QueryControl control) {
+        this.store = store;
+        this.keyWidth = keyWidth;
+        this.request = request;
+        this.control = control;
+        this.rows = rows;
+        this.first = new ScanKernel(request, keyWidth, rows, control);
+    }
+
+    Batch run(List<PartBlocks> parts) {
+        List<PartBlocks> local = offerToStore(parts);
+        int blocks = PartBlocks.count(local);
+        int slices = slices(blocks);
+        if (slices == 1) {
+            scan(local, first, null);
+            return first.aggregation().finish();
+        }
+        Batch[] partials = new Batch[slices];
+        Workers workers = new Workers();
+        workers.run(slices, slice -> {
+            ScanKernel kernel = slice == 0 ? first : new ScanKernel(request, keyWidth, rows / slices, control);
+            scan(PartBlocks.slice(local, edge(blocks, slice, slices), edge(blocks, slice + 1, slices)), kernel, workers);
+            if (slice > 0 && !workers.failed()) {
+                partials[slice] = kernel.aggregation().finish();
+            }
+        });
+        for (int slice = 1; slice < slices; slice++) {
+            first.aggregation().merge(partials[slice]);
+        }
+        return first.aggregation().finish();
+    }
+
+    private static int edge(int blocks, int slice, int slices) {
+        return (int) ((long) blocks * slice / slices);
+    }
+
+    private int slices(int blocks) {
+        boolean opaque = false;
+        for (Fold fold : request.folds()) {
+            opaque |= fold.measure().kind().compareTo(Measure.Kind.MOMENTS) > 0;
+        }
+        // A set or a sketch takes far longer to add to than a sum, and to merge.
+        int most = opaque ? blocks / 2 : blocks / BLOCKS_PER_SLICE;
+        if (most < 2 || Workers.CORES == 1) {
+            return 1;
+        }
+        return Math.min(most, Workers.CORES * (!opaque && hasFewGroups() ? SLICES_PER_CORE : 1));
+    }
+
+    private boolean hasFewGroups() {
+        long groups = 1;
+        for (GroupKey key : request.keys()) {
+            groups *= key.bound();
+            if (groups <= 0 || groups > FEW_GROUPS) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the parts that the store left to this process. */
+    private List<PartBlocks> offerToStore(List<PartBlocks> parts) {
+        boolean[] taken = new boolean[parts.size()];
+        if (parts.size() > 1 && PartBlocks.count(parts) >= 2 * BLOCKS_PER_SLICE) {
+            Workers workers = new Workers();
+            workers.run(taken.length, part -> taken[part] = offer(parts.get(part)));
+        } else {
+            for (int part = 0; part < taken.length; part++) {
+                taken[part] = offer(parts.get(part));
+            }
+        }
+        List<PartBlocks> left = new ArrayList<>(taken.length);
+        for (int part = 0; part < taken.length; part++) {
+            if (!taken[part]) {
+                left.add(parts.get(part));
+            }
+        }
+        return left;
+    }
+
+    private boolean offer(PartBlocks part) {
+        return store.aggregate(part.part(), part.index(), part.blocks(), request, control, this::merge);
+    }
+
+    private synchronized void merge(Batch partial) {
+        first.aggregation().merge(partial);
+    }
+
+    private void scan(List<PartBlocks> parts, ScanKernel kernel, @Nullable Workers workers) {
+        BitSet columns = ScanKernel.columns(request);
+        for (PartBlocks part : parts) {
+            try (Cursor<Block> blocks = part.read(store, columns)) {
+                for (Block block = blocks.next(); block != null; block = blocks.next()) {
+                    if (workers != null && workers.failed()) {
+                        return;
+                    }
+                    kernel.add(block);
+                }
+            }
+        }
+    }
+}
