@@ -38,10 +38,11 @@ final class BlockReader {
     }
 
     /** The columns of the blocks that are read for this output. */
-    static BitSet columns(Selection selection, Inputs output) {
+    static BitSet columns(Selection selection, int keyWidth, Inputs output) {
         BitSet columns = new BitSet();
         for (Selection.ColumnFilter filter : selection.columnFilters()) {
-            columns.set(filter.column());
+            // The search for a key's rows goes through the keys before it.
+            columns.set(filter.column() < keyWidth ? 0 : filter.column(), filter.column() + 1);
         }
         BitSet named = output.indexes();
         named.or(new Inputs().add(selection.filter()).indexes());

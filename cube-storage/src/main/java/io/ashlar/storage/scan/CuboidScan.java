@@ -93,7 +93,7 @@ public final class CuboidScan {
     public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control) {
         Inputs inputs = new Inputs().addAll(columns);
         BlockReader reader = new BlockReader(selection, keyWidth, inputs);
-        BitSet stored = BlockReader.columns(selection, inputs);
+        BitSet stored = BlockReader.columns(selection, keyWidth, inputs);
         Cursor<Block> blocks = Cursor.concat(parts, part -> part.read(store, stored));
         return new Cursor<>() {
             @Override

@@ -22,9 +22,9 @@ public final class ScanKernel {
         this.control = control;
     }
 
-    /** The columns whose values a request reads. The kernel may also search the key columns before a filtered one. */
-    public static BitSet columns(ScanRequest request) {
-        return BlockReader.columns(request.selection(), inputs(request));
+    /** The columns of the blocks that a request reads. */
+    public static BitSet columns(ScanRequest request, int keyWidth) {
+        return BlockReader.columns(request.selection(), keyWidth, inputs(request));
     }
 
     private static Inputs inputs(ScanRequest request) {

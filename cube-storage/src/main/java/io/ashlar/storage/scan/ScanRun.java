@@ -122,7 +122,7 @@ final class ScanRun {
     }
 
     private void scan(List<PartBlocks> parts, ScanKernel kernel, @Nullable Workers workers) {
-        BitSet columns = ScanKernel.columns(request);
+        BitSet columns = ScanKernel.columns(request, keyWidth);
         for (PartBlocks part : parts) {
             try (Cursor<Block> blocks = part.read(store, columns)) {
                 for (Block block = blocks.next(); block != null; block = blocks.next()) {
