@@ -2,33 +2,75 @@ package io.ashlar.planner.scan;
 
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
 public final class StarScans {
+    private record Chosen(Approach approach, Reading.Choice choice) {}
+
     private StarScans() {}
 
     public static Batch rollup(Plan.Rollup rollup, QueryContext context) {
-        throw new UnsupportedOperationException();
+        StoredRows rows = StoredRows.of(rollup.rows(), context);
+        PreparedScan.Variant variant = PreparedScan.of(rollup, rows, context);
+        variant.log().accept(context);
+        Chosen chosen = choose(rows, variant, context);
+        context.control().admit(chosen.choice.rows());
+        return new MergedRollup(chosen.approach, chosen.choice, context).run();
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {
-        throw new UnsupportedOperationException();
+        StoredRows rows = StoredRows.of(select.rows(), context);
+        Reading.Choice choice = choose(rows, PreparedScan.of(select, rows, context), context).choice;
+        context.control().admit(choice.rows());
+        return Cursor.concat(choice.readings(), reading -> {
+            Inputs inputs = new Inputs(context, reading.scan().rows(), true);
+            List<Expr> columns = reading.route().columns().stream().map(inputs::value).toList();
+            return reading.scan().read(reading.selection(inputs), columns, context.control());
+        });
     }
 
     /** A {@code CuboidScan}, {@code RawScan} or {@code LookupScan} line for each way in which the rows would be read. */
     public static List<String> explain(Plan scan, QueryContext context) {
-        throw new UnsupportedOperationException();
+        StoredRows rows =
+                StoredRows.of(scan instanceof Plan.Rollup rollup ? rollup.rows() : ((Plan.Select) scan).rows(), context);
+        PreparedScan.Variant variant = PreparedScan.of(scan, rows, context);
+        return new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice);
     }
 
     /** What a rollup needs of a cube's cuboids; empty if no cuboid of that cube could answer it. */
     public static Optional<Demand> demand(Plan.Rollup rollup, Star star, Cube cube) {
-        throw new UnsupportedOperationException();
+        if (!(rollup.rows() instanceof Plan.Facts)) {
+            return Optional.empty();
+        }
+        return Demands.of(
+                star,
+                cube,
+                Exprs.conjuncts(Canonical.of(rollup.filter())),
+                rollup.keys().stream().map(Canonical::of).toList(),
+                rollup.calls().stream().map(call -> call.map(Canonical::of)).toList());
+    }
+
+    /** The first approach that serves every segment with rows to give. */
+    private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
+        rows.requireBuilt(variant.plainQuestion().conjuncts, context);
+        SegmentIndex unserved = null;
+        for (Approach approach : variant.approaches()) {
+            Reading.Choice choice = Reading.choose(approach.question(), rows.segments, context);
+            if (choice.unserved() == null) {
+                return new Chosen(approach, choice);
+            }
+            unserved = unserved == null ? choice.unserved() : unserved;
+        }
+        throw Misses.refusal(rows, variant, Objects.requireNonNull(unserved));
     }
 }

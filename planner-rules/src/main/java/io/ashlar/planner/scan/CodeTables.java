@@ -1,0 +1,252 @@
+package io.ashlar.planner.scan;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.dictionary.Dictionary;
+import io.ashlar.storage.eval.Evaluator;
+import io.ashlar.storage.scan.LongSet;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is worked out once for each code of a field, and kept within a memory bound. Entries are named by the content
+ * that they come from, so segments and stores share them. Terms are bound and have a pivot. A term that fails for some
+ * value has no table: that value may never be reached, so the caller evaluates row by row.
+ */
+final class CodeTables {
+    private static final int CHUNK = 8192;
+    private static final int BYTES_PER_NODE = 64;
+    private static final Cache<Key, Entry> CACHE = Caffeine.newBuilder()
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
+            .weigher((Key key, Entry entry) -> entry.bytes())
+            .executor(Runnable::run)
+            .build();
+
+    private enum Kind {
+        CODES,
+        VALUES,
+        RANKS,
+        SET,
+        TOP_SET,
+        IDS
+    }
+
+    private record Key(Kind kind, Expr expr, List<?> sources) {}
+
+    private record Entry(@Nullable Object table, int bytes) {}
+
+    /**
+     * An order-preserving code map.
+     *
+     * @param codes for each code of the pivot, a position in {@code values}
+     * @param values ascending and distinct, then NULL
+     */
+    record Ranks(int[] codes, Vector values) {}
+
+    private CodeTables() {}
+
+    /** For each code of a field, the code of one that follows from it. */
+    static int[] codes(Field.Coded from, Field.Coded to, StoreHandle store) {
+        Field.Coded parent = Objects.requireNonNull(to.parent);
+        if (parent == from) {
+            return step(to, store);
+        }
+        Key key = new Key(Kind.CODES, Expr.Literal.TRUE, List.of(from.path, to.path));
+        return Objects.requireNonNull(cached(key, int[].class, table -> 4L * table.length, () -> {
+            int[] before = codes(from, parent, store);
+            int[] step = step(to, store);
+            int[] table = new int[from.size];
+            Arrays.setAll(table, code -> step[before[code]]);
+            return table;
+        }));
+    }
+
+    private static int[] step(Field.Coded to, StoreHandle store) {
+        if (to instanceof Field.Cell cell) {
+            return store.lookup(cell.row.lookup).codesByRow(cell.name);
+        }
+        Field.Row row = (Field.Row) to;
+        Dictionary foreignKey = store.dictionary(((Field.Valued) row.keys.get(0)).dictionary);
+        return store.lookup(row.lookup).rowsByCode(row.keyColumns.get(0), foreignKey);
+    }
+
+    /** The term's value for each code of its pivot. */
+    static @Nullable Vector values(Term term, QueryContext context) {
+        return cached(
+                key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> evaluate(term, 0, pivot(term).size, context));
+    }
+
+    static @Nullable Ranks ranks(Term term, QueryContext context) {
+        return cached(
+                key(Kind.RANKS, term),
+                Ranks.class,
+                ranks -> 4L * ranks.codes.length + ranks.values.bytes(),
+                () -> {
+                    Vector values = evaluate(term, 0, pivot(term).size, context);
+                    return values == null ? null : rank(values);
+                });
+    }
+
+    private static Ranks rank(Vector values) {
+        List<@Nullable Object> boxed = values.toList();
+        List<@Nullable Object> sorted = new ArrayList<>(boxed.stream()
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted(Values::compare)
+                .toList());
+        sorted.add(null);
+        Map<@Nullable Object, Integer> positions = new HashMap<>();
+        sorted.forEach(value -> positions.put(value, positions.size()));
+        long[] order = new long[sorted.size()];
+        Arrays.setAll(order, position -> position);
+        return new Ranks(
+                boxed.stream().mapToInt(positions::get).toArray(),
+                Vector.of(values.type(), sorted).withRanks(order));
+    }
+
+    /** The codes of its pivot for which a condition is TRUE. */
+    static @Nullable LongSet set(Term condition, QueryContext context) {
+        return cached(key(Kind.SET, condition), LongSet.class, CodeTables::bytes, () -> {
+            int size = pivot(condition).size;
+            BitSet codes = new BitSet(size);
+            for (int from = 0; from < size; from += CHUNK) {
+                Vector truths = evaluate(condition, from, Math.min(size, from + CHUNK), context);
+                if (truths == null) {
+                    return null;
+                }
+                for (int i = 0; i < truths.size(); i++) {
+                    codes.set(from + i, truths.isTrue(i));
+                }
+            }
+            return LongSet.of(codes);
+        });
+    }
+
+    /** The codes of a field's top that lead to those of its own codes where a condition is TRUE. */
+    static LongSet topSet(Term condition, Field.Coded field, LongSet codes, StoreHandle store) {
+        Field.Coded top = field.top();
+        if (top == field || codes.ranges() == 0) {
+            return codes;
+        }
+        return Objects.requireNonNull(cached(key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
+            BitSet wanted = bits(codes);
+            int[] table = codes(top, field, store);
+            BitSet found = new BitSet(top.size);
+            for (int code = 0; code < top.size; code++) {
+                if (wanted.get(table[code])) {
+                    found.set(code);
+                }
+            }
+            return LongSet.of(found);
+        }));
+    }
+
+    static BitSet bits(LongSet codes) {
+        BitSet bits = new BitSet();
+        for (int range = 0; range < codes.ranges(); range++) {
+            bits.set((int) codes.first(range), (int) codes.last(range) + 1);
+        }
+        return bits;
+    }
+
+    /** For each of some codings, a table from its codes to ids that equal values share in all of them. */
+    static int[][] sharedIds(List<Coding> codings) {
+        Key key = new Key(
+                Kind.IDS, Expr.Literal.TRUE, codings.stream().map(Coding::meaning).toList());
+        ToLongFunction<int[][]> bytes =
+                tables -> Stream.of(tables).mapToLong(table -> 4L * table.length).sum();
+        return Objects.requireNonNull(cached(key, int[][].class, bytes, () -> {
+            Map<@Nullable Object, Integer> ids = new HashMap<>();
+            Map<Object, int[]> tables = new HashMap<>();
+            return codings.stream()
+                    .map(coding -> tables.computeIfAbsent(coding.meaning(), unused -> coding.allValues().toList().stream()
+                            .mapToInt(value -> ids.computeIfAbsent(value, absent -> ids.size()))
+                            .toArray()))
+                    .toArray(int[][]::new);
+        }));
+    }
+
+    /** Equal for terms whose tables are equal. */
+    static Object meaning(Term term) {
+        return key(Kind.RANKS, term);
+    }
+
+    private static @Nullable Vector evaluate(Term term, int from, int to, QueryContext context) {
+        context.control().check();
+        Field.Coded pivot = pivot(term);
+        List<Vector> columns = new ArrayList<>();
+        for (Field field : term.fields()) {
+            Field.Valued valued = (Field.Valued) field;
+            Dictionary dictionary = context.store().dictionary(valued.dictionary);
+            if (valued == pivot) {
+                columns.add(dictionary.values(from, to));
+            } else {
+                long[] codes = Arrays.stream(codes(pivot, valued, context.store()), from, to)
+                        .asLongStream()
+                        .toArray();
+                columns.add(dictionary.decode(Vector.ofLongs(SqlType.INTEGER, codes)));
+            }
+        }
+        return attempt(term.expr(), new Batch(to - from, columns));
+    }
+
+    /** An expression's values, or null if it fails for any row. */
+    static @Nullable Vector attempt(Expr expr, Batch rows) {
+        try {
+            return Evaluator.evaluate(expr, rows);
+        } catch (AshlarException failure) {
+            return null;
+        }
+    }
+
+    private static Field.Coded pivot(Term term) {
+        return Objects.requireNonNull(term.pivot());
+    }
+
+    private static Key key(Kind kind, Term term) {
+        List<String> paths = new ArrayList<>(term.fields().size() + 1);
+        paths.add(pivot(term).path);
+        for (Field field : term.fields()) {
+            paths.add(((Field.Coded) field).path);
+        }
+        return new Key(kind, term.expr(), paths);
+    }
+
+    // Not Cache.get, since making one table may need another.
+    private static <T> @Nullable T cached(Key key, Class<T> type, ToLongFunction<T> bytes, Supplier<@Nullable T> make) {
+        Entry entry = CACHE.getIfPresent(key);
+        if (entry == null) {
+            T table = make.get();
+            long weight = BYTES_PER_NODE * (nodes(key.expr) + 4L * key.sources.size())
+                    + (table == null ? 0 : bytes.applyAsLong(table));
+            entry = new Entry(table, (int) Math.min(weight, Integer.MAX_VALUE));
+            CACHE.put(key, entry);
+        }
+        return type.cast(entry.table);
+    }
+
+    private static long nodes(Expr expr) {
+        return 1 + expr.args().stream().mapToLong(CodeTables::nodes).sum();
+    }
+
+    private static long bytes(LongSet set) {
+        return 16L * set.ranges();
+    }
+}

@@ -1,0 +1,25 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+
+/**
+ * A term's values as codes in their order, with NULL as the last.
+ *
+ * @param input the scan's input that holds the codes
+ * @param meaning equal for codings whose codes stand for the same values
+ */
+record Coding(int input, int size, boolean hasNulls, Object meaning, UnaryOperator<Vector> decoder) {
+    Expr codes() {
+        return new Expr.Input(input, SqlType.INTEGER);
+    }
+
+    Vector allValues() {
+        long[] codes = new long[size];
+        Arrays.setAll(codes, code -> code);
+        return decoder.apply(Vector.ofLongs(SqlType.INTEGER, codes));
+    }
+}

@@ -1,0 +1,192 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Partitioning;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.dictionary.LookupReader;
+import io.ashlar.storage.scan.LongSet;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranges between a model's segments that were never built. A filter passes only if it is proved to avoid them. */
+final class Gaps {
+    private static final int MAX_LISTED_DAYS = 100_000;
+
+    /** Formats that spell a day in one way only. */
+    private static final Pattern ONE_SPELLING = Pattern.compile("(yyyy|uuuu|MM|dd|DDD|[-/._ ])+");
+
+    /** Formats whose values sort as their times do. */
+    private static final Pattern SORTED =
+            Pattern.compile("(yyyy|uuuu)\\W?MM\\W?dd(\\W|'T')?HH(\\W?mm(\\W?ss(\\W?SSS)?)?)?");
+
+    private static final Pattern PART_OF_A_DAY_AT_LEAST =
+            Pattern.compile("(EXTRACT\\((YEAR|QUARTER|MONTH|WEEK|DAY|DOW|DOY) FROM \\$0\\))"
+                    + "|(FLOOR\\(\\$0 TO (YEAR|QUARTER|MONTH|WEEK|DAY)\\))");
+
+    private record Gap(LocalDateTime from, LocalDateTime to) {}
+
+    private final String model;
+    private final Expr.Column column;
+    private final @Nullable String format;
+    private final List<Gap> gaps;
+
+    /** Holds the partition column alone, and so supplies what is looked up through it too. */
+    private final SegmentIndex blueprint;
+
+    private Gaps(String model, Partitioning partitioning, Joins joins, List<Gap> gaps) {
+        this.model = model;
+        this.column = partitioning.column();
+        this.format = column.type().kind() == SqlType.Kind.VARCHAR || column.type().isExact()
+                ? partitioning.format()
+                : null;
+        this.gaps = gaps;
+        this.blueprint = Blueprint.of(List.of(new StoredColumn.Plain(column, false)), joins);
+    }
+
+    /** Null when there is nothing to refuse. */
+    static @Nullable Gaps of(Star star, Joins joins, List<Segment> segments) {
+        Partitioning partitioning = star.partitioning();
+        if (partitioning == null || star.allowGaps()) {
+            return null;
+        }
+        List<PartitionRange> ranges = segments.stream()
+                .map(Segment::range)
+                .filter(PartitionRange::values)
+                .toList();
+        List<Gap> gaps = new ArrayList<>();
+        for (int i = 1; i < ranges.size(); i++) {
+            LocalDateTime from = ranges.get(i - 1).to();
+            LocalDateTime to = ranges.get(i).from();
+            if (from != null && to != null && from.isBefore(to)) {
+                gaps.add(new Gap(from, to));
+            }
+        }
+        return gaps.isEmpty() ? null : new Gaps(star.name(), partitioning, joins, gaps);
+    }
+
+    void requireAvoided(Expr filter, QueryContext context) {
+        Resolver resolver = new Resolver(blueprint, blueprint.whole, Set.of());
+        Expr known = Conditions.loosen(Canonical.of(filter), part -> resolver.resolve(part) != null);
+        Term term = resolver.term(Objects.requireNonNull(resolver.resolve(known)));
+        for (Gap gap : gaps) {
+            if (!avoidsEachDay(term, gap, context) && !avoidsRange(term, gap)) {
+                String from = spell(gap.from);
+                String to = spell(gap.to);
+                throw new AshlarException(
+                        AshlarException.Code.NOT_BUILT,
+                        ("The query reaches into [%s, %s) of %s, which was never built. Run `ashlar build %s --from %s"
+                                        + " --to %s`, filter that range out, or set \"allowGaps\": true in the model.")
+                                .formatted(from, to, column, model, from, to));
+            }
+        }
+    }
+
+    private static String spell(LocalDateTime time) {
+        return time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate().toString() : time.toString();
+    }
+
+    /** Tries the condition on every day of the gap. */
+    private boolean avoidsEachDay(Term term, Gap gap, QueryContext context) {
+        LocalDate first = gap.from.toLocalDate();
+        LocalDate last = gap.to.minusNanos(1).toLocalDate();
+        boolean timestamps = column.type().equals(SqlType.TIMESTAMP);
+        boolean daily = format == null
+                ? timestamps || column.type().equals(SqlType.DATE)
+                : ONE_SPELLING.matcher(format).matches();
+        if (!daily || ChronoUnit.DAYS.between(first, last) > MAX_LISTED_DAYS) {
+            return false;
+        }
+        Vector days = Vector.of(
+                column.type(),
+                first.datesUntil(last.plusDays(1))
+                        .map(day -> valueAt(day.atStartOfDay()))
+                        .toList());
+        Term tried = timestamps ? term.part(Conditions.loosen(term.expr(), Gaps::ignoresTimeOfDay)) : term;
+        List<Vector> fields = tried.fields().stream()
+                .map(field -> read(field, days, context.store()))
+                .toList();
+        Vector truths = CodeTables.attempt(tried.expr(), new Batch(days.size(), fields));
+        return truths != null && IntStream.range(0, days.size()).noneMatch(truths::isTrue);
+    }
+
+    private static boolean ignoresTimeOfDay(Expr expr) {
+        boolean dropsTime = expr instanceof Expr.Function function
+                ? PART_OF_A_DAY_AT_LEAST.matcher(function.template()).matches()
+                : Canonical.is(expr, Op.CAST) && expr.type().equals(SqlType.DATE);
+        if (dropsTime
+                && expr.args().get(0) instanceof Expr.Input input
+                && input.type().equals(SqlType.TIMESTAMP)) {
+            return true;
+        }
+        return !(expr instanceof Expr.Input) && expr.args().stream().allMatch(Gaps::ignoresTimeOfDay);
+    }
+
+    private static Vector read(Field field, Vector partitionValues, StoreHandle store) {
+        if (!(field instanceof Field.Cell cell)) {
+            return partitionValues;
+        }
+        LookupReader lookup = store.lookup(cell.row.lookup);
+        Vector rows = lookup.find(
+                cell.row.keyColumns,
+                cell.row.keys.stream()
+                        .map(key -> read(key, partitionValues, store))
+                        .toList());
+        int[] codesByRow = lookup.codesByRow(cell.name);
+        long[] codes = new long[rows.size()];
+        Arrays.setAll(codes, row -> codesByRow[(int) rows.longs()[row]]);
+        return lookup.dictionary(cell.name).decode(Vector.ofLongs(SqlType.INTEGER, codes));
+    }
+
+    /** Bisects the milliseconds of the gap for the bounds that comparisons set. */
+    private boolean avoidsRange(Term term, Gap gap) {
+        boolean sorted = format == null
+                ? column.type().equals(SqlType.TIMESTAMP) || column.type().equals(SqlType.DATE)
+                : SORTED.matcher(format).matches();
+        if (!sorted) {
+            return false;
+        }
+        Axis axis = new Axis(
+                column.type(),
+                Values.millis(gap.from),
+                Values.millis(gap.to) - 1,
+                Axis.NONE,
+                millis -> Vector.repeat(column.type(), valueAt(Values.timestamp(millis)), 1),
+                null);
+        Expr searched = Conditions.loosen(term.expr(), part -> {
+            Term one = term.part(part);
+            return one.column() >= 0 && SearchedSets.where(one.expr(), true, axis) != null;
+        });
+        LongSet reached = SearchedSets.where(searched, true, axis);
+        return reached != null && reached.ranges() == 0;
+    }
+
+    private Object valueAt(LocalDateTime time) {
+        if (format != null) {
+            return Values.parse(DateTimeFormatter.ofPattern(format, Locale.ROOT).format(time), column.type());
+        }
+        return column.type().equals(SqlType.DATE) ? time.toLocalDate().toEpochDay() : Values.millis(time);
+    }
+}

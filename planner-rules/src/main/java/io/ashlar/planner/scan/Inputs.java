@@ -1,0 +1,170 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.dictionary.Dictionary;
+import io.ashlar.storage.dictionary.LookupReader;
+import io.ashlar.storage.scan.LongSet;
+import io.ashlar.storage.scan.ScanInput;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the inputs of one scan. It works by the code where the scan is large enough to pay for a table. */
+final class Inputs {
+    /** Tables of so many codes are always worth making, since they are kept. */
+    static final int SMALL_TABLE = 1 << 14;
+
+    private static final int MAX_VALUE_TABLE = 1 << 20;
+    private static final int MAX_COMPARED_RANGES = 2;
+
+    private final QueryContext context;
+    private final long codeLimit;
+    private final long valueLimit;
+    private final List<ScanInput> inputs = new ArrayList<>();
+    private final Map<Field, Integer> asStored = new IdentityHashMap<>(8);
+    private final Map<Field, Integer> decoded = new IdentityHashMap<>(2);
+
+    /** A scan that is {@code lazy} may stop long before its last row. */
+    Inputs(QueryContext context, long rows, boolean lazy) {
+        this.context = context;
+        this.codeLimit = tableLimit(rows);
+        this.valueLimit = Math.min(codeLimit, lazy ? SMALL_TABLE : MAX_VALUE_TABLE);
+    }
+
+    /** The most codes that are worth visiting for a scan of so many rows. */
+    static long tableLimit(long rows) {
+        return Math.max(SMALL_TABLE, 2 * rows);
+    }
+
+    List<ScanInput> list() {
+        return inputs;
+    }
+
+    int add(ScanInput input) {
+        inputs.add(input);
+        return inputs.size() - 1;
+    }
+
+    /** A term as an expression of the inputs. */
+    Expr value(Term term) {
+        return boundValue(term.bind(context));
+    }
+
+    private Expr boundValue(Term term) {
+        Expr expr = term.expr();
+        Field bare = term.bare();
+        if (bare != null) {
+            return new Expr.Input(values(bare), expr.type());
+        }
+        if (term.fields().isEmpty()) {
+            return expr;
+        }
+        Field.Coded pivot = term.pivot();
+        Vector table = pivot != null && pivot.size <= valueLimit ? CodeTables.values(term, context) : null;
+        if (pivot != null && table != null) {
+            return new Expr.Input(add(new ScanInput.Mapped(codes(pivot), table)), expr.type());
+        }
+        List<Expr> args = new ArrayList<>(expr.args().size());
+        for (Expr arg : expr.args()) {
+            args.add(arg instanceof Expr.Literal ? arg : boundValue(term.part(arg)));
+        }
+        return Exprs.withArgs(expr, args);
+    }
+
+    /** A term as codes, or null when it is to be had only as values. */
+    @Nullable
+    Coding coding(Term unbound) {
+        if (unbound.bare() instanceof Field.Valued field) {
+            Dictionary dictionary = context.store().dictionary(field.dictionary);
+            return new Coding(codes(field), field.size, field.hasNulls, field.dictionary, dictionary::decode);
+        }
+        Field.Coded pivot = unbound.pivot();
+        if (pivot == null || pivot.size > valueLimit || unbound.expr().type().equals(SqlType.OBJECT)) {
+            return null;
+        }
+        Term term = unbound.bind(context);
+        CodeTables.Ranks ranks = CodeTables.ranks(term, context);
+        if (ranks == null) {
+            return null;
+        }
+        int input = add(new ScanInput.Recoded(codes(pivot), ranks.codes()));
+        return new Coding(input, ranks.values().size(), true, CodeTables.meaning(term), ranks.values()::take);
+    }
+
+    /** A condition: that a field's code is in a set. */
+    Expr isAmong(Field.Coded field, LongSet set) {
+        int input = codes(field);
+        if (set.ranges() > MAX_COMPARED_RANGES) {
+            long[] members = new long[field.size];
+            CodeTables.bits(set).stream().forEach(code -> members[code] = 1);
+            int mapped = add(new ScanInput.Mapped(input, Vector.ofLongs(SqlType.BOOLEAN, members)));
+            return new Expr.Input(mapped, SqlType.BOOLEAN);
+        }
+        Expr code = new Expr.Input(input, SqlType.INTEGER);
+        Expr[] ranges = new Expr[set.ranges()];
+        Arrays.setAll(
+                ranges,
+                range -> Exprs.predicate(
+                        Op.AND,
+                        Exprs.predicate(Op.GREATER_OR_EQUAL, code, code(set.first(range))),
+                        Exprs.predicate(Op.LESS_OR_EQUAL, code, code(set.last(range)))));
+        return ranges.length == 1 ? ranges[0] : Exprs.predicate(Op.OR, ranges);
+    }
+
+    static Expr code(long code) {
+        return new Expr.Literal(code, SqlType.INTEGER);
+    }
+
+    private int values(Field field) {
+        if (field instanceof Field.Plain plain) {
+            return asStored.computeIfAbsent(field, unused -> add(new ScanInput.Stored(plain.column, plain.type)));
+        }
+        Field.Valued valued = (Field.Valued) field;
+        int codes = codes(valued);
+        return decoded.computeIfAbsent(field, unused -> add(decoding(valued, codes)));
+    }
+
+    private ScanInput decoding(Field.Valued field, int codes) {
+        if (field.size <= valueLimit) {
+            Term all = new Term(new Expr.Input(0, field.dictionary.type()), List.of(field), field);
+            return new ScanInput.Mapped(codes, Objects.requireNonNull(CodeTables.values(all, context)));
+        }
+        Dictionary dictionary = context.store().dictionary(field.dictionary);
+        return new ScanInput.Computed(List.of(codes), vectors -> dictionary.decode(vectors.get(0)));
+    }
+
+    private int codes(Field.Coded field) {
+        Integer input = asStored.get(field);
+        if (input == null) {
+            input = add(coded(field));
+            asStored.put(field, input);
+        }
+        return input;
+    }
+
+    private ScanInput coded(Field.Coded field) {
+        if (field instanceof Field.Stored stored) {
+            return new ScanInput.Stored(stored.column, SqlType.INTEGER);
+        }
+        Field.Coded top = field.top();
+        if (top != field && top.size <= codeLimit) {
+            return new ScanInput.Recoded(codes(top), CodeTables.codes(top, field, context.store()));
+        }
+        if (field instanceof Field.Cell cell) {
+            return new ScanInput.Recoded(codes(cell.row), CodeTables.codes(cell.row, cell, context.store()));
+        }
+        Field.Row row = (Field.Row) field;
+        LookupReader lookup = context.store().lookup(row.lookup);
+        return new ScanInput.Computed(
+                row.keys.stream().map(this::values).toList(), keys -> lookup.find(row.keyColumns, keys));
+    }
+}

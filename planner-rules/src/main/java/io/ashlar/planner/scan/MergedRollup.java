@@ -1,0 +1,150 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.aggregate.Aggregation;
+import io.ashlar.storage.aggregate.Fold;
+import io.ashlar.storage.aggregate.GroupKey;
+import io.ashlar.storage.aggregate.States;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Aggregates the segments of a rollup, merges their partials, and finishes the result. */
+final class MergedRollup {
+    private static final int MAX_SHARED_IDS = 1 << 21;
+
+    private final Approach approach;
+    private final List<Expr> keys;
+    private final long rows;
+    private final QueryControl control;
+    private final List<SegmentRollup> segments = new ArrayList<>();
+
+    MergedRollup(Approach approach, Reading.Choice choice, QueryContext context) {
+        this.approach = approach;
+        this.keys = approach.question().columns;
+        this.rows = choice.rows();
+        this.control = context.control();
+        for (Reading reading : choice.readings()) {
+            segments.add(new SegmentRollup(reading, context));
+        }
+    }
+
+    Batch run() {
+        if (segments.isEmpty()) {
+            return finish(ofNothing());
+        }
+        List<Slot> slots = approach.question().slots;
+        for (int slot = 0; slot < slots.size(); slot++) {
+            if (slots.get(slot).members() != Slot.Members.COUNTED || !addBitmapFolds(slot)) {
+                for (SegmentRollup segment : segments) {
+                    segment.addFold(slot);
+                }
+            }
+        }
+        SegmentRollup first = segments.get(0);
+        if (segments.size() == 1) {
+            return finish(decoded(first.run(control), first.codings));
+        }
+        @Nullable Coding[] shared = new Coding[keys.size()];
+        List<GroupKey> groupKeys = new ArrayList<>();
+        for (int key = 0; key < shared.length; key++) {
+            Coding coding = sharedCoding(key);
+            shared[key] = coding;
+            groupKeys.add(
+                    coding == null
+                            ? GroupKey.ofValues(new Expr.Input(key, keys.get(key).type()))
+                            : new GroupKey(new Expr.Input(key, SqlType.INTEGER), coding.size()));
+        }
+        Aggregation merged = new Aggregation(groupKeys, first.folds, rows, control);
+        for (SegmentRollup segment : segments) {
+            @Nullable Coding[] own = new Coding[shared.length];
+            for (int key = 0; key < own.length; key++) {
+                own[key] = shared[key] == null ? segment.codings[key] : null;
+            }
+            merged.merge(decoded(segment.run(control), own));
+        }
+        return finish(decoded(merged.finish(), shared));
+    }
+
+    private @Nullable Coding sharedCoding(int key) {
+        Coding first = segments.get(0).codings[key];
+        for (SegmentRollup segment : segments) {
+            Coding coding = segment.codings[key];
+            if (first == null || coding == null || !coding.meaning().equals(first.meaning())) {
+                return null;
+            }
+        }
+        return first;
+    }
+
+    /**
+     * Counts codes in place of values, if every segment has them. The outcome depends on the argument alone, so the sets
+     * that one call intersects agree.
+     */
+    private boolean addBitmapFolds(int slot) {
+        List<Coding> codings = new ArrayList<>();
+        Map<Object, Integer> sizes = new HashMap<>();
+        for (SegmentRollup segment : segments) {
+            List<Term> args = segment.gather(slot).args();
+            Coding coding = args.size() == 1 ? segment.inputs.coding(args.get(0)) : null;
+            if (coding == null) {
+                return false;
+            }
+            codings.add(coding);
+            sizes.put(coding.meaning(), coding.size());
+        }
+        int[][] ids = null;
+        if (sizes.size() > 1) {
+            long codes = sizes.values().stream().mapToLong(Integer::longValue).sum();
+            if (codes > Math.min(MAX_SHARED_IDS, Inputs.tableLimit(rows))) {
+                return false;
+            }
+            ids = CodeTables.sharedIds(codings);
+        }
+        for (int i = 0; i < segments.size(); i++) {
+            segments.get(i).addBitmapFold(slot, codings.get(i), ids == null ? null : ids[i]);
+        }
+        return true;
+    }
+
+    private Batch ofNothing() {
+        List<GroupKey> groupKeys = keys.stream()
+                .map(key -> GroupKey.ofValues(new Expr.Input(0, key.type())))
+                .toList();
+        List<Fold> folds = new ArrayList<>();
+        for (Slot slot : approach.question().slots) {
+            folds.add(Fold.ofValues(slot.measure().map(expr -> new Expr.Input(0, expr.type()))));
+        }
+        return new Aggregation(groupKeys, folds, 0, control).finish();
+    }
+
+    private static Batch decoded(Batch partial, @Nullable Coding[] codings) {
+        List<Vector> columns = new ArrayList<>(partial.columns());
+        for (int key = 0; key < codings.length; key++) {
+            Coding coding = codings[key];
+            if (coding != null) {
+                columns.set(key, coding.decoder().apply(columns.get(key)));
+            }
+        }
+        return new Batch(partial.size(), columns);
+    }
+
+    private Batch finish(Batch partial) {
+        List<Vector> columns = new ArrayList<>(partial.columns().subList(0, keys.size()));
+        for (int call = 0; call < approach.calls().size(); call++) {
+            List<Vector> states = new ArrayList<>(2);
+            for (int slot : approach.slotsOfCalls().get(call)) {
+                states.add(partial.column(keys.size() + slot));
+            }
+            columns.add(States.finish(approach.calls().get(call), states));
+        }
+        return new Batch(partial.size(), columns);
+    }
+}

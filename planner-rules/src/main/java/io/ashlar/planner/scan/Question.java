@@ -1,0 +1,151 @@
+package io.ashlar.planner.scan;
+
+import com.google.common.collect.MapMaker;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.star.Join;
+import io.ashlar.storage.block.Block;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What a scan asks of each segment, and the routes found for it so far. Thread-safe. */
+final class Question {
+    /** Beyond so many cuboids, comparing their key ranges costs more than it saves. */
+    private static final int MAX_ROUTES = 6;
+
+    final List<Expr> conjuncts;
+    final List<Expr> columns;
+    final List<Slot> slots;
+    private final boolean aggregates;
+    private final Set<String> innerJoins = new HashSet<>();
+    private final Map<SegmentIndex, List<Route>> routes =
+            new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
+
+    /** The expressions are canonical. */
+    Question(List<Expr> conjuncts, List<Expr> columns, List<Slot> slots, boolean aggregates) {
+        this.conjuncts = conjuncts;
+        this.columns = columns;
+        this.slots = slots;
+        this.aggregates = aggregates;
+        for (Expr conjunct : conjuncts) {
+            if (conjunct instanceof Expr.Matched matched) {
+                innerJoins.add(matched.alias());
+            }
+        }
+    }
+
+    boolean aggregates() {
+        return aggregates;
+    }
+
+    /** The cuboids that might be cheapest, smallest first; else the raw rows; else nothing. */
+    List<Route> routes(SegmentIndex segment) {
+        List<Route> known = routes.get(segment);
+        if (known == null) {
+            known = findRoutes(segment);
+            routes.put(segment, known);
+        }
+        return known;
+    }
+
+    private List<Route> findRoutes(SegmentIndex segment) {
+        List<Route> found = aggregates ? cuboidRoutes(segment) : List.of();
+        if (!found.isEmpty()
+                || segment.raw == null
+                || slots.stream().anyMatch(slot -> slot.members() == Slot.Members.STORED)) {
+            return found;
+        }
+        Route raw = route(segment, segment.raw, MeasureRules::ofRawRows);
+        return raw == null ? List.of() : List.of(raw);
+    }
+
+    // A larger cuboid can win only by its order, so it is tried only if its key starts in a way not yet seen.
+    private List<Route> cuboidRoutes(SegmentIndex segment) {
+        List<Route> found = new ArrayList<>();
+        BitSet filtered = filteredColumns(segment);
+        Set<List<Integer>> starts = new HashSet<>();
+        for (SegmentIndex.Layout layout : segment.cuboids) {
+            List<Integer> key = layout.cuboid().columns();
+            int length = 0;
+            while (length < layout.cuboid().keyWidth() && filtered.get(key.get(length))) {
+                length++;
+            }
+            Route route =
+                    starts.contains(key.subList(0, length)) ? null : route(segment, layout, MeasureRules::ofCuboid);
+            if (route == null) {
+                continue;
+            }
+            found.add(route);
+            if (layout.rows() <= Block.MAX_ROWS || found.size() == MAX_ROUTES) {
+                break;
+            }
+            for (int i = 0; i <= length; i++) {
+                starts.add(key.subList(0, i));
+            }
+        }
+        return found;
+    }
+
+    /** The segment's columns that the filter might narrow. */
+    private BitSet filteredColumns(SegmentIndex segment) {
+        Set<Expr> read = new HashSet<>();
+        for (Expr conjunct : conjuncts) {
+            if (!(conjunct instanceof Expr.Matched)) {
+                read.addAll(Exprs.references(conjunct));
+            }
+        }
+        List<Expr> narrowed = new ArrayList<>(read);
+        for (Expr reference : read) {
+            narrowed.addAll(segment.joins.foreignKeysTo(reference));
+            Join join = segment.joins.of(reference);
+            narrowed.addAll(join == null ? List.of() : join.keys());
+        }
+        segment.computed.stream()
+                .filter(expr -> read.containsAll(Exprs.references(expr)))
+                .forEach(narrowed::add);
+        BitSet filtered = new BitSet();
+        narrowed.forEach(expr -> segment.columnsOf(expr).forEach(filtered::set));
+        return filtered;
+    }
+
+    /** The route through a cuboid that held all of the segment's columns. */
+    @Nullable
+    Route idealRoute(SegmentIndex segment) {
+        return route(segment, segment.whole, MeasureRules::ofCuboid);
+    }
+
+    Resolver resolver(SegmentIndex segment, SegmentIndex.Layout layout) {
+        return new Resolver(segment, layout, innerJoins);
+    }
+
+    private @Nullable Route route(
+            SegmentIndex segment,
+            SegmentIndex.Layout layout,
+            BiFunction<Slot, Resolver, Route.@Nullable Gather> gatherer) {
+        Resolver resolver = resolver(segment, layout);
+        List<Expr> resolved = resolver.resolveAll(columns);
+        if (resolved == null) {
+            return null;
+        }
+        Conditions conditions = new Conditions(conjuncts, resolver);
+        if (!conditions.unresolved.isEmpty()) {
+            return null;
+        }
+        List<Route.Gather> gathers = new ArrayList<>();
+        for (Slot slot : slots) {
+            Route.Gather gather = gatherer.apply(slot, resolver);
+            if (gather == null) {
+                return null;
+            }
+            gathers.add(gather);
+        }
+        return new Route(
+                layout, conditions.build(), resolved.stream().map(resolver::term).toList(), gathers);
+    }
+}

@@ -1,0 +1,92 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.scan.CuboidScan;
+import io.ashlar.storage.scan.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that one execution will read in one segment. There is at least one. */
+record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidScan scan) {
+    /**
+     * The readings that answer a question.
+     *
+     * @param unserved a segment that may have rows for it and has no route, in which case the readings are incomplete
+     */
+    record Choice(
+            List<Reading> readings,
+            @Nullable SegmentIndex unserved) {
+        long rows() {
+            long rows = 0;
+            for (Reading reading : readings) {
+                rows += reading.scan.rows();
+            }
+            return rows;
+        }
+    }
+
+    static Choice choose(Question question, List<SegmentIndex> segments, QueryContext context) {
+        List<Reading> readings = new ArrayList<>();
+        for (SegmentIndex segment : segments) {
+            if (segment.segment.rows() == 0) {
+                continue;
+            }
+            List<Route> routes = question.routes(segment);
+            if (routes.isEmpty() && !isRuledOut(question, segment, context)) {
+                return new Choice(readings, segment);
+            }
+            Reading cheapest = cheapest(segment, routes, context, !question.aggregates());
+            if (cheapest != null) {
+                readings.add(cheapest);
+            }
+        }
+        return new Choice(readings, null);
+    }
+
+    /** Null when the segment has no row that passes the filter. */
+    private static @Nullable Reading cheapest(
+            SegmentIndex segment, List<Route> routes, QueryContext context, boolean lazy) {
+        Reading best = null;
+        for (Route route : routes) {
+            Filtering filtering = new Filtering(route.conditions(), context);
+            CuboidScan scan = scan(route, filtering, context);
+            if (scan != null && filtering.refine(scan.rows(), lazy)) {
+                scan = scan(route, filtering, context);
+            }
+            if (scan == null || filtering.isImpossible()) {
+                return null;
+            }
+            if (best == null || scan.rows() < best.scan.rows()) {
+                best = new Reading(segment, route, filtering, scan);
+            }
+            if (best.scan.rows() <= Block.MAX_ROWS) {
+                break;
+            }
+        }
+        return best;
+    }
+
+    private static @Nullable CuboidScan scan(Route route, Filtering filtering, QueryContext context) {
+        if (filtering.isImpossible()) {
+            return null;
+        }
+        CuboidScan scan = CuboidScan.of(context.store(), route.cuboid(), filtering.columnFilters());
+        return scan.blocks() == 0 ? null : scan;
+    }
+
+    /** Whether the segment's dictionaries alone show that no row passes the filter. */
+    private static boolean isRuledOut(Question question, SegmentIndex segment, QueryContext context) {
+        // No match is assumed: it may be among the conjuncts that are left out.
+        Resolver resolver = new Resolver(segment, segment.whole, Set.of());
+        return new Filtering(new Conditions(question.conjuncts, resolver).build(), context).isImpossible();
+    }
+
+    Selection selection(Inputs inputs) {
+        Expr rest = filtering.rest(inputs);
+        return new Selection(filtering.columnFilters(), inputs.list(), rest);
+    }
+}

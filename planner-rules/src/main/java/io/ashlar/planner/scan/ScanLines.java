@@ -1,0 +1,105 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.eval.Evaluator;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Describes the readings of a scan for EXPLAIN: one line for all the segments that are read in the same way. */
+final class ScanLines {
+    private final StoredRows rows;
+    private final PreparedScan.Variant variant;
+    private final QueryContext context;
+
+    /** What a line says before and after its numbers. */
+    private record Way(String head, String tail) {}
+
+    ScanLines(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
+        this.rows = rows;
+        this.variant = variant;
+        this.context = context;
+    }
+
+    List<String> of(Reading.Choice choice) {
+        if (choice.readings().isEmpty()) {
+            return List.of(ofNothing());
+        }
+        Map<Way, List<Reading>> ways = new LinkedHashMap<>();
+        for (Reading reading : choice.readings()) {
+            ways.computeIfAbsent(way(reading.segment(), reading.route()), unused -> new ArrayList<>())
+                    .add(reading);
+        }
+        List<String> lines = new ArrayList<>();
+        ways.forEach((way, readings) -> lines.add(line(
+                way,
+                readings.stream()
+                        .mapToLong(reading -> reading.route().layout().rows())
+                        .sum(),
+                readings)));
+        return lines;
+    }
+
+    /** What would serve a query that is pruned to nothing. */
+    private String ofNothing() {
+        List<SegmentIndex> fullestFirst = rows.segments.stream()
+                .sorted(Comparator.comparingLong(segment -> -segment.segment.rows()))
+                .toList();
+        for (Approach approach : variant.approaches()) {
+            for (SegmentIndex segment : fullestFirst) {
+                List<Route> routes = approach.question().routes(segment);
+                if (!routes.isEmpty()) {
+                    return line(way(segment, routes.get(0)), routes.get(0).layout().rows(), List.of());
+                }
+            }
+        }
+        return line(rawWay(fullestFirst.get(0)), 0, List.of());
+    }
+
+    private String line(Way way, long storedRows, List<Reading> readings) {
+        List<Expr> filters = variant.plainQuestion().conjuncts.stream()
+                .filter(conjunct -> !(conjunct instanceof Expr.Matched) || isChecked(conjunct, readings))
+                .map(conjunct -> Evaluator.fold(context.bind(conjunct)))
+                .toList();
+        return "%s, rows=%s%s, keyRanges=%s, rowsToScan=%s, filters=%s%s)"
+                .formatted(
+                        way.head,
+                        storedRows,
+                        rows.star == null ? "" : ", segments=" + readings.size() + " of " + rows.segments.size(),
+                        readings.stream().mapToLong(r -> r.scan().keyRanges()).sum(),
+                        readings.stream().mapToLong(r -> r.scan().rows()).sum(),
+                        filters,
+                        way.tail);
+    }
+
+    private static boolean isChecked(Expr conjunct, List<Reading> readings) {
+        return readings.stream()
+                .flatMap(reading -> reading.route().conditions().stream())
+                .anyMatch(condition -> conjunct.equals(condition.source()));
+    }
+
+    private Way way(SegmentIndex segment, Route route) {
+        Cuboid cuboid = route.cuboid();
+        if (cuboid.cube() == null) {
+            return rawWay(segment);
+        }
+        String dimensions = IntStream.range(0, cuboid.keyWidth())
+                .mapToObj(position -> segment.keyOf(cuboid, position))
+                .filter(key -> !(key instanceof Expr.Matched))
+                .map(Expr::toString)
+                .collect(Collectors.joining(", "));
+        return new Way("CuboidScan(cube=" + cuboid.cube() + ", cuboid=(" + dimensions + ")", "");
+    }
+
+    private Way rawWay(SegmentIndex segment) {
+        return rows.star == null
+                ? new Way("LookupScan(table=" + rows.table, "")
+                : new Way("RawScan(table=" + rows.table, ", reason=" + Misses.reason(rows.star, variant, segment));
+    }
+}

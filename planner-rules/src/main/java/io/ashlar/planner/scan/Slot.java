@@ -1,0 +1,25 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.schema.expr.Measure;
+
+/**
+ * A state that a rollup gathers for each group.
+ *
+ * @param measure as the query asks for it
+ * @param canonical as it is looked for among the stored ones
+ */
+record Slot(Measure measure, Measure canonical, Members members) {
+    /** What the members of a DISTINCT set are. All segments must agree on it. */
+    enum Members {
+        /** The values. Other kinds of measure say this too. */
+        VALUES,
+        /** Anything that tells the values apart: they will only be counted. */
+        COUNTED,
+        /** The ids of the stored bitmaps. */
+        STORED
+    }
+
+    Slot(Measure measure, Members members) {
+        this(measure, Canonical.of(measure), members);
+    }
+}
