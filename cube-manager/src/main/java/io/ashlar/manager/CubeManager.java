@@ -1,0 +1,258 @@
+package io.ashlar.manager;
+
+import io.ashlar.manager.ModelChange.Need;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Demand;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.ModelVersion;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.QueryLog;
+import io.ashlar.storage.catalog.Segment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies, builds and drops the models of one project. Each call ends in at most one commit, so a failure leaves the
+ * store as it was. It holds nothing open between calls, and the engine stays the caller's to close.
+ */
+public final class CubeManager {
+    /** How long replaced data stays for the queries that still read it. */
+    private static final Duration GRACE = Duration.ofHours(1);
+
+    private static final int ATTEMPTS = 5;
+
+    private final String store;
+    private final String project;
+    private final BuildEngine engine;
+    private final BuildProgress progress;
+
+    public CubeManager(String store, String project, BuildEngine engine, BuildProgress progress) {
+        this.store = store;
+        this.project = project;
+        this.engine = engine;
+        this.progress = progress;
+    }
+
+    /** Checks and stores a model. If its segments no longer fit it, it waits as pending for the next build. */
+    public ApplyReport apply(Path model) {
+        ModelFile file = ModelFile.read(model);
+        return creating(false, handle -> {
+            Catalog catalog = handle.catalog(project);
+            Project base = catalog.current();
+            Draft draft = draft(file, base);
+            String name = draft.star().name();
+            ApplyReport report = applied(base.model(name), draft);
+            catalog.commit(latest -> {
+                if (!latest.model(name).equals(base.model(name))) {
+                    throw Projects.conflict(name);
+                }
+                ProjectRules.check(latest, file.model(), draft.star());
+                return Projects.with(latest, List.of(report.model()), List.of());
+            });
+            return report;
+        });
+    }
+
+    public BuildReport build(Path model) {
+        return build(model, BuildOptions.CHANGES);
+    }
+
+    /** Applies and builds in one commit. */
+    public BuildReport build(Path model, BuildOptions options) {
+        ModelFile file = ModelFile.read(model);
+        return creating(options.dryRun(), handle -> build(handle, base -> draft(file, base), scope(options), options));
+    }
+
+    public BuildReport build(String name) {
+        return build(name, BuildOptions.CHANGES);
+    }
+
+    /** Builds the model as it was last applied. */
+    public BuildReport build(String name, BuildOptions options) {
+        return opening(handle -> build(handle, base -> Draft.of(Projects.require(base, name)), scope(options), options));
+    }
+
+    /** Makes the segments of a range what the source now has, even if that is less. */
+    public BuildReport refresh(String name, BuildOptions options) {
+        return opening(handle -> build(handle, base -> Draft.of(built(base, name)), Scope.REFRESH, options));
+    }
+
+    /** Plans cuboids for the most frequent queries in the log, and builds those that are missing. */
+    public BuildReport optimize(String name, boolean dryRun) {
+        return opening(handle -> build(
+                handle,
+                base -> optimized(built(base, name), handle.queryLog(project)),
+                Scope.STORED,
+                new BuildOptions(null, null, dryRun)));
+    }
+
+    public List<ModelState> models() {
+        return opening(handle -> handle.catalog(project).current().models());
+    }
+
+    public ModelState model(String name) {
+        return opening(handle -> Projects.require(handle.catalog(project).current(), name));
+    }
+
+    public void dropModel(String name) {
+        change(latest -> Projects.without(latest, Projects.require(latest, name)));
+    }
+
+    /** Drops the segments of a range, which later builds leave out unless they are given it; with no range, all. */
+    public List<Segment> dropSegments(String name, @Nullable LocalDateTime from, @Nullable LocalDateTime to) {
+        List<Segment> dropped = new ArrayList<>();
+        change(latest -> {
+            ModelState before = Projects.require(latest, name);
+            ModelState after = Segments.drop(before, new BuildOptions(from, to, false));
+            dropped.clear();
+            dropped.addAll(before.segments());
+            dropped.removeAll(after.segments());
+            return Projects.with(latest, List.of(after), List.of());
+        });
+        return dropped;
+    }
+
+    private Draft draft(ModelFile file, Project base) {
+        progress.report("Checking the model", 0);
+        Draft draft = Drafter.draft(file, base, engine);
+        ProjectRules.check(base, file.model(), draft.star());
+        return draft;
+    }
+
+    private static ApplyReport applied(Optional<ModelState> stored, Draft draft) {
+        ModelState before = stored.filter(model -> !model.segments().isEmpty())
+                .orElse(new ModelState(draft.version(), null, List.of(), List.of()));
+        ModelChange change = ModelChange.between(before.star(), draft.star());
+        boolean fits = change.need() == Need.NOTHING;
+        List<PartitionRange> ranges =
+                before.segments().stream().map(Segment::range).toList();
+        return new ApplyReport(
+                new ModelState(
+                        fits ? draft.version() : before.live(),
+                        fits ? null : draft.version(),
+                        before.segments(),
+                        before.distinctDictionaries(),
+                        draft.history(
+                                before.history().files(),
+                                stored.map(model -> model.history().dropped()).orElse(List.of()))),
+                change.need() == Need.RECUBE ? ranges : List.of(),
+                change.need() == Need.REREAD ? ranges : List.of(),
+                change.reason(),
+                draft.warnings());
+    }
+
+    private static Draft optimized(ModelState model, QueryLog log) {
+        if (model.pending() != null) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_BUILT,
+                    "A change to '%s' is applied and not yet built. First run: ashlar build %s"
+                            .formatted(model.name(), model.name()));
+        }
+        Draft draft = Draft.of(model);
+        Map<String, List<Demand>> learned = Demands.ofLog(model.star(), log);
+        if (learned.isEmpty() || Demands.alike(learned, draft.learned())) {
+            String why = "The query log of '" + model.name() + "' asks nothing new of its cubes.";
+            return new Draft(draft.version(), draft.described(), draft.learned(), List.of(why));
+        }
+        Star star = Demands.add(Demands.remove(model.star(), draft.learned()), learned);
+        return new Draft(
+                new ModelVersion(model.live().text(), model.live().folder(), star),
+                draft.described(),
+                learned,
+                List.of());
+    }
+
+    private static ModelState built(Project base, String name) {
+        ModelState model = Projects.require(base, name);
+        if (model.segments().isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_BUILT,
+                    "The model '%s' has no segments. First run: ashlar build %s".formatted(model.name(), model.name()));
+        }
+        return model;
+    }
+
+    private static Scope scope(BuildOptions options) {
+        return options.hasRange() ? Scope.RANGE : Scope.CHANGES;
+    }
+
+    private BuildReport build(StoreHandle handle, Function<Project, Draft> drafts, Scope scope, BuildOptions options) {
+        Catalog catalog = handle.catalog(project);
+        Project base = catalog.current();
+        Builder builder = new Builder(engine, progress, handle.store().location(), project, options.dryRun());
+        BuildReport report = new ProjectBuild(builder, base, drafts.apply(base)).run(catalog, scope, options);
+        if (!options.dryRun()) {
+            cleanUp(catalog);
+        }
+        return report;
+    }
+
+    private void change(UnaryOperator<Project> change) {
+        try (StoreHandle handle = StoreHandle.open(store)) {
+            handle.catalog(project).commit(change);
+            cleanUp(handle.catalog(project));
+        }
+    }
+
+    /** The commit has happened, so this must not make the call look failed. The next one cleans up what is left. */
+    private void cleanUp(Catalog catalog) {
+        try {
+            catalog.cleanUp(GRACE);
+        } catch (AshlarException e) {
+            progress.report("Old data was not cleaned up: " + e.getMessage(), 1);
+        }
+    }
+
+    private <T> T opening(Function<StoreHandle, T> work) {
+        try (StoreHandle handle = StoreHandle.open(store)) {
+            return retrying(handle, work);
+        }
+    }
+
+    private <T> T creating(boolean dryRun, Function<StoreHandle, T> work) {
+        if (!store.contains("://") && !Files.exists(Path.of(store))) {
+            try (NewStore fresh = new NewStore(Path.of(store).toAbsolutePath().normalize())) {
+                T result = creatingAt(fresh.location(), work);
+                if (dryRun || fresh.publish()) {
+                    return result;
+                }
+            }
+        }
+        return creatingAt(store, work);
+    }
+
+    private <T> T creatingAt(String location, Function<StoreHandle, T> work) {
+        try (StoreHandle handle = StoreHandle.openOrCreate(location)) {
+            return retrying(handle, work);
+        }
+    }
+
+    /** Work that lost a race starts again from what the winner committed, and often finds little left to do. */
+    private <T> T retrying(StoreHandle handle, Function<StoreHandle, T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.apply(handle);
+            } catch (AshlarException e) {
+                if (e.code() != AshlarException.Code.CONFLICT || attempt == ATTEMPTS) {
+                    throw e;
+                }
+                progress.report("Starting again, since something changed meanwhile", 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.ashlar.manager;
+
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.util.UUID;
+
+/** Copies of manifests that differ in one thing. */
+final class Manifests {
+    private Manifests() {}
+
+    static Segment withRange(Segment segment, PartitionRange range) {
+        return copy(segment, UUID.randomUUID().toString().replace("-", ""), range, segment.sourcePrint());
+    }
+
+    /** For a manifest that is not yet in the catalog, so it keeps its id. */
+    static Segment withPrint(Segment segment, String sourcePrint) {
+        return copy(segment, segment.id(), segment.range(), sourcePrint);
+    }
+
+    private static Segment copy(Segment segment, String id, PartitionRange range, String sourcePrint) {
+        return new Segment(
+                id,
+                range,
+                segment.rows(),
+                segment.columns(),
+                segment.raw(),
+                segment.cuboids(),
+                segment.lookupPrints(),
+                sourcePrint,
+                segment.built());
+    }
+}

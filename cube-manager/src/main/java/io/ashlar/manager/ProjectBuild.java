@@ -1,0 +1,107 @@
+package io.ashlar.manager;
+
+import io.ashlar.schema.star.Join;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.ModelVersion;
+import io.ashlar.storage.catalog.Project;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One attempt at a build: the model, its lookups and the models that share them, ended by one commit. */
+final class ProjectBuild {
+    private final Builder builder;
+    private final Project base;
+    private final Draft draft;
+    private final Star star;
+
+    ProjectBuild(Builder builder, Project base, Draft draft) {
+        this.builder = builder;
+        this.base = base;
+        this.draft = draft;
+        this.star = draft.star();
+    }
+
+    BuildReport run(Catalog catalog, Scope scope, BuildOptions options) {
+        if (options.hasRange()) {
+            Segments.requirePartitioned(star);
+        }
+        Snapshots snapshots = Snapshots.check(base, star, scope, builder.engine());
+        List<Lookup> lookups = snapshots.due().isEmpty() || builder.dryRun()
+                ? snapshots.good()
+                : snapshots.stamp(builder.build(star, snapshots.good(), List.of(), List.of(), List.of())
+                        .lookups());
+        ModelState before =
+                base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
+        List<ModelBuild.Outcome> outcomes = new ArrayList<>();
+        outcomes.add(new ModelBuild(builder, before, draft, lookups).run(scope, options));
+        for (ModelState other : Projects.sharing(base, star, snapshots.due().keySet())) {
+            outcomes.add(follow(other, lookups, snapshots.due().keySet()));
+        }
+        List<ModelState> states =
+                outcomes.stream().map(ModelBuild.Outcome::state).toList();
+        if (!builder.dryRun() && !Projects.with(base, states, lookups).equals(base)) {
+            builder.progress().report("Committing", 0);
+            catalog.commit(latest -> {
+                requireUnchanged(latest, states, snapshots.due().keySet());
+                ProjectRules.check(latest, draft.model(), star);
+                return Projects.with(latest, states, lookups);
+            });
+        }
+        return new BuildReport(
+                states.get(0),
+                builder.dryRun(),
+                List.copyOf(snapshots.due().keySet()),
+                outcomes.stream().map(ModelBuild.Outcome::work).toList(),
+                Stream.of(
+                                draft.warnings().stream(),
+                                snapshots.warnings().stream(),
+                                outcomes.stream().flatMap(outcome -> outcome.warnings().stream()))
+                        .flatMap(warnings -> warnings)
+                        .toList());
+    }
+
+    /** Cubes another model anew where it stores something of a lookup that has changed. */
+    private ModelBuild.Outcome follow(ModelState other, List<Lookup> lookups, Set<TableName> due) {
+        ModelVersion live = Projects.withLookupsOf(star, other.live());
+        ModelVersion pending = other.pending();
+        List<Lookup> theirs = Stream.concat(
+                        base.lookups().stream().filter(lookup -> !due.contains(lookup.table())),
+                        lookups.stream().filter(lookup -> due.contains(lookup.table())))
+                .filter(lookup -> Snapshots.serves(lookup, live.star()))
+                .toList();
+        ModelState updated =
+                new ModelState(live, null, other.segments(), other.distinctDictionaries(), other.history());
+        ModelBuild.Outcome outcome =
+                new ModelBuild(builder, updated, Draft.of(updated), theirs).run(Scope.STORED, BuildOptions.CHANGES);
+        ModelState after = outcome.state();
+        return new ModelBuild.Outcome(
+                new ModelState(
+                        live,
+                        pending == null ? null : Projects.withLookupsOf(star, pending),
+                        after.segments(),
+                        after.distinctDictionaries(),
+                        after.history()),
+                outcome.work(),
+                outcome.warnings());
+    }
+
+    /** What was written rests on these models and on their lookups, as they were when the attempt began. */
+    private void requireUnchanged(Project latest, List<ModelState> states, Set<TableName> due) {
+        boolean unchanged = Projects.sharing(latest, star, due).size() == states.size() - 1;
+        for (ModelState state : states) {
+            unchanged &= latest.model(state.name()).equals(base.model(state.name()));
+            for (Join join : state.star().joins()) {
+                unchanged &= latest.lookup(join.table()).equals(base.lookup(join.table()));
+            }
+        }
+        if (!unchanged) {
+            throw Projects.conflict(star.name());
+        }
+    }
+}

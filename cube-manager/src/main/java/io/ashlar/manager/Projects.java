@@ -1,0 +1,104 @@
+package io.ashlar.manager;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.NearNames;
+import io.ashlar.schema.star.Cube;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.ModelVersion;
+import io.ashlar.storage.catalog.Project;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds and replaces things in a version of the catalog. */
+final class Projects {
+    private Projects() {}
+
+    static ModelState require(Project project, String name) {
+        List<String> names = project.models().stream().map(ModelState::name).toList();
+        String near = NearNames.suggest(name, names);
+        return project.model(name)
+                .orElseThrow(() -> new AshlarException(
+                        AshlarException.Code.NOT_FOUND,
+                        "There is no model '%s' in the project '%s'.%s"
+                                .formatted(name, project.name(), near.isEmpty() ? " 'ashlar models' lists them." : near)));
+    }
+
+    /** With these models and snapshots in place of any of the same names. */
+    static Project with(Project project, List<ModelState> models, List<Lookup> lookups) {
+        Map<String, ModelState> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Stream.concat(project.models().stream(), models.stream()).forEach(model -> byName.put(model.name(), model));
+        Map<TableName, Lookup> byTable = new LinkedHashMap<>();
+        Stream.concat(project.lookups().stream(), lookups.stream())
+                .forEach(lookup -> byTable.put(lookup.table(), lookup));
+        return of(project, List.copyOf(byName.values()), byTable.values());
+    }
+
+    static Project without(Project project, ModelState dropped) {
+        return of(
+                project,
+                project.models().stream()
+                        .filter(model -> !model.name().equals(dropped.name()))
+                        .toList(),
+                project.lookups());
+    }
+
+    /** A snapshot goes when the last model that uses it does. */
+    private static Project of(Project project, List<ModelState> models, Collection<Lookup> lookups) {
+        return new Project(
+                project.name(),
+                project.version(),
+                models,
+                lookups.stream()
+                        .filter(lookup -> models.stream().anyMatch(model -> Snapshots.serves(lookup, model.star())))
+                        .toList());
+    }
+
+    /** The other models that join one of these tables. */
+    static List<ModelState> sharing(Project project, Star star, Collection<TableName> tables) {
+        return project.models().stream()
+                .filter(model -> !model.name().equalsIgnoreCase(star.name()))
+                .filter(model -> model.star().joins().stream().anyMatch(join -> tables.contains(join.table())))
+                .toList();
+    }
+
+    /** A model's version, with the lookups that it shares with a star as that star has them. */
+    static ModelVersion withLookupsOf(Star star, ModelVersion version) {
+        Map<TableName, Table> shared =
+                Snapshots.tables(star).stream().collect(Collectors.toMap(Table::name, table -> table));
+        List<Table> tables = version.star().tables().stream()
+                .map(table -> shared.getOrDefault(table.name(), table))
+                .toList();
+        return new ModelVersion(
+                version.text(),
+                version.folder(),
+                star(version.star(), tables, version.star().cubes()));
+    }
+
+    static Star star(Star star, List<Table> tables, List<Cube> cubes) {
+        return new Star(
+                star.name(),
+                tables,
+                star.joins(),
+                star.filter(),
+                star.partitioning(),
+                cubes,
+                star.rawRows(),
+                star.allowGaps());
+    }
+
+    static AshlarException conflict(String model) {
+        return new AshlarException(
+                AshlarException.Code.CONFLICT,
+                "The model '%s', a lookup of it or its source kept changing meanwhile, so nothing was committed. Run the command again."
+                        .formatted(model));
+    }
+}

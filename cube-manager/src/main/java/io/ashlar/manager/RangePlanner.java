@@ -1,0 +1,246 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.ashlar.manager.Provenance.Standing;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.model.Model.Calendar;
+import io.ashlar.schema.model.SegmentSize;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.SourceFile;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Decides which ranges of a partitioned model to read. It never gives up rows that the source no longer has. */
+final class RangePlanner {
+    private static final int MOST_SEGMENTS = 10_000;
+
+    private final String model;
+    private final Calendar calendar;
+    private final List<SourceFile> source;
+    private final RangeSet<LocalDateTime> sourceDays;
+    private final Predicate<Segment> mustRead;
+    private final List<Segment> kept = new ArrayList<>();
+    private final List<PartitionRange> read = new ArrayList<>();
+    private final List<PartitionRange> purged = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    /** {@code mustRead} picks the segments whose stored rows cannot supply the model. */
+    RangePlanner(String model, Calendar calendar, List<SourceFile> source, Predicate<Segment> mustRead) {
+        this.model = model;
+        this.calendar = calendar;
+        this.source = source;
+        this.sourceDays = Ranges.days(source);
+        this.mustRead = mustRead;
+    }
+
+    RangePlan plan(
+            Scope scope, BuildOptions options, List<Segment> segments, List<PartitionRange> dropped, Instant now) {
+        switch (scope) {
+            case CHANGES -> changes(segments, window(options, now), dropped);
+            case RANGE -> range(segments, window(options, now));
+            case REFRESH -> refresh(segments, Ranges.between(options.from(), options.to()));
+            case STORED -> trimmed(segments, ImmutableRangeSet.of()).forEach(this::keepUnlessNeeded);
+        }
+        boolean nullsOwned = segments.stream().anyMatch(segment -> segment.range().nulls());
+        if (!nullsOwned
+                && (scope == Scope.CHANGES || scope == Scope.RANGE)
+                && source.stream().anyMatch(SourceFile::nulls)) {
+            read.add(PartitionRange.NULLS);
+        }
+        if (!purged.isEmpty()) {
+            warnings.add("Kept %s as built, though source files are gone. To remove those rows, use 'ashlar segments refresh' or 'ashlar segments drop'."
+                    .formatted(Ranges.text(purged)));
+        }
+        read.sort(Ranges.ORDER);
+        return new RangePlan(kept, read, warnings);
+    }
+
+    /** An end that is not given comes from the model's start or lag. */
+    private Range<LocalDateTime> window(BuildOptions options, Instant now) {
+        Duration lag = calendar.lag();
+        LocalDateTime horizon = lag == null
+                ? null
+                : LocalDateTime.ofInstant(now.minus(lag), ZoneOffset.UTC).truncatedTo(ChronoUnit.DAYS);
+        return Ranges.between(
+                options.from() != null ? options.from() : calendar.start(),
+                options.to() != null ? options.to() : horizon);
+    }
+
+    private void changes(List<Segment> segments, Range<LocalDateTime> window, List<PartitionRange> dropped) {
+        for (Segment whole : segments) {
+            OpenEnds.trim(whole, sourceDays, ImmutableRangeSet.of())
+                    // An open segment that is read again takes in the new rows, so one growing file stays one segment.
+                    .ifPresent(segment -> follow(
+                            segment, window.encloses(Ranges.values(whole.range())) ? whole.range() : segment.range()));
+        }
+        RangeSet<LocalDateTime> covered = Ranges.union(
+                Stream.concat(kept.stream().map(Segment::range), read.stream()).toList());
+        RangeSet<LocalDateTime> open = TreeRangeSet.create(List.of(window));
+        open.removeAll(covered);
+        open.removeAll(Ranges.union(dropped));
+        for (Range<LocalDateTime> piece : open.asRanges()) {
+            boolean gapOrFirst = covered.isEmpty() ? dropped.isEmpty() : covered.span().encloses(piece);
+            if (gapOrFirst || sourceDays.intersects(piece)) {
+                read.addAll(cut(piece));
+            }
+        }
+    }
+
+    private void range(List<Segment> segments, Range<LocalDateTime> window) {
+        if (window.isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "The range lies outside the \"start\" and \"lag\" of '" + model + "'. Give both --from and --to.");
+        }
+        RangeSet<LocalDateTime> target = TreeRangeSet.create(List.of(window));
+        List<Segment> inside = new ArrayList<>();
+        for (Segment segment : trimmed(segments, ImmutableRangeSet.of(window))) {
+            Range<LocalDateTime> range = Ranges.values(segment.range());
+            if (!segment.range().values()) {
+                follow(segment, segment.range());
+            } else if (!Ranges.overlap(range, window)) {
+                keepUnlessNeeded(segment);
+            } else if (standing(segment) == Standing.PURGED) {
+                follow(segment, segment.range());
+                target.remove(range);
+            } else {
+                requireSource(segment, window);
+                inside.add(segment);
+                target.add(range);
+            }
+        }
+        Set<PartitionRange> pieces = new LinkedHashSet<>();
+        target.asRanges().forEach(piece -> pieces.addAll(cut(piece)));
+        for (Segment segment : inside) {
+            if (standing(segment) == Standing.FRESH && !mustRead.test(segment) && pieces.remove(segment.range())) {
+                kept.add(segment);
+            }
+        }
+        read.addAll(pieces);
+    }
+
+    private void refresh(List<Segment> segments, Range<LocalDateTime> window) {
+        List<Segment> others = new ArrayList<>();
+        for (Segment segment : segments) {
+            PartitionRange range = segment.range();
+            if (range.values() && !Ranges.overlap(Ranges.values(range), window)) {
+                others.add(segment);
+            } else if (Provenance.of(range, source).files().isEmpty()
+                    && standing(segment).hasOnlyCopy()
+                    && range.values()) {
+                warnings.add("Kept %s: the source has no rows there. To remove it: ashlar segments drop %s%s"
+                        .formatted(Ranges.text(range), model, Ranges.options(range)));
+                others.add(segment);
+            } else if (range.values() || window.equals(Range.all())) {
+                readAgain(range);
+            } else {
+                follow(segment, range);
+            }
+        }
+        trimmed(others, ImmutableRangeSet.of()).forEach(this::keepUnlessNeeded);
+    }
+
+    /** Reads a segment again, as this range, if its source has changed and nothing would be lost. */
+    private void follow(Segment segment, PartitionRange range) {
+        Standing standing = standing(segment);
+        if (standing == Standing.STALE) {
+            readAgain(range);
+            return;
+        }
+        if (standing == Standing.PURGED) {
+            purged.add(segment.range());
+        } else if (standing == Standing.TORN) {
+            warnings.add("Not built: " + wouldLose(segment));
+        }
+        keepUnlessNeeded(segment);
+    }
+
+    private void keepUnlessNeeded(Segment segment) {
+        if (!mustRead.test(segment)) {
+            kept.add(segment);
+        } else if (standing(segment).hasOnlyCopy()) {
+            throw sourceGone(model, segment.range());
+        } else {
+            readAgain(segment.range());
+        }
+    }
+
+    /** A range that widens to a segment must not cost rows that were not asked about. */
+    private void requireSource(Segment segment, Range<LocalDateTime> window) {
+        RangeSet<LocalDateTime> unasked = TreeRangeSet.create(Provenance.held(segment));
+        unasked.remove(window);
+        if (standing(segment) == Standing.TORN || !sourceDays.enclosesAll(unasked)) {
+            throw new AshlarException(AshlarException.Code.BAD_SOURCE, "Nothing was built: " + wouldLose(segment));
+        }
+    }
+
+    private String wouldLose(Segment segment) {
+        return "the source of segment %s has changed, and also lacks rows that the segment holds. Restore them, or give them up with: ashlar segments refresh %s%s"
+                .formatted(Ranges.text(segment.range()), model, Ranges.options(segment.range()));
+    }
+
+    static AshlarException sourceGone(String model, PartitionRange range) {
+        return new AshlarException(
+                AshlarException.Code.BAD_SOURCE,
+                "The stored rows of '%s' cannot supply this change, and the source of %s is gone. Restore it, or give those rows up with: ashlar segments drop %s%s"
+                        .formatted(model, Ranges.text(range), model, Ranges.options(range)));
+    }
+
+    private void readAgain(PartitionRange range) {
+        read.addAll(range.values() ? cut(Ranges.values(range)) : List.of(range));
+    }
+
+    /** At each multiple of the segment size. A run of empty segments is one, so a stray date costs little. */
+    private List<PartitionRange> cut(Range<LocalDateTime> range) {
+        SegmentSize size = calendar.segmentSize();
+        RangeSet<LocalDateTime> days = sourceDays.subRangeSet(range);
+        if (size == null || days.isEmpty()) {
+            return List.of(Ranges.partition(range));
+        }
+        LocalDateTime from = range.hasLowerBound()
+                ? range.lowerEndpoint()
+                : size.floor(days.span().lowerEndpoint());
+        LocalDateTime end = range.hasUpperBound()
+                ? range.upperEndpoint()
+                : size.next(days.span().upperEndpoint().minusNanos(1));
+        List<PartitionRange> pieces = new ArrayList<>();
+        while (from.isBefore(end)) {
+            RangeSet<LocalDateTime> ahead = days.subRangeSet(Range.atLeast(from));
+            LocalDateTime busy = ahead.isEmpty() ? end : size.floor(ahead.span().lowerEndpoint());
+            LocalDateTime to = Collections.min(List.of(end, busy.isAfter(from) ? busy : size.next(from)));
+            pieces.add(Ranges.partition(Range.closedOpen(from, to)));
+            from = to;
+            if (pieces.size() > MOST_SEGMENTS) {
+                throw new AshlarException(
+                        AshlarException.Code.LIMIT_EXCEEDED,
+                        "One build makes at most %s segments. Raise \"segmentSize\", or build a shorter range."
+                                .formatted(MOST_SEGMENTS));
+            }
+        }
+        return pieces;
+    }
+
+    private List<Segment> trimmed(List<Segment> segments, RangeSet<LocalDateTime> asked) {
+        return segments.stream()
+                .flatMap(segment -> OpenEnds.trim(segment, sourceDays, asked).stream())
+                .toList();
+    }
+
+    private Standing standing(Segment segment) {
+        return Provenance.standing(segment, source);
+    }
+}

@@ -1,0 +1,91 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.SourceFile;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Partition ranges as Guava's, which do the arithmetic, and as text. */
+public final class Ranges {
+    /** By their start, with the NULL partition last. */
+    static final Comparator<PartitionRange> ORDER = Comparator.comparing((PartitionRange range) -> !range.values())
+            .thenComparing(range -> Objects.requireNonNullElse(range.from(), LocalDateTime.MIN));
+
+    private Ranges() {}
+
+    public static String text(PartitionRange range) {
+        if (!range.values()) {
+            return "NULL";
+        }
+        return range.equals(PartitionRange.ALL) ? "all rows" : "[" + text(range.from()) + ", " + text(range.to()) + ")";
+    }
+
+    /** As {@code --from} and {@code --to} take it; {@code ...} for an open end. */
+    static String text(@Nullable LocalDateTime time) {
+        if (time == null) {
+            return "...";
+        }
+        return time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate().toString() : time.toString();
+    }
+
+    static String text(List<PartitionRange> ranges) {
+        int shown = 6;
+        String first = ranges.stream().limit(shown).map(Ranges::text).collect(Collectors.joining(", "));
+        return ranges.size() <= shown ? first : first + " and " + (ranges.size() - shown) + " more";
+    }
+
+    /** The options that name a range, with a leading space. */
+    static String options(PartitionRange range) {
+        return (range.from() == null ? "" : " --from " + text(range.from()))
+                + (range.to() == null ? "" : " --to " + text(range.to()));
+    }
+
+    /** Empty when the ends meet or cross. */
+    static Range<LocalDateTime> between(@Nullable LocalDateTime from, @Nullable LocalDateTime to) {
+        if (from == null) {
+            return to == null ? Range.all() : Range.lessThan(to);
+        }
+        return to == null ? Range.atLeast(from) : Range.closedOpen(from, to.isBefore(from) ? from : to);
+    }
+
+    static Range<LocalDateTime> values(PartitionRange range) {
+        return range.values() ? between(range.from(), range.to()) : between(LocalDateTime.MIN, LocalDateTime.MIN);
+    }
+
+    static PartitionRange partition(Range<LocalDateTime> range) {
+        return new PartitionRange(from(range), to(range), true, false);
+    }
+
+    static @Nullable LocalDateTime from(Range<LocalDateTime> range) {
+        return range.hasLowerBound() ? range.lowerEndpoint() : null;
+    }
+
+    static @Nullable LocalDateTime to(Range<LocalDateTime> range) {
+        return range.hasUpperBound() ? range.upperEndpoint() : null;
+    }
+
+    static boolean overlap(Range<LocalDateTime> left, Range<LocalDateTime> right) {
+        return left.isConnected(right) && !left.intersection(right).isEmpty();
+    }
+
+    static RangeSet<LocalDateTime> union(List<PartitionRange> ranges) {
+        return TreeRangeSet.create(ranges.stream().map(Ranges::values).toList());
+    }
+
+    /** The days on which files have rows. */
+    static RangeSet<LocalDateTime> days(List<SourceFile> files) {
+        return TreeRangeSet.create(files.stream()
+                .flatMap(file -> file.days().stream())
+                .map(run -> between(
+                        run.first().atStartOfDay(), run.last().plusDays(1).atStartOfDay()))
+                .toList());
+    }
+}
