@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaPairRDD;
+import scala.Tuple2;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -44,33 +48,31 @@ public final class PathSource implements SourceKind {
     }
 
     @Override
-    public Optional<String> fingerprint(Source source) {
-        List<DataFile> files = FileListing.list(source.location(), withoutSpark());
-        Hasher hasher = Hashing.murmur3_128().newHasher();
-        for (DataFile file : files) {
-            hasher.putString(file.uri().toString(), StandardCharsets.UTF_8).putLong(file.length()).putLong(file.modified());
-        }
-        return files.isEmpty() ? Optional.empty() : Optional.of(hasher.hash().toString());
+    public SortedMap<String, String> parts(Source source) {
+        SortedMap<String, String> prints = new TreeMap<>();
+        FileListing.list(source.location(), withoutSpark())
+                .forEach(file -> prints.put(file.toString(), file.length() + "@" + file.modified()));
+        return prints;
     }
 
     @Override
-    public JavaRDD<Batch> read(SparkSession spark, Table table) {
+    public JavaPairRDD<String, Batch> read(SparkSession spark, Table table, Predicate<String> parts) {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
         Configuration hadoop = withPlainLocalFiles(new Configuration(context.hadoopConfiguration()));
         List<DataFile> files = files(table.source(), hadoop);
         SourceOptions options = new SourceOptions(table.source());
         Formats format = Formats.of(options, files);
-        List<Split> splits = Split.of(files, format.open(options, hadoop));
+        List<Split> splits = Split.of(files.stream().filter(file -> parts.test(file.toString())).toList(), format.open(options, hadoop));
         Broadcast<SerializableConfiguration> shared = context.broadcast(new SerializableConfiguration(hadoop));
         byte[] json = Json.write(table);
         return context.parallelize(splits, splits.size())
-                .flatMap(split -> iterate(split, format, Json.read(json, Table.class), shared.value().value()));
+                .flatMapToPair(split -> iterate(split, format, Json.read(json, Table.class), shared.value().value()));
     }
 
-    private static Iterator<Batch> iterate(Split split, Formats format, Table table, Configuration hadoop) {
+    private static Iterator<Tuple2<String, Batch>> iterate(Split split, Formats format, Table table, Configuration hadoop) {
         SourceOptions options = new SourceOptions(table.source());
         FileReader reader = new FileReader(format.open(options, hadoop), options, table.fields());
-        Cursor<Batch> batches = Cursor.concat(split.runs(), reader::open);
+        Cursor<Tuple2<String, Batch>> batches = Cursor.concat(split.runs(), run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch)));
         TaskContext task = TaskContext.get();
         task.addTaskCompletionListener((TaskCompletionListener) done -> batches.close());
         return Stream.generate(() -> {

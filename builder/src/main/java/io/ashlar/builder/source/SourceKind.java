@@ -4,11 +4,16 @@ import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
-import java.util.Optional;
-import org.apache.spark.api.java.JavaRDD;
+import java.util.SortedMap;
+import java.util.function.Predicate;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.sql.SparkSession;
 
-/** One way of naming a table's rows in a model, such as {@code path}. Kinds are found by {@code ServiceLoader}. */
+/**
+ * One way of naming a table's rows in a model, such as {@code path}. Kinds are found by {@code ServiceLoader}.
+ *
+ * <p>A source is made of parts that change independently, such as files.
+ */
 public interface SourceKind {
     /** The key that holds the location in a model file. */
     String kind();
@@ -16,9 +21,12 @@ public interface SourceKind {
     /** The chosen columns, in the source's order. */
     List<Table.Field> describe(Source source, ColumnChoice choice);
 
-    /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
-    Optional<String> fingerprint(Source source);
+    /** For each part's name, text that changes when the part does, from metadata alone. Empty when nothing is there. */
+    SortedMap<String, String> parts(Source source);
 
-    /** Every row, with exactly the table's fields. An unchanged source gives the same partitions each time. */
-    JavaRDD<Batch> read(SparkSession spark, Table table);
+    /**
+     * The rows of the chosen parts, with exactly the table's fields, each batch under its part's name. An unchanged
+     * source gives the same partitions each time.
+     */
+    JavaPairRDD<String, Batch> read(SparkSession spark, Table table, Predicate<String> parts);
 }

@@ -7,6 +7,8 @@ import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
+import com.google.common.hash.Hashing;
+import io.ashlar.schema.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -23,7 +25,7 @@ public final class Sources {
 
     /** Batches of a few thousand rows, none empty, with the columns in the order of the table's fields. */
     public static JavaRDD<Batch> read(SparkSession spark, Table table) {
-        return kindOf(table.source()).read(spark, table);
+        return kindOf(table.source()).read(spark, table, part -> true).values();
     }
 
     /** A source's columns in its own order, without the excluded ones. Types that are not pinned come from it. */
@@ -33,10 +35,11 @@ public final class Sources {
 
     /** Text that changes when the source does. Empty when nothing is there. */
     public static Optional<String> fingerprint(Source source) {
-        return kindOf(source).fingerprint(source);
+        Map<String, String> parts = kindOf(source).parts(source);
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Hashing.murmur3_128().hashBytes(Json.write(parts)).toString());
     }
 
-    private static SourceKind kindOf(Source source) {
+    static SourceKind kindOf(Source source) {
         return KINDS.stream()
                 .filter(kind -> kind.kind().equals(source.kind()))
                 .findFirst()

@@ -1,0 +1,54 @@
+package io.ashlar.manager.engine;
+
+import com.google.common.collect.ImmutableMap;
+import io.ashlar.schema.AshlarException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * How the builder process is launched.
+ *
+ * @param home a checkout whose {@code builder/target/classpath.txt} has been built
+ * @param heap as for {@code -Xmx}, such as {@code 4g}; empty for half the machine's memory
+ * @param temporary where its scratch folder and its log go
+ * @param spark settings that start with {@code spark.}; {@code spark.master} is {@code local[*]} unless given
+ */
+public record EngineSettings(Path home, Optional<String> heap, Path temporary, Map<String, String> spark) {
+    static final String HEAP_VARIABLE = "ASHLAR_BUILDER_HEAP";
+    private static final String SPARK_PREFIX = "spark.";
+
+    public EngineSettings {
+        spark = ImmutableMap.copyOf(spark);
+        if (heap.isPresent() && !heap.get().matches("[1-9]\\d*[mMgG]")) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "'%s' is not a size for the builder's heap. Set %s to one such as 4g or 800m.".formatted(heap.get(), HEAP_VARIABLE));
+        }
+        for (String key : spark.keySet()) {
+            if (!key.startsWith(SPARK_PREFIX) || key.contains("=")) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_ARGUMENT,
+                        "'%s' is not a Spark setting: those start with '%s' and hold no '='.".formatted(key, SPARK_PREFIX));
+            }
+        }
+    }
+
+    /** From the system properties {@code ashlar.home} and {@code spark.*}, and the variable ASHLAR_BUILDER_HEAP. */
+    public static EngineSettings fromEnvironment() {
+        Map<String, String> spark = new TreeMap<>();
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(SPARK_PREFIX))
+                .forEach(name -> spark.put(name, System.getProperty(name)));
+        return new EngineSettings(
+                Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath(),
+                Optional.ofNullable(System.getenv(HEAP_VARIABLE)).filter(heap -> !heap.isEmpty()),
+                Path.of(System.getProperty("java.io.tmpdir")),
+                spark);
+    }
+
+    public EngineSettings withHeap(String size) {
+        return new EngineSettings(home, Optional.of(size), temporary, spark);
+    }
+}

@@ -1,0 +1,95 @@
+package io.ashlar.manager.engine;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.build.BuildRequest;
+import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.build.BuilderCall;
+import io.ashlar.storage.build.BuilderReply;
+import io.ashlar.storage.catalog.SourceFile;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and cubes in a Spark process of its own, which is launched at the first call and serves all that follow. */
+public final class SparkBuildEngine implements BuildEngine {
+    private static final BuildProgress UNHEARD = (step, fraction) -> {};
+
+    private final EngineSettings settings;
+    private final Object oneCall = new Object();
+    private @Nullable BuilderProcess process;
+    private boolean closed;
+
+    public SparkBuildEngine() {
+        this(EngineSettings.fromEnvironment());
+    }
+
+    public SparkBuildEngine(EngineSettings settings) {
+        this.settings = settings;
+    }
+
+    /** Launches the process ahead of need, so that Spark starts while the caller does other work. */
+    public void start() {
+        process();
+    }
+
+    @Override
+    public List<Table.Field> describe(Source source, Map<String, SqlType> pinned, List<String> excluded) {
+        return ((BuilderReply.Described) call(new BuilderCall.Describe(source, pinned, excluded), UNHEARD)).fields();
+    }
+
+    @Override
+    public Optional<String> fingerprint(Source source) {
+        return Optional.ofNullable(((BuilderReply.Fingerprinted) call(new BuilderCall.Fingerprint(source), UNHEARD)).print());
+    }
+
+    @Override
+    public List<SourceFile> survey(Star star, List<SourceFile> known) {
+        return ((BuilderReply.Surveyed) call(new BuilderCall.Survey(star, known), UNHEARD)).files();
+    }
+
+    @Override
+    public BuildResult build(BuildRequest request, BuildProgress progress) {
+        return ((BuilderReply.Built) call(new BuilderCall.Build(request), progress)).result();
+    }
+
+    /**
+     * From any thread, makes the call that is under way fail as cancelled, as interrupting its thread does. The process
+     * ends, and a later call launches another.
+     */
+    public synchronized void cancel() {
+        if (process != null) {
+            process.stop();
+            process = null;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        cancel();
+    }
+
+    private BuilderReply call(BuilderCall call, BuildProgress progress) {
+        synchronized (oneCall) {
+            return process().call(call, progress);
+        }
+    }
+
+    private synchronized BuilderProcess process() {
+        if (closed) {
+            throw new AshlarException(AshlarException.Code.CANCELLED, "The build engine has been closed.");
+        }
+        if (process == null || !process.isUsable()) {
+            cancel();
+            process = BuilderProcess.launch(settings);
+        }
+        return process;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.engine;
+
+import org.jspecify.annotations.NullMarked;

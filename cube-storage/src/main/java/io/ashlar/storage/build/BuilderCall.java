@@ -1,0 +1,28 @@
+package io.ashlar.storage.build;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.SourceFile;
+import java.util.List;
+import java.util.Map;
+
+/** A call of {@link BuildEngine}, sent to the builder process as one line of JSON. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
+@JsonSubTypes({
+    @JsonSubTypes.Type(BuilderCall.Describe.class),
+    @JsonSubTypes.Type(BuilderCall.Fingerprint.class),
+    @JsonSubTypes.Type(BuilderCall.Survey.class),
+    @JsonSubTypes.Type(BuilderCall.Build.class)
+})
+public sealed interface BuilderCall {
+    record Describe(Source source, Map<String, SqlType> pinned, List<String> excluded) implements BuilderCall {}
+
+    record Fingerprint(Source source) implements BuilderCall {}
+
+    record Survey(Star star, List<SourceFile> known) implements BuilderCall {}
+
+    record Build(BuildRequest request) implements BuilderCall {}
+}

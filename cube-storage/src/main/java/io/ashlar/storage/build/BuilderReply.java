@@ -1,0 +1,34 @@
+package io.ashlar.storage.build;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.catalog.SourceFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A line of JSON from the builder process. A call gets any number of {@link Progress} lines, then one other. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
+@JsonSubTypes({
+    @JsonSubTypes.Type(BuilderReply.Progress.class),
+    @JsonSubTypes.Type(BuilderReply.Failed.class),
+    @JsonSubTypes.Type(BuilderReply.Described.class),
+    @JsonSubTypes.Type(BuilderReply.Fingerprinted.class),
+    @JsonSubTypes.Type(BuilderReply.Surveyed.class),
+    @JsonSubTypes.Type(BuilderReply.Built.class)
+})
+public sealed interface BuilderReply {
+    record Progress(String step, double fraction) implements BuilderReply {}
+
+    /** {@code foreseen} is false when the message alone does not explain the failure, and the log must. */
+    record Failed(AshlarException.Code code, String message, boolean foreseen) implements BuilderReply {}
+
+    record Described(List<Table.Field> fields) implements BuilderReply {}
+
+    record Fingerprinted(@Nullable String print) implements BuilderReply {}
+
+    record Surveyed(List<SourceFile> files) implements BuilderReply {}
+
+    record Built(BuildResult result) implements BuilderReply {}
+}
