@@ -21,6 +21,10 @@
       <groupId>io.ashlar</groupId>
       <artifactId>hbase-scan</artifactId>
     </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
     <!-- Launched, never linked: these two only set the order of the build. -->
     <dependency>
       <groupId>io.ashlar</groupId>
