@@ -8,15 +8,52 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Where bytes are kept. Everything but a project's root is written once. Thread-safe. */
+/**
+ * Where bytes are kept: roots, which are replaced, and blobs and parts, which are written once. Names are made of
+ * lower-case letters, digits, {@code _}, {@code -} and {@code .}. What is written is durable on return. Thread-safe.
+ */
 public interface Store extends AutoCloseable {
+    /** A blob, and when it was last written, in milliseconds since 1970. */
+    record Listed(String name, long written) {}
+
     /** The location in a form that any process can open. */
     String location();
 
+    /** Where a root is, for messages. */
+    String describeRoot(String name);
+
+    /** Where a blob is, for messages. */
+    String describeBlob(String name);
+
+    Optional<byte[]> root(String name);
+
+    /** Swaps a root if it still holds {@code expected}, which is null for a root that does not exist yet. */
+    boolean replaceRoot(String name, byte @Nullable [] expected, byte[] replacement);
+
+    List<String> roots();
+
+    Optional<byte[]> blob(String name);
+
+    /** Writing a name again, which is done only with the same content, makes the blob young again. */
+    void putBlob(String name, byte[] bytes);
+
+    List<Listed> blobs();
+
+    /** Deletes a blob, unless it has been written since it was listed. */
+    void deleteBlob(Listed blob);
+
+    /** Starts a part. {@code staging} is as {@link PartWriter} has it. */
+    PartSink createPart(String space, String staging, String id);
+
     /** Makes written parts readable. */
     void load(String space, String staging, List<Part> parts);
+
+    /** Deletes a part's blocks, if there are any. */
+    void deletePart(String space, String id);
 
     /** Some blocks of a part, in order, with their checksums verified. {@code columns} says which will be read. */
     Cursor<Block> read(Part part, BlockIndex index, int[] blocks, BitSet columns);

@@ -1,56 +1,137 @@
 package io.ashlar.storage;
 
+import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.DictionaryRef;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.QueryLog;
+import io.ashlar.storage.dictionary.Dictionaries;
 import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.dictionary.LookupReader;
+import io.ashlar.storage.local.LocalStoreProvider;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An open store with its caches, shared by all its users in a process. Each {@code open} needs one {@code close}. */
 public final class StoreHandle implements AutoCloseable {
+    private static final Pattern URL = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
+    private static final Map<String, StoreHandle> OPEN = new HashMap<>();
+
+    private final String key;
+    private final Store store;
+    private final MemoryCache cache = new MemoryCache(Runtime.getRuntime().maxMemory() / 3);
+    private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
+    private final Map<String, QueryLog> queryLogs = new ConcurrentHashMap<>();
+    private int users;
+
+    private StoreHandle(String key, Store store) {
+        this.key = key;
+        this.store = store;
+    }
+
     /** Opens a store that exists: a folder, or an {@code hbase://} URL. */
     public static StoreHandle open(String location) {
-        throw new UnsupportedOperationException();
+        return share(location, StoreProvider::open);
     }
 
     public static StoreHandle openOrCreate(String location) {
-        throw new UnsupportedOperationException();
+        return share(location, StoreProvider::openOrCreate);
+    }
+
+    private static StoreHandle share(String location, BiFunction<StoreProvider, String, Store> open) {
+        Matcher url = URL.matcher(location);
+        if (!url.matches()) {
+            // Opening a folder is cheap, and tells whether it is still there and what its real path is.
+            Store folder = open.apply(new LocalStoreProvider(), location);
+            return adopt(folder.location(), folder);
+        }
+        synchronized (OPEN) {
+            StoreHandle shared = OPEN.get(location);
+            if (shared != null) {
+                shared.users++;
+                return shared;
+            }
+        }
+        // Outside the lock: a store that does not answer must not hold up the others.
+        return adopt(location, open.apply(provider(url.group(1)), location));
+    }
+
+    private static StoreHandle adopt(String key, Store opened) {
+        StoreHandle shared;
+        synchronized (OPEN) {
+            shared = OPEN.computeIfAbsent(key, unused -> new StoreHandle(key, opened));
+            shared.users++;
+        }
+        if (!shared.store.equals(opened)) {
+            opened.close();
+        }
+        return shared;
+    }
+
+    private static StoreProvider provider(String scheme) {
+        for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())) {
+            if (provider.scheme().equalsIgnoreCase(scheme)) {
+                return provider;
+            }
+        }
+        throw new AshlarException(
+                AshlarException.Code.BAD_ARGUMENT,
+                "No kind of store goes by '%s://'. Give a folder, or hbase://host:2181/namespace.".formatted(scheme));
     }
 
     public Store store() {
-        throw new UnsupportedOperationException();
+        return store;
+    }
+
+    /** For whatever else is worth keeping about stored bytes. It shares one bound with dictionaries and indexes. */
+    public MemoryCache cache() {
+        return cache;
     }
 
     public Catalog catalog(String project) {
-        throw new UnsupportedOperationException();
+        return catalogs.computeIfAbsent(project, name -> new Catalog(store, name));
     }
 
     public QueryLog queryLog(String project) {
-        throw new UnsupportedOperationException();
+        return queryLogs.computeIfAbsent(project, name -> new QueryLog(store, name));
     }
 
     /** The name of the space that holds a model's parts, or with no model, the project's lookups. */
     public static String space(String project, @Nullable String model) {
-        throw new UnsupportedOperationException();
+        return model == null ? "l_" + Blobs.label(project) : "m_" + Blobs.label(project, model);
     }
 
     public Dictionary dictionary(DictionaryRef ref) {
-        throw new UnsupportedOperationException();
+        return Dictionaries.open(store, cache, ref);
     }
 
     public LookupReader lookup(Lookup lookup) {
-        throw new UnsupportedOperationException();
+        return new LookupReader(this, lookup);
     }
 
     public BlockIndex index(Part part) {
-        throw new UnsupportedOperationException();
+        return cache.get(part, BlockIndex.class, () -> BlockIndex.read(store, part), BlockIndex::heapBytes);
     }
 
     /** The last close flushes the query logs and closes the store. */
     @Override
-    public void close() {}
+    public void close() {
+        synchronized (OPEN) {
+            if (--users != 0) {
+                return;
+            }
+            OPEN.remove(key);
+        }
+        try (store) {
+            queryLogs.values().forEach(QueryLog::flush);
+        }
+    }
 }

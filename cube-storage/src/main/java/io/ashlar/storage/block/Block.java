@@ -1,46 +1,184 @@
 package io.ashlar.storage.block;
 
-import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.vector.Vector;
+import java.util.function.IntUnaryOperator;
+import static io.ashlar.storage.block.Bytes.byteAt;
+import static io.ashlar.storage.block.Bytes.intAt;
 
-/** A few thousand rows, column by column, read in place. Thread-safe. */
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.Format;
+import io.ashlar.storage.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A few thousand rows, column by column, read in place: opening one parses nothing. Thread-safe. */
 public final class Block {
     public static final int MAX_ROWS = 4096;
 
+    static final int LENGTH = 4;
+    static final int VERSION = 8;
+    static final int ROWS = 12;
+    static final int COLUMNS = 16;
+    /** In a column's entry, after the position of its longs: that of its NULL bits, or 0. */
+    static final int NULLS = 4;
+    /** In a column's entry: the position of its {@link Heap}, or 0. */
+    static final int HEAP = 8;
+
+    private static final int HEADER = 20;
+    private static final int ENTRY = 12;
+
+    private final ByteBuffer bytes;
+    private final @Nullable Map<Integer, ByteBuffer> detached;
+
+    private Block(ByteBuffer bytes, @Nullable Map<Integer, ByteBuffer> detached) {
+        this.bytes = bytes;
+        this.detached = detached;
+    }
+
+    /** A whole block, from index 0 of the buffer to its limit. Nothing is verified yet. */
+    public static Block of(ByteBuffer whole) {
+        return new Block(whole, null);
+    }
+
+    /** A head, with the detached payloads of the columns that will be read. Nothing is verified yet. */
+    public static Block of(ByteBuffer head, Map<Integer, ByteBuffer> detached) {
+        return new Block(head, detached);
+    }
+
+    static int entry(int column) {
+        return HEADER + column * ENTRY;
+    }
+
+    /** Checks the head and these columns' detached payloads. {@code where} names the block, should it be damaged. */
+    public Block verify(BitSet columns, Supplier<String> where) {
+        int length = bytes.limit() < HEADER ? 0 : headLength();
+        if (length < HEADER
+                || length > bytes.limit()
+                || checksum() != Format.checksum(bytes.slice(LENGTH, length - LENGTH))) {
+            throw Format.damaged(where.get(), "its checksum is wrong");
+        }
+        if (intAt(bytes, VERSION) != Format.VERSION) {
+            Format.requireKnown(intAt(bytes, VERSION), where.get());
+        }
+        for (int column = columns.nextSetBit(0);
+                column >= 0 && column < columns();
+                column = columns.nextSetBit(column + 1)) {
+            int heap = heap(column);
+            if (heap != 0 && intAt(bytes, heap + Heap.DETACHED) != 0) {
+                ByteBuffer payload = payload(column);
+                if (payload == null || Format.checksum(payload) != intAt(bytes, heap + Heap.CHECKSUM)) {
+                    throw Format.damaged(where.get(), "the checksum of column " + column + " is wrong");
+                }
+            }
+        }
+        return this;
+    }
+
+    /** The head's checksum, which covers those of the detached payloads. */
+    public int checksum() {
+        return intAt(bytes, 0);
+    }
+
     public int rows() {
-        throw new UnsupportedOperationException();
+        return intAt(bytes, ROWS);
+    }
+
+    public int columns() {
+        return intAt(bytes, COLUMNS);
+    }
+
+    /** Whether a column holds longs, with or without NULLs. */
+    public boolean isLongs(int column) {
+        return heap(column) == 0;
     }
 
     /** Whether a column holds longs with no NULL, as codes always are. The methods on longs need that. */
     public boolean isPlainLongs(int column) {
-        throw new UnsupportedOperationException();
+        return Bytes.longAt(bytes, entry(column) + NULLS) == 0;
     }
 
     /** A lower bound on a column's longs. */
     public long min(int column) {
-        throw new UnsupportedOperationException();
+        return isLongs(column) ? Sequence.min(bytes, longs(column)) : Long.MIN_VALUE;
     }
 
     public long max(int column) {
-        throw new UnsupportedOperationException();
+        return isLongs(column) ? Sequence.max(bytes, longs(column)) : Long.MAX_VALUE;
     }
 
     public long longAt(int column, int row) {
-        throw new UnsupportedOperationException();
+        return Sequence.get(bytes, longs(column), row);
     }
 
     /** Unpacks the rows {@code [from, to)} into the start of {@code into}. */
     public void readLongs(int column, int from, int to, long[] into) {
-        throw new UnsupportedOperationException();
+        Sequence.read(bytes, longs(column), from, to, into);
     }
 
     /** Unpacks the first {@code count} of these rows into the start of {@code into}. */
     public void readLongs(int column, int[] rows, int count, long[] into) {
-        throw new UnsupportedOperationException();
+        Sequence.gather(bytes, longs(column), rows, count, into);
     }
 
     /** Any column, at the first {@code count} of these rows. An opaque value comes as a {@code ByteBuffer}. */
     public Vector read(int column, SqlType type, int[] rows, int count) {
-        throw new UnsupportedOperationException();
+        long[] longs = new long[count];
+        readLongs(column, rows, count, longs);
+        return vector(column, type, longs, i -> rows[i]);
+    }
+
+    /** Any column, at the rows {@code [from, to)}. */
+    public Vector read(int column, SqlType type, int from, int to) {
+        long[] longs = new long[to - from];
+        readLongs(column, from, to, longs);
+        return vector(column, type, longs, i -> from + i);
+    }
+
+    private Vector vector(int column, SqlType type, long[] longs, IntUnaryOperator rows) {
+        int bits = intAt(bytes, entry(column) + NULLS);
+        boolean[] nulls = bits == 0 ? null : new boolean[longs.length];
+        for (int i = 0; nulls != null && i < nulls.length; i++) {
+            int row = rows.applyAsInt(i);
+            nulls[i] = ((byteAt(bytes, bits + (row >>> 3)) >>> (row & 7)) & 1) != 0;
+        }
+        if (isLongs(column)) {
+            return Vector.ofLongs(type, longs, nulls, longs.length);
+        }
+        ByteBuffer payload = Objects.requireNonNull(payload(column), "a column was read that was not fetched");
+        Heap heap = new Heap(bytes, heap(column), payload, type);
+        return Vector.ofObjects(type, heap.objects(longs, nulls, longs.length), longs.length);
+    }
+
+    /** How many byte strings a column has. */
+    int heapSize(int column) {
+        return isLongs(column) ? 0 : intAt(bytes, heap(column));
+    }
+
+    private @Nullable ByteBuffer payload(int column) {
+        int heap = heap(column);
+        int at = intAt(bytes, heap + Heap.PAYLOAD);
+        int length = intAt(bytes, heap + Heap.LENGTH);
+        if (intAt(bytes, heap + Heap.DETACHED) == 0) {
+            return bytes.slice(at, length);
+        }
+        if (detached != null) {
+            return detached.get(column);
+        }
+        return (long) headLength() + at + length > bytes.limit() ? null : bytes.slice(headLength() + at, length);
+    }
+
+    private int headLength() {
+        return intAt(bytes, LENGTH);
+    }
+
+    private int longs(int column) {
+        return intAt(bytes, entry(column));
+    }
+
+    private int heap(int column) {
+        return intAt(bytes, entry(column) + HEAP);
     }
 }

@@ -1,22 +1,78 @@
 package io.ashlar.storage.catalog;
 
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.Demand;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what queries have needed of each cube, and keeps the counts in the store for {@code optimize}. */
 public final class QueryLog {
+    /** More distinct demands than this are not kept: the rarest go. */
+    private static final int CAPACITY = 2_000;
+
+    private record Entry(String model, String cube, Demand demand) {
+        Entry weighing(long weight) {
+            return new Entry(model, cube, new Demand(demand.equalities(), demand.ranges(), demand.grouped(), weight));
+        }
+    }
+
+    private record Stored(List<Entry> entries) {}
+
+    private final RootFile file;
+    private final Map<Entry, Long> unsaved = new ConcurrentHashMap<>();
+
+    public QueryLog(Store store, String project) {
+        this.file = new RootFile(store, "queries-" + Blobs.label(project));
+    }
+
     /** Counts one query, in memory. */
     public void record(String model, String cube, Demand demand) {
-        throw new UnsupportedOperationException();
+        Entry key = new Entry(model, cube, demand).weighing(0);
+        if (unsaved.size() < CAPACITY || unsaved.containsKey(key)) {
+            unsaved.merge(key, 1L, Long::sum);
+        }
     }
 
     /** Adds the counts so far to the store. A store that cannot be written to keeps no log. */
-    public void flush() {
-        throw new UnsupportedOperationException();
+    public synchronized void flush() {
+        Map<Entry, Long> counts = Map.copyOf(unsaved);
+        try {
+            boolean saved = counts.isEmpty();
+            while (!saved) {
+                byte[] stored = file.read();
+                saved = file.replace(stored, new Stored(merge(stored, counts)));
+            }
+            counts.forEach((key, count) -> unsaved.computeIfPresent(key, (same, now) -> now > count ? now - count : null));
+        } catch (AshlarException e) {
+            // The log is only advice, and must not fail the reader who closes a connection.
+        }
     }
 
     /** Each distinct demand that any process has logged, with its count as weight. */
-    public List<Demand> demands(String model, String cube) {
-        throw new UnsupportedOperationException();
+    public synchronized List<Demand> demands(String model, String cube) {
+        return merge(file.read(), unsaved).stream()
+                .filter(entry -> entry.model().equalsIgnoreCase(model) && entry.cube().equalsIgnoreCase(cube))
+                .map(Entry::demand)
+                .toList();
+    }
+
+    private List<Entry> merge(byte @Nullable [] stored, Map<Entry, Long> more) {
+        Map<Entry, Long> counts = new LinkedHashMap<>();
+        if (stored != null) {
+            for (Entry entry : file.parse(stored, Stored.class).entries()) {
+                counts.put(entry.weighing(0), entry.demand().weight());
+            }
+        }
+        more.forEach((key, count) -> counts.merge(key, count, Long::sum));
+        return counts.entrySet().stream()
+                .sorted(Map.Entry.<Entry, Long>comparingByValue().reversed())
+                .limit(CAPACITY)
+                .map(count -> count.getKey().weighing(count.getValue()))
+                .toList();
     }
 }

@@ -1,0 +1,52 @@
+package io.ashlar.storage;
+
+import io.ashlar.schema.AshlarException.Code;
+import io.ashlar.schema.AshlarException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/** The version of all that is stored, and what is said of bytes that cannot be read. */
+public final class Format {
+    public static final int VERSION = 1;
+
+    private static final Pattern JSON_START = Pattern.compile("\\{\\s*\"format\"\\s*:\\s*(\\d{1,9})");
+
+    private Format() {}
+
+    /** What marks a place as a store. */
+    public static byte[] marker() {
+        return ("{\"format\":" + VERSION + "}\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Checks JSON whose first key is the format's version. */
+    public static void requireKnown(byte[] json, String where) {
+        Matcher start = JSON_START.matcher(new String(json, StandardCharsets.UTF_8));
+        requireKnown(start.lookingAt() ? Integer.parseInt(start.group(1)) : 0, where);
+    }
+
+    public static int checksum(ByteBuffer bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes.duplicate());
+        return (int) crc.getValue();
+    }
+
+    public static void requireKnown(long version, String where) {
+        if (version > VERSION) {
+            throw new AshlarException(
+                    Code.NEWER_FORMAT,
+                    "%s is in storage format %s, and this Ashlar reads format %s. Upgrade Ashlar."
+                            .formatted(where, version, VERSION));
+        }
+        if (version < 1) {
+            throw damaged(where, "it has no format version");
+        }
+    }
+
+    public static AshlarException damaged(String where, String how) {
+        return new AshlarException(
+                Code.DAMAGED, "%s is damaged: %s. Restore it from a backup, or build anew.".formatted(where, how));
+    }
+}

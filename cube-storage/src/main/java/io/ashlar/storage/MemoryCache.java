@@ -1,0 +1,55 @@
+package io.ashlar.storage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+/** Keeps what was made from stored bytes, within a bound, and lets go of it sooner when the heap runs short. */
+public final class MemoryCache {
+    private static final int ENTRY_BYTES = 200;
+
+    private record Entry(Object value, int bytes) {}
+
+    private final long capacity;
+    private final Cache<Object, Entry> entries;
+    private final Map<Object, Object> making = new ConcurrentHashMap<>();
+
+    public MemoryCache(long capacity) {
+        this.capacity = capacity;
+        this.entries = Caffeine.newBuilder()
+                .maximumWeight(capacity)
+                .<Object, Entry>weigher((key, entry) -> entry.bytes())
+                .softValues()
+                .executor(Runnable::run)
+                .build();
+    }
+
+    public long capacity() {
+        return capacity;
+    }
+
+    /** The value for a key, made by one thread at a time. {@code make} may use this cache for other keys. */
+    public <T> T get(Object key, Class<T> type, Supplier<T> make, ToLongFunction<T> bytes) {
+        Entry entry = entries.getIfPresent(key);
+        if (entry != null) {
+            return type.cast(entry.value());
+        }
+        Object turn = making.computeIfAbsent(key, unused -> new Object());
+        try {
+            synchronized (turn) {
+                entry = entries.getIfPresent(key);
+                if (entry == null) {
+                    T value = make.get();
+                    entry = new Entry(value, (int) Math.min(Integer.MAX_VALUE, ENTRY_BYTES + bytes.applyAsLong(value)));
+                    entries.put(key, entry);
+                }
+                return type.cast(entry.value());
+            }
+        } finally {
+            making.remove(key, turn);
+        }
+    }
+}

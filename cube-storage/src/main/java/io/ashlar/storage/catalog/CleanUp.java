@@ -1,0 +1,66 @@
+package io.ashlar.storage.catalog;
+
+import io.ashlar.storage.Store;
+import io.ashlar.storage.block.BlockIndex;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Deletes what no project needs. Any damage that hides what is needed stops it before it deletes anything. */
+record CleanUp(Store store) {
+    /** The blobs that Ashlar itself makes and may delete. */
+    private static final Pattern OURS =
+            Pattern.compile("(draft|lease|index|model|segment|lookup|distinct|pages|values|integers|padded)-.*");
+
+    void run(Duration grace) {
+        Instant now = Instant.now();
+        List<Store.Listed> candidates = store.blobs();
+        // Leases are read after the candidates and before the roots, so a build is always seen in one or the other.
+        Instant cutoff = Stream.concat(
+                        Stream.of(now.minus(grace)),
+                        store.blobs().stream().flatMap(blob -> Lease.protectsSince(blob, now).stream()))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        Set<String> projects = new TreeSet<>(store.roots());
+        candidates.forEach(blob -> projects.add(blob.name()));
+        Set<String> needed = new HashSet<>();
+        for (String project : projects) {
+            if (project.startsWith(Root.PREFIX)) {
+                Manifests manifests = new Manifests(store, Map.of());
+                Root root = forgetRetired(new RootFile(store, project), cutoff);
+                root.manifests().forEach(manifest -> needed.addAll(manifests.blobs(manifest)));
+                root.retired().forEach(retired -> needed.addAll(manifests.blobs(retired.manifest())));
+            }
+        }
+        for (Store.Listed blob : candidates) {
+            if (blob.written() <= cutoff.toEpochMilli()
+                    && !needed.contains(blob.name())
+                    && OURS.matcher(blob.name()).matches()) {
+                BlockIndex.partOf(blob.name()).ifPresent(part -> store.deletePart(part.space(), part.id()));
+                store.deleteBlob(blob);
+            }
+        }
+    }
+
+    /** The root stops naming manifests before they go, so that it never names one that is missing. */
+    private static Root forgetRetired(RootFile file, Instant cutoff) {
+        while (true) {
+            byte[] bytes = file.read();
+            if (bytes == null) {
+                return Root.empty(file.name());
+            }
+            Root root = file.parse(bytes, Root.class);
+            Root pruned = root.withoutRetiredBefore(cutoff);
+            if (pruned.equals(root) || file.replace(bytes, pruned)) {
+                return pruned;
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.ashlar.storage.catalog;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.ImmutableMap;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.block.BlockIndex;
+import io.ashlar.storage.dictionary.Dictionaries;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns a project into manifests and back. What one version shares with the one before stays the same object. */
+final class Manifests {
+    private record Distinct(List<DistinctDictionary> dictionaries) {}
+
+    private static final ImmutableMap<String, Class<?>> KINDS = ImmutableMap.of(
+            "model", ModelVersion.class, "segment", Segment.class, "lookup", Lookup.class, "distinct", Distinct.class);
+
+    private final Store store;
+    private final Map<String, Object> objects;
+    private final IdentityHashMap<Object, String> committed = new IdentityHashMap<>();
+
+    /** {@code known} holds manifests, by name, that are in the store already. */
+    Manifests(Store store, Map<String, Object> known) {
+        this.store = store;
+        this.objects = new HashMap<>(known);
+        known.forEach((name, object) -> committed.put(object, name));
+    }
+
+    /** The manifests of a root that has been read or written through this. */
+    Map<String, Object> of(Root root) {
+        return Maps.toMap(root.manifests(), this::read);
+    }
+
+    Project read(Root root) {
+        return new Project(
+                root.project(),
+                root.version(),
+                root.models().stream().map(this::read).toList(),
+                root.lookups().stream().map(name -> (Lookup) read(name)).toList());
+    }
+
+    /** Writes the manifests that are new, and gives the root that follows {@code base}. */
+    Root write(Root base, Project project, String commit) {
+        return base.next(
+                project.models().stream().map(this::write).toList(),
+                project.lookups().stream().map(lookup -> write("lookup", lookup)).toList(),
+                commit);
+    }
+
+    /** The blobs that a manifest needs, itself included. A part is kept for as long as its index. */
+    Set<String> blobs(String name) {
+        Set<String> blobs = new HashSet<>(Set.of(name));
+        Set<DictionaryRef> dictionaries = new HashSet<>();
+        Object manifest = read(name);
+        if (manifest instanceof Distinct distinct) {
+            distinct.dictionaries().forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
+        }
+        if ((manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment) {
+            for (StoredColumn column : segment.columns()) {
+                if (column instanceof StoredColumn.Coded coded) {
+                    dictionaries.add(coded.dictionary());
+                }
+            }
+            Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
+                    .flatMap(cuboid -> cuboid.parts().stream())
+                    .forEach(part -> blobs.add(BlockIndex.blobName(part.space(), part.id())));
+        }
+        dictionaries.forEach(dictionary -> blobs.addAll(Dictionaries.blobs(store, dictionary)));
+        return blobs;
+    }
+
+    private ModelState read(Root.Model model) {
+        return new ModelState(
+                (ModelVersion) read(model.live()),
+                model.pending() == null ? null : (ModelVersion) read(model.pending()),
+                model.segments().stream().map(name -> (Segment) read(name)).toList(),
+                ((Distinct) read(model.distinctDictionaries())).dictionaries());
+    }
+
+    private Object read(String name) {
+        Class<?> type = Objects.requireNonNull(KINDS.get(name.substring(0, name.indexOf('-'))));
+        return objects.computeIfAbsent(name, unused -> Blobs.getJson(store, name, type));
+    }
+
+    private Root.Model write(ModelState model) {
+        Distinct distinct = new Distinct(model.distinctDictionaries());
+        Object same = committed.keySet().stream().filter(distinct::equals).findFirst().orElse(distinct);
+        return new Root.Model(
+                write("model", model.live()),
+                model.pending() == null ? null : write("model", model.pending()),
+                model.segments().stream().map(segment -> write("segment", segment)).toList(),
+                write("distinct", same));
+    }
+
+    // What was written is read back when it is needed, so that this process sees just what any other does.
+    private String write(String kind, Object manifest) {
+        return committed.computeIfAbsent(manifest, unused -> Blobs.putByContent(store, kind, Json.write(manifest)));
+    }
+}

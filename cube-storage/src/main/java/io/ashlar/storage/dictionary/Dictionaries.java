@@ -1,0 +1,60 @@
+package io.ashlar.storage.dictionary;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.MemoryCache;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.dictionary.DictionaryWriter.Page;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Opens a dictionary in the form that suits its size. */
+public final class Dictionaries {
+    /** What a value may take when held decoded, with its share of the table that finds it. */
+    private static final int LONG_BYTES = 28;
+
+    private static final int OBJECT_BYTES = 120;
+
+    private Dictionaries() {}
+
+    public static Dictionary open(Store store, MemoryCache cache, DictionaryRef ref) {
+        return cache.get(ref, SortedValues.class, () -> load(store, cache, ref), SortedValues::heapBytes);
+    }
+
+    /** The names of the blobs that a dictionary is made of, among others. */
+    public static List<String> blobs(Store store, DictionaryRef ref) {
+        return Stream.concat(Stream.of(ref.id()), pages(store, ref).stream().map(Page::blob))
+                .toList();
+    }
+
+    private static SortedValues load(Store store, MemoryCache cache, DictionaryRef ref) {
+        Optional<Progression> progression = Progression.named(ref.id());
+        if (progression.isPresent()) {
+            return new ArithmeticDictionary(ref, progression.get());
+        }
+        List<Page> pages = pages(store, ref);
+        long decodedBytes = ref.type().kind() == SqlType.Kind.VARCHAR
+                ? (long) OBJECT_BYTES * ref.size() + (long) DictionaryWriter.PAGE_BYTES * pages.size()
+                : (long) LONG_BYTES * ref.size();
+        if (pages.size() > 1 && decodedBytes > cache.capacity() / 6) {
+            return new PagedDictionary(store, cache, ref, pages);
+        }
+        VectorBuilder values = new VectorBuilder(ref.type(), ref.size() + 1);
+        for (Page page : pages) {
+            int[] all = IntStream.range(0, page.size()).toArray();
+            values.addAll(OpenPage.read(store, page.blob(), ref.type(), page.size()).take(all, all.length));
+        }
+        return new DecodedDictionary(ref, values.add(null).build());
+    }
+
+    private static List<Page> pages(Store store, DictionaryRef ref) {
+        if (ref.id().startsWith(DictionaryWriter.DIRECTORY + "-")) {
+            return Blobs.getJson(store, ref.id(), DictionaryWriter.Directory.class).pages();
+        }
+        return ref.size() == 0 ? List.of() : List.of(new Page(ref.id(), ref.size(), ""));
+    }
+}

@@ -1,0 +1,92 @@
+package io.ashlar.storage.dictionary;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One page of a dictionary, read in place. */
+sealed interface OpenPage {
+    static OpenPage read(Store store, String name, SqlType type, int size) {
+        Optional<Progression> progression = Progression.named(name);
+        if (progression.isPresent()) {
+            return new Computed(progression.get(), type, size);
+        }
+        ByteBuffer bytes = Blobs.get(store, name);
+        return new Stored(Block.of(bytes), PageLayout.of(name), type, size, bytes.limit());
+    }
+
+    SqlType type();
+
+    int size();
+
+    long heapBytes();
+
+    Vector take(int[] rows, int count);
+
+    /** Whether {@link #longAt} gives the values. */
+    boolean isLongs();
+
+    long longAt(int row);
+
+    /** The row of one of these values, not NULL, or where it would go. */
+    default int find(Vector values, int position) {
+        if (isLongs() && values.isLongs()) {
+            long wanted = values.longs()[position];
+            return SortedValues.search(size(), row -> Long.compare(longAt(row), wanted));
+        }
+        return find(Objects.requireNonNull(values.get(position)));
+    }
+
+    default int find(Object value) {
+        return SortedValues.search(
+                size(), row -> Values.compare(Objects.requireNonNull(take(new int[] {row}, 1).get(0)), value));
+    }
+
+    record Stored(Block block, PageLayout layout, SqlType type, int size, long heapBytes) implements OpenPage {
+        @Override
+        public Vector take(int[] rows, int count) {
+            return layout.read(block, type, rows, count);
+        }
+
+        @Override
+        public boolean isLongs() {
+            return layout == PageLayout.VALUES && block.isLongs(0);
+        }
+
+        @Override
+        public long longAt(int row) {
+            return block.longAt(0, row);
+        }
+    }
+
+    record Computed(Progression progression, SqlType type, int size) implements OpenPage {
+        @Override
+        public long heapBytes() {
+            return 0;
+        }
+
+        @Override
+        public Vector take(int[] rows, int count) {
+            long[] values = new long[count];
+            Arrays.setAll(values, i -> progression.at(rows[i]));
+            return Vector.ofLongs(type, values);
+        }
+
+        @Override
+        public boolean isLongs() {
+            return true;
+        }
+
+        @Override
+        public long longAt(int row) {
+            return progression.at(row);
+        }
+    }
+}

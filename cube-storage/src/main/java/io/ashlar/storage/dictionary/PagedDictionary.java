@@ -1,0 +1,131 @@
+package io.ashlar.storage.dictionary;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.MemoryCache;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.dictionary.DictionaryWriter.Page;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+
+/** A dictionary too large to hold. Pages are cached as they are stored, and a call fetches each at most once. */
+final class PagedDictionary extends SortedValues {
+    private record PageKey(String blob, SqlType type, int size) {}
+
+    @FunctionalInterface
+    private interface PageVisitor {
+        /** Takes the positions, in the vector at hand, of the items that fall on one page. */
+        void visit(int page, int[] positions);
+    }
+
+    private final Store store;
+    private final MemoryCache cache;
+    private final List<Page> pages;
+    private final Vector firstValues;
+    /** The first code of each page, then NULL's. */
+    private final int[] firstCodes;
+
+    PagedDictionary(Store store, MemoryCache cache, DictionaryRef ref, List<Page> pages) {
+        super(ref);
+        this.store = store;
+        this.cache = cache;
+        this.pages = pages;
+        this.firstValues = Vector.of(
+                ref.type(),
+                pages.stream()
+                        .map(page -> DictionaryWriter.firstValue(page, ref.type()))
+                        .toList());
+        this.firstCodes = new int[pages.size() + 1];
+        for (int page = 0; page < pages.size(); page++) {
+            firstCodes[page + 1] = firstCodes[page] + pages.get(page).size();
+        }
+    }
+
+    @Override
+    long heapBytes() {
+        return 2 * firstValues.bytes() + 128L * pages.size();
+    }
+
+    @Override
+    public int find(Object value) {
+        int page = floor(search(pages.size(), i -> Values.compare(Objects.requireNonNull(firstValues.get(i)), value)));
+        if (page < 0) {
+            return -1;
+        }
+        int row = open(page).find(value);
+        return row >= 0 ? row + firstCodes[page] : row - firstCodes[page];
+    }
+
+    @Override
+    void encode(Vector values, long[] codes) {
+        Arrays.fill(codes, -1);
+        byPage(
+                codes.length,
+                i -> values.isNull(i) ? -1 : floor(search(pages.size(), page -> firstValues.compare(page, values, i))),
+                (page, positions) -> {
+                    OpenPage open = open(page);
+                    for (int position : positions) {
+                        int row = open.find(values, position);
+                        codes[position] = row < 0 ? -1 : firstCodes[page] + row;
+                    }
+                });
+    }
+
+    @Override
+    public Vector decode(Vector codes) {
+        long[] given = codes.longs();
+        VectorBuilder found = new VectorBuilder(ref().type(), codes.size() + 1);
+        int[] places = new int[codes.size()];
+        // NULL's code falls on the page after the last.
+        byPage(places.length, i -> floor(Arrays.binarySearch(firstCodes, (int) given[i])), (page, positions) -> {
+            int[] rows = new int[positions.length];
+            for (int i = 0; i < rows.length; i++) {
+                rows[i] = (int) given[positions[i]] - firstCodes[page];
+                places[positions[i]] = found.size() + i;
+            }
+            found.addAll(
+                    page == pages.size()
+                            ? Vector.repeat(ref().type(), null, rows.length)
+                            : open(page).take(rows, rows.length));
+        });
+        return found.build().take(places, places.length).withRanks(given);
+    }
+
+    /** Deals items to their pages by a counting sort. Those of page -1 are left out. */
+    private void byPage(int count, IntUnaryOperator pageOfItem, PageVisitor visitor) {
+        int[] pageOf = new int[count];
+        int[] sizes = new int[pages.size() + 2];
+        for (int i = 0; i < count; i++) {
+            pageOf[i] = pageOfItem.applyAsInt(i) + 1;
+            sizes[pageOf[i]]++;
+        }
+        int[][] positions = new int[sizes.length][];
+        for (int i = count - 1; i >= 0; i--) {
+            int slot = pageOf[i];
+            if (positions[slot] == null) {
+                positions[slot] = new int[sizes[slot]];
+            }
+            positions[slot][--sizes[slot]] = i;
+        }
+        for (int slot = 1; slot < positions.length; slot++) {
+            if (positions[slot] != null) {
+                visitor.visit(slot - 1, positions[slot]);
+            }
+        }
+    }
+
+    private OpenPage open(int page) {
+        PageKey key = new PageKey(pages.get(page).blob(), ref().type(), pages.get(page).size());
+        return cache.get(
+                key, OpenPage.class, () -> OpenPage.read(store, key.blob(), key.type(), key.size()), OpenPage::heapBytes);
+    }
+
+    private static int floor(int searchResult) {
+        return searchResult >= 0 ? searchResult : -searchResult - 2;
+    }
+}

@@ -1,0 +1,75 @@
+package io.ashlar.storage.local;
+
+import io.ashlar.schema.AshlarException.Code;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Format;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.StoreProvider;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Opens a folder as a store. A marker file tells a store from any other folder. */
+public final class LocalStoreProvider implements StoreProvider {
+    private static final String MARKER = "ashlar-store.json";
+
+    @Override
+    public String scheme() {
+        return "file";
+    }
+
+    @Override
+    public Store open(String location) {
+        Path folder = folder(location);
+        Path marker = folder.resolve(MARKER);
+        Optional<byte[]> content = Files.isDirectory(folder) ? Disk.read(marker) : Optional.empty();
+        Format.requireKnown(
+                content.orElseThrow(() -> new AshlarException(
+                        Code.NOT_FOUND,
+                        "There is no Ashlar store at %s. Check the path, or build a model there.".formatted(folder))),
+                marker.toString());
+        return new LocalStore(Disk.call(folder, folder::toRealPath));
+    }
+
+    @Override
+    public Store openOrCreate(String location) {
+        Path folder = folder(location);
+        Path marker = folder.resolve(MARKER);
+        // Looked for before the marker, since a racing creator makes the marker first.
+        Optional<Path> taken = Stream.of(LocalStore.ROOTS, LocalStore.BLOBS, LocalStore.PARTS)
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .findFirst();
+        if (!Files.exists(marker)) {
+            if (taken.isPresent() || Files.isRegularFile(folder)) {
+                throw new AshlarException(
+                        Code.BAD_ARGUMENT,
+                        "Cannot make a store at %s: %s is in the way. Choose another folder."
+                                .formatted(folder, taken.orElse(folder)));
+            }
+            Disk.createFolder(folder);
+            Path draft = folder.resolve(MARKER + "." + UUID.randomUUID());
+            Disk.write(draft, Format.marker());
+            Disk.move(draft, marker);
+            Disk.syncFolder(folder);
+        }
+        return open(location);
+    }
+
+    private static Path folder(String location) {
+        try {
+            if (location.isBlank()) {
+                throw new IllegalArgumentException("it is empty");
+            }
+            Path folder = location.startsWith("file://") ? Path.of(URI.create(location)) : Path.of(location);
+            return folder.toAbsolutePath().normalize();
+        } catch (IllegalArgumentException e) {
+            throw new AshlarException(
+                    Code.BAD_ARGUMENT, "'%s' is not the path of a folder: %s.".formatted(location, e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.local;
+
+import org.jspecify.annotations.NullMarked;
