@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record CleanUp(Store store) {
     /** The blobs that Ashlar itself makes and may delete. */
     private static final Pattern OURS =
-            Pattern.compile("(draft|lease|index|model|segment|lookup|distinct|pages|values|integers|padded)-.*");
+            Pattern.compile("(draft|lease|index|model|segment|lookup|ledger|pages|values|integers|padded)-.*");
 
     void run(Duration grace) {
         Instant now = Instant.now();

@@ -18,10 +18,11 @@ import java.util.stream.Stream;
 
 /** Turns a project into manifests and back. What one version shares with the one before stays the same object. */
 final class Manifests {
-    private record Distinct(List<DistinctDictionary> dictionaries) {}
+    /** What builds need to know of a model, and queries seldom do. */
+    private record Ledger(List<DistinctDictionary> distinctDictionaries, History history) {}
 
     private static final ImmutableMap<String, Class<?>> KINDS = ImmutableMap.of(
-            "model", ModelVersion.class, "segment", Segment.class, "lookup", Lookup.class, "distinct", Distinct.class);
+            "model", ModelVersion.class, "segment", Segment.class, "lookup", Lookup.class, "ledger", Ledger.class);
 
     private final Store store;
     private final Map<String, Object> objects;
@@ -60,8 +61,8 @@ final class Manifests {
         Set<String> blobs = new HashSet<>(Set.of(name));
         Set<DictionaryRef> dictionaries = new HashSet<>();
         Object manifest = read(name);
-        if (manifest instanceof Distinct distinct) {
-            distinct.dictionaries().forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
+        if (manifest instanceof Ledger ledger) {
+            ledger.distinctDictionaries().forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
         }
         if ((manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment) {
             for (StoredColumn column : segment.columns()) {
@@ -78,11 +79,13 @@ final class Manifests {
     }
 
     private ModelState read(Root.Model model) {
+        Ledger ledger = (Ledger) read(model.ledger());
         return new ModelState(
                 (ModelVersion) read(model.live()),
                 model.pending() == null ? null : (ModelVersion) read(model.pending()),
                 model.segments().stream().map(name -> (Segment) read(name)).toList(),
-                ((Distinct) read(model.distinctDictionaries())).dictionaries());
+                ledger.distinctDictionaries(),
+ ledger.history());
     }
 
     private Object read(String name) {
@@ -91,13 +94,13 @@ final class Manifests {
     }
 
     private Root.Model write(ModelState model) {
-        Distinct distinct = new Distinct(model.distinctDictionaries());
-        Object same = committed.keySet().stream().filter(distinct::equals).findFirst().orElse(distinct);
+        Ledger ledger = new Ledger(model.distinctDictionaries(), model.history());
+        Object same = committed.keySet().stream().filter(ledger::equals).findFirst().orElse(ledger);
         return new Root.Model(
                 write("model", model.live()),
                 model.pending() == null ? null : write("model", model.pending()),
                 model.segments().stream().map(segment -> write("segment", segment)).toList(),
-                write("distinct", same));
+                write("ledger", same));
     }
 
     // What was written is read back when it is needed, so that this process sees just what any other does.

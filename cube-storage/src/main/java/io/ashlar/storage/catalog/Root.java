@@ -25,7 +25,7 @@ record Root(
 
     private static final int REMEMBERED_COMMITS = 16;
 
-    record Model(String live, @Nullable String pending, List<String> segments, String distinctDictionaries) {}
+    record Model(String live, @Nullable String pending, List<String> segments, String ledger) {}
 
     record Retired(String manifest, Instant at) {}
 
@@ -39,7 +39,7 @@ record Root(
             names.add(model.live());
             Optional.ofNullable(model.pending()).ifPresent(names::add);
             names.addAll(model.segments());
-            names.add(model.distinctDictionaries());
+            names.add(model.ledger());
         }
         return names;
     }
