@@ -30,7 +30,10 @@ final class Canonical {
                 .distinct()
                 .sorted(Comparator.comparing(Expr::toString))
                 .toList();
-        return new Measure(spelled.kind(), spelled.args(), Exprs.and(conditions));
+        List<Expr> args = spelled.args().stream()
+                .filter(arg -> spelled.kind() != Measure.Kind.COUNT || !(arg instanceof Expr.Literal) || isNull(arg))
+                .toList();
+        return new Measure(spelled.kind(), args, Exprs.and(conditions));
     }
 
     /** Moves the condition of {@code CASE WHEN condition THEN value END} to the measure's filter. */

@@ -142,7 +142,7 @@ final class CodeTables {
     /** The codes of a field's top that lead to those of its own codes where a condition is TRUE. */
     static LongSet topSet(Term condition, Field.Coded field, LongSet codes, StoreHandle store) {
         Field.Coded top = field.top();
-        if (top == field || codes.ranges() == 0) {
+        if (top == field || codes.isEmpty()) {
             return codes;
         }
         return Objects.requireNonNull(cached(key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {

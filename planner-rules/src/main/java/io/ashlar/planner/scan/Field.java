@@ -64,7 +64,7 @@ abstract sealed class Field {
         final int column;
 
         Stored(int column, DictionaryRef dictionary, boolean hasNulls) {
-            super(dictionary, hasNulls, null, step(dictionary.id()) + dictionary.type());
+            super(dictionary, hasNulls, null, step(dictionary));
             this.column = column;
         }
     }
@@ -92,7 +92,7 @@ abstract sealed class Field {
         final String name;
 
         Cell(Row row, String name, DictionaryRef dictionary) {
-            super(dictionary, true, row, step(name) + step(dictionary.id()));
+            super(dictionary, true, row, step(name) + step(dictionary));
             this.row = row;
             this.name = name;
         }
@@ -108,6 +108,10 @@ abstract sealed class Field {
             Row row = this instanceof Cell cell ? cell.row : (Row) this;
             row.keys.forEach(key -> key.addColumns(columns));
         }
+    }
+
+    private static String step(DictionaryRef dictionary) {
+        return step(dictionary.id()) + dictionary.type() + "*" + dictionary.size();
     }
 
     // The length keeps names that hold any character apart.

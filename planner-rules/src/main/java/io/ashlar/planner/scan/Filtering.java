@@ -53,6 +53,10 @@ final class Filtering {
         return position < 0 ? null : columnFilters.get(position).values();
     }
 
+    boolean canRefine() {
+        return !pending.isEmpty();
+    }
+
     /** Visits larger dictionaries too, now that the scan's size is known. Says whether that added a column filter. */
     boolean refine(long rows, boolean lazy) {
         if (pending.isEmpty()) {
@@ -119,7 +123,7 @@ final class Filtering {
         }
         if (field == null || codes == null) {
             pending.add(condition);
-        } else if (codes.ranges() == 0) {
+        } else if (codes.isEmpty()) {
             impossible = true;
         } else if (!holdsAll(codes, field)) {
             if (field.top() instanceof Field.Stored top && (top == field || top.size <= codeLimit)) {
@@ -142,7 +146,7 @@ final class Filtering {
         int position = positionOf(column);
         LongSet both = position < 0 ? longs : columnFilters.remove(position).values().and(longs);
         columnFilters.add(new Selection.ColumnFilter(column, both));
-        impossible |= both.ranges() == 0;
+        impossible |= both.isEmpty();
     }
 
     private int positionOf(int column) {

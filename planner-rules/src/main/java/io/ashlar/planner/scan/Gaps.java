@@ -124,7 +124,8 @@ final class Gaps {
                 first.datesUntil(last.plusDays(1))
                         .map(day -> valueAt(day.atStartOfDay()))
                         .toList());
-        Term tried = timestamps ? term.part(Conditions.loosen(term.expr(), Gaps::ignoresTimeOfDay)) : term;
+        Term tried = term.part(Conditions.loosen(
+                term.expr(), part -> !timestamps || (term.part(part).column() >= 0 && ignoresTimeOfDay(part))));
         List<Vector> fields = tried.fields().stream()
                 .map(field -> read(field, days, context.store()))
                 .toList();
@@ -180,7 +181,7 @@ final class Gaps {
             return one.column() >= 0 && SearchedSets.where(one.expr(), true, axis) != null;
         });
         LongSet reached = SearchedSets.where(searched, true, axis);
-        return reached != null && reached.ranges() == 0;
+        return reached != null && reached.isEmpty();
     }
 
     private Object valueAt(LocalDateTime time) {

@@ -83,7 +83,7 @@ final class MeasureRules {
     /** The state of one row of the cuboid, in the type that the measure's state has. */
     private @Nullable Expr state(Measure.Kind kind, List<Expr> args) {
         Measure measure = new Measure(kind, args, filter);
-        Expr stored = resolver.stored(measure);
+        Expr stored = resolver.stored(Canonical.of(measure));
         if (stored != null || args.isEmpty()) {
             return stored;
         }
@@ -200,7 +200,7 @@ final class MeasureRules {
             Measure.Kind opposite = kind == Measure.Kind.MIN ? Measure.Kind.MAX : Measure.Kind.MIN;
             return call(Op.NEGATE, arg.type(), state(opposite, arg.args()));
         }
-        return isNumberKept(arg) || Canonical.withoutWidening(arg) != arg
+        return isNumberKept(arg) || !Canonical.withoutWidening(arg).equals(arg)
                 ? state(kind, arg.args())
                 : byBranch(kind, arg, arg.type());
     }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The blocks that one execution will read in one segment. There is at least one. */
 record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidScan scan) {
+    /** Even the narrowest key range may lie across two blocks. */
+    private static final long FEW_ROWS = 2L * Block.MAX_ROWS;
+
     /**
      * The readings that answer a question.
      *
@@ -53,29 +56,30 @@ record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidSca
         Reading best = null;
         for (Route route : routes) {
             Filtering filtering = new Filtering(route.conditions(), context);
-            CuboidScan scan = scan(route, filtering, context);
+            long most = best == null || filtering.canRefine() ? Long.MAX_VALUE : best.scan.rows() - 1;
+            CuboidScan scan = scan(route, filtering, most, context);
             if (scan != null && filtering.refine(scan.rows(), lazy)) {
-                scan = scan(route, filtering, context);
+                scan = scan(route, filtering, Long.MAX_VALUE, context);
             }
-            if (scan == null || filtering.isImpossible()) {
+            if (filtering.isImpossible() || (scan != null && scan.rows() == 0)) {
                 return null;
             }
-            if (best == null || scan.rows() < best.scan.rows()) {
+            if (scan != null && (best == null || scan.rows() < best.scan.rows())) {
                 best = new Reading(segment, route, filtering, scan);
-            }
-            if (best.scan.rows() <= Block.MAX_ROWS) {
-                break;
+                if (scan.rows() <= FEW_ROWS) {
+                    break;
+                }
             }
         }
         return best;
     }
 
-    private static @Nullable CuboidScan scan(Route route, Filtering filtering, QueryContext context) {
-        if (filtering.isImpossible()) {
-            return null;
-        }
-        CuboidScan scan = CuboidScan.of(context.store(), route.cuboid(), filtering.columnFilters());
-        return scan.blocks() == 0 ? null : scan;
+    /** Null when no row can pass, or when there would be more than the most rows. */
+    private static @Nullable CuboidScan scan(Route route, Filtering filtering, long mostRows, QueryContext context) {
+        return filtering.isImpossible()
+                ? null
+                : CuboidScan.ofAtMost(context.store(), route.cuboid(), filtering.columnFilters(), mostRows)
+                        .orElse(null);
     }
 
     /** Whether the segment's dictionaries alone show that no row passes the filter. */

@@ -8,6 +8,7 @@ import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.scan.LongSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where a condition on one value holds without visiting the values. Logic is three-valued. */
@@ -22,6 +23,9 @@ final class SearchedSets {
     static @Nullable LongSet where(Expr condition, boolean wanted, Axis axis) {
         if (condition instanceof Expr.Input) {
             return axis.compare(Op.EQUAL, wanted ? Expr.Literal.TRUE : Expr.Literal.FALSE);
+        }
+        if (condition instanceof Expr.Literal literal && !Objects.equals(literal.value(), wanted)) {
+            return Axis.NONE;
         }
         if (!(condition instanceof Expr.Call call)) {
             return null;

@@ -5,6 +5,8 @@ import com.google.common.collect.Interners;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.catalog.StoredColumn;
 import java.util.HashSet;
@@ -18,20 +20,34 @@ import org.jspecify.annotations.Nullable;
  * All that preparing a plan needs to know of stored rows. Equal ones are the same object, so a plan stays prepared
  * while builds add segments.
  *
- * @param computedFrom the columns that each stored expression reads
+ * @param shapes of the stored expressions that are more than a column
  * @param bitmaps the arguments of the stored exact distinct counts
  * @param sketches those of the approximate ones
  */
 record Vocabulary(
-        @Nullable Star star, Set<Set<Expr>> computedFrom, Set<List<Expr>> bitmaps, Set<List<Expr>> sketches) {
+        @Nullable Star star, Set<Shape> shapes, Set<List<Expr>> bitmaps, Set<List<Expr>> sketches) {
     private static final Interner<Vocabulary> KNOWN = Interners.newWeakInterner();
 
+    /** What expressions must share if they are to be equal, or opposite, whatever their constants are. */
+    record Shape(Object operator, Set<Expr> references) {
+        static Shape of(Expr expr) {
+            Object operator = expr instanceof Expr.Function function ? function.template() : "";
+            if (expr instanceof Expr.Call call) {
+                operator = call.op().isComparison() ? Op.EQUAL : call.op();
+            }
+            return new Shape(operator, Exprs.references(expr));
+        }
+    }
+
     static Vocabulary of(@Nullable Star star, List<SegmentIndex> segments) {
-        Set<Set<Expr>> computedFrom = new HashSet<>();
+        Set<Shape> shapes = new HashSet<>();
         Set<List<Expr>> bitmaps = new LinkedHashSet<>();
         Set<List<Expr>> sketches = new HashSet<>();
         for (SegmentIndex segment : segments) {
-            segment.computed.forEach(expr -> computedFrom.add(Exprs.references(expr)));
+            for (Expr expr : segment.computed) {
+                shapes.add(Shape.of(expr));
+                Exprs.conjuncts(expr).forEach(part -> shapes.add(Shape.of(part)));
+            }
             for (StoredColumn column : segment.segment.columns()) {
                 if (column instanceof StoredColumn.State state && !segment.stale.contains(state.measure())) {
                     Measure measure = state.measure();
@@ -43,17 +59,20 @@ record Vocabulary(
                 }
             }
         }
-        return KNOWN.intern(new Vocabulary(star, computedFrom, bitmaps, sketches));
+        return KNOWN.intern(new Vocabulary(star, shapes, bitmaps, sketches));
     }
 
-    /** Whether the value of some parameter in an expression might make a part of it equal a stored one. */
+    /** Whether a parameter's value might make a part of an expression equal a stored one, or switch a part off. */
     boolean mayMatchOnceBound(Expr expr) {
-        return !computedFrom.isEmpty()
-                && Exprs.contains(
-                        expr,
-                        part -> !part.args().isEmpty()
-                                && Exprs.contains(part, Expr.Parameter.class::isInstance)
-                                && computedFrom.contains(Exprs.references(part)));
+        return Exprs.contains(expr, part -> {
+            if (!Exprs.contains(part, Expr.Parameter.class::isInstance)) {
+                return false;
+            }
+            Shape shape = Shape.of(part);
+            return shape.references.isEmpty()
+                    ? !part.args().isEmpty() && part.type().equals(SqlType.BOOLEAN)
+                    : shapes.contains(shape);
+        });
     }
 
     /** The arguments of a stored bitmap that counts the same as these canonical ones, or null. */
