@@ -102,7 +102,8 @@ public final class Aggregation {
         }
         Vector[] values = new Vector[keys.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = isPartial ? batch.column(i) : Inputs.evaluate(keys.get(i).expr(), batch);
+            values[i] =
+                    isPartial ? batch.column(i) : Inputs.evaluate(keys.get(i).expr(), batch);
         }
         return Groups.of(numbering, values, batch.size(), scratch);
     }

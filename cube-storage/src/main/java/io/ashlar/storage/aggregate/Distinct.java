@@ -36,7 +36,9 @@ final class Distinct implements Summary {
     }
 
     static long count(Object state) {
-        return holdsIds(state) ? IdSet.bitmap(state).getLongCardinality() : ValueSet.of(state).size();
+        return holdsIds(state)
+                ? IdSet.bitmap(state).getLongCardinality()
+                : ValueSet.of(state).size();
     }
 
     /** How many members all these states share. */

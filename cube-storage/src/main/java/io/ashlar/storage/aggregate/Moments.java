@@ -46,7 +46,8 @@ final class Moments implements Summary {
 
     static void feed(Summaries<Moments> summaries, Vector[] args, long @Nullable [] weights, int[] groups, int rows) {
         Vector vector = args[0];
-        byte scale = vector.type().isApproximate() ? FLOATING : (byte) vector.type().scale();
+        byte scale =
+                vector.type().isApproximate() ? FLOATING : (byte) vector.type().scale();
         for (int row = 0; row < rows; row++) {
             boolean fits = Decimals.fitsLong(vector, row);
             summaries

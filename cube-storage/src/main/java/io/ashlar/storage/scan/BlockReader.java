@@ -73,7 +73,8 @@ final class BlockReader {
         IntFunction<Vector> column = input -> input(input, rows, buffers);
         for (int i = 0; i < conjuncts.size(); i++) {
             long mark = scratch.mark();
-            int[] kept = Evaluator.select(conjuncts.get(i), conjunctInputs.get(i).batch(rows.count(), column));
+            int[] kept =
+                    Evaluator.select(conjuncts.get(i), conjunctInputs.get(i).batch(rows.count(), column));
             if (kept.length == 0) {
                 return null;
             }

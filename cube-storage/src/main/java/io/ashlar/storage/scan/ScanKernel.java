@@ -18,7 +18,8 @@ public final class ScanKernel {
 
     public ScanKernel(ScanRequest request, int keyWidth, long expectedRows, QueryControl control) {
         this.reader = new BlockReader(request.selection(), keyWidth, inputs(request));
-        this.aggregation = new Aggregation(request.keys(), storedOrder(request), request.folds(), expectedRows, control);
+        this.aggregation =
+                new Aggregation(request.keys(), storedOrder(request), request.folds(), expectedRows, control);
         this.control = control;
     }
 

@@ -54,7 +54,10 @@ final class ScanRun {
         Workers workers = new Workers();
         workers.run(slices, slice -> {
             ScanKernel kernel = slice == 0 ? first : new ScanKernel(request, keyWidth, rows / slices, control);
-            scan(PartBlocks.slice(local, edge(blocks, slice, slices), edge(blocks, slice + 1, slices)), kernel, workers);
+            scan(
+                    PartBlocks.slice(local, edge(blocks, slice, slices), edge(blocks, slice + 1, slices)),
+                    kernel,
+                    workers);
             if (slice > 0 && !workers.failed()) {
                 partials[slice] = kernel.aggregation().finish();
             }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.Lists;
-import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
@@ -170,7 +170,8 @@ class AggregationPropertyTest {
         }
         for (List<Object> row : rows) {
             int firstArg = FIRST_KEY + keys.size();
-            List<List<Object>> group = facts.computeIfAbsent(row.subList(FIRST_KEY, firstArg), key -> new ArrayList<>());
+            List<List<Object>> group =
+                    facts.computeIfAbsent(row.subList(FIRST_KEY, firstArg), key -> new ArrayList<>());
             if (Exprs.isTrue(call.filter()) || Objects.equals(row.get(FILTER), true)) {
                 int copies = weighted ? Math.toIntExact((Long) row.get(WEIGHT)) : 1;
                 group.addAll(Collections.nCopies(copies, row.subList(firstArg, row.size())));

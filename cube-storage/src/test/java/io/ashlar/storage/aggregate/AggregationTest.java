@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
@@ -49,7 +49,8 @@ class AggregationTest {
         assertFails(
                 AshlarException.Code.OVERFLOW, () -> over(Kind.SUM, SqlType.INTEGER, SqlType.INTEGER, 2147483647L, 1L));
         assertFails(
-                AshlarException.Code.OVERFLOW, () -> over(Kind.SUM, SqlType.BIGINT, SqlType.BIGINT, Long.MAX_VALUE, 1L));
+                AshlarException.Code.OVERFLOW,
+                () -> over(Kind.SUM, SqlType.BIGINT, SqlType.BIGINT, Long.MAX_VALUE, 1L));
         assertFails(
                 AshlarException.Code.OVERFLOW,
                 () -> over(Kind.SUM, SqlType.INTERVAL_MILLIS, SqlType.INTERVAL_MILLIS, Long.MAX_VALUE, 1L));
@@ -151,7 +152,8 @@ class AggregationTest {
                 new AggregateCall(Kind.APPROX_COUNT_DISTINCT, List.of(FIRST), false, Expr.Literal.TRUE, SqlType.BIGINT);
         Fold fold = Fold.ofValues(call.measures().get(0));
         for (int size : new int[] {100, 3_000, 200_000}) {
-            Batch rows = Batch.of(Vector.ofLongs(SqlType.BIGINT, LongStream.range(0, size).toArray()));
+            Batch rows = Batch.of(
+                    Vector.ofLongs(SqlType.BIGINT, LongStream.range(0, size).toArray()));
             long whole = (Long) inPieces(call, fold, rows, 1);
             assertThat(whole).isCloseTo(size, within(size / 40L));
             assertThat(inPieces(call, fold, rows, 10)).isEqualTo(whole);
@@ -173,7 +175,8 @@ class AggregationTest {
         int size = 20_000;
         // Each value weighs as much as it is, so a fraction f of the weight lies below size * sqrt(f).
         Vector values = Vector.ofLongs(
-                SqlType.BIGINT, LongStream.range(0, size).map(i -> 1 + i * 7919 % size).toArray());
+                SqlType.BIGINT,
+                LongStream.range(0, size).map(i -> 1 + i * 7919 % size).toArray());
         for (int pieces : new int[] {1, 40}) {
             double found = (Double) percentile(Batch.of(values, values), "0.25", pieces);
             assertThat(Math.pow(found / size, 2)).isCloseTo(0.25, within(0.02));
@@ -182,12 +185,15 @@ class AggregationTest {
 
     @Test
     void stopsAtTheMemoryLimitAndGivesMemoryBack() {
-        Batch rows = Batch.of(Vector.ofLongs(SqlType.BIGINT, new Random(2).longs(100_000).toArray()));
+        Batch rows = Batch.of(
+                Vector.ofLongs(SqlType.BIGINT, new Random(2).longs(100_000).toArray()));
         List<GroupKey> keys = List.of(GroupKey.ofValues(FIRST));
         List<Fold> distinct = List.of(Fold.ofValues(Measure.of(Measure.Kind.DISTINCT, FIRST)));
-        assertFails(AshlarException.Code.OUT_OF_MEMORY, () -> new Aggregation(keys, List.of(), 0, limited(1)).add(rows));
         assertFails(
-                AshlarException.Code.OUT_OF_MEMORY, () -> new Aggregation(List.of(), distinct, 0, limited(1)).add(rows));
+                AshlarException.Code.OUT_OF_MEMORY, () -> new Aggregation(keys, List.of(), 0, limited(1)).add(rows));
+        assertFails(
+                AshlarException.Code.OUT_OF_MEMORY,
+                () -> new Aggregation(List.of(), distinct, 0, limited(1)).add(rows));
         QueryControl control = limited(8);
         for (int round = 0; round < 10; round++) {
             Aggregation aggregation = new Aggregation(keys, List.of(), 0, control);
@@ -223,7 +229,8 @@ class AggregationTest {
     }
 
     private static Object over(Kind kind, SqlType result, SqlType type, Object... values) {
-        AggregateCall call = new AggregateCall(kind, List.of(new Expr.Input(0, type)), false, Expr.Literal.TRUE, result);
+        AggregateCall call =
+                new AggregateCall(kind, List.of(new Expr.Input(0, type)), false, Expr.Literal.TRUE, result);
         List<Vector> states = call.measures().stream()
                 .map(measure -> state(Fold.ofValues(measure), Vector.of(type, List.of(values))))
                 .toList();

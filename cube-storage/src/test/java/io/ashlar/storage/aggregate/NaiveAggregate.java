@@ -30,8 +30,10 @@ final class NaiveAggregate {
         return switch (call.kind()) {
             case MIN -> Collections.min(values, Values::compare);
             case MAX -> Collections.max(values, Values::compare);
-            case SUM -> call.type().isApproximate() ? sum(values, 1).doubleValue() : Values.fit(sum(values, 1), call.type());
-            case AVG -> sum(values, 1).divide(BigDecimal.valueOf(values.size()), DIGITS).doubleValue();
+            case SUM ->
+                call.type().isApproximate() ? sum(values, 1).doubleValue() : Values.fit(sum(values, 1), call.type());
+            case AVG ->
+                sum(values, 1).divide(BigDecimal.valueOf(values.size()), DIGITS).doubleValue();
             case VAR_POP -> variance(values, values.size());
             case VAR_SAMP -> variance(values, values.size() - 1);
             case STDDEV_POP -> root(variance(values, values.size()));
@@ -50,10 +52,12 @@ final class NaiveAggregate {
 
     private static Double variance(List<Object> values, long freedom) {
         BigDecimal count = BigDecimal.valueOf(values.size());
-        BigDecimal spread = sum(values, 2).multiply(count).subtract(sum(values, 1).pow(2));
+        BigDecimal spread =
+                sum(values, 2).multiply(count).subtract(sum(values, 1).pow(2));
         return freedom == 0
                 ? null
-                : spread.divide(count.multiply(BigDecimal.valueOf(freedom)), DIGITS).doubleValue();
+                : spread.divide(count.multiply(BigDecimal.valueOf(freedom)), DIGITS)
+                        .doubleValue();
     }
 
     private static Double root(Double variance) {

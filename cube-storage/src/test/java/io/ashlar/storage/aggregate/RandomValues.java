@@ -68,7 +68,8 @@ final class RandomValues {
             return Vector.ofObjects(type, values.toArray(), values.size());
         }
         long[] longs = new long[values.size() + 3];
-        Arrays.setAll(longs, row -> row < values.size() && !vector.isNull(row) ? vector.longs()[row] : random.nextLong());
+        Arrays.setAll(
+                longs, row -> row < values.size() && !vector.isNull(row) ? vector.longs()[row] : random.nextLong());
         return Vector.ofLongs(type, longs, vector.nulls(), values.size());
     }
 }

@@ -30,7 +30,8 @@ class ScanWireTest {
         assertThat(read.keys()).isEqualTo(request.keys());
         assertThat(read.folds()).isEqualTo(request.folds());
         assertThat(read.selection().filter()).isEqualTo(request.selection().filter());
-        assertThat(read.selection().columnFilters()).isEqualTo(request.selection().columnFilters());
+        assertThat(read.selection().columnFilters())
+                .isEqualTo(request.selection().columnFilters());
         List<ScanInput> inputs = read.selection().inputs();
         assertThat(inputs.get(0)).isEqualTo(STORED.get(0));
         assertThat(((ScanInput.Recoded) inputs.get(1)).table()).containsExactly(1, 0, Integer.MAX_VALUE);
