@@ -36,7 +36,7 @@ final class LongIds {
     /** Spreads a long over the top bits, of which a table of {@code 2^(64 - shift)} slots keeps just enough. */
     static int hash(long value, int shift) {
         long mixed = value * GOLDEN_RATIO;
-        return (int) ((mixed ^ mixed >>> Integer.SIZE) * GOLDEN_RATIO >>> shift);
+        return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * GOLDEN_RATIO) >>> shift);
     }
 
     int size() {

@@ -42,10 +42,7 @@ final class Rows {
     /** A column's values in these rows. Plain longs go into the buffer. */
     Vector read(int column, SqlType type, long[] buffer) {
         if (!block.isPlainLongs(column)) {
-            if (start >= 0) {
-                fill(0, start, start + count);
-            }
-            return block.read(column, type, list, count);
+            return start >= 0 ? block.read(column, type, start, start + count) : block.read(column, type, list, count);
         }
         if (start >= 0) {
             block.readLongs(column, start, start + count, buffer);
