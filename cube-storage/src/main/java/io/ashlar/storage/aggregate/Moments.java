@@ -65,7 +65,24 @@ final class Moments implements Summary {
     @Override
     public void merge(Object state) {
         Moments other = of(state);
-        include(other.scale, other.origin, other.wideOrigin, other.count, other.mean, other.squares);
+        if (count == 0 || other.scale == scale) {
+            include(other.scale, other.origin, other.wideOrigin, other.count, other.mean, other.squares);
+            return;
+        }
+        // One segment may give the state of x where another gives that of x cast to a wider type.
+        double ratio = unit() / other.unit();
+        double theirMean = other.originInUnits() * ratio - originInUnits() + other.mean * ratio;
+        include(scale, origin, wideOrigin, other.count, theirMean, other.squares * ratio * ratio);
+    }
+
+    private double unit() {
+        return Math.pow(10, Math.max(0, scale));
+    }
+
+    private double originInUnits() {
+        return scale == FLOATING
+                ? Vector.decodeDouble(origin)
+                : whole(origin, wideOrigin).doubleValue();
     }
 
     private void include(

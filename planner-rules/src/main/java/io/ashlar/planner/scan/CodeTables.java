@@ -1,7 +1,5 @@
 package io.ashlar.planner.scan;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -26,18 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is worked out once for each code of a field, and kept within a memory bound. Entries are named by the content
- * that they come from, so segments and stores share them. Terms are bound and have a pivot. A term that fails for some
+ * What is worked out once for each code of a field, and kept in the store's cache. Entries are named by the content
+ * that they come from, so segments share them. Terms are bound and have a pivot. A term that fails for some
  * value has no table: that value may never be reached, so the caller evaluates row by row.
  */
 final class CodeTables {
     private static final int CHUNK = 8192;
     private static final int BYTES_PER_NODE = 64;
-    private static final Cache<Key, Entry> CACHE = Caffeine.newBuilder()
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
-            .weigher((Key key, Entry entry) -> entry.bytes())
-            .executor(Runnable::run)
-            .build();
 
     private enum Kind {
         CODES,
@@ -50,7 +43,7 @@ final class CodeTables {
 
     private record Key(Kind kind, Expr expr, List<?> sources) {}
 
-    private record Entry(@Nullable Object table, int bytes) {}
+    private record Entry(@Nullable Object table) {}
 
     /**
      * An order-preserving code map.
@@ -69,7 +62,7 @@ final class CodeTables {
             return step(to, store);
         }
         Key key = new Key(Kind.CODES, Expr.Literal.TRUE, List.of(from.path, to.path));
-        return Objects.requireNonNull(cached(key, int[].class, table -> 4L * table.length, () -> {
+        return Objects.requireNonNull(cached(store, key, int[].class, table -> 4L * table.length, () -> {
             int[] before = codes(from, parent, store);
             int[] step = step(to, store);
             int[] table = new int[from.size];
@@ -89,13 +82,11 @@ final class CodeTables {
 
     /** The term's value for each code of its pivot. */
     static @Nullable Vector values(Term term, QueryContext context) {
-        return cached(
-                key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> evaluate(term, 0, pivot(term).size, context));
+        return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> evaluate(term, 0, pivot(term).size, context));
     }
 
     static @Nullable Ranks ranks(Term term, QueryContext context) {
-        return cached(
-                key(Kind.RANKS, term),
+        return cached(context.store(), key(Kind.RANKS, term),
                 Ranks.class,
                 ranks -> 4L * ranks.codes.length + ranks.values.bytes(),
                 () -> {
@@ -123,7 +114,7 @@ final class CodeTables {
 
     /** The codes of its pivot for which a condition is TRUE. */
     static @Nullable LongSet set(Term condition, QueryContext context) {
-        return cached(key(Kind.SET, condition), LongSet.class, CodeTables::bytes, () -> {
+        return cached(context.store(), key(Kind.SET, condition), LongSet.class, CodeTables::bytes, () -> {
             int size = pivot(condition).size;
             BitSet codes = new BitSet(size);
             for (int from = 0; from < size; from += CHUNK) {
@@ -145,7 +136,7 @@ final class CodeTables {
         if (top == field || codes.isEmpty()) {
             return codes;
         }
-        return Objects.requireNonNull(cached(key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
+        return Objects.requireNonNull(cached(store, key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
             BitSet wanted = bits(codes);
             int[] table = codes(top, field, store);
             BitSet found = new BitSet(top.size);
@@ -167,12 +158,12 @@ final class CodeTables {
     }
 
     /** For each of some codings, a table from its codes to ids that equal values share in all of them. */
-    static int[][] sharedIds(List<Coding> codings) {
+    static int[][] sharedIds(List<Coding> codings, StoreHandle store) {
         Key key = new Key(
                 Kind.IDS, Expr.Literal.TRUE, codings.stream().map(Coding::meaning).toList());
         ToLongFunction<int[][]> bytes =
                 tables -> Stream.of(tables).mapToLong(table -> 4L * table.length).sum();
-        return Objects.requireNonNull(cached(key, int[][].class, bytes, () -> {
+        return Objects.requireNonNull(cached(store, key, int[][].class, bytes, () -> {
             Map<@Nullable Object, Integer> ids = new HashMap<>();
             Map<Object, int[]> tables = new HashMap<>();
             return codings.stream()
@@ -229,17 +220,11 @@ final class CodeTables {
         return new Key(kind, term.expr(), paths);
     }
 
-    // Not Cache.get, since making one table may need another.
-    private static <T> @Nullable T cached(Key key, Class<T> type, ToLongFunction<T> bytes, Supplier<@Nullable T> make) {
-        Entry entry = CACHE.getIfPresent(key);
-        if (entry == null) {
-            T table = make.get();
-            long weight = BYTES_PER_NODE * (nodes(key.expr) + 4L * key.sources.size())
-                    + (table == null ? 0 : bytes.applyAsLong(table));
-            entry = new Entry(table, (int) Math.min(weight, Integer.MAX_VALUE));
-            CACHE.put(key, entry);
-        }
-        return type.cast(entry.table);
+    private static <T> @Nullable T cached(
+            StoreHandle store, Key key, Class<T> type, ToLongFunction<T> bytes, Supplier<@Nullable T> make) {
+        ToLongFunction<Entry> weight = entry -> BYTES_PER_NODE * (nodes(key.expr) + 4L * key.sources.size())
+                + (entry.table == null ? 0 : bytes.applyAsLong(type.cast(entry.table)));
+        return type.cast(store.cache().get(key, Entry.class, () -> new Entry(make.get()), weight).table);
     }
 
     private static long nodes(Expr expr) {

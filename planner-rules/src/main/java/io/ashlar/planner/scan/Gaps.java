@@ -23,7 +23,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -46,6 +49,11 @@ final class Gaps {
             Pattern.compile("(EXTRACT\\((YEAR|QUARTER|MONTH|WEEK|DAY|DOW|DOY) FROM \\$0\\))"
                     + "|(FLOOR\\(\\$0 TO (YEAR|QUARTER|MONTH|WEEK|DAY)\\))");
 
+    private static final ImmutableMap<String, String> ISO_FORMATS = ImmutableMap.of(
+            "0000-00-00", "uuuu-MM-dd",
+            "0000-00-00 00:00:00", "uuuu-MM-dd HH:mm:ss",
+            "0000-00-00T00:00:00", "uuuu-MM-dd'T'HH:mm:ss");
+
     private record Gap(LocalDateTime from, LocalDateTime to) {}
 
     private final String model;
@@ -56,18 +64,16 @@ final class Gaps {
     /** Holds the partition column alone, and so supplies what is looked up through it too. */
     private final SegmentIndex blueprint;
 
-    private Gaps(String model, Partitioning partitioning, Joins joins, List<Gap> gaps) {
+    private Gaps(String model, Expr.Column column, @Nullable String format, Joins joins, List<Gap> gaps) {
         this.model = model;
-        this.column = partitioning.column();
-        this.format = column.type().kind() == SqlType.Kind.VARCHAR || column.type().isExact()
-                ? partitioning.format()
-                : null;
+        this.column = column;
+        this.format = format;
         this.gaps = gaps;
         this.blueprint = Blueprint.of(List.of(new StoredColumn.Plain(column, false)), joins);
     }
 
     /** Null when there is nothing to refuse. */
-    static @Nullable Gaps of(Star star, Joins joins, List<Segment> segments) {
+    static @Nullable Gaps of(Star star, Joins joins, List<Segment> segments, StoreHandle store) {
         Partitioning partitioning = star.partitioning();
         if (partitioning == null || star.allowGaps()) {
             return null;
@@ -84,7 +90,32 @@ final class Gaps {
                 gaps.add(new Gap(from, to));
             }
         }
-        return gaps.isEmpty() ? null : new Gaps(star.name(), partitioning, joins, gaps);
+        if (gaps.isEmpty()) {
+            return null;
+        }
+        Expr.Column column = partitioning.column();
+        String format = partitioning.format() == null && column.type().equals(SqlType.VARCHAR)
+                ? isoFormatOf(column, segments, store)
+                : partitioning.format();
+        return new Gaps(star.name(), column, format, joins, gaps);
+    }
+
+    /** The ISO spelling that the first and last value of each segment have, if they all have one. */
+    private static @Nullable String isoFormatOf(Expr column, List<Segment> segments, StoreHandle store) {
+        Set<String> shapes = new HashSet<>();
+        for (Segment segment : segments) {
+            for (StoredColumn stored : segment.columns()) {
+                if (stored instanceof StoredColumn.Coded coded
+                        && coded.expr().equals(column)
+                        && coded.dictionary().size() > 0) {
+                    Vector ends = Vector.ofLongs(SqlType.INTEGER, 0, coded.dictionary().size() - 1L);
+                    for (Object text : store.dictionary(coded.dictionary()).decode(ends).toList()) {
+                        shapes.add(String.valueOf(text).replaceAll("\\d", "0"));
+                    }
+                }
+            }
+        }
+        return shapes.size() == 1 ? ISO_FORMATS.get(Iterables.getOnlyElement(shapes)) : null;
     }
 
     void requireAvoided(Expr filter, QueryContext context) {

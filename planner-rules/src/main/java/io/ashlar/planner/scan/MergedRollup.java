@@ -4,6 +4,7 @@ import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.aggregate.GroupKey;
@@ -23,6 +24,7 @@ final class MergedRollup {
     private final Approach approach;
     private final List<Expr> keys;
     private final long rows;
+    private final StoreHandle store;
     private final QueryControl control;
     private final List<SegmentRollup> segments = new ArrayList<>();
 
@@ -30,6 +32,7 @@ final class MergedRollup {
         this.approach = approach;
         this.keys = approach.question().columns;
         this.rows = choice.rows();
+        this.store = context.store();
         this.control = context.control();
         for (Reading reading : choice.readings()) {
             segments.add(new SegmentRollup(reading, context));
@@ -106,7 +109,7 @@ final class MergedRollup {
             if (codes > Math.min(MAX_SHARED_IDS, Inputs.tableLimit(rows))) {
                 return false;
             }
-            ids = CodeTables.sharedIds(codings);
+            ids = CodeTables.sharedIds(codings, store);
         }
         for (int i = 0; i < segments.size(); i++) {
             segments.get(i).addBitmapFold(slot, codings.get(i), ids == null ? null : ids[i]);

@@ -24,7 +24,9 @@ import java.util.stream.Stream;
 final class Misses {
     private Misses() {}
 
-    static AshlarException refusal(StoredRows rows, PreparedScan.Variant variant, SegmentIndex segment) {
+    /** {@code unserved} has, for each approach, a segment that it could not serve. */
+    static AshlarException refusal(StoredRows rows, PreparedScan.Variant variant, List<SegmentIndex> unserved) {
+        SegmentIndex segment = Iterables.getLast(unserved);
         Star star = rows.star;
         if (star == null || segment.raw != null) {
             Question question = variant.plainQuestion();
@@ -45,7 +47,7 @@ final class Misses {
         return new AshlarException(
                 AshlarException.Code.NO_CUBOID,
                 "No cuboid of model '%s' fits the query, and there are no raw rows: %s. %s"
-                        .formatted(star.name(), reason(star, variant, segment), advice));
+                        .formatted(star.name(), reason(star, variant, unserved.get(0)), advice));
     }
 
     static String reason(Star star, PreparedScan.Variant variant, SegmentIndex segment) {

@@ -10,7 +10,7 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.List;
-import java.util.Objects;
+import java.util.ArrayList;
 import java.util.Optional;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
@@ -63,14 +63,15 @@ public final class StarScans {
     /** The first approach that serves every segment with rows to give. */
     private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
         rows.requireBuilt(variant.plainQuestion().conjuncts, context);
-        SegmentIndex unserved = null;
+        List<SegmentIndex> unserved = new ArrayList<>();
         for (Approach approach : variant.approaches()) {
             Reading.Choice choice = Reading.choose(approach.question(), rows.segments, context);
-            if (choice.unserved() == null) {
+            SegmentIndex segment = choice.unserved();
+            if (segment == null) {
                 return new Chosen(approach, choice);
             }
-            unserved = unserved == null ? choice.unserved() : unserved;
+            unserved.add(segment);
         }
-        throw Misses.refusal(rows, variant, Objects.requireNonNull(unserved));
+        throw Misses.refusal(rows, variant, unserved);
     }
 }

@@ -41,7 +41,7 @@ final class StoredRows {
         this.star = star;
         segments = stored.stream().map(segment -> index(segment, joins, store)).toList();
         vocabulary = Vocabulary.of(star, segments);
-        gaps = star == null ? null : Gaps.of(star, joins, stored);
+        gaps = star == null ? null : Gaps.of(star, joins, stored, store);
     }
 
     static StoredRows of(Plan.Rows rows, QueryContext context) {
