@@ -40,8 +40,8 @@ record Approach(Question question, List<AggregateCall> calls, List<int[]> slotsO
         List<int[]> slotsOfCalls = new ArrayList<>();
         for (Answer answer : answers) {
             slotsOfCalls.add(answer.call.measures().stream()
-                    .mapToInt(measure ->
-                            slots.computeIfAbsent(new Slot(measure, answer.members), unused -> slots.size()))
+                    .mapToInt(
+                            measure -> slots.computeIfAbsent(new Slot(measure, answer.members), unused -> slots.size()))
                     .toArray());
         }
         return new Approach(
@@ -61,7 +61,8 @@ record Approach(Question question, List<AggregateCall> calls, List<int[]> slotsO
 
     private static boolean hasSketch(AggregateCall call, Vocabulary stored) {
         return call.kind() == AggregateCall.Kind.APPROX_COUNT_DISTINCT
-                && stored.sketches().contains(Canonical.of(call.measures().get(0)).args());
+                && stored.sketches()
+                        .contains(Canonical.of(call.measures().get(0)).args());
     }
 
     private static Answer fromBitmap(AggregateCall call, Vocabulary stored) {

@@ -35,7 +35,8 @@ final class Blueprint {
     }
 
     private static Drawn drawn(Star star, Cube cube) {
-        return OF_CUBES.computeIfAbsent(star, unused -> new MapMaker().weakKeys().makeMap())
+        return OF_CUBES.computeIfAbsent(
+                        star, unused -> new MapMaker().weakKeys().makeMap())
                 .computeIfAbsent(cube, unused -> {
                     SegmentIndex segment = draw(star, cube);
                     return new Drawn(segment, Vocabulary.of(null, List.of(segment)));

@@ -82,11 +82,18 @@ final class CodeTables {
 
     /** The term's value for each code of its pivot. */
     static @Nullable Vector values(Term term, QueryContext context) {
-        return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> evaluate(term, 0, pivot(term).size, context));
+        return cached(
+                context.store(),
+                key(Kind.VALUES, term),
+                Vector.class,
+                Vector::bytes,
+                () -> evaluate(term, 0, pivot(term).size, context));
     }
 
     static @Nullable Ranks ranks(Term term, QueryContext context) {
-        return cached(context.store(), key(Kind.RANKS, term),
+        return cached(
+                context.store(),
+                key(Kind.RANKS, term),
                 Ranks.class,
                 ranks -> 4L * ranks.codes.length + ranks.values.bytes(),
                 () -> {
@@ -136,17 +143,18 @@ final class CodeTables {
         if (top == field || codes.isEmpty()) {
             return codes;
         }
-        return Objects.requireNonNull(cached(store, key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
-            BitSet wanted = bits(codes);
-            int[] table = codes(top, field, store);
-            BitSet found = new BitSet(top.size);
-            for (int code = 0; code < top.size; code++) {
-                if (wanted.get(table[code])) {
-                    found.set(code);
-                }
-            }
-            return LongSet.of(found);
-        }));
+        return Objects.requireNonNull(cached(
+                store, key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
+                    BitSet wanted = bits(codes);
+                    int[] table = codes(top, field, store);
+                    BitSet found = new BitSet(top.size);
+                    for (int code = 0; code < top.size; code++) {
+                        if (wanted.get(table[code])) {
+                            found.set(code);
+                        }
+                    }
+                    return LongSet.of(found);
+                }));
     }
 
     static BitSet bits(LongSet codes) {
@@ -160,16 +168,20 @@ final class CodeTables {
     /** For each of some codings, a table from its codes to ids that equal values share in all of them. */
     static int[][] sharedIds(List<Coding> codings, StoreHandle store) {
         Key key = new Key(
-                Kind.IDS, Expr.Literal.TRUE, codings.stream().map(Coding::meaning).toList());
-        ToLongFunction<int[][]> bytes =
-                tables -> Stream.of(tables).mapToLong(table -> 4L * table.length).sum();
+                Kind.IDS,
+                Expr.Literal.TRUE,
+                codings.stream().map(Coding::meaning).toList());
+        ToLongFunction<int[][]> bytes = tables ->
+                Stream.of(tables).mapToLong(table -> 4L * table.length).sum();
         return Objects.requireNonNull(cached(store, key, int[][].class, bytes, () -> {
             Map<@Nullable Object, Integer> ids = new HashMap<>();
             Map<Object, int[]> tables = new HashMap<>();
             return codings.stream()
-                    .map(coding -> tables.computeIfAbsent(coding.meaning(), unused -> coding.allValues().toList().stream()
-                            .mapToInt(value -> ids.computeIfAbsent(value, absent -> ids.size()))
-                            .toArray()))
+                    .map(coding -> tables.computeIfAbsent(
+                            coding.meaning(),
+                            unused -> coding.allValues().toList().stream()
+                                    .mapToInt(value -> ids.computeIfAbsent(value, absent -> ids.size()))
+                                    .toArray()))
                     .toArray(int[][]::new);
         }));
     }

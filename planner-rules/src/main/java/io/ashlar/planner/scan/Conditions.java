@@ -71,7 +71,8 @@ final class Conditions {
         if (!all && !Canonical.is(condition, Op.OR)) {
             return Expr.Literal.TRUE;
         }
-        List<Expr> parts = condition.args().stream().map(part -> loosen(part, keep)).toList();
+        List<Expr> parts =
+                condition.args().stream().map(part -> loosen(part, keep)).toList();
         if (all) {
             return Exprs.and(parts);
         }

@@ -34,9 +34,8 @@ final class Demands {
             for (Cube cube : star.cubes()) {
                 Demand demand = of(star, cube, conjuncts, keys, calls).orElse(null);
                 if (demand != null) {
-                    return context -> context.store()
-                            .queryLog(context.project().name())
-                            .record(star.name(), cube.name(), demand);
+                    return context ->
+                            context.store().queryLog(context.project().name()).record(star.name(), cube.name(), demand);
                 }
             }
         }

@@ -144,7 +144,8 @@ final class Filtering {
 
     private void narrow(int column, LongSet longs) {
         int position = positionOf(column);
-        LongSet both = position < 0 ? longs : columnFilters.remove(position).values().and(longs);
+        LongSet both =
+                position < 0 ? longs : columnFilters.remove(position).values().and(longs);
         columnFilters.add(new Selection.ColumnFilter(column, both));
         impossible |= both.isEmpty();
     }

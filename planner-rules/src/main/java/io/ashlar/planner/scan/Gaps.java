@@ -1,5 +1,7 @@
 package io.ashlar.planner.scan;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -25,8 +27,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -108,8 +108,10 @@ final class Gaps {
                 if (stored instanceof StoredColumn.Coded coded
                         && coded.expr().equals(column)
                         && coded.dictionary().size() > 0) {
-                    Vector ends = Vector.ofLongs(SqlType.INTEGER, 0, coded.dictionary().size() - 1L);
-                    for (Object text : store.dictionary(coded.dictionary()).decode(ends).toList()) {
+                    Vector ends = Vector.ofLongs(
+                            SqlType.INTEGER, 0, coded.dictionary().size() - 1L);
+                    for (Object text :
+                            store.dictionary(coded.dictionary()).decode(ends).toList()) {
                         shapes.add(String.valueOf(text).replaceAll("\\d", "0"));
                     }
                 }
@@ -136,7 +138,9 @@ final class Gaps {
     }
 
     private static String spell(LocalDateTime time) {
-        return time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate().toString() : time.toString();
+        return time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? time.toLocalDate().toString()
+                : time.toString();
     }
 
     /** Tries the condition on every day of the gap. */

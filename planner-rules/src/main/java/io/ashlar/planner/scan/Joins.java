@@ -65,8 +65,8 @@ record Joins(Map<String, Join> byAlias, Map<String, Lookup> snapshots) {
             if (snapshot == null || then == null) {
                 return false;
             }
-            Predicate<Expr.Column> same = column -> Objects.equals(
-                    then.get(column.name()), snapshot.prints().get(column.name()));
+            Predicate<Expr.Column> same = column ->
+                    Objects.equals(then.get(column.name()), snapshot.prints().get(column.name()));
             if ((reference instanceof Expr.Column column && !same.test(column))
                     || !join.keys().stream().allMatch(same)
                     || !join.foreignKeys().stream().allMatch(key -> isCurrent(key, prints))) {

@@ -167,7 +167,8 @@ final class MeasureRules {
         for (int side = 0; side < 2; side++) {
             Expr factor = resolver.resolve(call.args().get(side));
             if (factor != null) {
-                return call(Op.MULTIPLY, type, state(Measure.Kind.SUM, call.args().get(1 - side)), factor);
+                return call(
+                        Op.MULTIPLY, type, state(Measure.Kind.SUM, call.args().get(1 - side)), factor);
             }
         }
         return null;

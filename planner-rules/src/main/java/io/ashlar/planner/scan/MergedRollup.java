@@ -62,7 +62,8 @@ final class MergedRollup {
             shared[key] = coding;
             groupKeys.add(
                     coding == null
-                            ? GroupKey.ofValues(new Expr.Input(key, keys.get(key).type()))
+                            ? GroupKey.ofValues(
+                                    new Expr.Input(key, keys.get(key).type()))
                             : new GroupKey(new Expr.Input(key, SqlType.INTEGER), coding.size()));
         }
         Aggregation merged = new Aggregation(groupKeys, first.folds, rows, control);

@@ -153,8 +153,7 @@ final class Misses {
         return cube.dimensions().stream()
                 .filter(dimension -> star.storedFor(dimension).contains(stored))
                 .min(Comparator.comparing(Dimension::derived))
-                .map(dimension ->
-                        dimension.expr() instanceof Expr.Column column ? column.toString() : dimension.name())
+                .map(dimension -> dimension.expr() instanceof Expr.Column column ? column.toString() : dimension.name())
                 .orElseThrow();
     }
 

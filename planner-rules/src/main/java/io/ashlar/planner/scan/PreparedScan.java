@@ -25,7 +25,8 @@ final class PreparedScan {
     private static final int MAX_VARIANTS = 16;
 
     // A prepared scan never refers to its plan, so it goes when the plan does.
-    private static final Map<Plan, PreparedScan> BY_PLAN = new MapMaker().weakKeys().makeMap();
+    private static final Map<Plan, PreparedScan> BY_PLAN =
+            new MapMaker().weakKeys().makeMap();
 
     /**
      * @param approaches best first; a select has one, with no calls
@@ -104,8 +105,10 @@ final class PreparedScan {
     }
 
     private Variant prepare(QueryContext context) {
-        UnaryOperator<Expr> settle = expr -> Canonical.of(vocabulary.mayMatchOnceBound(expr) ? context.bind(expr) : expr);
-        List<Expr> filter = Exprs.conjuncts(Exprs.and(conjuncts.stream().map(settle).toList()));
+        UnaryOperator<Expr> settle =
+                expr -> Canonical.of(vocabulary.mayMatchOnceBound(expr) ? context.bind(expr) : expr);
+        List<Expr> filter =
+                Exprs.conjuncts(Exprs.and(conjuncts.stream().map(settle).toList()));
         List<Expr> read = columns.stream().map(settle).toList();
         if (calls == null) {
             Approach rows = new Approach(new Question(filter, read, List.of(), false), List.of(), List.of());

@@ -146,6 +146,9 @@ final class Question {
             gathers.add(gather);
         }
         return new Route(
-                layout, conditions.build(), resolved.stream().map(resolver::term).toList(), gathers);
+                layout,
+                conditions.build(),
+                resolved.stream().map(resolver::term).toList(),
+                gathers);
     }
 }

@@ -20,9 +20,7 @@ record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidSca
      *
      * @param unserved a segment that may have rows for it and has no route, in which case the readings are incomplete
      */
-    record Choice(
-            List<Reading> readings,
-            @Nullable SegmentIndex unserved) {
+    record Choice(List<Reading> readings, @Nullable SegmentIndex unserved) {
         long rows() {
             long rows = 0;
             for (Reading reading : readings) {

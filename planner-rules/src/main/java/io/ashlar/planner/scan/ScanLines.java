@@ -55,7 +55,8 @@ final class ScanLines {
             for (SegmentIndex segment : fullestFirst) {
                 List<Route> routes = approach.question().routes(segment);
                 if (!routes.isEmpty()) {
-                    return line(way(segment, routes.get(0)), routes.get(0).layout().rows(), List.of());
+                    return line(
+                            way(segment, routes.get(0)), routes.get(0).layout().rows(), List.of());
                 }
             }
         }

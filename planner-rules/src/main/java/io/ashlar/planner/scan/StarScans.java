@@ -9,8 +9,8 @@ import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
@@ -34,15 +34,16 @@ public final class StarScans {
         context.control().admit(choice.rows());
         return Cursor.concat(choice.readings(), reading -> {
             Inputs inputs = new Inputs(context, reading.scan().rows(), true);
-            List<Expr> columns = reading.route().columns().stream().map(inputs::value).toList();
+            List<Expr> columns =
+                    reading.route().columns().stream().map(inputs::value).toList();
             return reading.scan().read(reading.selection(inputs), columns, context.control());
         });
     }
 
     /** A {@code CuboidScan}, {@code RawScan} or {@code LookupScan} line for each way in which the rows would be read. */
     public static List<String> explain(Plan scan, QueryContext context) {
-        StoredRows rows =
-                StoredRows.of(scan instanceof Plan.Rollup rollup ? rollup.rows() : ((Plan.Select) scan).rows(), context);
+        StoredRows rows = StoredRows.of(
+                scan instanceof Plan.Rollup rollup ? rollup.rows() : ((Plan.Select) scan).rows(), context);
         PreparedScan.Variant variant = PreparedScan.of(scan, rows, context);
         return new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice);
     }

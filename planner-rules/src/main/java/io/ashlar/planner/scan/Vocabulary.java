@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param bitmaps the arguments of the stored exact distinct counts
  * @param sketches those of the approximate ones
  */
-record Vocabulary(
-        @Nullable Star star, Set<Shape> shapes, Set<List<Expr>> bitmaps, Set<List<Expr>> sketches) {
+record Vocabulary(@Nullable Star star, Set<Shape> shapes, Set<List<Expr>> bitmaps, Set<List<Expr>> sketches) {
     private static final Interner<Vocabulary> KNOWN = Interners.newWeakInterner();
 
     /** What expressions must share if they are to be equal, or opposite, whatever their constants are. */

@@ -67,7 +67,8 @@ final class Naive {
     static String check(Plan.Rollup rollup, List<Map<Expr, Object>> flatTable, QueryContext context) {
         String plan = String.join("\n", StarScans.explain(rollup, context));
         Batch actual = StarScans.rollup(rollup, context);
-        String about = rollup + " with " + context.parameters().stream().map(Naive::shown).toList() + "\n" + plan;
+        String about = rollup + " with "
+                + context.parameters().stream().map(Naive::shown).toList() + "\n" + plan;
         assertThat(actual.columns().stream().map(Vector::type)).as(about).isEqualTo(rollup.types());
         List<List<Object>> found = sorted(rowsOf(actual));
         List<List<Object>> expected = sorted(answer(rollup, flatTable, context));
@@ -99,7 +100,8 @@ final class Naive {
     private static List<List<Object>> answer(
             Plan.Rollup rollup, List<Map<Expr, Object>> flatTable, QueryContext context) {
         List<Map<Expr, Object>> rows = where(context.bind(rollup.filter()), flatTable);
-        List<List<Object>> keys = tuples(rollup.keys().stream().map(context::bind).toList(), rows);
+        List<List<Object>> keys =
+                tuples(rollup.keys().stream().map(context::bind).toList(), rows);
         Map<List<Object>, List<Map<Expr, Object>>> groups = new HashMap<>();
         if (rollup.keys().isEmpty()) {
             groups.put(List.of(), new ArrayList<>());
@@ -131,7 +133,8 @@ final class Naive {
         if (call.kind() == AggregateCall.Kind.COUNT || call.kind() == AggregateCall.Kind.APPROX_COUNT_DISTINCT) {
             return (long) tuples.size();
         }
-        List<Object> values = tuples.stream().map(tuple -> tuple.get(0)).sorted(VALUES).toList();
+        List<Object> values =
+                tuples.stream().map(tuple -> tuple.get(0)).sorted(VALUES).toList();
         return values.isEmpty() ? null : ofValues(call, values);
     }
 
@@ -140,8 +143,9 @@ final class Naive {
         if (call.kind() == AggregateCall.Kind.MIN || call.kind() == AggregateCall.Kind.MAX) {
             return ascending.get(call.kind() == AggregateCall.Kind.MIN ? 0 : count - 1);
         }
-        List<BigDecimal> numbers =
-                ascending.stream().map(value -> new BigDecimal(value.toString())).toList();
+        List<BigDecimal> numbers = ascending.stream()
+                .map(value -> new BigDecimal(value.toString()))
+                .toList();
         BigDecimal sum = numbers.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
         double mean = sum.doubleValue() / count;
         return switch (call.kind()) {
@@ -158,6 +162,8 @@ final class Naive {
     }
 
     private static List<List<Object>> present(List<Expr> args, List<Map<Expr, Object>> rows) {
-        return tuples(args, rows).stream().filter(tuple -> !tuple.contains(null)).toList();
+        return tuples(args, rows).stream()
+                .filter(tuple -> !tuple.contains(null))
+                .toList();
     }
 }

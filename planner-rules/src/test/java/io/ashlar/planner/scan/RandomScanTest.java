@@ -58,7 +58,10 @@ class RandomScanTest {
             changeALookup(store, seed % 3);
             flat = store.flatTable();
             for (int scan = 0; scan < SCANS; scan++) {
-                Naive.check(asked.get(scan), flat, store.context(contexts.get(scan).parameters(), QueryControl.unlimited()));
+                Naive.check(
+                        asked.get(scan),
+                        flat,
+                        store.context(contexts.get(scan).parameters(), QueryControl.unlimited()));
             }
         }
     }
@@ -77,7 +80,8 @@ class RandomScanTest {
                 store.lookup(
                         Shop.STORES,
                         Shop.rows(Shop.STORES, "1,Oslo,NO,1", "3,Bergen,NO,2", "4,Lyon,FR,1", "6,,FR,", "7,Nice,FR,7"));
-            default -> store.lookup(Shop.REGIONS, Shop.rows(Shop.REGIONS, "FR,7,Rhone", "NO,1,East", "NO,2,", "SE,1,Svea"));
+            default ->
+                store.lookup(Shop.REGIONS, Shop.rows(Shop.REGIONS, "FR,7,Rhone", "NO,1,East", "NO,2,", "SE,1,Svea"));
         }
     }
 
@@ -85,7 +89,8 @@ class RandomScanTest {
         List<List<Object>> found = new ArrayList<>();
         StarScans.select(select, context).drain(batch -> found.addAll(Naive.rowsOf(batch)));
         List<List<Object>> expected = Naive.tuples(
-                select.columns().stream().map(context::bind).toList(), Naive.where(context.bind(select.filter()), flat));
+                select.columns().stream().map(context::bind).toList(),
+                Naive.where(context.bind(select.filter()), flat));
         assertThat(Naive.sorted(found))
                 .as("%s with %s", select, context.parameters())
                 .isEqualTo(Naive.sorted(expected));

@@ -3,8 +3,8 @@ package io.ashlar.planner.scan;
 import static io.ashlar.planner.scan.Shop.*;
 
 import io.ashlar.planner.plan.Plan;
-import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -52,7 +52,10 @@ final class RandomScans {
     }
 
     private <T> List<T> some(int least, int most, Supplier<T> draw) {
-        return Stream.generate(draw).limit(random.nextInt(least, most + 1)).distinct().toList();
+        return Stream.generate(draw)
+                .limit(random.nextInt(least, most + 1))
+                .distinct()
+                .toList();
     }
 
     Cube cube(String name) {
@@ -75,7 +78,8 @@ final class RandomScans {
                         distinct(Kind.COUNT, BUYER, QTY))
                 .filter(call -> !oneIn(6))
                 .toList();
-        return Shop.cube(name, some(2, 5, () -> some(0, 5, () -> one(DIMENSIONS))), calls.toArray(AggregateCall[]::new));
+        return Shop.cube(
+                name, some(2, 5, () -> some(0, 5, () -> one(DIMENSIONS))), calls.toArray(AggregateCall[]::new));
     }
 
     List<Map<Expr, Object>> facts(int fromDay, int toDay) {
@@ -161,7 +165,8 @@ final class RandomScans {
         }
         Expr other = one(favourites);
         if (oneIn(4)) {
-            return apply(Op.CASE, column.type(), test(Op.IS_NULL, other), new Expr.Literal(null, column.type()), column);
+            return apply(
+                    Op.CASE, column.type(), test(Op.IS_NULL, other), new Expr.Literal(null, column.type()), column);
         }
         if (column.type().isInteger()) {
             return switch (random.nextInt(4)) {
@@ -192,7 +197,9 @@ final class RandomScans {
         return switch (random.nextInt(8)) {
             case 0 -> literal(quarters / 4.0);
             case 1 -> literal(BigDecimal.valueOf(quarters * 250L + random.nextInt(2), 3));
-            case 2 -> literal(one(List.<Object>of(Long.MAX_VALUE, -5_000_000_000L, 290_000L, 1e300, new BigDecimal("1e30").setScale(0))));
+            case 2 ->
+                literal(one(List.<Object>of(
+                        Long.MAX_VALUE, -5_000_000_000L, 290_000L, 1e300, new BigDecimal("1e30").setScale(0))));
             default -> literal(quarters / 4);
         };
     }
@@ -236,7 +243,8 @@ final class RandomScans {
             case 4 -> apply(Op.MULTIPLY, WIDE, PRICE, QTY);
             case 5 -> apply(Op.NEGATE, fact.type(), fact);
             case 6 -> Exprs.cast(fact, one(List.of(SqlType.DOUBLE, WIDE, SqlType.BIGINT)));
-            case 7 -> apply(Op.CASE, WIDE, condition(0), fact, one(List.of(literal(0), COST, new Expr.Literal(null, WIDE))));
+            case 7 ->
+                apply(Op.CASE, WIDE, condition(0), fact, one(List.of(literal(0), COST, new Expr.Literal(null, WIDE))));
             case 8 -> apply(Op.COALESCE, WIDE, fact, random.nextInt(2));
             case 9 -> WEIGHT;
             default -> fact;

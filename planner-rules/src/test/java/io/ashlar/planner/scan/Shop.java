@@ -1,8 +1,8 @@
 package io.ashlar.planner.scan;
 
 import io.ashlar.planner.plan.Plan;
-import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -55,7 +55,11 @@ final class Shop {
     static final List<Join> JOINS = List.of(
             new Join("stores", name("stores"), List.of(STORE_KEY), List.of(STORE), List.of()),
             new Join(
-                    "regions", name("regions"), List.of(REGION_COUNTRY, REGION_ZONE), List.of(COUNTRY, ZONE), List.of()),
+                    "regions",
+                    name("regions"),
+                    List.of(REGION_COUNTRY, REGION_ZONE),
+                    List.of(COUNTRY, ZONE),
+                    List.of()),
             new Join("cities", name("cities"), List.of(CITY_KEY), List.of(CITY), List.of()));
 
     static final Expr HAS_STORE = new Expr.Matched("stores");
@@ -126,7 +130,8 @@ final class Shop {
     }
 
     static AggregateCall distinct(Kind kind, Expr... args) {
-        return new AggregateCall(kind, List.of(args), true, Expr.Literal.TRUE, call(kind, args).type());
+        return new AggregateCall(
+                kind, List.of(args), true, Expr.Literal.TRUE, call(kind, args).type());
     }
 
     static AggregateCall filtered(AggregateCall call, Expr filter) {
@@ -156,7 +161,8 @@ final class Shop {
             return new Expr.Literal(number.longValue(), SqlType.INTEGER);
         }
         if (value instanceof BigDecimal number) {
-            return new Expr.Literal(number, SqlType.decimal(Math.max(number.precision(), number.scale()), number.scale()));
+            return new Expr.Literal(
+                    number, SqlType.decimal(Math.max(number.precision(), number.scale()), number.scale()));
         }
         if (value instanceof LocalDate day) {
             return new Expr.Literal(day.toEpochDay(), SqlType.DATE);
@@ -177,7 +183,11 @@ final class Shop {
         String[] values = text.split(",", -1);
         Map<Expr, Object> row = new HashMap<>();
         for (int i = 0; i < values.length; i++) {
-            row.put(columns.get(i), values[i].isEmpty() ? null : Values.parse(values[i], columns.get(i).type()));
+            row.put(
+                    columns.get(i),
+                    values[i].isEmpty()
+                            ? null
+                            : Values.parse(values[i], columns.get(i).type()));
         }
         return row;
     }

@@ -63,7 +63,9 @@ final class ShopStore implements AutoCloseable {
     ShopStore(Path folder) {
         handle = StoreHandle.openOrCreate(folder.resolve("store").toString());
         staging = folder.resolve("staging").toUri().toString();
-        lookup(Shop.STORES, Shop.rows(Shop.STORES, "1,Oslo,NO,1", "2,Bergen,NO,2", "3,Lyon,FR,1", "4,,FR,", "5,Nice,FR,7"));
+        lookup(
+                Shop.STORES,
+                Shop.rows(Shop.STORES, "1,Oslo,NO,1", "2,Bergen,NO,2", "3,Lyon,FR,1", "4,,FR,", "5,Nice,FR,7"));
         lookup(Shop.REGIONS, Shop.rows(Shop.REGIONS, "FR,1,Rhone", "NO,1,East", "NO,2,", "SE,1,Svea"));
         lookup(Shop.CITIES, Shop.rows(Shop.CITIES, "Bergen,290000", "Lyon,", "Oslo,700000"));
     }
@@ -204,7 +206,9 @@ final class ShopStore implements AutoCloseable {
                         measure.kind() == Measure.Kind.DISTINCT
                                 ? new Fold(
                                         new Measure(
-                                                measure.kind(), List.of(input.apply(ids(measure.args()))), read.filter()),
+                                                measure.kind(),
+                                                List.of(input.apply(ids(measure.args()))),
+                                                read.filter()),
                                         Fold.Mode.IDS,
                                         null)
                                 : Fold.ofValues(read));
@@ -217,7 +221,8 @@ final class ShopStore implements AutoCloseable {
         private Set<Measure> withCounts(List<Measure> measures) {
             Set<Measure> all = new LinkedHashSet<>(measures);
             for (Measure measure : measures) {
-                if (measure.kind() == Measure.Kind.SUM && hasNulls(measure.args().get(0))) {
+                if (measure.kind() == Measure.Kind.SUM
+                        && hasNulls(measure.args().get(0))) {
                     all.add(new Measure(Measure.Kind.COUNT, measure.args(), measure.filter()));
                 }
             }
@@ -229,8 +234,9 @@ final class ShopStore implements AutoCloseable {
             return Vector.of(
                     SqlType.INTEGER,
                     Naive.tuples(args, rows).stream()
-                            .map(tuple ->
-                                    tuple.contains(null) ? null : ids.computeIfAbsent(tuple, unused -> (long) ids.size()))
+                            .map(tuple -> tuple.contains(null)
+                                    ? null
+                                    : ids.computeIfAbsent(tuple, unused -> (long) ids.size()))
                             .toList());
         }
 

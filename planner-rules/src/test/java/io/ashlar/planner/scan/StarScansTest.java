@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.planner.plan.Plan;
-import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.expr.AggregateCall.Kind;
+import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -77,7 +77,8 @@ class StarScansTest {
 
     private void assertRefused(Plan.Rollup rollup, Code code, String... words) {
         assertThatThrownBy(() -> StarScans.rollup(rollup, store.context()))
-                .isInstanceOfSatisfying(AshlarException.class, e -> assertThat(e.code()).isEqualTo(code))
+                .isInstanceOfSatisfying(
+                        AshlarException.class, e -> assertThat(e.code()).isEqualTo(code))
                 .hasMessageContainingAll(words);
     }
 
@@ -114,8 +115,7 @@ class StarScansTest {
     /** 400 buyers by 50 quantities on two days, each with a store of its own. */
     private static List<Map<Expr, Object>> manyFacts() {
         return IntStream.range(0, 40_000)
-                .mapToObj(i -> row(
-                        ORDERS, "%s,%s,b%s,%s,1,1,1".formatted(day(i / 20_000), i, i % 400, i / 400 % 50)))
+                .mapToObj(i -> row(ORDERS, "%s,%s,b%s,%s,1,1,1".formatted(day(i / 20_000), i, i % 400, i / 400 % 50)))
                 .toList();
     }
 
@@ -141,8 +141,9 @@ class StarScansTest {
             }
         }
 
-        List<Expr.Literal> candidates =
-                IntStream.range(0, 50_000).mapToObj(i -> literal(String.valueOf(3 * i))).toList();
+        List<Expr.Literal> candidates = IntStream.range(0, 50_000)
+                .mapToObj(i -> literal(String.valueOf(3 * i)))
+                .toList();
         Plan.Rollup listed = countWhere(test(Op.IN, STORE, new Expr.Parameter(0, SqlType.VARCHAR)));
         Batch count = StarScans.rollup(listed, store.context(List.of(candidates), QueryControl.unlimited()));
         assertThat(count.column(0).get(0)).isEqualTo(13_334L);
@@ -282,7 +283,10 @@ class StarScansTest {
 
     @Test
     void saysWhatToAddForAMiss() {
-        build(false, sales(List.of(List.of(DAY), List.of(BULK)), sum(PRICE)), cube("costs", List.of(List.of()), sum(COST)));
+        build(
+                false,
+                sales(List.of(List.of(DAY), List.of(BULK)), sum(PRICE)),
+                cube("costs", List.of(List.of()), sum(COST)));
         assertRefused(
                 rollup(ALL, List.of(CITY), sum(PRICE)),
                 Code.NO_CUBOID,
@@ -356,7 +360,8 @@ class StarScansTest {
         assertThat(Naive.rowsOf(StarScans.rollup(cities, store.context())))
                 .containsExactlyInAnyOrder(List.of("FR", 2L), List.of("NO", 1L));
         assertThat(StarScans.explain(cities, store.context()))
-                .containsExactly("LookupScan(table=stores, rows=5, keyRanges=1, rowsToScan=5, filters=[stores.id > 1])");
+                .containsExactly(
+                        "LookupScan(table=stores, rows=5, keyRanges=1, rowsToScan=5, filters=[stores.id > 1])");
     }
 
     @Test
