@@ -78,6 +78,13 @@ public final class CubeManager {
         return creating(options.dryRun(), handle -> build(handle, base -> draft(file, base), scope(options), options));
     }
 
+    /** Builds a model that the user did not write, so it must not replace another that has its name. */
+    public BuildReport buildUnlessTaken(Path model) {
+        ModelFile file = ModelFile.read(model);
+        return creating(
+                false, handle -> build(handle, base -> draft(file, free(base, file)), Scope.CHANGES, BuildOptions.CHANGES));
+    }
+
     public BuildReport build(String name) {
         return build(name, BuildOptions.CHANGES);
     }
@@ -109,8 +116,11 @@ public final class CubeManager {
         return opening(handle -> Projects.require(handle.catalog(project).current(), name));
     }
 
-    public void dropModel(String name) {
+    /** Returns the model as it was. */
+    public ModelState dropModel(String name) {
+        ModelState model = model(name);
         change(latest -> Projects.without(latest, Projects.require(latest, name)));
+        return model;
     }
 
     /** Drops the segments of a range, which later builds leave out unless they are given it; with no range, all. */
@@ -132,6 +142,20 @@ public final class CubeManager {
         Draft draft = Drafter.draft(file, base, engine);
         ProjectRules.check(base, file.model(), draft.star());
         return draft;
+    }
+
+    private static Project free(Project base, ModelFile file) {
+        base.model(file.model().name().value())
+                .map(ModelState::live)
+                .filter(live -> !live.text().equals(file.text())
+                        && !live.folder().equals(file.folder().toString()))
+                .ifPresent(live -> {
+                    throw new AshlarException(
+                            AshlarException.Code.BAD_ARGUMENT,
+                            "This project has another model named '%s', from %s. Choose another --store or --project."
+                                    .formatted(live.star().name(), live.folder()));
+                });
+        return base;
     }
 
     private static ApplyReport applied(Optional<ModelState> stored, Draft draft) {

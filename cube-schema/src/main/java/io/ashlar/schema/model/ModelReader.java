@@ -12,7 +12,7 @@ import io.ashlar.schema.model.Node.Members;
 import io.ashlar.schema.star.TableName;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatterBuilder;
-import java.util.LinkedHashMap;
+import java.util.TreeMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +25,6 @@ public final class ModelReader {
     /** The size of the largest model file. */
     public static final int MOST_BYTES = 1 << 20;
 
-    private static final String[] SOURCE_KEYS = {"path", "format", "delimiter", "header", "quote", "encoding"};
     private static final String SECOND_NAME = "Declare its source again under another name, and join that.";
 
     private ModelReader() {}
@@ -33,7 +32,7 @@ public final class ModelReader {
     /** {@code file} is only for messages. */
     public static Model read(String file, String text) {
         if (text.length() > MOST_BYTES) {
-            throw tooLarge(file);
+            throw new Location(file, "", 1, 1).error("The model is larger than 1 MiB, which is the limit.");
         }
         Members root = NodeParser.parse(file, text)
                 .object()
@@ -68,29 +67,25 @@ public final class ModelReader {
                 root.get("allowGaps").map(Node::bool).orElse(false));
     }
 
-    public static AshlarException tooLarge(String file) {
-        return new AshlarException(
-                AshlarException.Code.BAD_MODEL,
-                file + " is larger than 1 MiB, the limit for a model file. Is it the data, and not the model?");
-    }
-
     private static TableSpec table(Node node) {
         Members table = node.object().only("name", "source", "columns", "exclude");
         Text name = table.require("name").name();
         Members source = table.require("source")
                 .objectOrText("path")
-                .unsupported("Export the table to files, and give their \"path\".", "hive", "jdbc")
-                .only(SOURCE_KEYS);
-        Map<String, String> options = new LinkedHashMap<>();
-        Stream.of(SOURCE_KEYS).skip(1).forEach(key -> source.get(key)
-                .ifPresent(value -> options.put(key, value.spelling())));
+                .unsupported("Export the table to files, and give their \"path\".", "hive", "jdbc");
+        Text path = source.require("path").text();
+        // The reader of each format knows its own options, and refuses others.
+        Map<String, String> options = new TreeMap<>();
+        source.members().stream()
+                .filter(member -> !member.key().is("path"))
+                .forEach(member -> options.put(member.key().value(), member.value().spelling()));
         List<Pin> pins = table.map("columns", member -> new Pin(member.key(), type(member.value().text())));
         List<Text> exclude = table.list("exclude", Node::text);
         Text.requireDistinct(
                 Stream.concat(pins.stream().map(Pin::column), exclude.stream()).toList(),
                 "column",
                 "Give it a type or exclude it, once.");
-        return new TableSpec(tableName(name), name.at(), source.require("path").text(), options, pins, exclude);
+        return new TableSpec(tableName(name), name.at(), path, options, pins, exclude);
     }
 
     private static SqlType type(Text text) {

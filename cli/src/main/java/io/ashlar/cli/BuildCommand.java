@@ -1,0 +1,38 @@
+package io.ashlar.cli;
+
+import io.ashlar.manager.BuildOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "build",
+        description = {
+            "Applies a model and builds what is new or changed, or one range.",
+            "A range is widened to any segment that it cuts. The old model answers until the commit."
+        },
+        footer = {"%nExamples:", "  ashlar build sales.json", "  ashlar build sales --from 2024-01-01 --to 2024-02-01"})
+final class BuildCommand extends Subcommand {
+    @Parameters(paramLabel = "MODEL.json|NAME", description = "A model file, or the name of a model in the store.")
+    String model = "";
+
+    @Mixin
+    RangeOptions range = new RangeOptions();
+
+    @Option(names = "--dry-run", description = "Shows ranges, cuboids and estimated bytes, and changes nothing.")
+    boolean dryRun;
+
+    @Override
+    void run() {
+        BuildOptions options = range.options(this, dryRun);
+        boolean isFile = model.contains("/")
+                || model.toLowerCase(Locale.ROOT).endsWith(".json")
+                || (model.contains(".") && Files.isRegularFile(Path.of(model)));
+        Managers.build(
+                main(), manager -> isFile ? manager.build(Path.of(model), options) : manager.build(model, options));
+    }
+}

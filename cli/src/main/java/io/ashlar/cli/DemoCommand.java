@@ -1,0 +1,72 @@
+package io.ashlar.cli;
+
+import io.ashlar.cli.output.Format;
+import io.ashlar.cli.output.Results;
+import io.ashlar.jdbc.sql.SqlScript;
+import io.ashlar.manager.BuildReport;
+import io.ashlar.manager.Units;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "demo",
+        description = "Builds a cube of three million flights, and runs a few queries on it.",
+        footer = {"%nExample:", "  ashlar demo --store /tmp/cubes"})
+final class DemoCommand extends Subcommand {
+    private static final String MODEL = "flights";
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    @Override
+    void run() throws IOException, SQLException {
+        Path model = Main.home("demo/flights.json");
+        long started = System.nanoTime();
+        BuildReport report = Managers.call(main(), manager -> manager.buildUnlessTaken(model));
+        String built = report.changed()
+                ? String.format(Locale.ROOT, "Built in %.1f s.", millisSince(started) / 1000)
+                : "Already built.";
+        String rows = Units.count(Units.rows(report.model().segments()), "row");
+        streams().report(List.of(built + " The model '" + MODEL + "' holds " + rows + "."), report.warnings());
+        try (Connection connection = DriverManager.getConnection(main().url());
+                Statement statement = connection.createStatement()) {
+            for (String sql : SqlScript.split(SqlCommand.read(Main.home("demo/queries.sql")))) {
+                streams().print("", sql + ";");
+                double first = time(statement, sql, streams().out());
+                double again = time(statement, sql, Writer.nullWriter());
+                streams().print(String.format(Locale.ROOT, "%.0f ms the first time, %.1f ms the second", first, again));
+            }
+        }
+        String sql = "  ./ashlar sql" + main().options();
+        streams()
+                .print(
+                        "",
+                        "JDBC URL: " + main().url(),
+                        "Driver:   " + Main.home("jdbc-driver/target/ashlar-jdbc.jar"),
+                        "",
+                        "Try next:",
+                        sql + " -e \"SELECT hour, AVG(delay) FROM flight_cube GROUP BY hour ORDER BY hour\"",
+                        sql + " -e \"EXPLAIN PLAN FOR SELECT origin, COUNT(*) FROM flights GROUP BY origin\"",
+                        sql,
+                        "To model your own files, start from " + model + " and docs/modelling.md.");
+    }
+
+    private static double time(Statement statement, String sql, Writer out) throws IOException, SQLException {
+        long started = System.nanoTime();
+        try (ResultSet rows = statement.executeQuery(sql)) {
+            Results.write(rows, Format.TABLE, out);
+        }
+        return millisSince(started);
+    }
+
+    private static double millisSince(long started) {
+        return (System.nanoTime() - started) / NANOS_PER_MILLI;
+    }
+}

@@ -1,0 +1,60 @@
+package io.ashlar.cli;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.NearNames;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.Objects;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine;
+
+/** Turns whatever goes wrong into one message and an exit status. */
+record Failures(Streams streams) {
+    int wrongCall(ParameterException e) {
+        streams.err().println("ashlar: " + e.getMessage());
+        if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+            CommandLine.Model.CommandSpec command = e.getCommandLine().getCommandSpec();
+            String near = NearNames.suggest(
+                    unmatched.getUnmatched().get(0),
+                    unmatched.isUnknownOption()
+                            ? command.optionsMap().keySet()
+                            : command.subcommands().keySet());
+            if (!near.isEmpty()) {
+                streams.err().println(near.strip());
+            }
+        }
+        if (e.getCommandLine().getParent() == null && !(e instanceof UnmatchedArgumentException)) {
+            e.getCommandLine().usage(streams.err());
+        } else {
+            streams.err().println("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        }
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    int failure(Throwable e) {
+        Throwable cause = e instanceof UncheckedIOException wrapper ? wrapper.getCause() : e;
+        // A reader such as head has all that it wants.
+        if (!(cause instanceof IOException && "Broken pipe".equals(cause.getMessage()))) {
+            streams.err().println("ashlar: " + message(Objects.requireNonNullElse(cause, e)));
+        }
+        if (System.getenv("ASHLAR_TRACE") != null) {
+            e.printStackTrace(streams.err());
+        }
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    private static String message(Throwable e) {
+        if (e instanceof AshlarException || e instanceof SQLException) {
+            return String.valueOf(e.getMessage());
+        }
+        if (e instanceof OutOfMemoryError) {
+            return "Java ran out of memory. Give it more, as with ASHLAR_JAVA_OPTS=-Xmx8g.";
+        }
+        if (e instanceof IOException) {
+            return "Reading or writing failed: " + e.getMessage();
+        }
+        return "Unexpected failure: " + e + ". Set ASHLAR_TRACE=1 to see where it happened.";
+    }
+}

@@ -1,0 +1,131 @@
+package io.ashlar.cli;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.catalog.Project;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
+
+/** The {@code ashlar} command, and the options that all its subcommands take. */
+@Command(
+        name = "ashlar",
+        description = "Builds cubes from files, and answers SQL from them.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = {"%nExample:", "  ashlar demo", "  ashlar build --help"},
+        subcommands = {
+            DemoCommand.class,
+            ApplyCommand.class,
+            BuildCommand.class,
+            SqlCommand.class,
+            ModelsCommand.class,
+            SegmentsCommand.class,
+            OptimizeCommand.class,
+            SandboxCommand.class,
+            CommandLine.HelpCommand.class
+        })
+public final class Main {
+    private final Streams streams;
+
+    @Option(
+            names = "--store",
+            paramLabel = "STORE",
+            scope = ScopeType.INHERIT,
+            description = "A folder or an hbase:// URL. Default: $ASHLAR_STORE, or else ./ashlar-data.")
+    private String store = "";
+
+    @Option(
+            names = "--project",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "The project in the store. Default: default.")
+    private String project = Project.DEFAULT;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Main(Streams streams) {
+        this.streams = streams;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), args));
+    }
+
+    /** Returns the exit status: 0, 1 for a failure, or 2 for a wrong call. */
+    public static int run(OutputStream out, OutputStream err, String... args) {
+        Streams streams = new Streams(out, err);
+        Failures failures = new Failures(streams);
+        try {
+            int status = new CommandLine(new Main(streams))
+                    .setOut(streams.helpOut())
+                    .setErr(streams.err())
+                    .setExpandAtFiles(false)
+                    .setOverwrittenOptionsAllowed(true)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setUsageHelpWidth(100)
+                    .registerConverter(LocalDateTime.class, RangeOptions::time)
+                    .setParameterExceptionHandler((e, words) -> failures.wrongCall(e))
+                    .setExecutionExceptionHandler((e, command, parsed) -> failures.failure(e))
+                    .execute(args);
+            streams.flush();
+            return status;
+        } catch (UncheckedIOException | VirtualMachineError | LinkageError e) {
+            return failures.failure(e);
+        }
+    }
+
+    Streams streams() {
+        return streams;
+    }
+
+    String project() {
+        return project;
+    }
+
+    /** A URL, or an absolute path. */
+    String store() {
+        String given = store.isEmpty() ? Objects.requireNonNullElse(System.getenv("ASHLAR_STORE"), "") : store;
+        return given.contains("://")
+                ? given
+                : Path.of(given.isEmpty() ? "ashlar-data" : given)
+                        .toAbsolutePath()
+                        .normalize()
+                        .toString();
+    }
+
+    String url() {
+        if (project.contains(";") || (store().contains(";") && !store().contains("://"))) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "A JDBC URL cannot name a store or a project that has a semicolon. Rename it.");
+        }
+        return "jdbc:ashlar:" + store() + (project.equals(Project.DEFAULT) ? "" : ";project=" + project);
+    }
+
+    /** The options that a later command needs to reach the same project, with a leading space. */
+    String options() {
+        return (store.isEmpty() ? "" : " --store " + quoted(store))
+                + (project.equals(Project.DEFAULT) ? "" : " --project " + quoted(project));
+    }
+
+    /** A file of the checkout. */
+    static Path home(String file) {
+        return Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath().resolve(file);
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./:,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,86 @@
+package io.ashlar.cli;
+
+import static io.ashlar.cli.output.Heading.number;
+import static io.ashlar.cli.output.Heading.text;
+
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.Ranges;
+import io.ashlar.manager.Units;
+import io.ashlar.storage.catalog.Segment;
+import java.io.IOException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "segments",
+        description = "Lists a model's segments, or refreshes or drops a range.",
+        footer = {"%nExamples:", "  ashlar segments sales", "  ashlar segments drop sales --to 2020-01-01"},
+        subcommands = {SegmentsCommand.Refresh.class, SegmentsCommand.Drop.class})
+final class SegmentsCommand extends Listing {
+    @Parameters(paramLabel = "NAME", arity = "0..1", description = "The model.")
+    String model = "";
+
+    @Override
+    void run() throws IOException {
+        if (model.isEmpty()) {
+            throw wrongCall("Missing required parameter: 'NAME'");
+        }
+        print(
+                List.of(text("range"), number("rows"), number("cuboids"), number("bytes"), text("built")),
+                Managers.call(main(), manager -> manager.model(model).segments()),
+                segment -> new Object[] {
+                    Ranges.text(segment.range()),
+                    segment.rows(),
+                    segment.cuboids().size(),
+                    Units.bytes(segment),
+                    segment.built().truncatedTo(ChronoUnit.SECONDS)
+                });
+    }
+
+    /** A command on the segments of a range. */
+    abstract static class OnRange extends Subcommand {
+        @Parameters(paramLabel = "NAME", description = "The model.")
+        String model = "";
+
+        @Mixin
+        RangeOptions range = new RangeOptions();
+    }
+
+    @Command(
+            name = "refresh",
+            description = {
+                "Reads the segments of a range again; with no range, all.",
+                "They then hold what the source has now, even if that is less."
+            },
+            footer = {"%nExample:", "  ashlar segments refresh sales --from 2024-01-01 --to 2024-02-01"})
+    static final class Refresh extends OnRange {
+        @Override
+        void run() {
+            BuildOptions options = range.options(this, false);
+            Managers.build(main(), manager -> manager.refresh(model, options));
+        }
+    }
+
+    @Command(
+            name = "drop",
+            description = {
+                "Drops the segments of a range; with no range, all.",
+                "A dropped range is built again only when a build is given it."
+            },
+            footer = {"%nExample:", "  ashlar segments drop sales --to 2020-01-01"})
+    static final class Drop extends OnRange {
+        @Override
+        void run() {
+            BuildOptions options = range.options(this, false);
+            List<Segment> dropped =
+                    Managers.call(main(), manager -> manager.dropSegments(model, options.from(), options.to()));
+            streams()
+                    .print("Dropped %s with %s."
+                            .formatted(
+                                    Units.count(dropped.size(), "segment"), Units.count(Units.rows(dropped), "row")));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.ashlar.cli;
+
+import io.ashlar.cli.output.Format;
+import io.ashlar.cli.output.Results;
+import io.ashlar.jdbc.sql.SqlScript;
+import io.ashlar.schema.AshlarException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine;
+
+@Command(
+        name = "sql",
+        description = {"Runs SQL. With neither -e nor -f, opens sqlline.", "It stops at the first statement that fails."},
+        footer = {
+            "%nExamples:",
+            "  ashlar sql -e \"SELECT origin, COUNT(*) FROM flights GROUP BY 1 ORDER BY 2 DESC LIMIT 5\"",
+            "  ashlar sql -f report.sql --format csv > report.csv"
+        })
+final class SqlCommand extends Subcommand {
+    private static final int MOST_SCRIPT_BYTES = 64 << 20;
+    private static final Path STDIN = Path.of("-");
+
+    @Option(
+            names = {"-e", "--execute"},
+            paramLabel = "SQL",
+            description = "Statements to run, with semicolons between them. They run before any -f.")
+    List<String> scripts = new ArrayList<>();
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "A UTF-8 file of statements; - for standard input.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    Format format = Format.TABLE;
+
+    @Option(names = "--url", paramLabel = "JDBC_URL", description = "Connects here, and not to --store.")
+    String url = "";
+
+    private boolean succeeded = true;
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        run();
+        return succeeded ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    }
+
+    @Override
+    void run() throws IOException, SQLException {
+        String target = url.isEmpty() ? main().url() : url;
+        List<String> texts = new ArrayList<>(scripts);
+        files.forEach(file -> texts.add(read(file)));
+        // sqlline has a CSV and a JSON of its own, and a pipe should get the documented ones.
+        if (texts.isEmpty() && format != Format.TABLE && !Streams.isTerminal("stdin")) {
+            texts.add(read(STDIN));
+        }
+        Properties properties = new Properties();
+        if (target.startsWith("jdbc:ashlar:")) {
+            properties.setProperty("project", main().project());
+        }
+        // Connecting first gives the same short message in every mode, where sqlline would print a stack trace.
+        try (Connection connection = DriverManager.getConnection(target, properties);
+                Statement statement = connection.createStatement()) {
+            if (texts.isEmpty()) {
+                succeeded = Streams.isTerminal("stdin") ? Shell.open(target, format) : Shell.run(target, read(STDIN));
+            }
+            for (String text : texts) {
+                for (String sql : SqlScript.split(text)) {
+                    try (ResultSet rows = statement.executeQuery(sql)) {
+                        Results.write(rows, format, streams().out());
+                    }
+                }
+            }
+        }
+    }
+
+    static String read(Path file) {
+        String problem;
+        try (InputStream in = file.equals(STDIN) ? System.in : Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MOST_SCRIPT_BYTES + 1);
+            if (bytes.length <= MOST_SCRIPT_BYTES) {
+                String text = StandardCharsets.UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(bytes))
+                        .toString();
+                return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            }
+            problem = "is larger than 64 MiB, which is the limit. Split it.";
+        } catch (NoSuchFileException e) {
+            problem = "does not exist. Check the path.";
+        } catch (CharacterCodingException e) {
+            problem = "is not UTF-8 text. Save it as UTF-8.";
+        } catch (IOException e) {
+            problem = "cannot be read: " + e.getMessage();
+        }
+        String name = file.equals(STDIN) ? "Standard input" : "The SQL file " + file.toAbsolutePath();
+        throw new AshlarException(AshlarException.Code.BAD_ARGUMENT, name + " " + problem);
+    }
+}

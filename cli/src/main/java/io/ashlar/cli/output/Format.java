@@ -1,0 +1,20 @@
+package io.ashlar.cli.output;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+
+/** How rows are printed. */
+public enum Format {
+    TABLE,
+    CSV,
+    JSON;
+
+    public RowWriter open(List<Heading> headings, Writer out) throws IOException {
+        return switch (this) {
+            case TABLE -> new TableWriter(headings, out);
+            case CSV -> new CsvWriter(headings, out);
+            case JSON -> new JsonWriter(headings, out);
+        };
+    }
+}

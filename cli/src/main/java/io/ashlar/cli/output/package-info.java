@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.cli.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.cli;
+
+import org.jspecify.annotations.NullMarked;
