@@ -4,6 +4,7 @@ import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.manager.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -92,25 +93,8 @@ final class SqlCommand extends Subcommand {
     }
 
     static String read(Path file) {
-        String problem;
-        try (InputStream in = file.equals(STDIN) ? System.in : Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_SCRIPT_BYTES + 1);
-            if (bytes.length <= MOST_SCRIPT_BYTES) {
-                String text = StandardCharsets.UTF_8
-                        .newDecoder()
-                        .decode(ByteBuffer.wrap(bytes))
-                        .toString();
-                return text.startsWith("\uFEFF") ? text.substring(1) : text;
-            }
-            problem = "is larger than 64 MiB, which is the limit. Split it.";
-        } catch (NoSuchFileException e) {
-            problem = "does not exist. Check the path.";
-        } catch (CharacterCodingException e) {
-            problem = "is not UTF-8 text. Save it as UTF-8.";
-        } catch (IOException e) {
-            problem = "cannot be read: " + e.getMessage();
-        }
-        String name = file.equals(STDIN) ? "Standard input" : "The SQL file " + file.toAbsolutePath();
-        throw new AshlarException(AshlarException.Code.BAD_ARGUMENT, name + " " + problem);
+        return file.equals(STDIN)
+                ? TextFiles.read(System.in, "Standard input", MOST_SCRIPT_BYTES)
+                : TextFiles.read(file, "SQL file", MOST_SCRIPT_BYTES);
     }
 }

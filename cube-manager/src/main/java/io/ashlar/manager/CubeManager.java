@@ -8,6 +8,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Lease;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.ModelVersion;
 import io.ashlar.storage.catalog.PartitionRange;
@@ -175,7 +176,7 @@ public final class CubeManager {
                                 before.history().files(),
                                 stored.map(model -> model.history().dropped()).orElse(List.of()))),
                 change.need() == Need.RECUBE ? ranges : List.of(),
-                change.need() == Need.REREAD ? ranges : List.of(),
+                change.readsAnew() ? ranges : List.of(),
                 change.reason(),
                 draft.warnings());
     }
@@ -217,9 +218,13 @@ public final class CubeManager {
 
     private BuildReport build(StoreHandle handle, Function<Project, Draft> drafts, Scope scope, BuildOptions options) {
         Catalog catalog = handle.catalog(project);
-        Project base = catalog.current();
         Builder builder = new Builder(engine, progress, handle.store().location(), project, options.dryRun());
-        BuildReport report = new ProjectBuild(builder, base, drafts.apply(base)).run(catalog, scope, options);
+        BuildReport report;
+        // The lease keeps clean-up away from what the build reads and writes.
+        try (Lease lease = catalog.lease()) {
+            Project base = catalog.current();
+            report = new ProjectBuild(builder, base, drafts.apply(base)).run(catalog, scope, options);
+        }
         if (!options.dryRun()) {
             cleanUp(catalog);
         }

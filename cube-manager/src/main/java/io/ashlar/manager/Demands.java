@@ -56,7 +56,7 @@ final class Demands {
         }
         return workload.at()
                 .blame(() -> ModelExpressions.rollups(
-                        star, ModelFile.text(file.resolve(workload.value()), "workload", MOST_WORKLOAD_BYTES)));
+                        star, TextFiles.read(file.resolve(workload.value()), "workload", MOST_WORKLOAD_BYTES)));
     }
 
     private static String unserved(Plan.Rollup rollup, Star star, Cube cube) {

@@ -41,7 +41,7 @@ final class ModelBuild {
         this.star = draft.star();
         this.lookups = lookups;
         this.change = ModelChange.between(before.star(), star);
-        this.files = change.need() == Need.REREAD ? List.of() : before.history().files();
+        this.files = change.readsAnew() ? List.of() : before.history().files();
     }
 
     Outcome run(Scope scope, BuildOptions options) {
@@ -161,7 +161,12 @@ final class ModelBuild {
     }
 
     private boolean mustRead(Segment segment) {
-        return change.need() == Need.REREAD || (!before.star().rawRows() && isOutdated(segment));
+        if (change.need() == Need.REREAD || (!before.star().rawRows() && isOutdated(segment))) {
+            return true;
+        }
+        return change.need() == Need.REINTERPRET
+                && star.partitioning() != null
+                && !Provenance.standing(segment, files).hasOnlyCopy();
     }
 
     private String print(PartitionRange range) {

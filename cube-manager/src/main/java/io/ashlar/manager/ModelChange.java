@@ -6,6 +6,7 @@ import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -16,12 +17,16 @@ record ModelChange(Need need, String reason) {
     enum Need {
         NOTHING,
         RECUBE,
+        /** The source is to be read in another way. Rows whose files are gone stay as they were read. */
+        REINTERPRET,
         REREAD
     }
 
     static ModelChange between(Star before, Star after) {
         return rowsChange(before, after)
                 .map(reason -> new ModelChange(Need.REREAD, reason))
+                .or(() -> Optional.of(new ModelChange(Need.REINTERPRET, "the options of the source changed"))
+                        .filter(change -> !options(before).equals(options(after))))
                 .or(() -> cubesChange(before, after)
                         .map(reason -> before.rawRows()
                                 ? new ModelChange(Need.RECUBE, reason)
@@ -29,13 +34,18 @@ record ModelChange(Need need, String reason) {
                 .orElse(new ModelChange(Need.NOTHING, ""));
     }
 
+    boolean readsAnew() {
+        return need == Need.REINTERPRET || need == Need.REREAD;
+    }
+
+    private static Map<String, String> options(Star star) {
+        return star.fact().source().options();
+    }
+
     /** Why the stored facts are not the rows or columns that the new star asks for. */
     private static Optional<String> rowsChange(Star before, Star after) {
         if (!before.factAlias().equals(after.factAlias())) {
             return Optional.of("the fact table is now '" + after.factAlias() + "'");
-        }
-        if (!before.fact().source().options().equals(after.fact().source().options())) {
-            return Optional.of("the options of the source changed");
         }
         if (!Objects.equals(before.partitioning(), after.partitioning())) {
             return Optional.of("\"partitionBy\" changed");

@@ -1,0 +1,289 @@
+package io.ashlar.manager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.model.Model.Calendar;
+import io.ashlar.schema.model.SegmentSize;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.SourceFile;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Plays builds against a source in memory, where a row is only its day. */
+class RangePlannerTest {
+    private static final SegmentSize MONTH = new SegmentSize(1, ChronoUnit.MONTHS);
+    private static final Instant NOW = Instant.parse("2024-03-10T12:00:00Z");
+
+    private record Row(int id, LocalDate day) {}
+
+    private final Map<String, List<Row>> source = new TreeMap<>();
+    private final Map<Instant, List<Row>> stored = new HashMap<>();
+    private List<Segment> segments = List.of();
+    private List<PartitionRange> dropped = List.of();
+    private Calendar calendar = Calendar.NONE;
+    private int ids;
+
+    @Test
+    void aFirstBuildOfEverythingGivesWayToLaterRanges() {
+        write("a", "01-05", "01-31");
+        assertThat(read(build())).isEqualTo("[..., ...)");
+        write("b", "02-10");
+        assertThat(read(build("02-01", "03-01"))).isEqualTo("[2024-02-01, 2024-03-01)");
+        assertThat(ranges()).isEqualTo("[..., 2024-02-01), [2024-02-01, 2024-03-01)");
+        assertThat(build().read()).isEmpty();
+    }
+
+    @Test
+    void anOpenEndDoesNotCoverRowsThatWereNeverRead() {
+        write("a", "01-05");
+        build();
+        write("b", "02-10", "03-10");
+        build("03-01", "04-01");
+        assertThat(ranges()).isEqualTo("[..., 2024-02-10), [2024-03-01, 2024-04-01)");
+    }
+
+    @Test
+    void aRangeWidensToTheSegmentsThatItCuts() {
+        write("a", "01-05", "02-10", "03-15");
+        build("01-01", "02-01");
+        build("02-01", "03-01");
+        assertThat(read(build("02-15", "04-01"))).isEqualTo("[2024-02-01, 2024-04-01)");
+        assertThat(build("02-15", "04-01").read()).isEmpty();
+    }
+
+    @Test
+    void segmentSizeCutsAndAStrayDateCostsOneEmptySegment() {
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", "02-10", "11-30", null);
+        assertThat(read(build()))
+                .isEqualTo("[2024-01-01, 2024-02-01), [2024-02-01, 2024-03-01), [2024-03-01, 2024-11-01), "
+                        + "[2024-11-01, 2024-12-01), NULL");
+        write("late", "02-11");
+        assertThat(read(build())).isEqualTo("[2024-02-01, 2024-03-01)");
+    }
+
+    @Test
+    void startAndLagBoundABuild() {
+        calendar = new Calendar(day("02-01").atStartOfDay(), Duration.ofDays(2), null);
+        write("a", "01-05", "02-10", "03-09");
+        assertThat(read(build())).isEqualTo("[2024-02-01, 2024-03-08)");
+        assertThat(build().read()).isEmpty();
+    }
+
+    @Test
+    void purgedRowsAreKeptAndNewOnesAdded() {
+        write("a", "01-05", null);
+        write("b", "02-05");
+        build();
+        source.remove("a");
+        write("c", "03-05");
+        assertThat(read(build())).isEqualTo("[2024-03-05, ...)");
+        assertThat(rows()).hasSize(4);
+    }
+
+    @Test
+    void lateRowsDoNotCostPurgedOnes() {
+        write("a", "01-05", "01-05", "01-06");
+        build();
+        source.remove("a");
+        write("late", "01-05");
+        assertThat(build().warnings()).singleElement().asString().contains("ashlar segments refresh sales");
+        assertThatThrownBy(() -> build("01-01", "02-01")).hasMessageContaining("lacks rows that the segment holds");
+        assertThat(rows()).hasSize(3);
+        run(Scope.REFRESH, BuildOptions.CHANGES);
+        assertThat(rows()).isEqualTo(source.get("late"));
+    }
+
+    @Test
+    void aRenamedFileIsNotAPurge() {
+        write("part-1", "01-05", "01-06", null);
+        build();
+        source.remove("part-1");
+        write("part-2", "01-05", "01-06", "01-06", null);
+        assertThat(build().warnings()).isEmpty();
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(source.get("part-2"));
+    }
+
+    @Test
+    void aCorrectedDateMovesItsRow() {
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", "02-05", null);
+        build();
+        write("a", "01-05", "01-06", "01-07");
+        build();
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(source.get("a"));
+    }
+
+    @Test
+    void aRollingFileKeepsTheMonthsThatLeftIt() {
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", "02-05");
+        build();
+        write("a", "02-05", "03-05");
+        build();
+        assertThat(rows()).extracting(Row::day).containsExactly(day("01-05"), day("02-05"), day("03-05"));
+    }
+
+    @Test
+    void aDroppedRangeComesBackOnlyWhenAskedFor() {
+        write("a", "01-05", "02-05");
+        dropped = List.of(new PartitionRange(null, day("02-01").atStartOfDay(), true, false));
+        assertThat(read(build())).isEqualTo("[2024-02-01, ...)");
+        assertThat(read(build("01-01", "02-01"))).isEqualTo("[2024-01-01, 2024-02-01)");
+    }
+
+    @Test
+    void noHistoryLosesOrRepeatsARow() {
+        for (int seed = 0; seed < 400; seed++) {
+            new RangePlannerTest().play(seed);
+        }
+    }
+
+    private void play(int seed) {
+        Random random = new Random(seed);
+        if (random.nextBoolean()) {
+            calendar = new Calendar(null, null, new SegmentSize(1 + random.nextInt(20), ChronoUnit.DAYS));
+        }
+        boolean purges = random.nextBoolean();
+        for (int step = 0; step < 25; step++) {
+            List<Row> before = rows();
+            List<String> files = List.copyOf(source.keySet());
+            LocalDate day = day("01-01").plusDays(random.nextInt(100));
+            switch (files.isEmpty() ? 0 : random.nextInt(5)) {
+                case 0 -> {
+                    // Each file has a day of its own, so that none can pass for another under a new name.
+                    List<Row> rows = new ArrayList<>(List.of(new Row(ids++, day("01-01").plusDays(101 + step))));
+                    for (int i = random.nextInt(4); i > 0; i--) {
+                        rows.add(new Row(ids++, random.nextInt(6) == 0 ? null : day.plusDays(i).minusDays(3)));
+                    }
+                    source.put("file" + step, rows);
+                }
+                case 1 -> source.get(files.get(random.nextInt(files.size()))).add(new Row(ids++, day));
+                case 2 -> {
+                    if (purges) {
+                        source.remove(files.get(random.nextInt(files.size())));
+                    }
+                }
+                case 3 -> {
+                    RangePlan plan = build();
+                    if (plan.warnings().stream().noneMatch(warning -> warning.startsWith("Not built"))) {
+                        source.values().forEach(rows -> assertThat(rows()).as("seed %s", seed).containsAll(rows));
+                    }
+                    assertThat(build().read()).as("seed %s", seed).isEmpty();
+                }
+                default -> buildRange(BuildOptions.range(day, day.plusDays(1 + random.nextInt(40))), purges, seed);
+            }
+            assertThat(rows()).as("seed %s", seed).doesNotHaveDuplicates();
+            assertThat(lost(before)).as("seed %s", seed).isEmpty();
+            assertOwnedOnce(seed);
+        }
+    }
+
+    /** A purged row may go only where a later file has a row for its day, which reads as its replacement. */
+    private List<Row> lost(List<Row> before) {
+        Set<Row> now = Set.copyOf(rows());
+        return before.stream()
+                .filter(row -> !now.contains(row))
+                .filter(row -> row.day() == null
+                        || now.stream().noneMatch(other -> row.day().equals(other.day())))
+                .toList();
+    }
+
+    private void buildRange(BuildOptions options, boolean purges, int seed) {
+        try {
+            run(Scope.RANGE, options);
+        } catch (AshlarException e) {
+            assertThat(purges).as("seed %s: %s", seed, e).isTrue();
+            return;
+        }
+        PartitionRange asked = new PartitionRange(options.from(), options.to(), true, false);
+        assertThat(rows()).as("seed %s", seed).containsAll(sourceRows(asked));
+        assertThat(run(Scope.RANGE, options).read()).as("seed %s", seed).isEmpty();
+    }
+
+    private void assertOwnedOnce(int seed) {
+        for (Segment segment : segments) {
+            assertThat(stored.get(segment.built())).as("seed %s", seed).allMatch(row -> owns(segment.range(), row));
+            assertThat(segments)
+                    .as("seed %s", seed)
+                    .filteredOn(other -> other.range().equals(segment.range())
+                            || Ranges.overlap(Ranges.values(other.range()), Ranges.values(segment.range())))
+                    .hasSize(1);
+        }
+    }
+
+    private RangePlan build() {
+        return run(Scope.CHANGES, BuildOptions.CHANGES);
+    }
+
+    private RangePlan build(String from, String to) {
+        return run(Scope.RANGE, BuildOptions.range(day(from), day(to)));
+    }
+
+    private RangePlan run(Scope scope, BuildOptions options) {
+        List<SourceFile> files = source.entrySet().stream()
+                .map(file -> new SourceFile(
+                        file.getKey(),
+                        file.getValue().toString(),
+                        file.getValue().size(),
+                        file.getValue().stream().anyMatch(row -> row.day() == null),
+                        SourceFile.runs(file.getValue().stream().map(Row::day).filter(Objects::nonNull).toList())))
+                .toList();
+        RangePlan plan =
+                new RangePlanner("sales", calendar, files, segment -> false).plan(scope, options, segments, dropped, NOW);
+        List<Segment> after = new ArrayList<>(plan.kept());
+        for (PartitionRange range : plan.read()) {
+            Instant built = Instant.ofEpochSecond(ids++);
+            stored.put(built, sourceRows(range));
+            after.add(new Segment(
+                    "s" + ids, range, 0, List.of(), null, List.of(), Map.of(), Provenance.of(range, files).print(), built));
+        }
+        after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
+        segments = after;
+        return plan;
+    }
+
+    private List<Row> sourceRows(PartitionRange range) {
+        return source.values().stream().flatMap(List::stream).filter(row -> owns(range, row)).toList();
+    }
+
+    private static boolean owns(PartitionRange range, Row row) {
+        return row.day() == null ? range.nulls() : Ranges.values(range).contains(row.day().atStartOfDay());
+    }
+
+    private List<Row> rows() {
+        return segments.stream().flatMap(segment -> stored.get(segment.built()).stream()).toList();
+    }
+
+    private void write(String file, String... days) {
+        source.put(file, Stream.of(days).map(day -> new Row(ids++, day == null ? null : day(day))).toList());
+    }
+
+    private String ranges() {
+        return Ranges.text(segments.stream().map(Segment::range).toList());
+    }
+
+    private static String read(RangePlan plan) {
+        return Ranges.text(plan.read());
+    }
+
+    private static LocalDate day(String monthAndDay) {
+        return LocalDate.parse("2024-" + monthAndDay);
+    }
+}
