@@ -12,7 +12,7 @@ import io.ashlar.storage.scan.ScanInput;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +30,8 @@ final class Inputs {
     private final long codeLimit;
     private final long valueLimit;
     private final List<ScanInput> inputs = new ArrayList<>();
-    private final Map<Field, Integer> asStored = new IdentityHashMap<>(8);
-    private final Map<Field, Integer> decoded = new IdentityHashMap<>(2);
+    private final Map<Field, Integer> asStored = new HashMap<>();
+    private final Map<Field, Integer> decoded = new HashMap<>();
 
     /** A scan that is {@code lazy} may stop long before its last row. */
     Inputs(QueryContext context, long rows, boolean lazy) {

@@ -1,6 +1,5 @@
 package io.ashlar.planner.scan;
 
-import com.google.common.collect.Iterables;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.AggregateCall;
@@ -26,10 +25,10 @@ final class Misses {
 
     /** {@code unserved} has, for each approach, a segment that it could not serve. */
     static AshlarException refusal(StoredRows rows, PreparedScan.Variant variant, List<SegmentIndex> unserved) {
-        SegmentIndex segment = Iterables.getLast(unserved);
+        SegmentIndex segment = unserved.get(unserved.size() - 1);
         Star star = rows.star;
         if (star == null || segment.raw != null) {
-            Question question = variant.plainQuestion();
+            Question question = variant.plain().question();
             Resolver resolver = question.resolver(segment, segment.raw == null ? segment.whole : segment.raw);
             Set<Expr> lacking = lackingDimensions(question, resolver);
             for (Slot slot : question.slots) {
@@ -51,7 +50,7 @@ final class Misses {
     }
 
     static String reason(Star star, PreparedScan.Variant variant, SegmentIndex segment) {
-        if (!variant.plainQuestion().aggregates()) {
+        if (!variant.plain().question().aggregates()) {
             return "the query reads single rows, which no cuboid holds";
         }
         if (star.cubes().isEmpty()) {
@@ -63,8 +62,8 @@ final class Misses {
     }
 
     private static String reason(Star star, Cube cube, PreparedScan.Variant variant, SegmentIndex segment) {
-        Question question = variant.plainQuestion();
-        List<AggregateCall> calls = Iterables.getLast(variant.approaches()).calls();
+        Question question = variant.plain().question();
+        List<AggregateCall> calls = variant.plain().calls();
         SegmentIndex blueprint = Blueprint.of(star, cube);
         Resolver defined = question.resolver(blueprint, blueprint.whole);
         List<String> lacks = new ArrayList<>();

@@ -33,8 +33,9 @@ final class PreparedScan {
      * @param log counts one execution in the query log
      */
     record Variant(List<Approach> approaches, Consumer<QueryContext> log) {
-        Question plainQuestion() {
-            return approaches.get(approaches.size() - 1).question();
+        /** The approach that needs no stored bitmap. */
+        Approach plain() {
+            return approaches.get(approaches.size() - 1);
         }
     }
 

@@ -64,7 +64,7 @@ final class ScanLines {
     }
 
     private String line(Way way, long storedRows, List<Reading> readings) {
-        List<Expr> filters = variant.plainQuestion().conjuncts.stream()
+        List<Expr> filters = variant.plain().question().conjuncts.stream()
                 .filter(conjunct -> !(conjunct instanceof Expr.Matched) || isChecked(conjunct, readings))
                 .map(conjunct -> Evaluator.fold(context.bind(conjunct)))
                 .toList();

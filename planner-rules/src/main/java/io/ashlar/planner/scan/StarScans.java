@@ -63,7 +63,7 @@ public final class StarScans {
 
     /** The first approach that serves every segment with rows to give. */
     private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
-        rows.requireBuilt(variant.plainQuestion().conjuncts, context);
+        rows.requireBuilt(variant.plain().question().conjuncts, context);
         List<SegmentIndex> unserved = new ArrayList<>();
         for (Approach approach : variant.approaches()) {
             Reading.Choice choice = Reading.choose(approach.question(), rows.segments, context);

@@ -32,6 +32,7 @@ import io.ashlar.storage.vector.Vector;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -268,10 +269,9 @@ final class ShopStore implements AutoCloseable {
             if (rows.isEmpty()) {
                 return new Cuboid(cube, positions, keyWidth, List.of());
             }
-            Comparator<Integer> byKey = (left, right) -> 0;
-            for (Vector key : batch.columns().subList(0, keyWidth)) {
-                byKey = byKey.thenComparingLong(row -> key.longs()[row]);
-            }
+            List<Vector> key = batch.columns().subList(0, keyWidth);
+            Comparator<Integer> byKey = Comparator.comparing(
+                    row -> key.stream().mapToLong(codes -> codes.longs()[row]).toArray(), Arrays::compare);
             int[] order = IntStream.range(0, batch.size())
                     .boxed()
                     .sorted(byKey)
