@@ -1,0 +1,129 @@
+package io.ashlar.builder;
+
+import io.ashlar.builder.cubing.Chunk;
+import io.ashlar.builder.cubing.Worker;
+import io.ashlar.builder.flat.DistinctIds;
+import io.ashlar.builder.flat.FlatTable;
+import io.ashlar.builder.flat.Flattening;
+import io.ashlar.builder.flat.Layout;
+import io.ashlar.builder.spark.Destination;
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.builder.spark.Step;
+import io.ashlar.builder.spark.Tasks;
+import io.ashlar.builder.stats.FlatStatistics;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.Part;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/** The encoded flat table and its statistics. The pass that makes it also writes the raw rows. */
+final class EncodedRows implements AutoCloseable {
+    private record Spec(Flattening flattening, Layout layout, @Nullable RawLayout raw, long rows, long bufferBytes) {}
+
+    private record Findings(FlatStatistics statistics, List<Shipped<Part>> rawParts) implements Serializable {}
+
+    private final JavaRDD<Serializable> kept;
+    private final Findings findings;
+
+    /** {@code flattening} has every dictionary. No raw rows are written when {@code raw} is null. */
+    EncodedRows(Site site, SurveyedRows facts, Flattening flattening, Layout layout, @Nullable RawLayout raw, Step step) {
+        Shipped<Spec> spec = new Shipped<>(new Spec(flattening, layout, raw, facts.rows(), site.tuning().bufferBytes()), Spec.class);
+        Destination destination = site.facts();
+        this.kept = Tasks.keep(Tasks.run(facts.chunks(), partition -> new Encoder(spec.get(), destination, partition)));
+        try {
+            this.findings = step.merge(Tasks.only(kept, Findings.class), EncodedRows::merge);
+            if (findings.statistics().rows() != facts.rows()) {
+                throw FlatTable.sourceChanged(flattening.star());
+            }
+        } catch (RuntimeException e) {
+            kept.unpersist(false);
+            throw e;
+        }
+    }
+
+    /** Chunks in the layout's columns. A {@link Expr.Matched} is 0 or 1, whichever occur. */
+    JavaRDD<Chunk> chunks() {
+        return Tasks.only(kept, Chunk.class);
+    }
+
+    FlatStatistics statistics() {
+        return findings.statistics();
+    }
+
+    List<Part> rawParts() {
+        return findings.rawParts().stream().map(Shipped::get).toList();
+    }
+
+    @Override
+    public void close() {
+        kept.unpersist(false);
+    }
+
+    private static Findings merge(List<Findings> all) {
+        return new Findings(
+                FlatStatistics.merge(all.stream().map(Findings::statistics).toList()),
+                all.stream().flatMap(each -> each.rawParts().stream()).toList());
+    }
+
+    private static final class Encoder implements Worker<Chunk, Serializable> {
+        private final Layout layout;
+        private final FlatTable table;
+        private final Map<List<Expr>, DistinctIds> ids = new HashMap<>();
+        private final FlatStatistics.Gatherer statistics;
+        private final @Nullable RawWriter raw;
+
+        Encoder(Spec spec, Destination destination, int partition) {
+            StoreHandle handle = Tasks.open(destination.store());
+            RawLayout rawLayout = spec.raw();
+            this.layout = spec.layout();
+            this.table = new FlatTable(spec.flattening(), handle);
+            this.statistics = new FlatStatistics.Gatherer(layout.keys().size(), layout.inputs().size(), spec.rows(), partition);
+            this.raw = rawLayout == null ? null : new RawWriter(rawLayout, destination, handle, spec.bufferBytes());
+            spec.flattening().distinctDictionaries().forEach(each -> ids.put(each.args(), new DistinctIds(handle, each.runs())));
+        }
+
+        @Override
+        public Cursor<Serializable> accept(Chunk facts) {
+            FlatTable.Rows rows = table.rows(facts);
+            if (raw != null) {
+                raw.add(rows);
+            }
+            List<Vector> columns = new ArrayList<>();
+            for (Expr key : layout.keys()) {
+                columns.add(key instanceof Expr.Matched ? rows.values(key).as(SqlType.INTEGER) : rows.codes(key));
+            }
+            for (Layout.Input input : layout.inputs()) {
+                List<Expr> args = input.domain().args();
+                columns.add(input.counted().isEmpty() ? rows.values(args.get(0)) : rows.ids(args, Objects.requireNonNull(ids.get(input.counted()))));
+            }
+            Batch flat = new Batch(rows.size(), columns);
+            Chunk encoded = Chunk.of(0, flat);
+            statistics.add(flat, encoded);
+            return Worker.only(encoded);
+        }
+
+        @Override
+        public Cursor<Serializable> finish() {
+            List<Part> parts = raw == null ? List.of() : raw.finish();
+            return Worker.only(new Findings(statistics.finish(), parts.stream().map(part -> new Shipped<>(part, Part.class)).toList()));
+        }
+
+        @Override
+        public void close() {
+            if (raw != null) {
+                raw.close();
+            }
+        }
+    }
+}

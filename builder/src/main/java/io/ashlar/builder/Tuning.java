@@ -1,0 +1,31 @@
+package io.ashlar.builder;
+
+import io.ashlar.builder.cubing.Strategy;
+import io.ashlar.schema.expr.SqlType;
+import java.util.Locale;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/**
+ * How a build uses its machines. None of it changes an answer.
+ *
+ * @param bufferBytes roughly the heap that a task fills with rows before it sorts them; it needs a few times as much
+ */
+public record Tuning(Strategy strategy, long bufferBytes) {
+    private static final long MOST_BUFFER_BYTES = 96L << 20;
+    private static final int HEAP_PER_BUFFER = 12;
+
+    /** Reads {@code ashlar.build.strategy} and {@code ashlar.build.bufferBytes} from the system properties. */
+    static Tuning of(JavaSparkContext spark) {
+        long localHeap = Runtime.getRuntime().maxMemory() / spark.defaultParallelism();
+        long fits = spark.isLocal() ? localHeap / HEAP_PER_BUFFER : MOST_BUFFER_BYTES / 2;
+        return new Tuning(
+                Strategy.valueOf(System.getProperty("ashlar.build.strategy", "auto").toUpperCase(Locale.ROOT)),
+                Long.getLong("ashlar.build.bufferBytes", Math.min(fits, MOST_BUFFER_BYTES)));
+    }
+
+    /** How many distinct values of a type a task may hold for each of so many columns. */
+    int valueLimit(SqlType type, int columns) {
+        int bytesPerValue = type.kind() == SqlType.Kind.VARCHAR ? 96 : 24;
+        return (int) Math.max(16, Math.min(1 << 20, 2 * bufferBytes / bytesPerValue / columns));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.cubing;
+
+import org.jspecify.annotations.NullMarked;

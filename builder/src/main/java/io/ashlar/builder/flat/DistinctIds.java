@@ -1,0 +1,59 @@
+package io.ashlar.builder.flat;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.dictionary.Dictionary;
+import io.ashlar.storage.vector.Vector;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Finds values in the runs of a distinct-count dictionary. */
+public final class DistinctIds {
+    private static final long MISSING = -1;
+
+    private final List<Dictionary> runs;
+
+    public DistinctIds(StoreHandle handle, List<DictionaryRef> runs) {
+        this.runs = runs.stream().map(handle::dictionary).toList();
+    }
+
+    /** The values that no run has. */
+    public Vector missing(Vector values) {
+        long[] ids = find(values).longs();
+        int[] rows = IntStream.range(0, values.size()).filter(row -> ids[row] == MISSING).toArray();
+        return values.take(rows, rows.length);
+    }
+
+    /** The id of each value: NULL, over a zero, for NULL, and negative for one that no run has. */
+    Vector find(Vector values) {
+        int size = values.size();
+        long[] ids = new long[size];
+        boolean[] nulls = new boolean[size];
+        int[] sought = new int[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            nulls[row] = values.isNull(row);
+            if (!nulls[row]) {
+                ids[row] = MISSING;
+                sought[count++] = row;
+            }
+        }
+        boolean hasNulls = count < size;
+        long before = 0;
+        for (int i = 0; i < runs.size() && count > 0; i++) {
+            long[] codes = runs.get(i).encode(count == size ? values : values.take(sought, count)).longs();
+            int left = 0;
+            for (int at = 0; at < count; at++) {
+                if (codes[at] < 0) {
+                    sought[left++] = sought[at];
+                } else {
+                    ids[sought[at]] = before + codes[at];
+                }
+            }
+            count = left;
+            before += runs.get(i).ref().size();
+        }
+        return Vector.ofLongs(SqlType.INTEGER, ids, hasNulls ? nulls : null, size);
+    }
+}

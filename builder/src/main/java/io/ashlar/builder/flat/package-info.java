@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.flat;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.spark;
+
+import org.jspecify.annotations.NullMarked;

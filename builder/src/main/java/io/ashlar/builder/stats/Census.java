@@ -1,0 +1,95 @@
+package io.ashlar.builder.stats;
+
+import io.ashlar.builder.cubing.Chunk;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.io.Serializable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a column's distinct values until they pass a limit, and from then on estimates and samples them. */
+public final class Census {
+    private static final int SAMPLES_PER_LIMIT = 256;
+
+    /**
+     * What a census found.
+     *
+     * @param values all of them but NULL, or a sample with repeats when there is a sketch
+     */
+    public record Result(Chunk values, @Nullable HyperLogLog sketch) implements Serializable {
+        public boolean isComplete() {
+            return sketch == null;
+        }
+
+        public long distinct() {
+            return sketch == null ? values.rows() : sketch.estimate();
+        }
+    }
+
+    private final SqlType type;
+    private final int limit;
+    private final VectorBuilder sample;
+    private final HyperLogLog sketch = new HyperLogLog();
+    private @Nullable DistinctValues listed;
+    private int untilSampled;
+
+    public Census(SqlType type, int limit) {
+        this.type = type;
+        this.limit = limit;
+        this.sample = new VectorBuilder(type, 0);
+        this.listed = new DistinctValues(type);
+    }
+
+    public void add(Vector values) {
+        if (listed == null) {
+            estimate(values);
+            return;
+        }
+        listed.add(values);
+        if (listed.size() > limit) {
+            stopListing();
+        }
+    }
+
+    public void add(Result other) {
+        Vector values = other.values().column(0, type);
+        HyperLogLog otherSketch = other.sketch();
+        if (otherSketch == null) {
+            add(values);
+        } else {
+            stopListing();
+            sketch.add(otherSketch);
+            sample.addAll(values);
+        }
+    }
+
+    public Result finish() {
+        return listed == null
+                ? new Result(Chunk.of(0, Batch.of(sample.build())), sketch)
+                : new Result(Chunk.of(0, Batch.of(listed.values())), null);
+    }
+
+    private void stopListing() {
+        if (listed != null) {
+            estimate(listed.values());
+            listed = null;
+        }
+    }
+
+    private void estimate(Vector values) {
+        long[] hashes = new long[values.size()];
+        int count = 0;
+        for (int row = 0; row < hashes.length; row++) {
+            if (!values.isNull(row)) {
+                hashes[count++] = values.isLongs() ? values.longs()[row] : Objects.hashCode(values.get(row));
+                if (untilSampled-- == 0) {
+                    sample.add(values, row);
+                    untilSampled = limit / SAMPLES_PER_LIMIT;
+                }
+            }
+        }
+        sketch.add(hashes, count);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.stats;
+
+import org.jspecify.annotations.NullMarked;
