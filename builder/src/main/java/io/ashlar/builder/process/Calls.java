@@ -1,0 +1,71 @@
+package io.ashlar.builder.process;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import io.ashlar.builder.Pipeline;
+import io.ashlar.builder.source.Sources;
+import io.ashlar.builder.source.Survey;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.build.BuilderCall;
+import io.ashlar.storage.build.BuilderReply;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
+/** Carries out calls, and puts any failure into words. */
+record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
+    void answer(byte[] call) {
+        try {
+            replies.accept(carryOut(Json.read(call, BuilderCall.class)));
+        } catch (Throwable failure) {
+            LoggerFactory.getLogger(Calls.class).error("The call failed", failure);
+            replies.accept(explain(failure));
+        }
+    }
+
+    private BuilderReply carryOut(BuilderCall call) {
+        if (call instanceof BuilderCall.Describe describe) {
+            return new BuilderReply.Described(Sources.describe(describe.source(), describe.pinned(), describe.excluded()));
+        }
+        if (call instanceof BuilderCall.Fingerprint fingerprint) {
+            return new BuilderReply.Fingerprinted(Sources.fingerprint(fingerprint.source()).orElse(null));
+        }
+        if (call instanceof BuilderCall.Survey survey) {
+            return new BuilderReply.Surveyed(Survey.of(spark::get, survey.star(), survey.known()));
+        }
+        BuildProgress progress = (step, fraction) -> replies.accept(new BuilderReply.Progress(step, fraction));
+        progress.report("Starting Spark", 0);
+        return new BuilderReply.Built(Pipeline.build(spark.get(), ((BuilderCall.Build) call).request(), progress));
+    }
+
+    /** Spark wraps what a task throws in exceptions of its own. */
+    static BuilderReply.Failed explain(Throwable failure) {
+        List<Throwable> chain = Throwables.getCausalChain(failure);
+        for (Throwable cause : chain) {
+            if (cause instanceof OutOfMemoryError) {
+                return new BuilderReply.Failed(AshlarException.Code.OUT_OF_MEMORY, "The builder ran out of memory.", false);
+            }
+            if (cause instanceof UnsupportedOperationException && String.valueOf(cause.getMessage()).contains("getSubject")) {
+                return new BuilderReply.Failed(
+                        AshlarException.Code.BAD_ARGUMENT,
+                        "This build needs Hadoop, which does not run on Java %s. Set JAVA_HOME to a JDK 17 or 21."
+                                .formatted(Runtime.version().feature()),
+                        true);
+            }
+        }
+        for (Throwable cause : chain) {
+            if (cause instanceof AshlarException known) {
+                return new BuilderReply.Failed(
+                        known.code(), String.valueOf(known.getMessage()), known.code() != AshlarException.Code.INTERNAL);
+            }
+        }
+        Throwable root = Iterables.getLast(chain);
+        return new BuilderReply.Failed(
+                root instanceof IOException ? AshlarException.Code.IO : AshlarException.Code.INTERNAL,
+                "The builder failed: " + root.toString().lines().findFirst().orElse("").replaceAll("\\.?$", "") + ".",
+                false);
+    }
+}

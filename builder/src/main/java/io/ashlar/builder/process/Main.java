@@ -1,0 +1,73 @@
+package io.ashlar.builder.process;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.build.BuilderReply;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * The builder process. It answers calls from standard input, one after another, and ends when that input does, as it
+ * will when the parent closes or dies. Its one argument is a scratch folder, which it deletes.
+ */
+public final class Main {
+    private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(5);
+
+    private final PrintStream replies;
+    private final File scratch;
+    private final BackgroundSpark spark;
+    private final ExecutorService worker = Executors.newSingleThreadExecutor();
+
+    private Main(PrintStream replies, File scratch) {
+        this.replies = replies;
+        this.scratch = scratch;
+        this.spark = new BackgroundSpark(scratch.toPath());
+    }
+
+    public static void main(String[] args) throws IOException {
+        PrintStream replies = System.out;
+        System.setOut(System.err);
+        Main main = new Main(replies, new File(args[0]));
+        Runtime.getRuntime().addShutdownHook(new Thread(main::end));
+        try {
+            main.serve();
+        } finally {
+            main.end();
+            // Spark's shutdown hooks would only tidy what is already gone, and would wait for it to finish starting.
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private void serve() throws IOException {
+        Calls calls = new Calls(spark, this::send);
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String line = input.readLine(); line != null; line = input.readLine()) {
+            byte[] call = line.getBytes(StandardCharsets.UTF_8);
+            worker.execute(() -> calls.answer(call));
+        }
+    }
+
+    private synchronized void send(BuilderReply reply) {
+        replies.writeBytes(Json.write(reply));
+        replies.write('\n');
+        replies.flush();
+    }
+
+    /** A build that is under way gets a moment to delete what it has staged. */
+    private void end() {
+        worker.shutdownNow();
+        spark.cancelJobs();
+        Uninterruptibles.awaitTerminationUninterruptibly(worker, TIME_TO_UNWIND);
+        spark.leaveCluster();
+        FileUtils.deleteQuietly(scratch);
+    }
+}

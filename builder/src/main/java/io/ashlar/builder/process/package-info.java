@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.builder.process;
+
+import org.jspecify.annotations.NullMarked;
