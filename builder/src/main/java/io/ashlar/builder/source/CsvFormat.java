@@ -35,7 +35,7 @@ final class CsvFormat implements FileFormat {
     @Override
     public List<Column> columns(DataFile file) {
         try (CsvRecords records = new CsvRecords(file, options, hadoop)) {
-            return new CsvRows(records, options, List.of()).names().stream().map(name -> new Column(name, new Untyped())).toList();
+            return new CsvRows(records, options, List.of()).names().stream().map(name -> new Column(name, new Untyped(false))).toList();
         }
     }
 

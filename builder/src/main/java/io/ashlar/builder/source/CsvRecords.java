@@ -96,12 +96,12 @@ final class CsvRecords implements AutoCloseable {
         return line;
     }
 
-    String place(long atLine) {
-        return file + ", line " + atLine;
+    DataFile file() {
+        return file;
     }
 
     AshlarException refuse(String problem) {
-        return new AshlarException(AshlarException.Code.BAD_SOURCE, place(line) + ": " + problem);
+        return new AshlarException(AshlarException.Code.BAD_SOURCE, file.line(line) + ": " + problem);
     }
 
     @Override

@@ -49,23 +49,15 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
 
     @Override
     public FileFormat.@Nullable Rows next() {
-        @Nullable Object[][] columns = new Object[wanted.length][FileFormat.BATCH_ROWS];
-        long[] lines = new long[FileFormat.BATCH_ROWS];
-        IntFunction<String> places = row -> records.place(lines[row]);
-        int size = 0;
-        while (size < lines.length && (atUnreadRow || advance())) {
+        TextRows rows = new TextRows(records.file(), wanted.length, options);
+        while (!rows.isFull() && (atUnreadRow || advance())) {
             atUnreadRow = false;
-            lines[size] = records.line();
             for (int i = 0; i < wanted.length; i++) {
-                columns[i][size] = decoded(wanted[i], header.get(wanted[i]));
+                rows.set(i, header.get(wanted[i]), records.field(wanted[i]), records.line());
             }
-            size++;
+            rows.endRow(records.line());
         }
-        List<Vector> vectors = new ArrayList<>(wanted.length);
-        for (@Nullable Object[] column : columns) {
-            vectors.add(Vector.ofObjects(SqlType.VARCHAR, column, size));
-        }
-        return size == 0 ? null : new FileFormat.Rows(new Batch(size, vectors), places);
+        return rows.build();
     }
 
     @Override
@@ -82,9 +74,10 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         StringBuilder all = new StringBuilder();
         for (int i = 0; i < records.size(); i++) {
             String numbered = "column" + (i + 1);
-            String name = Strings.nullToEmpty(decoded(i, numbered));
-            if (name.indexOf(0) >= 0) {
-                throw TextFile.notInEncoding(name, 0, options).in(row -> records.place(records.line()), numbered);
+            String name = Strings.nullToEmpty(records.field(i));
+            // UTF-16 without a byte-order mark is valid UTF-8, with a NUL beside each letter.
+            if (!TextFile.isDecoded(name) || name.indexOf(0) >= 0) {
+                throw TextFile.notInEncoding(name, records.file().line(records.line()), numbered, options);
             }
             all.append(name);
             // Data frames write their index as a first column without a name.
@@ -151,18 +144,6 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
 
     private boolean repeatsHeader() {
         return IntStream.range(0, header.size()).allMatch(i -> header.get(i).equals(Strings.nullToEmpty(records.field(i)).strip()));
-    }
-
-    private @Nullable String decoded(int position, String column) {
-        String field = records.field(position);
-        try {
-            if (field != null) {
-                TextFile.requireDecoded(field, 0, options);
-            }
-            return field;
-        } catch (BadValue e) {
-            throw e.in(row -> records.place(records.line()), column);
-        }
     }
 
     private static String count(int number, String noun) {

@@ -19,6 +19,10 @@ record DataFile(URI uri, long length, long modified, List<PartitionValue> partit
         return new Path(uri);
     }
 
+    String line(long number) {
+        return this + ", line " + number;
+    }
+
     AshlarException unreadable(String format, Exception cause) {
         return new AshlarException(
                 AshlarException.Code.BAD_SOURCE,

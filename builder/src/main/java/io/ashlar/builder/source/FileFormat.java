@@ -1,5 +1,7 @@
 package io.ashlar.builder.source;
 
+import java.util.ArrayList;
+import io.ashlar.storage.vector.Vector;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
@@ -16,8 +18,8 @@ interface FileFormat {
 
     record Typed(SqlType type) implements Content {}
 
-    /** Text whose type shows only in the values. */
-    record Untyped() implements Content {}
+    /** Text whose type shows only in the values. If the file marks it as a string, it is no number or boolean. */
+    record Untyped(boolean isString) implements Content {}
 
     record Unsupported(String description) implements Content {}
 
@@ -32,7 +34,29 @@ interface FileFormat {
     record Piece(DataFile file, int part, long rows) implements Serializable {}
 
     /** Rows, and where each lies, such as "orders.csv, line 7". */
-    record Rows(Batch batch, IntFunction<String> places) {}
+    record Rows(Batch batch, IntFunction<String> places) {
+        /** Rows that are told by their number in the file, from decoding each of the named columns in turn. */
+        static Rows numbered(DataFile file, long before, int size, List<String> names, IntFunction<Vector> decode) {
+            return of(size, row -> file + ", row " + (before + row + 1), names, decode);
+        }
+
+        static Rows of(int size, IntFunction<String> places, List<String> names, IntFunction<Vector> decode) {
+            List<Vector> columns = new ArrayList<>(names.size());
+            for (String name : names) {
+                try {
+                    columns.add(decode.apply(columns.size()));
+                } catch (BadValue e) {
+                    throw e.in(places, name);
+                }
+            }
+            return new Rows(new Batch(size, columns), places);
+        }
+    }
+
+    /** Whether a file may leave out a column that is all NULL in it. */
+    default boolean omitsNulls() {
+        return false;
+    }
 
     List<Column> columns(DataFile file);
 

@@ -17,11 +17,15 @@ import java.util.stream.Collectors;
 final class FileLayout {
     private final DataFile file;
     private final List<FileFormat.Column> columns;
+    private final FileFormat format;
+    private final boolean mayLackColumns;
     private final int own;
     private final List<DataFile.PartitionValue> fromFolders;
     private final Map<String, List<Integer>> positions = new HashMap<>();
 
-    FileLayout(DataFile file, FileFormat format) {
+    FileLayout(DataFile file, FileFormat format, SourceOptions options) {
+        this.format = format;
+        this.mayLackColumns = options.flag(SourceOptions.ALLOW_MISSING_COLUMNS, false) || format.omitsNulls();
         this.file = file;
         this.columns = new ArrayList<>(format.columns(file));
         this.own = columns.size();
@@ -29,7 +33,7 @@ final class FileLayout {
         this.fromFolders = file.partition().stream()
                 .filter(value -> !inFile.contains(ColumnChoice.key(value.column())))
                 .toList();
-        fromFolders.forEach(value -> columns.add(new FileFormat.Column(value.column(), new FileFormat.Untyped())));
+        fromFolders.forEach(value -> columns.add(new FileFormat.Column(value.column(), new FileFormat.Untyped(false))));
         for (int i = 0; i < columns.size(); i++) {
             positions.computeIfAbsent(ColumnChoice.key(columns.get(i).name()), unused -> new ArrayList<>()).add(i);
         }
@@ -44,10 +48,10 @@ final class FileLayout {
     }
 
     /** What the file holds in a column that is to be stored. Empty when it lacks one that it may lack. */
-    Optional<FileFormat.Content> content(String name, SourceOptions options) {
+    Optional<FileFormat.Content> content(String name) {
         List<Integer> found = positions.getOrDefault(ColumnChoice.key(name), List.of());
         if (found.isEmpty()) {
-            if (options.flag(SourceOptions.ALLOW_MISSING_COLUMNS, false)) {
+            if (mayLackColumns) {
                 return Optional.empty();
             }
             throw ColumnChoice.missing(
@@ -68,7 +72,7 @@ final class FileLayout {
     }
 
     /** These columns, each in the file's type for it. One that the file lacks is text, all NULL. */
-    Cursor<FileFormat.Rows> open(FileFormat format, int first, int last, List<String> names) {
+    Cursor<FileFormat.Rows> open(int first, int last, List<String> names) {
         List<Integer> wanted = names.stream()
                 .map(name -> positions.getOrDefault(ColumnChoice.key(name), List.of(-1)).get(0))
                 .toList();

@@ -22,29 +22,29 @@ final class FileSchema {
 
     static List<Table.Field> describe(
             List<DataFile> files, FileFormat format, SourceOptions options, ColumnChoice choice) {
-        List<FileLayout> layouts = eachInOrder(files, file -> new FileLayout(file, format));
+        List<FileLayout> layouts = eachInOrder(files, file -> new FileLayout(file, format, options));
         Map<String, String> names = new LinkedHashMap<>();
         layouts.forEach(layout -> layout.names().forEach(name -> names.putIfAbsent(ColumnChoice.key(name), name)));
         choice.requireAmong(names.values(), options.location());
         List<String> stored = names.values().stream().filter(name -> !choice.isExcluded(name)).toList();
-        layouts.forEach(layout -> stored.forEach(name -> layout.content(name, options)));
+        layouts.forEach(layout -> stored.forEach(name -> layout.content(name)));
 
         List<String> open = stored.stream().filter(name -> choice.pinnedType(name).isEmpty()).toList();
-        List<Map<String, TypeInference>> inferred = eachInOrder(layouts, layout -> infer(layout, open, format, options));
+        List<Map<String, TypeInference>> inferred = eachInOrder(layouts, layout -> infer(layout, open, options));
         return stored.stream()
                 .map(name -> new Table.Field(
-                        name, choice.pinnedType(name).orElseGet(() -> typeOf(name, layouts, inferred, options))))
+                        name, choice.pinnedType(name).orElseGet(() -> typeOf(name, layouts, inferred))))
                 .toList();
     }
 
     /** Looks at every value of those columns for which the file has no type. */
     private static Map<String, TypeInference> infer(
-            FileLayout layout, List<String> names, FileFormat format, SourceOptions options) {
+            FileLayout layout, List<String> names, SourceOptions options) {
         Map<String, TypeInference> inferences = new HashMap<>();
         List<String> toRead = new ArrayList<>();
         for (String name : names) {
-            if (layout.content(name, options).orElse(null) instanceof FileFormat.Untyped) {
-                TypeInference inference = new TypeInference(name, options);
+            if (layout.content(name).orElse(null) instanceof FileFormat.Untyped text) {
+                TypeInference inference = new TypeInference(name, text, options);
                 inferences.put(name, inference);
                 layout.folderValue(name)
                         .ifPresentOrElse(
@@ -55,7 +55,7 @@ final class FileSchema {
         }
         if (!toRead.isEmpty()) {
             List<TypeInference> inOrder = toRead.stream().map(inferences::get).toList();
-            layout.open(format, 0, Integer.MAX_VALUE, toRead).drain(rows -> {
+            layout.open(0, Integer.MAX_VALUE, toRead).drain(rows -> {
                 for (int i = 0; i < inOrder.size(); i++) {
                     inOrder.get(i).add(rows.batch().column(i), rows.places());
                 }
@@ -65,7 +65,7 @@ final class FileSchema {
     }
 
     private static SqlType typeOf(
-            String name, List<FileLayout> layouts, List<Map<String, TypeInference>> inferred, SourceOptions options) {
+            String name, List<FileLayout> layouts, List<Map<String, TypeInference>> inferred) {
         Map<SqlType, DataFile> types = new LinkedHashMap<>();
         TypeInference ofText = null;
         DataFile withText = null;
@@ -75,7 +75,7 @@ final class FileSchema {
             if (inference != null) {
                 ofText = ofText == null ? inference : ofText.merge(inference);
                 withText = layout.file();
-            } else if (layout.content(name, options).orElse(null) instanceof FileFormat.Typed typed) {
+            } else if (layout.content(name).orElse(null) instanceof FileFormat.Typed typed) {
                 types.putIfAbsent(typed.type(), layout.file());
             }
         }

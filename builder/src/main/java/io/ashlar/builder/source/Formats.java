@@ -13,7 +13,9 @@ import org.apache.hadoop.conf.Configuration;
 /** The file formats, and which one a source is in. */
 enum Formats {
     CSV("csv|tsv|tab|txt|psv", CsvFormat.OPTIONS, CsvFormat::new),
-    PARQUET("parquet|parq|pq", List.of(), ParquetFormat::new);
+    PARQUET("parquet|parq|pq", List.of(), ParquetFormat::new),
+    ORC("orc", List.of(), OrcFormat::new),
+    JSON("json|jsonl|ndjson", JsonFormat.OPTIONS, JsonFormat::new);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final BiFunction<SourceOptions, Configuration, FileFormat> factory;

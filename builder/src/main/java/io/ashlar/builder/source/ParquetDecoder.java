@@ -143,16 +143,9 @@ interface ParquetDecoder {
         }
 
         private static String text(WritableColumnVector column, int row) {
-            return utf8(column.getBinary(row), row);
+            byte[] bytes = column.getBinary(row);
+            return TextFile.utf8(bytes, 0, bytes.length, row);
         }
-    }
-
-    static String utf8(byte[] bytes, int row) {
-        String text = new String(bytes, StandardCharsets.UTF_8);
-        if (text.indexOf(0xFFFD) >= 0 && !Utf8.isWellFormed(bytes)) {
-            throw new BadValue(row, text, "is not UTF-8 text. List the column in the table's \"exclude\".");
-        }
-        return text;
     }
 
     private static void fillLongs(WritableColumnVector column, long[] values) {

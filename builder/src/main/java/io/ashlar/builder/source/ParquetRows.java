@@ -100,19 +100,11 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
             columns.forEach(column -> column.decoder().startRowGroup());
         }
         int size = batch.numRows();
-        long first = rowsBefore + 1;
-        IntFunction<String> places = row -> file + ", row " + (first + row);
-        List<Vector> vectors = new ArrayList<>(columns.size());
-        for (ParquetColumn column : columns) {
-            try {
-                vectors.add(column.decoder().decode((WritableColumnVector) batch.column(vectors.size()), size));
-            } catch (BadValue e) {
-                throw e.in(places, column.requested().getName());
-            }
-        }
+        FileFormat.Rows rows = FileFormat.Rows.numbered(file, rowsBefore, size, columns.stream().map(column -> column.requested().getName()).toList(),
+                i -> columns.get(i).decoder().decode((WritableColumnVector) batch.column(i), size));
         leftInGroup -= size;
         rowsBefore += size;
-        return new FileFormat.Rows(new Batch(size, vectors), places);
+        return rows;
     }
 
     @Override

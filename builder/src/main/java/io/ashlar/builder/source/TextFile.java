@@ -1,5 +1,7 @@
 package io.ashlar.builder.source;
 
+import com.google.common.base.Utf8;
+import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -56,21 +58,31 @@ final class TextFile {
         }
     }
 
-    /** Refuses text that came from bytes outside the encoding. */
-    static void requireDecoded(String text, int row, SourceOptions options) {
+    /** Whether text from {@link #open} came wholly from bytes of the encoding. */
+    static boolean isDecoded(String text) {
         for (int at = text.indexOf(UNDECODABLE); at >= 0; at = text.indexOf(UNDECODABLE, at + 1)) {
             if (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1))) {
-                throw notInEncoding(text, row, options);
+                return false;
             }
         }
+        return true;
     }
 
-    static BadValue notInEncoding(String text, int row, SourceOptions options) {
+    static AshlarException notInEncoding(String text, String place, String column, SourceOptions options) {
         return new BadValue(
-                row,
+                0,
                 text.replace(UNDECODABLE, '?'),
                 "has bytes that are not %s text. Set the source's \"encoding\" to the file's, such as \"windows-1252\" or \"UTF-16LE\"."
-                        .formatted(encoding(options)));
+                        .formatted(encoding(options))).in(row -> place, column);
+    }
+
+    /** Text as the binary formats hold it. */
+    static String utf8(byte[] bytes, int offset, int length, int row) {
+        String text = length == 0 ? "" : new String(bytes, offset, length, StandardCharsets.UTF_8);
+        if (text.indexOf(0xFFFD) >= 0 && !Utf8.isWellFormed(bytes, offset, length)) {
+            throw new BadValue(row, text, "is not UTF-8 text. List the column in the table's \"exclude\".");
+        }
+        return text;
     }
 
     private static Charset encoding(SourceOptions options) {

@@ -53,7 +53,10 @@ final class TypeInference {
     private int scale;
     private @Nullable AshlarException question;
 
-    TypeInference(String column, SourceOptions options) {
+    TypeInference(String column, FileFormat.Untyped content, SourceOptions options) {
+        if (content.isString()) {
+            possible.removeAll(EnumSet.of(Reading.BOOLEAN, Reading.NUMBER, Reading.NUMBER_IN_SOME_LOCALE));
+        }
         this.column = column;
         this.numbers = new NumberSpelling(options);
         this.times = new TimeSpelling(options);

@@ -36,7 +36,7 @@ final class BudgetFill {
     /** The cuboids to add to those given. */
     static List<BitSet> of(Estimates estimates, List<Lattice> lattices, int dimensionCount, List<BitSet> given, long budget, long rawBytes) {
         BudgetFill fill = new BudgetFill(estimates, lattices, dimensionCount, given, budget, rawBytes);
-        int most = given.size() + Math.min(MOST_CUBOIDS, 8 + 6 * dimensionCount);
+        int most = given.size() + Math.min(MOST_CUBOIDS, 8 * dimensionCount);
         fill.pass(most);
         // Another pass over the facts pays only when the guesses were far out.
         for (int pass = 1; pass < PASSES && fill.room() > budget / 2 && fill.chosen.size() < most / 2; pass++) {

@@ -18,7 +18,7 @@ final class DemandCover {
     static final int MOST_TAILORED = 96;
     static final int MOST_GATHERED = 32;
 
-    /** The tailored cuboids stop, and the gathered ones merge, at so many times the rows of the facts. */
+    /** The tailored cuboids, and the gathered ones, each hold in all about so many times the rows of the facts. */
     private static final int TAILORED_TIMES_FACTS = 8;
 
     private static final int GATHERED_TIMES_FACTS = 2;
@@ -39,6 +39,7 @@ final class DemandCover {
     private final List<Tailored> required;
     private final List<Tailored> tailored = new ArrayList<>();
     private final List<BitSet> gathered = new ArrayList<>();
+    private final BitSet remainder = new BitSet();
 
     private DemandCover(Estimates estimates, List<List<Integer>> required) {
         this.estimates = estimates;
@@ -53,7 +54,9 @@ final class DemandCover {
         weights.entrySet().stream()
                 .sorted(Map.Entry.<Need, Long>comparingByValue().reversed())
                 .forEachOrdered(entry -> cover.serve(entry.getKey()));
-        cover.shrinkGathered();
+        if (!cover.remainder.isEmpty()) {
+            cover.gathered.add(cover.remainder);
+        }
         return Stream.concat(
                         cover.tailored.stream().map(Tailored::order),
                         cover.gathered.stream().map(cuboid -> Rowkeys.defaultOrder(cuboid, estimates)))
@@ -61,7 +64,7 @@ final class DemandCover {
     }
 
     private void serve(Need need) {
-        boolean hasRoom = tailored.size() < MOST_TAILORED && gathered.isEmpty()
+        boolean hasRoom = tailored.size() < MOST_TAILORED && gathered.isEmpty() && remainder.isEmpty()
                 && tailored.stream().mapToLong(cuboid -> Math.max(0, estimates.rows(cuboid.dimensions) - FEW_ROWS)).sum()
                         <= TAILORED_TIMES_FACTS * estimates.facts();
         for (Tailored cuboid : Iterables.concat(required, tailored)) {
@@ -104,31 +107,27 @@ final class DemandCover {
         return need.rowsRead(cuboid.order, estimates.rows(cuboid.dimensions), estimates) <= TOLERANCE * atBest + FEW_ROWS;
     }
 
-    /** Adds dimensions to the cuboid that grows least by them, or starts one when that is cheaper. */
+    /** Adds dimensions to the cuboid that grows least by them, or starts one. What fits nowhere joins the remainder. */
     private void gather(BitSet dimensions) {
+        long limit = Math.max(FEW_ROWS, GATHERED_TIMES_FACTS * estimates.facts() / MOST_GATHERED);
+        long own = estimates.mostRows(dimensions);
+        boolean mayStart = gathered.size() < MOST_GATHERED - 1 && own <= limit;
+        long leastGrowth = mayStart ? own + FEW_ROWS : Long.MAX_VALUE;
         int best = -1;
-        double leastGrowth = gathered.size() < MOST_GATHERED ? estimates.mostRows(dimensions) + FEW_ROWS : Double.MAX_VALUE;
         for (int i = 0; i < gathered.size(); i++) {
-            BitSet both = Dimensions.union(gathered.get(i), dimensions);
-            // One that is already as long as the facts grows by no rows, yet is the slowest to read.
-            double growth = estimates.mostRows(both) - estimates.mostRows(gathered.get(i)) / 2.0;
-            if (growth < leastGrowth) {
+            long rows = estimates.mostRows(Dimensions.union(gathered.get(i), dimensions));
+            long growth = rows - estimates.mostRows(gathered.get(i));
+            if (rows <= limit && growth < leastGrowth) {
                 best = i;
                 leastGrowth = growth;
             }
         }
-        if (best < 0) {
+        if (best >= 0) {
+            gathered.set(best, Dimensions.union(gathered.get(best), dimensions));
+        } else if (mayStart) {
             gathered.add(dimensions);
         } else {
-            gathered.set(best, Dimensions.union(gathered.get(best), dimensions));
-        }
-    }
-
-    private void shrinkGathered() {
-        while (gathered.size() > 1
-                && gathered.stream().mapToLong(estimates::rows).sum() > GATHERED_TIMES_FACTS * estimates.facts()) {
-            gathered.sort(Comparator.comparingLong(estimates::rows).reversed());
-            gathered.add(Dimensions.union(gathered.remove(0), gathered.remove(0)));
+            remainder.or(dimensions);
         }
     }
 }

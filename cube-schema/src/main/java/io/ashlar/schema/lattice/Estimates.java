@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 /** The best that is known of cuboids' sizes, asking the statistics as little as it can. */
 final class Estimates {
     private static final int MOST_IN_ONE_PASS = 512;
+    private static final int MOST_GUESSES = 4000;
+    private static final int FEW_ROWS = 1000;
     /** A guess this near the most that is possible gains little from a count. */
     private static final double NEAR = 1.25;
     /** Room for the error of HyperLogLog. */
@@ -91,6 +93,13 @@ final class Estimates {
                 : guessed.computeIfAbsent(cuboid, unused -> possible(cuboid, cuboid.isEmpty() ? 1 : sizes.guessRows(cuboid)));
     }
 
+    /** As {@link #rows}, but sparing the statistics where the answer matters little, or once they have been asked a lot. */
+    long roughRows(BitSet cuboid) {
+        long most = mostRows(cuboid);
+        boolean isKnown = counted.containsKey(cuboid) || guessed.containsKey(cuboid);
+        return isKnown || (most > FEW_ROWS && guessed.size() < MOST_GUESSES) ? rows(cuboid) : most;
+    }
+
     long bytes(BitSet cuboid) {
         return bytes(cuboid, rows(cuboid));
     }
@@ -110,7 +119,7 @@ final class Estimates {
         List<BitSet> doubtful = cuboids.stream()
                 .distinct()
                 .filter(cuboid -> !counted.containsKey(cuboid))
-                .filter(cuboid -> mostRows(cuboid) > NEAR * rows(cuboid) || 2 * mostRows(cuboid) > Math.max(facts, MOST_IN_ONE_PASS))
+                .filter(cuboid -> mostRows(cuboid) > NEAR * rows(cuboid) || 2 * mostRows(cuboid) > Math.max(facts, FEW_ROWS))
                 .limit(MOST_IN_ONE_PASS)
                 .toList();
         if (!doubtful.isEmpty()) {

@@ -104,7 +104,7 @@ final class GreedySearch {
     /** Empty when it does not fit. */
     private Optional<Candidate> appraise(BitSet least, Lattice lattice) {
         BitSet cuboid = withRiders(least, lattice);
-        long rows = estimates.rows(cuboid);
+        long rows = estimates.roughRows(cuboid);
         long bytes = estimates.bytes(cuboid, rows);
         if (bytes > room) {
             return Optional.empty();

@@ -7,14 +7,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What each assumed query costs on the cuboids chosen so far. Costs are logarithms, so making any query ten times
- * faster is worth the same, and a benefit is the fall in their weighted sum.
+ * What each assumed query costs on the cuboids chosen so far. A cost is the square root of the rows read. By rows alone
+ * nothing would count but getting off the raw rows, and by their logarithm a few queries would take all the cuboids.
  */
 final class QueryCosts {
     /** A query costs as much as reading this many rows before it reads any, so tiny cuboids gain nothing on small. */
     private static final double OVERHEAD_ROWS = 2048;
     /** Less than three times as fast is no reason for a cuboid. */
-    private static final double LEAST_GAIN = Math.log(3);
+    private static final double LEAST_GAIN = Math.sqrt(3);
 
     private final List<AssumedQueries.Query> queries;
     private final int[][] dimensions;
@@ -38,7 +38,7 @@ final class QueryCosts {
     }
 
     static double cost(double rows) {
-        return StrictMath.log(rows + OVERHEAD_ROWS);
+        return Math.sqrt(rows + OVERHEAD_ROWS);
     }
 
     List<AssumedQueries.Query> queries() {
@@ -47,8 +47,7 @@ final class QueryCosts {
 
     /** What one query gains at this cost. */
     double benefit(int query, double cost) {
-        double gain = costs[query] - cost;
-        return gain >= LEAST_GAIN ? weights[query] * gain : 0;
+        return costs[query] >= LEAST_GAIN * cost ? weights[query] * (costs[query] - cost) : 0;
     }
 
     void add(BitSet cuboid, long rows) {

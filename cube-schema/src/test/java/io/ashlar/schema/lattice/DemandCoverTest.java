@@ -1,0 +1,96 @@
+package io.ashlar.schema.lattice;
+
+import static io.ashlar.schema.lattice.Cubes.dims;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.star.Demand;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DemandCoverTest {
+    private static final int YEAR = 0;
+    private static final int MONTH = 1;
+    private static final int REGION = 2;
+    private static final int NATION = 3;
+    private static final int CITY = 4;
+    private static final int CATEGORY = 5;
+    private static final int BRAND = 6;
+
+    private final UniformFacts facts = new UniformFacts(6_000_000, 7, 84, 5, 25, 250, 25, 1000);
+    private final Cubes cubes = new Cubes(7);
+
+    DemandCoverTest() {
+        facts.parents.putAll(Map.of(MONTH, YEAR, NATION, REGION, CITY, NATION, BRAND, CATEGORY));
+        cubes.budget = Cubes.NONE;
+    }
+
+    private List<List<Integer>> plan(Demand... demands) {
+        cubes.demands.addAll(List.of(demands));
+        return cubes.plan(facts, 100_000_000).stream().map(Cubes::order).toList();
+    }
+
+    @Test
+    void ordersEqualitiesThenRangesThenGroups() {
+        assertThat(plan(new Demand(dims(CATEGORY, REGION), dims(YEAR), dims(CITY, BRAND), 1)))
+                .containsExactly(List.of(REGION, CATEGORY, YEAR, CITY, BRAND));
+    }
+
+    @Test
+    void sharesACuboidThatOneOrderSuitsForBoth() {
+        assertThat(plan(
+                        new Demand(dims(BRAND, CITY), dims(), dims(YEAR), 2),
+                        new Demand(dims(BRAND), dims(CITY), dims(YEAR), 1)))
+                .containsExactly(List.of(BRAND, CITY, YEAR));
+    }
+
+    @Test
+    void keepsTheSameDimensionsTwiceWhenTheirFiltersDiffer() {
+        assertThat(plan(new Demand(dims(BRAND), dims(), dims(CITY), 1), new Demand(dims(CITY), dims(), dims(BRAND), 1)))
+                .containsExactlyInAnyOrder(List.of(BRAND, CITY), List.of(CITY, BRAND));
+    }
+
+    @Test
+    void doesNotSendASmallQueryToALargeCuboid() {
+        assertThat(plan(new Demand(dims(), dims(), dims(BRAND, CITY), 9), new Demand(dims(), dims(), dims(CITY), 1)))
+                .containsExactly(List.of(BRAND, CITY), List.of(CITY));
+    }
+
+    @Test
+    void usesARequiredCuboidInItsOwnOrder() {
+        cubes.required.add(dims(CITY, YEAR));
+        assertThat(plan(new Demand(dims(CITY), dims(), dims(YEAR), 1))).containsExactly(List.of(CITY, YEAR));
+    }
+
+    @Test
+    void givesAGrandTotalACuboidOfNoDimensions() {
+        assertThat(plan(new Demand(dims(), dims(), dims(), 1))).containsExactly(List.of());
+    }
+
+    @Test
+    void coversThousandsOfDemandsWithFewCuboids() {
+        Random random = new Random(1);
+        UniformFacts wide = new UniformFacts(10_000_000, random.longs(30, 2, 200).toArray());
+        Cubes many = new Cubes(30);
+        many.budget = Cubes.NONE;
+        for (int i = 0; i < 5000; i++) {
+            int[] named = random.ints(0, 30).distinct().limit(4).toArray();
+            many.demands.add(new Demand(dims(named[0]), dims(named[1]), dims(Arrays.copyOfRange(named, 2, 2 + i % 3)), i == 4999 ? 100 : 1));
+        }
+
+        List<PlannedCuboid> plan = many.plan(wide, 400_000_000);
+
+        assertThat(plan).hasSizeLessThanOrEqualTo(DemandCover.MOST_TAILORED + DemandCover.MOST_GATHERED);
+        assertThat(plan.stream().mapToLong(PlannedCuboid::rows).sum()).isLessThan(12 * wide.facts());
+        assertThat(many.demands).allMatch(demand -> plan.stream().anyMatch(cuboid -> cuboid.dimensions().containsAll(all(demand))));
+        assertThat(plan).extracting(PlannedCuboid::dimensions).contains(all(many.demands.get(4999)));
+    }
+
+    private static List<Expr> all(Demand demand) {
+        return Stream.of(demand.equalities(), demand.ranges(), demand.grouped()).flatMap(List::stream).toList();
+    }
+}
