@@ -41,6 +41,9 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         this.wanted = columns.stream().mapToInt(column -> named[column]).toArray();
         // A title or a wrong delimiter shows in the first row, and explains more than a missing column would.
         this.atUnreadRow = !hasHeader || advance();
+        if (atUnreadRow && header.size() == 1) {
+            refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
+        }
     }
 
     List<String> names() {
@@ -83,12 +86,15 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             // Data frames write their index as a first column without a name.
             header.add(!hasHeader || (i == 0 && name.isBlank()) ? numbered : CharMatcher.whitespace().trimFrom(name));
         }
-        if (options.text(CsvFormat.DELIMITER).isEmpty()) {
-            for (char other : USUAL_DELIMITERS.toCharArray()) {
-                if (CharMatcher.is(other).countIn(all) >= header.size()) {
-                    throw records.refuse("'%s' reads as %s, but seems to hold more. Set the source's \"delimiter\" to \"%s\", or to the one that the file has.%s"
-                            .formatted(BadValue.shorten(all.toString(), 80), count(header.size(), "column"), other == '\t' ? "\\t" : other, TITLE_ADVICE));
-                }
+        refuseOtherDelimiters(USUAL_DELIMITERS, all.toString());
+    }
+
+    /** Unless the source names its delimiter, a line with more of another than of that one is not taken as it is. */
+    private void refuseOtherDelimiters(String suspects, String line) {
+        for (char other : suspects.toCharArray()) {
+            if (options.text(CsvFormat.DELIMITER).isEmpty() && CharMatcher.is(other).countIn(line) >= header.size()) {
+                throw records.refuse("'%s' reads as %s, but seems to hold more. Set the source's \"delimiter\" to \"%s\", or to the one that the file has.%s"
+                        .formatted(BadValue.shorten(line, 80), count(header.size(), "column"), other == '\t' ? "\\t" : other, TITLE_ADVICE));
             }
         }
     }

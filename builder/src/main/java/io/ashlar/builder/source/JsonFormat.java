@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.scan.Rows;
 import io.ashlar.storage.vector.Cursor;
 import java.io.IOException;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.ashlar.builder.source;
 
+import java.math.RoundingMode;
 import com.google.common.collect.Streams;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.scan.Rows;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
@@ -152,7 +152,7 @@ final class OrcFormat implements FileFormat {
                 } else if (column instanceof DoubleColumnVector doubles) {
                     values.addLong(Vector.encode(doubles.vector[row]));
                 } else if (column instanceof DecimalColumnVector decimals) {
-                    values.add(decimals.vector[row].getHiveDecimal().bigDecimalValue());
+                    values.add(decimals.vector[row].getHiveDecimal().bigDecimalValue().setScale(type.scale(), RoundingMode.UNNECESSARY));
                 } else if (column instanceof BytesColumnVector text) {
                     values.add(TextFile.utf8(text.vector[row], text.start[row], text.length[row], row));
                 } else {

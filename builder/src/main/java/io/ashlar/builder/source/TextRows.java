@@ -1,7 +1,6 @@
 package io.ashlar.builder.source;
 
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.scan.Rows;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.List;

@@ -87,7 +87,7 @@ final class TimeSpelling {
             LocalDateTime exact = Values.timestamp(millis).plusNanos(nanos);
             throw new BadValue(
                     row,
-                    type.equals(SqlType.TIME) ? exact.toLocalTime() : exact.toString().replace('T', ' '),
+                    (type.equals(SqlType.TIME) ? "" : exact.toLocalDate() + " ") + DateTimeFormatter.ISO_LOCAL_TIME.format(exact),
                     "is finer than a millisecond, which is the finest that is stored."
                             + " Set the source's \"truncateTimestamps\" to true to drop the rest.");
         }
