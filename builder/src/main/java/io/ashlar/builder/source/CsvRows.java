@@ -28,6 +28,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private final int[] unnamed;
     private final int[] wanted;
     private boolean atUnreadRow;
+    private boolean seenValue;
 
     /** {@code columns} are positions among the {@link #names}. */
     CsvRows(CsvRecords records, SourceOptions options, List<Integer> columns) {
@@ -41,9 +42,6 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         this.wanted = columns.stream().mapToInt(column -> named[column]).toArray();
         // A title or a wrong delimiter shows in the first row, and explains more than a missing column would.
         this.atUnreadRow = !hasHeader || advance();
-        if (atUnreadRow && header.size() == 1) {
-            refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
-        }
     }
 
     List<String> names() {
@@ -135,6 +133,11 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         if (records.size() != header.size()) {
             throw records.refuse("the row has %s where the %s has %s. Correct it, quoting any field that holds the delimiter, or set the source's \"delimiter\".%s"
                     .formatted(count(records.size(), "field"), hasHeader ? "header" : "first", header.size(), TITLE_ADVICE));
+        }
+        if (header.size() == 1 && !seenValue && !records.isEmpty()) {
+            // What was taken for the header may be a title, and this the real one.
+            seenValue = true;
+            refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
         }
         for (int position : unnamed) {
             String field = records.field(position);
