@@ -62,7 +62,7 @@ final class ColumnFilters {
         for (int i = 0; i < checks.length && rows.count() > 0; i++) {
             Check check = checks[i];
             if (check.needed && check.column >= runs.settled()) {
-                test(check, rows, buffer, positions);
+                test(check, block, rows, buffer, positions);
                 if (i > 0 && check.isStricterThan(checks[i - 1])) {
                     checks[i] = checks[i - 1];
                     checks[i - 1] = check;
@@ -72,10 +72,13 @@ final class ColumnFilters {
         return rows.count() == 0 ? null : rows;
     }
 
-    private static void test(Check check, Rows rows, long[] buffer, int[] positions) {
+    private static void test(Check check, Block block, Rows rows, long[] buffer, int[] positions) {
         Vector values = rows.read(check.column, SqlType.BIGINT, buffer);
-        int kept = check.values.select(values.longs(), rows.count(), positions);
         boolean[] nulls = values.nulls();
+        // The long under a NULL may be anything.
+        long min = nulls == null ? block.min(check.column) : Long.MIN_VALUE;
+        int kept =
+                check.values.membership().select(values.longs(), rows.count(), min, block.max(check.column), positions);
         if (nulls != null) {
             int members = kept;
             kept = 0;

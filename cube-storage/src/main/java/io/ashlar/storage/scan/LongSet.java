@@ -9,15 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A set of codes, or of the longs of a plain column, as ascending closed ranges. It never holds a plain NULL. */
 public final class LongSet {
     private static final LongSet EMPTY = new LongSet(new long[0], 0);
-    private static final long MAX_BITS = 1L << 27;
-    private static final long BITS_PER_RANGE = 1L << 18;
 
     /** The first and last of each range. No two ranges touch. */
     private final long[] bounds;
 
     private final int ranges;
-    /** A bit for each long from the least member on, made when first needed. */
-    private volatile long @Nullable [] bits;
+    private volatile @Nullable Membership membership;
 
     private LongSet(long[] bounds, int ranges) {
         this.bounds = bounds;
@@ -173,63 +170,14 @@ public final class LongSet {
         return count;
     }
 
-    /**
-     * Writes the positions of the members among some values, and returns how many there are. Whether a row passes is
-     * hard to predict, so the loops work it out by arithmetic and do not branch on it.
-     */
-    int select(long[] values, int count, int[] positions) {
-        if (ranges == 0) {
-            return 0;
+    /** The fast test for members, made when first needed and shared by all the threads of a scan. */
+    Membership membership() {
+        Membership made = membership;
+        if (made == null) {
+            made = new Membership(this);
+            membership = made;
         }
-        long least = first(0);
-        long width = last(ranges - 1) - least;
-        if (ranges == 1 && width >= 0) {
-            return selectInRange(values, count, least, width, positions);
-        }
-        if (width >= 0 && width < Math.min(MAX_BITS, BITS_PER_RANGE * ranges)) {
-            return selectInBits(values, count, least, bits(least, width), positions);
-        }
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            positions[kept] = i;
-            kept += contains(values[i]) ? 1 : 0;
-        }
-        return kept;
-    }
-
-    private static int selectInRange(long[] values, int count, long least, long width, int[] positions) {
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            long offset = values[i] - least;
-            positions[kept] = i;
-            kept += (int) (~(offset | (width - offset)) >>> 63);
-        }
-        return kept;
-    }
-
-    private static int selectInBits(long[] values, int count, long least, long[] words, int[] positions) {
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            long offset = values[i] - least;
-            long word = offset >>> 6;
-            long inside = (word - words.length) >> 63;
-            positions[kept] = i;
-            kept += (int) (words[(int) (word & inside)] >>> offset & inside) & 1;
-        }
-        return kept;
-    }
-
-    private long[] bits(long least, long width) {
-        long[] words = bits;
-        if (words == null) {
-            BitSet members = new BitSet((int) width + 1);
-            for (int range = 0; range < ranges; range++) {
-                members.set((int) (first(range) - least), (int) (last(range) - least) + 1);
-            }
-            words = members.toLongArray();
-            bits = words;
-        }
-        return words;
+        return made;
     }
 
     @Override

@@ -63,8 +63,20 @@ class LongSetTest {
                         .filter(probe -> set.contains(PROBES[probe]))
                         .toArray())
                 .isEqualTo(members);
-        int[] positions = new int[PROBES.length];
-        assertThat(Arrays.copyOf(positions, set.select(PROBES, PROBES.length, positions)))
-                .isEqualTo(members);
+        assertThat(select(set, PROBES)).isEqualTo(members);
+        long[] codes = LongStream.of(PROBES)
+                .filter(probe -> probe >= 0 && probe < 1000)
+                .toArray();
+        assertThat(select(set, codes))
+                .isEqualTo(IntStream.range(0, codes.length)
+                        .filter(i -> set.contains(codes[i]))
+                        .toArray());
+    }
+
+    private static int[] select(LongSet set, long[] ascending) {
+        int count = ascending.length;
+        int[] positions = new int[count];
+        return Arrays.copyOf(
+                positions, set.membership().select(ascending, count, ascending[0], ascending[count - 1], positions));
     }
 }
