@@ -1,6 +1,7 @@
 package io.ashlar.storage.aggregate;
 
 import io.ashlar.storage.vector.Vector;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -65,24 +66,7 @@ final class Moments implements Summary {
     @Override
     public void merge(Object state) {
         Moments other = of(state);
-        if (count == 0 || other.scale == scale) {
-            include(other.scale, other.origin, other.wideOrigin, other.count, other.mean, other.squares);
-            return;
-        }
-        // One segment may give the state of x where another gives that of x cast to a wider type.
-        double ratio = unit() / other.unit();
-        double theirMean = other.originInUnits() * ratio - originInUnits() + other.mean * ratio;
-        include(scale, origin, wideOrigin, other.count, theirMean, other.squares * ratio * ratio);
-    }
-
-    private double unit() {
-        return Math.pow(10, Math.max(0, scale));
-    }
-
-    private double originInUnits() {
-        return scale == FLOATING
-                ? Vector.decodeDouble(origin)
-                : whole(origin, wideOrigin).doubleValue();
+        include(other.scale, other.origin, other.wideOrigin, other.count, other.mean, other.squares);
     }
 
     private void include(
@@ -97,9 +81,14 @@ final class Moments implements Summary {
             origin = theirOrigin;
             wideOrigin = theirWideOrigin;
         }
-        double gap = distance(theirOrigin, theirWideOrigin) + theirMean - mean;
+        // One segment may give the state of x where another gives that of x cast to a wider type.
+        boolean alike = theirScale == scale;
+        double ratio = alike ? 1 : Math.pow(10, Math.max(0, scale) - Math.max(0, theirScale));
+        double apart =
+                alike ? distance(theirOrigin, theirWideOrigin) : distance(theirScale, theirOrigin, theirWideOrigin);
+        double gap = apart + theirMean * ratio - mean;
         double step = gap * ((double) theirCount / (double) (count + theirCount));
-        squares += theirSquares + gap * (step * (double) count);
+        squares += theirSquares * ratio * ratio + gap * (step * (double) count);
         mean += step;
         count += theirCount;
     }
@@ -113,6 +102,23 @@ final class Moments implements Summary {
             return (double) gap;
         }
         return whole(value, wideValue).subtract(whole(origin, wideOrigin)).doubleValue();
+    }
+
+    private double distance(byte valueScale, long value, @Nullable BigInteger wideValue) {
+        BigDecimal theirs = exact(valueScale, value, wideValue);
+        BigDecimal mine = exact(scale, origin, wideOrigin);
+        return theirs == null || mine == null
+                ? Double.NaN
+                : theirs.subtract(mine).movePointRight(Math.max(0, scale)).doubleValue();
+    }
+
+    /** Null for an infinity or NaN. */
+    private static @Nullable BigDecimal exact(byte scale, long value, @Nullable BigInteger wide) {
+        if (scale != FLOATING) {
+            return new BigDecimal(whole(value, wide), scale);
+        }
+        double number = Vector.decodeDouble(value);
+        return Double.isFinite(number) ? new BigDecimal(number) : null;
     }
 
     private static BigInteger whole(long value, @Nullable BigInteger wide) {

@@ -5,6 +5,7 @@ import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.aggregate.Fold;
+import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.aggregate.States;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.vector.Batch;
@@ -38,6 +39,7 @@ public final class ScanWire {
             .hashCode();
 
     static final int MAX_REQUEST_BYTES = 1 << 21;
+    static final int MAX_PARTIAL_ROWS = 1 << 26;
     static final int MAX_COLUMNS = 1024;
     static final int MAX_DEPTH = 128;
 
@@ -78,7 +80,11 @@ public final class ScanWire {
         List<SqlType> types = new ArrayList<>();
         request.keys().forEach(key -> types.add(key.expr().type()));
         request.folds().forEach(fold -> types.add(fold.measure().type()));
-        return BlockCodec.decode(in.slice(), types);
+        long groups = 1;
+        for (GroupKey key : request.keys()) {
+            groups = key.bound() > 0 ? Math.min(MAX_PARTIAL_ROWS, groups * key.bound()) : MAX_PARTIAL_ROWS;
+        }
+        return BlockCodec.decode(in, types, (int) groups);
     }
 
     static void checkVersion(long version) {

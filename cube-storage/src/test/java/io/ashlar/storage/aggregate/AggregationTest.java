@@ -84,6 +84,19 @@ class AggregationTest {
     }
 
     @Test
+    void varianceJoinsStatesAndValuesOfDifferentScales() {
+        SqlType cents = SqlType.decimal(38, 2);
+        long large = 4_000_000_000_000_000_000L;
+        AggregateCall call = new AggregateCall(
+                Kind.VAR_SAMP, List.of(new Expr.Input(0, cents)), false, Expr.Literal.TRUE, SqlType.DOUBLE);
+        Fold fold = Fold.ofValues(call.measures().get(0));
+        Aggregation aggregation = new Aggregation(List.of(), List.of(fold), 0, QueryControl.unlimited());
+        aggregation.merge(Batch.of(state(fold, Vector.ofLongs(SqlType.BIGINT, large + 1, large + 2))));
+        aggregation.add(Batch.of(Vector.of(cents, List.of(BigDecimal.valueOf(large + 3)))));
+        assertThat(States.finish(call, aggregation.finish().columns()).get(0)).isEqualTo(1.0);
+    }
+
+    @Test
     void ordersTextByCodePoint() {
         assertThat(over(Kind.MAX, SqlType.VARCHAR, SqlType.VARCHAR, "\uFF5A", "\uD83D\uDE00"))
                 .isEqualTo("\uD83D\uDE00");
