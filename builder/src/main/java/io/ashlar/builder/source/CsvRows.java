@@ -25,6 +25,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     /** One for each field; empty where the header has none. */
     private final List<String> header = new ArrayList<>();
 
+    private final boolean spacedHeader;
     private final int[] unnamed;
     private final int[] wanted;
     private boolean atUnreadRow;
@@ -37,6 +38,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         this.hasHeader = options.flag(CsvFormat.HEADER, true);
         this.emptyRows = options.oneOf(CsvFormat.EMPTY_ROWS, List.of("skip", "keep"));
         readHeader();
+        this.spacedHeader = hasHeader && spacedFields() == header.size() - 1;
         int[] named = IntStream.range(0, header.size()).filter(i -> !header.get(i).isEmpty()).toArray();
         this.unnamed = IntStream.range(0, header.size()).filter(i -> header.get(i).isEmpty()).toArray();
         this.wanted = columns.stream().mapToInt(column -> named[column]).toArray();
@@ -117,7 +119,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         return !records.isEmpty()
                 || emptyRows.orElseThrow(() -> records.refuse(
                                 "every field is empty, which is a blank row in a spreadsheet and a row of NULLs in a database."
-                                        + " Set the source's \"emptyRows\" to \"skip\" or \"keep\"."))
+                                        + " Set the source's \"emptyRows\" to \"skip\" or \"keep\"." + TITLE_ADVICE))
                         .equals("keep");
     }
 
@@ -134,10 +136,9 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             throw records.refuse("the row has %s where the %s has %s. Correct it, quoting any field that holds the delimiter, or set the source's \"delimiter\".%s"
                     .formatted(count(records.size(), "field"), hasHeader ? "header" : "first", header.size(), TITLE_ADVICE));
         }
-        if (header.size() == 1 && !seenValue && !records.isEmpty()) {
-            // What was taken for the header may be a title, and this the real one.
+        if (!seenValue && !records.isEmpty()) {
             seenValue = true;
-            refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
+            checkFirstRow();
         }
         for (int position : unnamed) {
             String field = records.field(position);
@@ -149,6 +150,19 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         if (header.size() > 1 && header.get(0).equals(records.field(0)) && repeatsHeader()) {
             throw records.refuse("the header comes again. Remove the line, or keep the files apart and name their folder in \"path\".");
         }
+    }
+
+    private void checkFirstRow() {
+        if (header.size() == 1) {
+            // What was taken for the header may be a title, and this the real one.
+            refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
+        } else if (spacedHeader && options.text(CsvFormat.DELIMITER).isEmpty() && spacedFields() > 0) {
+            throw records.refuse("a space follows the delimiter, as in the header. Set the source's \"delimiter\" to \", \" to drop such spaces, or to \",\" to keep them.");
+        }
+    }
+
+    private long spacedFields() {
+        return IntStream.range(1, records.size()).filter(i -> Strings.nullToEmpty(records.field(i)).startsWith(" ")).count();
     }
 
     private boolean repeatsHeader() {

@@ -9,6 +9,7 @@ final class NumberSpelling {
     static final long NOT_SIMPLE = Long.MIN_VALUE;
     static final String ADVICE = "Set the source's \"decimalSeparator\" and \"thousandsSeparator\" to those it uses";
 
+    private static final char MINUS_SIGN = '−';
     private static final int LONG_DIGITS = 18;
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
     private static final Pattern NON_FINITE = Pattern.compile("nan|[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
@@ -35,12 +36,12 @@ final class NumberSpelling {
     /** The number as Java spells it, or null when the text is none. */
     @Nullable
     String plain(String text) {
-        String plain = text;
+        String plain = text.replace(MINUS_SIGN, '-');
         if (grouped != null && text.contains(thousandsSeparator)) {
-            if (!grouped.matcher(text).matches()) {
+            if (!grouped.matcher(plain).matches()) {
                 return null;
             }
-            plain = text.replace(thousandsSeparator, "");
+            plain = plain.replace(thousandsSeparator, "");
         }
         if (decimalSeparator != '.') {
             if (plain.indexOf('.') >= 0) {

@@ -22,6 +22,10 @@ final class TypeInference {
                             .formatted("(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"),
             Pattern.CASE_INSENSITIVE);
 
+    /** What spreadsheets and exports put among numbers and dates, which would turn their column into text unnoticed. */
+    private static final Pattern STRAY = Pattern.compile(
+            "n/?a|null|none|\\\\N|-+|\\?|#[a-z/0]+[!?]?|(grand )?total:?|\\(\\d[\\d.,]*\\)|\\d[\\d.,]*-", Pattern.CASE_INSENSITIVE);
+
     /** What all the values so far could be. The last two are not types, but reasons to ask. */
     private enum Reading {
         BOOLEAN,
@@ -52,6 +56,7 @@ final class TypeInference {
     private int wholeDigits;
     private int scale;
     private @Nullable AshlarException question;
+    private @Nullable AshlarException stray;
 
     TypeInference(String column, FileFormat.Untyped content, SourceOptions options) {
         if (content.isString()) {
@@ -76,10 +81,19 @@ final class TypeInference {
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);
         scale = Math.max(scale, other.scale);
         question = question == null ? other.question : question;
+        stray = stray == null ? other.stray : stray;
         return this;
     }
 
     SqlType type() {
+        SqlType type = typeWithoutStrays();
+        if (stray != null && !type.equals(SqlType.VARCHAR) && !type.equals(SqlType.BOOLEAN)) {
+            throw stray;
+        }
+        return stray == null ? type : SqlType.VARCHAR;
+    }
+
+    private SqlType typeWithoutStrays() {
         if (!seen.contains(Trait.VALUE)) {
             return SqlType.VARCHAR;
         }
@@ -122,6 +136,12 @@ final class TypeInference {
     }
 
     private void add(String text, int row, IntFunction<String> places) {
+        if (isStray(text)) {
+            if (stray == null) {
+                stray = new BadValue(row, text, "stands among numbers or dates. Correct it, set the source's \"nullText\" if it stands for NULL in a CSV file, or make the column a VARCHAR in the table's \"columns\".").in(places, column);
+            }
+            return;
+        }
         seen.add(Trait.VALUE);
         keepIf(Reading.BOOLEAN, text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
         if (possible.contains(Reading.NUMBER) || possible.contains(Reading.NUMBER_IN_SOME_LOCALE)) {
@@ -148,6 +168,10 @@ final class TypeInference {
                 ask(row, text, places, "a date that cannot be read as it stands", TimeSpelling.ADVICE);
             }
         }
+    }
+
+    private static boolean isStray(String text) {
+        return !Character.isDigit(text.charAt(text.length() - 1)) && STRAY.matcher(text).matches();
     }
 
     /** Takes in a number's size. False for {@code 007} and {@code +4930123}, which would lose their spelling. */

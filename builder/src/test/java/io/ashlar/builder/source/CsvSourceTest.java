@@ -47,6 +47,8 @@ class CsvSourceTest extends SourceFixture {
             1.5;1e-3;NaN                     | DOUBLE
             0.30000000000000004;1            | DOUBLE
             true;FALSE                       | BOOLEAN
+            NA;null;-                        | VARCHAR
+            −2;3                             | INTEGER
             Y;N                              | VARCHAR
             2024-01-31;1500/2/28             | DATE
             2024-01-31;2024-01-31T10:00:00Z  | TIMESTAMP
@@ -154,6 +156,11 @@ class CsvSourceTest extends SourceFixture {
             Report,,/a,b,c/1,2,3 | line 2 | "skipLines"
             a,b/1,2/a,b/3,4      | line 3 | header
             a,b/1,2/,/3,4        | line 3 | "emptyRows"
+            a, b/1, x            | line 2 | "delimiter" to ", "
+            Title//a;b/1;2       | line 3 | "skipLines"
+            a,b/1,2/Total,2      | line 3 | stands among numbers
+            a,b/1,NA/2,5         | line 2 | "nullText"
+            a,b/1,5.00/2,(4.00)  | line 3 | VARCHAR
             a,A/1,2              | t.csv  | twice
             """)
     void refusesAShapeThatWouldBeMisread(String lines, String place, String advice) throws IOException {
@@ -167,6 +174,12 @@ class CsvSourceTest extends SourceFixture {
         assertThat(rows(csv("a,b\n,\n1,2\n"))).containsExactly("NULL|NULL", "1|2");
         options.put("emptyRows", "skip");
         assertThat(rows(csv("a,b\n,\n1,2\n"))).containsExactly("1|2");
+    }
+
+    @Test
+    void aDelimiterMayTakeInTheSpaceAfterIt() throws IOException {
+        options.put("delimiter", ", ");
+        assertThat(rows(csv("a, b, c\n1, \"x, y\", \n\n2, z, w"))).containsExactly("1|x, y|NULL", "2|z|w");
     }
 
     @Test
