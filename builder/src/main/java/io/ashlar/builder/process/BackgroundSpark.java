@@ -54,6 +54,9 @@ final class BackgroundSpark {
         if (conf.get("spark.master").startsWith("local")) {
             conf.setIfMissing("spark.driver.host", "127.0.0.1")
                     .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
+                    // With no network to spare, compressing shuffles and waiting for a nearer core only cost time.
+                    .setIfMissing("spark.shuffle.compress", "false")
+                    .setIfMissing("spark.locality.wait", "0")
                     // Tasks share the driver's heap, so neither limit protects anything.
                     .setIfMissing("spark.driver.maxResultSize", "0")
                     .setIfMissing("spark.executor.heartbeat.maxFailures", String.valueOf(Integer.MAX_VALUE));

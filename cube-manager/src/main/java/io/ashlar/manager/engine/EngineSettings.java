@@ -1,5 +1,6 @@
 package io.ashlar.manager.engine;
 
+import java.util.regex.Pattern;
 import com.google.common.collect.ImmutableMap;
 import io.ashlar.schema.AshlarException;
 import java.nio.file.Path;
@@ -18,13 +19,15 @@ import java.util.TreeMap;
 public record EngineSettings(Path home, Optional<String> heap, Path temporary, Map<String, String> spark) {
     static final String HEAP_VARIABLE = "ASHLAR_BUILDER_HEAP";
     private static final String SPARK_PREFIX = "spark.";
+    /** Spark does not start in less than about 600m. */
+    private static final Pattern HEAP = Pattern.compile("(?i)[1-9]\\d*g|([6-9]\\d\\d|[1-9]\\d{3,})m");
 
     public EngineSettings {
         spark = ImmutableMap.copyOf(spark);
-        if (heap.isPresent() && !heap.get().matches("[1-9]\\d*[mMgG]")) {
+        if (heap.isPresent() && !HEAP.matcher(heap.get()).matches()) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
-                    "'%s' is not a size for the builder's heap. Set %s to one such as 4g or 800m.".formatted(heap.get(), HEAP_VARIABLE));
+                    "'%s' is not a size for the builder's heap. Set %s to 600m or more, such as 4g.".formatted(heap.get(), HEAP_VARIABLE));
         }
         for (String key : spark.keySet()) {
             if (!key.startsWith(SPARK_PREFIX) || key.contains("=")) {

@@ -27,9 +27,7 @@ public interface BuildEngine extends AutoCloseable {
      *
      * @param known files surveyed before; one whose print is unchanged is returned as it is, unread
      */
-    default List<SourceFile> survey(Star star, List<SourceFile> known) {
-        throw new UnsupportedOperationException();
-    }
+    List<SourceFile> survey(Star star, List<SourceFile> known);
 
     BuildResult build(BuildRequest request, BuildProgress progress);
 
