@@ -1,0 +1,50 @@
+package io.ashlar.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.jdbc.sql.SqlScript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void takesAFileToAnswersAndDropsIt() throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "day,g,v\n2024-01-05,é,1\n2024-02-05,é,2\n2024-02-06,,4\n");
+        Path model = Files.writeString(folder.resolve("m.json"), """
+                {"name": "m", "tables": [{"name": "t", "source": "t.csv"}], "fact": "t", "partitionBy": "day",
+                 "cubes": [{"name": "c", "dimensions": ["g"], "measures": ["SUM(v)"]}]}
+                """);
+        Run built = ashlar("build", model, "--from", "2024-01-01", "--to", "2024-03-01");
+        assertThat(built.out()).endsWith("The model 'm' holds 3 rows in 1 segment.\n");
+        assertThat(built.err()).contains("Committing\n").doesNotContain("\r");
+        assertThat(ashlar("sql", "--format", "csv", "-e", "SELECT g, SUM(v) AS v FROM t GROUP BY g ORDER BY g").out())
+                .isEqualTo("g,v\né,3\n,4\n");
+        assertThat(ashlar("segments", "m").out()).contains("[2024-01-01, 2024-03-01) |    3 |");
+        assertThat(ashlar("models", "--format", "csv").out()).contains("\nm,t,c,1,3,");
+        assertThat(ashlar("segments", "drop", "m").out()).isEqualTo("Dropped 1 segment with 3 rows.\n");
+        ashlar("models", "drop", "M");
+        assertThat(ashlar("models", "--format", "json").out()).isEqualTo("[]\n");
+    }
+
+    @Test
+    void theDemoBuildsOnce() {
+        assertThat(ashlar("demo").out()).contains("Built in", "holds 3,000,000 rows", "Chicago", "jdbc:ashlar:");
+        assertThat(ashlar("demo").out()).startsWith("Already built.");
+        for (String sql : SqlScript.split(SqlCommand.read(Main.home("demo/queries.sql")))) {
+            assertThat(ashlar("sql", "-e", "EXPLAIN PLAN FOR " + sql).out()).contains("CuboidScan").doesNotContain("RawScan");
+        }
+    }
+
+    private Run ashlar(Object... words) {
+        Run run = Run.of(Stream.concat(Stream.of("--project", "p"), Stream.concat(Stream.of(words), Stream.of("--store", folder.resolve("my store")))).toArray());
+        assertThat(run.status()).as(run.err()).isZero();
+        return run;
+    }
+}

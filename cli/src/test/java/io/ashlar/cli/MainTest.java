@@ -1,0 +1,108 @@
+package io.ashlar.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.storage.StoreHandle;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MainTest {
+    private static final String ODD_VALUES =
+            "SELECT * FROM (VALUES (1.50, 'a,\"b', TRUE), (-20.25, '', NULL), (NULL, '日本;', FALSE)) AS t(n, s, b)";
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "demo", "apply", "build", "sql", "models", "models drop", "segments", "segments drop",
+        "segments refresh", "optimize", "sandbox", "sandbox hbase"})
+    void everyCommandHasHelpWithAnExample(String command) {
+        Run run = Run.of((Object[]) (command + " --help").strip().split(" "));
+        assertThat(run.status()).isZero();
+        assertThat(run.out()).contains("Usage: ashlar", "--store", "Example", "  ashlar " + command);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {
+        "biuld|Did you mean 'build'?",
+        "build|Missing required parameter",
+        "build m --dryrun|Did you mean '--dry-run'?",
+        "build m --from 01/02/2024|is not a date",
+        "build m --from 2024-02-01 --to 2024-02-01|is empty",
+        "sql --format xml|--format",
+        "segments|NAME",
+        "sandbox|subcommand"
+    })
+    void aWrongCallExitsWithTwo(String words, String message) {
+        Run run = Run.of((Object[]) words.split(" "));
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains(message, "--help");
+    }
+
+    @Test
+    void aFailureIsOneMessage() {
+        Path store = folder.resolve("absent");
+        for (Run run : List.of(
+                Run.of("--store", store, "sql", "-e", "SELECT 1"),
+                Run.of("sql", "--store", store),
+                Run.of("segments", "--store", store, "drop", "sales"),
+                Run.of("build", store + ".json", "--store", store))) {
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.err()).startsWith("ashlar: ").contains(store.toString()).hasLineCount(1);
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void csvTellsNullFromEmpty() {
+        assertThat(sql("csv", ODD_VALUES + "; -- one; more\nSELECT 1 AS a").out())
+                .isEqualTo("n,s,b\n1.50,\"a,\"\"b\",true\n-20.25,\"\",\n,日本;,false\na\n1\n");
+    }
+
+    @Test
+    void jsonKeepsTypesAndRepeatedLabels() {
+        assertThat(sql("json", ODD_VALUES + "; SELECT 1 AS a, 2 AS a; SELECT 1 AS a WHERE FALSE").out())
+                .isEqualTo("""
+                        [
+                        {"n":1.50,"s":"a,\\"b","b":true},
+                        {"n":-20.25,"s":"","b":null},
+                        {"n":null,"s":"日本;","b":false}
+                        ]
+                        [
+                        {"a":1,"a_2":2}
+                        ]
+                        []
+                        """);
+    }
+
+    @Test
+    void aTableIsAligned() {
+        assertThat(sql("table", ODD_VALUES).out()).isEqualTo("""
+                     n | s     | b
+                -------+-------+------
+                  1.50 | a,"b  | true
+                -20.25 |       | NULL
+                  NULL | 日本; | false
+                (3 rows)
+                """);
+    }
+
+    @Test
+    void aScriptStopsAtItsFirstFailure() {
+        Run run = sql("csv", "SELECT 1 AS a; SELECT nothing FROM nowhere; SELECT 2 AS b");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).isEqualTo("a\n1\n");
+        assertThat(run.err()).contains("nowhere").doesNotContain("Exception");
+    }
+
+    private Run sql(String format, String script) {
+        StoreHandle.openOrCreate(folder.toString()).close();
+        return Run.of("sql", "--store", folder, "--format", format, "-e", script);
+    }
+}

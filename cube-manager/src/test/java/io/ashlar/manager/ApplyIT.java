@@ -1,0 +1,137 @@
+package io.ashlar.manager;
+
+import static io.ashlar.manager.Shop.BY_CITY;
+import static io.ashlar.manager.Shop.TOTALS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Segments follow the model. */
+class ApplyIT {
+    private static final String BY_DAY = "SELECT day, SUM(qty) FROM orders GROUP BY day";
+
+    private Shop shop;
+    private CubeManager manager;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        shop = new Shop(folder);
+        manager = shop.manager;
+    }
+
+    @Test
+    void saysWhatMustBeRebuiltAndTheOldModelAnswersMeanwhile() {
+        assertThat(manager.apply(shop.model()).lines().get(0)).contains("no rows until you run: ashlar build sales");
+        manager.build("sales");
+        assertThat(manager.apply(shop.model("\"SUM(qty)\"", "{\"name\": \"units\", \"expression\": \"SUM(qty)\"}")).lines())
+                .containsExactly("Applied the model 'sales'. Nothing must be rebuilt.");
+        assertThat(manager.apply(shop.model("[[\"city\"]]", "[[\"day\"]]")).recube()).hasSize(1);
+
+        ApplyReport filtered = manager.apply(shop.model("\"fact\"", "\"filter\": \"qty > 1\", \"fact\""));
+        assertThat(filtered.reason()).isEqualTo("\"filter\" changed");
+        assertThat(filtered.read()).hasSize(1);
+        assertThat(shop.query(TOTALS)).isEqualTo("3 7 2");
+        assertThat(manager.build("sales").model().pending()).isNull();
+        assertThat(shop.query(TOTALS)).isEqualTo("2 6 2");
+    }
+
+    @Test
+    void aChangedCubeIsBuiltWithoutTheSource() throws IOException {
+        manager.build(shop.model());
+        shop.delete("orders/jan.csv", "orders/feb.csv", "stores.csv");
+        BuildReport report = manager.build(shop.model("\"SUM(qty)\"", "\"TOP_N(SUM(qty), boss, 1)\", \"MAX(qty)\""));
+        assertThat(report.read()).isEmpty();
+        String sql = "SELECT boss, SUM(qty), MAX(qty) FROM sales_cube GROUP BY boss ORDER BY 2 DESC LIMIT 1";
+        assertThat(shop.query(sql)).isEqualTo("Ann 5 4");
+        assertThat(shop.explain(sql)).contains("CuboidScan");
+    }
+
+    @Test
+    void aBuiltColumnKeepsItsTypeUntilItIsPinned() {
+        String[] whole = {"\"partitionBy\": \"day\",", ""};
+        manager.build(shop.model(whole));
+        shop.orders("feb", "2024-02-05,1,12,1");
+        shop.orders("jan", "2024-01-05,1,7,1");
+        manager.build(shop.model(whole));
+        assertThat(shop.query("SELECT MAX(buyer) FROM orders")).isEqualTo("7");
+        manager.build(shop.model(whole[0], "", "\"orders\"}}", "\"orders\"}, \"columns\": {\"BUYER\": \"INT\"}}"));
+        assertThat(shop.query("SELECT MAX(buyer) FROM orders")).isEqualTo("12");
+    }
+
+    @Test
+    void anExcludedColumnLeavesTheStoredRows() {
+        manager.build(shop.model());
+        BuildReport report = manager.build(shop.model(
+                "\"orders\"}}", "\"orders\"}, \"exclude\": [\"buyer\"]}", ", \"COUNT(DISTINCT buyer)\"", ""));
+        assertThat(report.read()).isEmpty();
+        assertThat(report.model().segments().get(0).columns().toString()).doesNotContain("buyer");
+        assertThat(report.model().distinctDictionaries()).isEmpty();
+    }
+
+    @Test
+    void withoutRawRowsAChangeIsReadFromTheSource() {
+        String[] noRaw = {"\"fact\"", "\"rawRows\": false, \"fact\""};
+        manager.build(shop.model(noRaw));
+        shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Rome,Bob\n");
+        assertThat(manager.build("sales").read()).hasSize(1);
+        assertThat(shop.query(BY_CITY)).isEqualTo("Bergen 5; Rome 2");
+        assertThat(manager.apply(shop.model(noRaw[0], noRaw[1], "SUM(", "MAX(")).read()).hasSize(1);
+    }
+
+    @Test
+    void aNewPartitioningKeepsEveryRow() {
+        manager.build(shop.model("\"partitionBy\": \"day\",", ""));
+        assertThat(manager.build(shop.model("\"day\",\n", "{\"column\": \"day\", \"segmentSize\": \"month\"},\n")).read())
+                .hasSize(2);
+        assertThat(manager.build(shop.model("\"partitionBy\": \"day\",", "")).model().segments()).hasSize(1);
+        assertThat(shop.query(TOTALS)).isEqualTo("3 7 2");
+    }
+
+    @Test
+    void aWorkloadGetsItsCuboidsOrTheReason() {
+        shop.write("w.sql", BY_DAY + ";\nSELECT store, MIN(qty) FROM orders GROUP BY store;");
+        BuildReport report = manager.build(shop.model("\"budget\"", "\"workload\": \"w.sql\", \"budget\""));
+        assertThat(report.warnings())
+                .singleElement()
+                .asString()
+                .endsWith("'sales_cube' lacks the dimension orders.store and the measure MIN(orders.qty).");
+        assertThat(shop.explain(BY_DAY)).contains("CuboidScan");
+    }
+
+    @Test
+    void whatOptimizeLearnsSurvivesLaterBuilds() {
+        manager.build(shop.model());
+        assertThat(shop.explain(BY_DAY)).contains("RawScan");
+        shop.query(BY_DAY);
+        assertThat(manager.optimize("sales", false).recubed()).hasSize(1);
+        shop.query(BY_DAY);
+        assertThat(manager.optimize("sales", false).changed()).isFalse();
+        assertThat(manager.apply(shop.model()).recube()).isEmpty();
+        shop.orders("mar", "2024-03-01,2,cy,8");
+        manager.build(shop.model("\"SUM(qty)\"", "\"SUM(qty)\", \"MAX(qty)\""));
+        assertThat(shop.explain(BY_DAY)).contains("CuboidScan").doesNotContain("RawScan");
+    }
+
+    @Test
+    void aNameMeansOneThingInAProject() {
+        manager.apply(shop.model());
+        String[] other = {"\"sales\"", "\"other\"", "sales_cube", "other_cube"};
+        assertThatThrownBy(() -> manager.apply(shop.model(other)))
+                .hasMessageContaining("at tables[0].name: In the model 'sales', 'orders' is the fact table");
+        assertThatThrownBy(() -> manager.apply(shop.model("sales_cube", "STORES")))
+                .hasMessageContaining("at cubes[0].name: A cube is also a table in SQL");
+        shop.write("shops.csv", "id,city,boss\n1,Oslo,Ann\n");
+        assertThatThrownBy(() -> manager.apply(shop.model(
+                        other[0], other[1], other[2], other[3], "stores.csv", "shops.csv", "orders.store", "store",
+                        "\"name\": \"orders\"", "\"name\": \"back\"", "\"fact\": \"orders\"", "\"fact\": \"back\"")))
+                .hasMessageContaining("models that share a lookup must agree");
+        assertThatThrownBy(() -> manager.build("sale")).hasMessageEndingWith("Did you mean 'sales'?");
+        assertThatThrownBy(() -> manager.apply(shop.model("SUM(qty)", "SUM(qtty)")))
+                .hasMessageContainingAll("at cubes[0].measures[0]", "qtty");
+    }
+}

@@ -1,0 +1,127 @@
+package io.ashlar.manager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.manager.engine.SparkBuildEngine;
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.planner.QueryPlan;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.run.Executor;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A folder with a small model, its files and a store, built by the real builder. */
+final class Shop {
+    static final String MODEL = """
+            {"name": "sales",
+             "tables": [{"name": "orders", "source": {"path": "orders"}}, {"name": "stores", "source": "stores.csv"}],
+             "fact": "orders",
+             "joins": [{"table": "stores", "on": {"id": "orders.store"}}],
+             "partitionBy": "day",
+             "cubes": [{"name": "sales_cube", "dimensions": ["day", "city"],
+                        "measures": ["SUM(qty)", "COUNT(DISTINCT buyer)"], "cuboids": [["city"]], "budget": 0}]}
+            """;
+    static final String TOTALS = "SELECT COUNT(*), SUM(qty), COUNT(DISTINCT buyer) FROM orders";
+    static final String BY_CITY = "SELECT city, SUM(qty) FROM orders JOIN stores ON store = id GROUP BY 1 ORDER BY 1";
+
+    /** Its process ends with the tests' own. */
+    private static final BuildEngine ENGINE = new SparkBuildEngine();
+
+    final Path folder;
+    final Path store;
+    final CubeManager manager;
+
+    Shop(Path folder) {
+        this.folder = folder;
+        this.store = folder.resolve("new/store");
+        this.manager = manager((step, fraction) -> {});
+        write("stores.csv", "id,city,boss\n1,Oslo,Ann\n2,Rome,Bob\n");
+        orders("jan", "2024-01-05,1,ann,1", "2024-01-31,2,bob,2");
+        orders("feb", "2024-02-10,1,ann,4");
+    }
+
+    CubeManager manager(BuildProgress progress) {
+        return new CubeManager(store.toString(), Project.DEFAULT, ENGINE, progress);
+    }
+
+    /** Writes the model, with each of some pairs of texts replaced. */
+    Path model(String... edits) {
+        String text = MODEL;
+        for (int i = 0; i < edits.length; i += 2) {
+            assertThat(text).contains(edits[i]);
+            text = text.replace(edits[i], edits[i + 1]);
+        }
+        return write("sales.json", text);
+    }
+
+    void orders(String name, String... rows) {
+        write("orders/" + name + ".csv", "day,store,buyer,qty\n" + String.join("\n", rows) + "\n");
+    }
+
+    Path write(String name, String text) {
+        try {
+            Files.createDirectories(folder.resolve(name).getParent());
+            return Files.writeString(folder.resolve(name), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void delete(String... names) throws IOException {
+        for (String name : names) {
+            Files.delete(folder.resolve(name));
+        }
+    }
+
+    long version() {
+        try (StoreHandle handle = StoreHandle.open(store.toString())) {
+            return handle.catalog(Project.DEFAULT).current().version();
+        }
+    }
+
+    /** As in {@code Oslo 5; Rome 2}. */
+    String query(String sql) {
+        try (StoreHandle handle = StoreHandle.open(store.toString())) {
+            Project project = handle.catalog(Project.DEFAULT).current();
+            QueryPlan plan = new SqlPlanner(project.models().stream().map(ModelState::star).toList(), AccessPolicy.OPEN)
+                    .plan(sql, TableName.DEFAULT_SCHEMA, List.of());
+            List<String> rows = new ArrayList<>();
+            try (Cursor<Batch> batches =
+                    Executor.open(plan.plan(), new QueryContext(handle, project, List.of(), QueryControl.unlimited()))) {
+                for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+                    for (int i = 0; i < batch.size(); i++) {
+                        int row = i;
+                        rows.add(batch.columns().stream()
+                                .map(column -> String.valueOf(column.get(row)))
+                                .collect(Collectors.joining(" ")));
+                    }
+                }
+            }
+            return String.join("; ", rows);
+        }
+    }
+
+    String explain(String sql) {
+        return query("EXPLAIN PLAN FOR " + sql);
+    }
+
+    static BuildOptions months(int from, int to) {
+        return BuildOptions.range(LocalDate.of(2024, from, 1), LocalDate.of(2024, to, 1));
+    }
+}
