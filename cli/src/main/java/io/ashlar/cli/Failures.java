@@ -6,15 +6,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.Objects;
+import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
 
 /** Turns whatever goes wrong into one message and an exit status. */
 record Failures(Streams streams) {
     int wrongCall(ParameterException e) {
         streams.err().println("ashlar: " + e.getMessage());
-        if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
             CommandLine.Model.CommandSpec command = e.getCommandLine().getCommandSpec();
             String near = NearNames.suggest(
                     unmatched.getUnmatched().get(0),

@@ -38,7 +38,9 @@ final class ModelsCommand extends Listing {
                     model.segments().size(),
                     Units.rows(model.segments()),
                     model.segments().stream().mapToLong(Units::bytes).sum(),
-                    model.pending() != null ? "change pending" : model.segments().isEmpty() ? "not built" : "built"
+                    model.pending() != null
+                            ? "change pending"
+                            : model.segments().isEmpty() ? "not built" : "built"
                 });
     }
 

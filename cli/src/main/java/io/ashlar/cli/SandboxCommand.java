@@ -56,7 +56,8 @@ final class SandboxCommand {
                         classPath + " is missing. The sandbox runs only from a checkout, through ./ashlar.");
             }
             Process process = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
                             "-Dashlar.home=" + Main.home(""),
                             "-cp",
                             Files.readString(classPath).strip(),
@@ -75,7 +76,10 @@ final class SandboxCommand {
         private void stop(Process process) {
             stopping = true;
             process.destroy();
-            process.onExit().completeOnTimeout(process, 1, TimeUnit.MINUTES).join().destroyForcibly();
+            process.onExit()
+                    .completeOnTimeout(process, 1, TimeUnit.MINUTES)
+                    .join()
+                    .destroyForcibly();
         }
     }
 }

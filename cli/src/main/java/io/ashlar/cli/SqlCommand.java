@@ -3,15 +3,8 @@ package io.ashlar.cli;
 import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
-import io.ashlar.schema.AshlarException;
 import io.ashlar.manager.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -21,13 +14,14 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 @Command(
         name = "sql",
-        description = {"Runs SQL. With neither -e nor -f, opens sqlline.", "It stops at the first statement that fails."},
+        description = {"Runs SQL. With neither -e nor -f, opens sqlline.", "It stops at the first statement that fails."
+        },
         footer = {
             "%nExamples:",
             "  ashlar sql -e \"SELECT origin, COUNT(*) FROM flights GROUP BY 1 ORDER BY 2 DESC LIMIT 5\"",

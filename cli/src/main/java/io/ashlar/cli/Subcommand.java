@@ -1,9 +1,9 @@
 package io.ashlar.cli;
 
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine;
 
 /** What every command can reach. */
 abstract class Subcommand implements Callable<Integer> {

@@ -24,7 +24,8 @@ class CommandsIT {
         Run built = ashlar("build", model, "--from", "2024-01-01", "--to", "2024-03-01");
         assertThat(built.out()).endsWith("The model 'm' holds 3 rows in 1 segment.\n");
         assertThat(built.err()).contains("Committing\n").doesNotContain("\r");
-        assertThat(ashlar("sql", "--format", "csv", "-e", "SELECT g, SUM(v) AS v FROM t GROUP BY g ORDER BY g").out())
+        assertThat(ashlar("sql", "--format", "csv", "-e", "SELECT g, SUM(v) AS v FROM t GROUP BY g ORDER BY g")
+                        .out())
                 .isEqualTo("g,v\né,3\n,4\n");
         assertThat(ashlar("segments", "m").out()).contains("[2024-01-01, 2024-03-01) |    3 |");
         assertThat(ashlar("models", "--format", "csv").out()).contains("\nm,t,c,1,3,");
@@ -38,12 +39,17 @@ class CommandsIT {
         assertThat(ashlar("demo").out()).contains("Built in", "holds 3,000,000 rows", "Chicago", "jdbc:ashlar:");
         assertThat(ashlar("demo").out()).startsWith("Already built.");
         for (String sql : SqlScript.split(SqlCommand.read(Main.home("demo/queries.sql")))) {
-            assertThat(ashlar("sql", "-e", "EXPLAIN PLAN FOR " + sql).out()).contains("CuboidScan").doesNotContain("RawScan");
+            assertThat(ashlar("sql", "-e", "EXPLAIN PLAN FOR " + sql).out())
+                    .contains("CuboidScan")
+                    .doesNotContain("RawScan");
         }
     }
 
     private Run ashlar(Object... words) {
-        Run run = Run.of(Stream.concat(Stream.of("--project", "p"), Stream.concat(Stream.of(words), Stream.of("--store", folder.resolve("my store")))).toArray());
+        Run run = Run.of(Stream.concat(
+                        Stream.of("--project", "p"),
+                        Stream.concat(Stream.of(words), Stream.of("--store", folder.resolve("my store"))))
+                .toArray());
         assertThat(run.status()).as(run.err()).isZero();
         return run;
     }

@@ -19,8 +19,22 @@ class MainTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "demo", "apply", "build", "sql", "models", "models drop", "segments", "segments drop",
-        "segments refresh", "optimize", "sandbox", "sandbox hbase"})
+    @ValueSource(
+            strings = {
+                "",
+                "demo",
+                "apply",
+                "build",
+                "sql",
+                "models",
+                "models drop",
+                "segments",
+                "segments drop",
+                "segments refresh",
+                "optimize",
+                "sandbox",
+                "sandbox hbase"
+            })
     void everyCommandHasHelpWithAnExample(String command) {
         Run run = Run.of((Object[]) (command + " --help").strip().split(" "));
         assertThat(run.status()).isZero();
@@ -28,16 +42,18 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "biuld|Did you mean 'build'?",
-        "build|Missing required parameter",
-        "build m --dryrun|Did you mean '--dry-run'?",
-        "build m --from 01/02/2024|is not a date",
-        "build m --from 2024-02-01 --to 2024-02-01|is empty",
-        "sql --format xml|--format",
-        "segments|NAME",
-        "sandbox|subcommand"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "biuld|Did you mean 'build'?",
+                "build|Missing required parameter",
+                "build m --dryrun|Did you mean '--dry-run'?",
+                "build m --from 01/02/2024|is not a date",
+                "build m --from 2024-02-01 --to 2024-02-01|is empty",
+                "sql --format xml|--format",
+                "segments|NAME",
+                "sandbox|subcommand"
+            })
     void aWrongCallExitsWithTwo(String words, String message) {
         Run run = Run.of((Object[]) words.split(" "));
         assertThat(run.status()).isEqualTo(2);
@@ -54,7 +70,10 @@ class MainTest {
                 Run.of("segments", "--store", store, "drop", "sales"),
                 Run.of("build", store + ".json", "--store", store))) {
             assertThat(run.status()).isEqualTo(1);
-            assertThat(run.err()).startsWith("ashlar: ").contains(store.toString()).hasLineCount(1);
+            assertThat(run.err())
+                    .startsWith("ashlar: ")
+                    .contains(store.toString())
+                    .hasLineCount(1);
         }
         assertThat(folder).isEmptyDirectory();
     }
@@ -67,7 +86,8 @@ class MainTest {
 
     @Test
     void jsonKeepsTypesAndRepeatedLabels() {
-        assertThat(sql("json", ODD_VALUES + "; SELECT 1 AS a, 2 AS a; SELECT 1 AS a WHERE FALSE").out())
+        assertThat(sql("json", ODD_VALUES + "; SELECT 1 AS a, 2 AS a; SELECT 1 AS a WHERE FALSE")
+                        .out())
                 .isEqualTo("""
                         [
                         {"n":1.50,"s":"a,\\"b","b":true},

@@ -7,7 +7,8 @@ import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Which partition values a build is for: {@code [from, to)}. With neither end, whatever is new or changed. */
-public record BuildOptions(@Nullable LocalDateTime from, @Nullable LocalDateTime to, boolean dryRun) {
+public record BuildOptions(
+        @Nullable LocalDateTime from, @Nullable LocalDateTime to, boolean dryRun) {
     public static final BuildOptions CHANGES = new BuildOptions(null, null, false);
 
     public BuildOptions {

@@ -83,7 +83,8 @@ public final class CubeManager {
     public BuildReport buildUnlessTaken(Path model) {
         ModelFile file = ModelFile.read(model);
         return creating(
-                false, handle -> build(handle, base -> draft(file, free(base, file)), Scope.CHANGES, BuildOptions.CHANGES));
+                false,
+                handle -> build(handle, base -> draft(file, free(base, file)), Scope.CHANGES, BuildOptions.CHANGES));
     }
 
     public BuildReport build(String name) {
@@ -92,7 +93,8 @@ public final class CubeManager {
 
     /** Builds the model as it was last applied. */
     public BuildReport build(String name, BuildOptions options) {
-        return opening(handle -> build(handle, base -> Draft.of(Projects.require(base, name)), scope(options), options));
+        return opening(
+                handle -> build(handle, base -> Draft.of(Projects.require(base, name)), scope(options), options));
     }
 
     /** Makes the segments of a range what the source now has, even if that is less. */

@@ -38,7 +38,9 @@ final class Demands {
             for (Plan.Rollup rollup : rollups(star, file, file.model().cubes().get(i))) {
                 Stream.concat(Stream.of(own), star.cubes().stream())
                         .flatMap(cube ->
-                                StarScans.demand(rollup, star, cube).map(demand -> Map.entry(cube.name(), demand)).stream())
+                                StarScans.demand(rollup, star, cube)
+                                        .map(demand -> Map.entry(cube.name(), demand))
+                                        .stream())
                         .findFirst()
                         .ifPresentOrElse(
                                 served -> demands.computeIfAbsent(served.getKey(), name -> new ArrayList<>())
@@ -110,14 +112,18 @@ final class Demands {
     }
 
     static Star add(Star star, Map<String, List<Demand>> more) {
-        return with(star, cube -> Stream.concat(cube.demands().stream(), of(more, cube).stream())
-                .toList());
+        return with(
+                star,
+                cube -> Stream.concat(cube.demands().stream(), of(more, cube).stream())
+                        .toList());
     }
 
     /** Undoes {@link #add}. */
     static Star remove(Star star, Map<String, List<Demand>> added) {
-        return with(star, cube -> cube.demands()
-                .subList(0, cube.demands().size() - of(added, cube).size()));
+        return with(
+                star,
+                cube -> cube.demands()
+                        .subList(0, cube.demands().size() - of(added, cube).size()));
     }
 
     private static List<Demand> of(Map<String, List<Demand>> demands, Cube cube) {

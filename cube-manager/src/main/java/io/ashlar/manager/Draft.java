@@ -19,10 +19,7 @@ import java.util.Objects;
  * @param described as in {@link History}; so is {@code learned}
  */
 record Draft(
-        ModelVersion version,
-        Map<String, String> described,
-        Map<String, List<Demand>> learned,
-        List<String> warnings) {
+        ModelVersion version, Map<String, String> described, Map<String, List<Demand>> learned, List<String> warnings) {
     /** The model as last applied. */
     static Draft of(ModelState state) {
         return of(state, Objects.requireNonNullElse(state.pending(), state.live()));

@@ -85,7 +85,8 @@ final class Drafter {
         described.put(spec.name().toString(), print);
 
         // Describing starts Spark, so it is skipped when it could say nothing new, or nothing at all.
-        boolean unchanged = state.map(model -> model.history().described().get(spec.name().toString()))
+        boolean unchanged = state.map(
+                        model -> model.history().described().get(spec.name().toString()))
                 .filter(print::equals)
                 .isPresent();
         Optional<Table> known = state.flatMap(model -> find(Draft.of(model).star(), spec.name()))
@@ -143,8 +144,6 @@ final class Drafter {
     }
 
     private String location(String path) {
-        return NOT_RELATIVE.matcher(path).matches()
-                ? path
-                : file.resolve(path).toString();
+        return NOT_RELATIVE.matcher(path).matches() ? path : file.resolve(path).toString();
     }
 }

@@ -90,7 +90,10 @@ final class ModelBuild {
         }
         builder.progress().report("Looking for changes in " + star.fact().name(), 0);
         files = builder.engine().survey(star, files);
-        if (files.isEmpty() && (scope == Scope.RANGE || scope == Scope.REFRESH || before.segments().isEmpty())) {
+        if (files.isEmpty()
+                && (scope == Scope.RANGE
+                        || scope == Scope.REFRESH
+                        || before.segments().isEmpty())) {
             throw noSource();
         }
         RangePlanner planner = new RangePlanner(star.name(), draft.model().calendar(), files, this::mustRead);
@@ -137,7 +140,8 @@ final class ModelBuild {
         if (options.hasRange()) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
-                    "\"partitionBy\" changed, so all of '" + star.name() + "' must be read again. Build with no range.");
+                    "\"partitionBy\" changed, so all of '" + star.name()
+                            + "' must be read again. Build with no range.");
         }
         for (Segment segment : before.segments()) {
             if (before.star().partitioning() != null

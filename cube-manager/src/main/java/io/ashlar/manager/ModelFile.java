@@ -3,12 +3,7 @@ package io.ashlar.manager;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model;
 import io.ashlar.schema.model.ModelReader;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 

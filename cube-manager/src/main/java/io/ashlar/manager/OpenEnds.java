@@ -45,9 +45,7 @@ final class OpenEnds {
         if (rest.equals(Ranges.values(range))) {
             return Optional.of(segment);
         }
-        return rest.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Manifests.withRange(segment, Ranges.partition(rest)));
+        return rest.isEmpty() ? Optional.empty() : Optional.of(Manifests.withRange(segment, Ranges.partition(rest)));
     }
 
     private static Stream<Range<LocalDateTime>> claims(

@@ -36,8 +36,7 @@ final class ProjectBuild {
                 ? snapshots.good()
                 : snapshots.stamp(builder.build(star, snapshots.good(), List.of(), List.of(), List.of())
                         .lookups());
-        ModelState before =
-                base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
+        ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
         List<ModelBuild.Outcome> outcomes = new ArrayList<>();
         outcomes.add(new ModelBuild(builder, before, draft, lookups).run(scope, options));
         for (ModelState other : Projects.sharing(base, star, snapshots.due().keySet())) {

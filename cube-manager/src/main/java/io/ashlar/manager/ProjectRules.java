@@ -1,7 +1,7 @@
 package io.ashlar.manager;
 
-import io.ashlar.schema.model.Model.TableSpec;
 import io.ashlar.schema.model.Model;
+import io.ashlar.schema.model.Model.TableSpec;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
@@ -24,7 +24,8 @@ final class ProjectRules {
     /** {@code model} is the draft's file, which knows where its names stand. */
     static void check(Project project, Model model, Star star) {
         for (Model.CubeSpec cube : model.cubes()) {
-            if (star.tables().stream().anyMatch(table -> same(table.name(), flat(cube.name().value())))) {
+            if (star.tables().stream()
+                    .anyMatch(table -> same(table.name(), flat(cube.name().value())))) {
                 throw cube.name()
                         .at()
                         .error("A cube is also a table in SQL, and '" + cube.name()
@@ -85,7 +86,9 @@ final class ProjectRules {
         }
         if (!shared.source().equals(table.source())) {
             return Optional.of("is read from " + shared.source().location()
-                    + (shared.source().options().isEmpty() ? "" : " with " + shared.source().options()));
+                    + (shared.source().options().isEmpty()
+                            ? ""
+                            : " with " + shared.source().options()));
         }
         List<String> key = Snapshots.key(other.star(), shared);
         if (!key.equals(Snapshots.key(star, table))) {

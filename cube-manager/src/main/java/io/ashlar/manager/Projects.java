@@ -29,7 +29,8 @@ final class Projects {
                 .orElseThrow(() -> new AshlarException(
                         AshlarException.Code.NOT_FOUND,
                         "There is no model '%s' in the project '%s'.%s"
-                                .formatted(name, project.name(), near.isEmpty() ? " 'ashlar models' lists them." : near)));
+                                .formatted(
+                                        name, project.name(), near.isEmpty() ? " 'ashlar models' lists them." : near)));
     }
 
     /** With these models and snapshots in place of any of the same names. */

@@ -55,15 +55,17 @@ final class RangePlanner {
             case REFRESH -> refresh(segments, Ranges.between(options.from(), options.to()));
             case STORED -> trimmed(segments, ImmutableRangeSet.of()).forEach(this::keepUnlessNeeded);
         }
-        boolean nullsOwned = segments.stream().anyMatch(segment -> segment.range().nulls());
+        boolean nullsOwned =
+                segments.stream().anyMatch(segment -> segment.range().nulls());
         if (!nullsOwned
                 && (scope == Scope.CHANGES || scope == Scope.RANGE)
                 && source.stream().anyMatch(SourceFile::nulls)) {
             read.add(PartitionRange.NULLS);
         }
         if (!purged.isEmpty()) {
-            warnings.add("Kept %s as built, though source files are gone. To remove those rows, use 'ashlar segments refresh' or 'ashlar segments drop'."
-                    .formatted(Ranges.text(purged)));
+            warnings.add(
+                    "Kept %s as built, though source files are gone. To remove those rows, use 'ashlar segments refresh' or 'ashlar segments drop'."
+                            .formatted(Ranges.text(purged)));
         }
         read.sort(Ranges.ORDER);
         return new RangePlan(kept, read, warnings);
@@ -93,7 +95,8 @@ final class RangePlanner {
         open.removeAll(covered);
         open.removeAll(Ranges.union(dropped));
         for (Range<LocalDateTime> piece : open.asRanges()) {
-            boolean gapOrFirst = covered.isEmpty() ? dropped.isEmpty() : covered.span().encloses(piece);
+            boolean gapOrFirst =
+                    covered.isEmpty() ? dropped.isEmpty() : covered.span().encloses(piece);
             if (gapOrFirst || sourceDays.intersects(piece)) {
                 read.addAll(cut(piece));
             }

@@ -33,7 +33,9 @@ public final class Ranges {
         if (time == null) {
             return "...";
         }
-        return time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate().toString() : time.toString();
+        return time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? time.toLocalDate().toString()
+                : time.toString();
     }
 
     static String text(List<PartitionRange> ranges) {

@@ -93,13 +93,14 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
         }
         Map<TableName, Map<String, String>> now =
                 lookups.stream().collect(Collectors.toMap(Lookup::table, Lookup::prints));
-        return storedColumns(star).anyMatch(column -> star.join(column.alias())
-                .filter(join -> !Objects.equals(
-                        now.getOrDefault(join.table(), Map.of()).get(column.name()),
-                        segment.lookupPrints()
-                                .getOrDefault(join.alias(), Map.of())
-                                .get(column.name())))
-                .isPresent());
+        return storedColumns(star)
+                .anyMatch(column -> star.join(column.alias())
+                        .filter(join -> !Objects.equals(
+                                now.getOrDefault(join.table(), Map.of()).get(column.name()),
+                                segment.lookupPrints()
+                                        .getOrDefault(join.alias(), Map.of())
+                                        .get(column.name())))
+                        .isPresent());
     }
 
     private static Stream<Expr.Column> storedColumns(Star star) {

@@ -28,9 +28,11 @@ class ApplyIT {
     void saysWhatMustBeRebuiltAndTheOldModelAnswersMeanwhile() {
         assertThat(manager.apply(shop.model()).lines().get(0)).contains("no rows until you run: ashlar build sales");
         manager.build("sales");
-        assertThat(manager.apply(shop.model("\"SUM(qty)\"", "{\"name\": \"units\", \"expression\": \"SUM(qty)\"}")).lines())
+        assertThat(manager.apply(shop.model("\"SUM(qty)\"", "{\"name\": \"units\", \"expression\": \"SUM(qty)\"}"))
+                        .lines())
                 .containsExactly("Applied the model 'sales'. Nothing must be rebuilt.");
-        assertThat(manager.apply(shop.model("[[\"city\"]]", "[[\"day\"]]")).recube()).hasSize(1);
+        assertThat(manager.apply(shop.model("[[\"city\"]]", "[[\"day\"]]")).recube())
+                .hasSize(1);
 
         ApplyReport filtered = manager.apply(shop.model("\"fact\"", "\"filter\": \"qty > 1\", \"fact\""));
         assertThat(filtered.reason()).isEqualTo("\"filter\" changed");
@@ -80,15 +82,20 @@ class ApplyIT {
         shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Rome,Bob\n");
         assertThat(manager.build("sales").read()).hasSize(1);
         assertThat(shop.query(BY_CITY)).isEqualTo("Bergen 5; Rome 2");
-        assertThat(manager.apply(shop.model(noRaw[0], noRaw[1], "SUM(", "MAX(")).read()).hasSize(1);
+        assertThat(manager.apply(shop.model(noRaw[0], noRaw[1], "SUM(", "MAX(")).read())
+                .hasSize(1);
     }
 
     @Test
     void aNewPartitioningKeepsEveryRow() {
         manager.build(shop.model("\"partitionBy\": \"day\",", ""));
-        assertThat(manager.build(shop.model("\"day\",\n", "{\"column\": \"day\", \"segmentSize\": \"month\"},\n")).read())
+        assertThat(manager.build(shop.model("\"day\",\n", "{\"column\": \"day\", \"segmentSize\": \"month\"},\n"))
+                        .read())
                 .hasSize(2);
-        assertThat(manager.build(shop.model("\"partitionBy\": \"day\",", "")).model().segments()).hasSize(1);
+        assertThat(manager.build(shop.model("\"partitionBy\": \"day\",", ""))
+                        .model()
+                        .segments())
+                .hasSize(1);
         assertThat(shop.query(TOTALS)).isEqualTo("3 7 2");
     }
 
@@ -127,8 +134,18 @@ class ApplyIT {
                 .hasMessageContaining("at cubes[0].name: A cube is also a table in SQL");
         shop.write("shops.csv", "id,city,boss\n1,Oslo,Ann\n");
         assertThatThrownBy(() -> manager.apply(shop.model(
-                        other[0], other[1], other[2], other[3], "stores.csv", "shops.csv", "orders.store", "store",
-                        "\"name\": \"orders\"", "\"name\": \"back\"", "\"fact\": \"orders\"", "\"fact\": \"back\"")))
+                        other[0],
+                        other[1],
+                        other[2],
+                        other[3],
+                        "stores.csv",
+                        "shops.csv",
+                        "orders.store",
+                        "store",
+                        "\"name\": \"orders\"",
+                        "\"name\": \"back\"",
+                        "\"fact\": \"orders\"",
+                        "\"fact\": \"back\"")))
                 .hasMessageContaining("models that share a lookup must agree");
         assertThatThrownBy(() -> manager.build("sale")).hasMessageEndingWith("Did you mean 'sales'?");
         assertThatThrownBy(() -> manager.apply(shop.model("SUM(qty)", "SUM(qtty)")))

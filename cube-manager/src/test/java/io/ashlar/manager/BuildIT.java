@@ -69,7 +69,8 @@ class BuildIT {
 
     @Test
     void aDroppedRangeStaysDroppedUntilAskedFor() {
-        manager.build(shop.model("\"partitionBy\": \"day\"", "\"partitionBy\": {\"column\": \"day\", \"segmentSize\": \"month\"}"));
+        manager.build(shop.model(
+                "\"partitionBy\": \"day\"", "\"partitionBy\": {\"column\": \"day\", \"segmentSize\": \"month\"}"));
         assertThatThrownBy(() -> manager.dropSegments("sales", null, LocalDateTime.of(2024, 1, 10, 0, 0)))
                 .hasMessageEndingWith("ashlar segments drop sales --to 2024-02-01");
         assertThat(manager.dropSegments("sales", null, months(1, 2).to())).hasSize(1);
@@ -85,15 +86,21 @@ class BuildIT {
         manager.build(shop.model());
         manager.build(shop.write(
                 "returns.json",
-                Shop.MODEL.replace("sales", "returns").replace("\"name\": \"orders\"", "\"name\": \"back\"")
-                        .replace("\"fact\": \"orders\"", "\"fact\": \"back\"").replace("orders.store", "back.store")));
+                Shop.MODEL
+                        .replace("sales", "returns")
+                        .replace("\"name\": \"orders\"", "\"name\": \"back\"")
+                        .replace("\"fact\": \"orders\"", "\"fact\": \"back\"")
+                        .replace("orders.store", "back.store")));
         shop.write("stores.csv", "id,city,boss\n1,Oslo,Annie\n2,Rome,Bob\n");
-        assertThat(manager.build("sales").work()).allMatch(work -> work.recubed().isEmpty());
+        assertThat(manager.build("sales").work())
+                .allMatch(work -> work.recubed().isEmpty());
         assertThat(shop.query("SELECT MIN(boss) FROM stores")).isEqualTo("Annie");
 
         shop.write("stores.csv", "id,city,boss,size\n1,Bergen,Annie,3\n2,Rome,Bob,4\n");
         long version = shop.version();
-        assertThat(manager.build(shop.model()).work()).hasSize(2).allMatch(work -> work.recubed().size() == 1);
+        assertThat(manager.build(shop.model()).work())
+                .hasSize(2)
+                .allMatch(work -> work.recubed().size() == 1);
         assertThat(shop.version()).isEqualTo(version + 1);
         for (String sql : List.of(BY_CITY, BY_CITY.replace("orders", "back"))) {
             assertThat(shop.query(sql)).isEqualTo("Bergen 5; Rome 2");

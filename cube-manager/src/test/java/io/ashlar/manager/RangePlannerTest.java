@@ -168,9 +168,12 @@ class RangePlannerTest {
             switch (files.isEmpty() ? 0 : random.nextInt(5)) {
                 case 0 -> {
                     // Each file has a day of its own, so that none can pass for another under a new name.
-                    List<Row> rows = new ArrayList<>(List.of(new Row(ids++, day("01-01").plusDays(101 + step))));
+                    List<Row> rows =
+                            new ArrayList<>(List.of(new Row(ids++, day("01-01").plusDays(101 + step))));
                     for (int i = random.nextInt(4); i > 0; i--) {
-                        rows.add(new Row(ids++, random.nextInt(6) == 0 ? null : day.plusDays(i).minusDays(3)));
+                        rows.add(new Row(
+                                ids++,
+                                random.nextInt(6) == 0 ? null : day.plusDays(i).minusDays(3)));
                     }
                     source.put("file" + step, rows);
                 }
@@ -183,7 +186,9 @@ class RangePlannerTest {
                 case 3 -> {
                     RangePlan plan = build();
                     if (plan.warnings().stream().noneMatch(warning -> warning.startsWith("Not built"))) {
-                        source.values().forEach(rows -> assertThat(rows()).as("seed %s", seed).containsAll(rows));
+                        source.values()
+                                .forEach(rows ->
+                                        assertThat(rows()).as("seed %s", seed).containsAll(rows));
                     }
                     assertThat(build().read()).as("seed %s", seed).isEmpty();
                 }
@@ -243,16 +248,27 @@ class RangePlannerTest {
                         file.getValue().toString(),
                         file.getValue().size(),
                         file.getValue().stream().anyMatch(row -> row.day() == null),
-                        SourceFile.runs(file.getValue().stream().map(Row::day).filter(Objects::nonNull).toList())))
+                        SourceFile.runs(file.getValue().stream()
+                                .map(Row::day)
+                                .filter(Objects::nonNull)
+                                .toList())))
                 .toList();
-        RangePlan plan =
-                new RangePlanner("sales", calendar, files, segment -> false).plan(scope, options, segments, dropped, NOW);
+        RangePlan plan = new RangePlanner("sales", calendar, files, segment -> false)
+                .plan(scope, options, segments, dropped, NOW);
         List<Segment> after = new ArrayList<>(plan.kept());
         for (PartitionRange range : plan.read()) {
             Instant built = Instant.ofEpochSecond(ids++);
             stored.put(built, sourceRows(range));
             after.add(new Segment(
-                    "s" + ids, range, 0, List.of(), null, List.of(), Map.of(), Provenance.of(range, files).print(), built));
+                    "s" + ids,
+                    range,
+                    0,
+                    List.of(),
+                    null,
+                    List.of(),
+                    Map.of(),
+                    Provenance.of(range, files).print(),
+                    built));
         }
         after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         segments = after;
@@ -260,19 +276,30 @@ class RangePlannerTest {
     }
 
     private List<Row> sourceRows(PartitionRange range) {
-        return source.values().stream().flatMap(List::stream).filter(row -> owns(range, row)).toList();
+        return source.values().stream()
+                .flatMap(List::stream)
+                .filter(row -> owns(range, row))
+                .toList();
     }
 
     private static boolean owns(PartitionRange range, Row row) {
-        return row.day() == null ? range.nulls() : Ranges.values(range).contains(row.day().atStartOfDay());
+        return row.day() == null
+                ? range.nulls()
+                : Ranges.values(range).contains(row.day().atStartOfDay());
     }
 
     private List<Row> rows() {
-        return segments.stream().flatMap(segment -> stored.get(segment.built()).stream()).toList();
+        return segments.stream()
+                .flatMap(segment -> stored.get(segment.built()).stream())
+                .toList();
     }
 
     private void write(String file, String... days) {
-        source.put(file, Stream.of(days).map(day -> new Row(ids++, day == null ? null : day(day))).toList());
+        source.put(
+                file,
+                Stream.of(days)
+                        .map(day -> new Row(ids++, day == null ? null : day(day)))
+                        .toList());
     }
 
     private String ranges() {

@@ -99,11 +99,12 @@ final class Shop {
     String query(String sql) {
         try (StoreHandle handle = StoreHandle.open(store.toString())) {
             Project project = handle.catalog(Project.DEFAULT).current();
-            QueryPlan plan = new SqlPlanner(project.models().stream().map(ModelState::star).toList(), AccessPolicy.OPEN)
+            QueryPlan plan = new SqlPlanner(
+                            project.models().stream().map(ModelState::star).toList(), AccessPolicy.OPEN)
                     .plan(sql, TableName.DEFAULT_SCHEMA, List.of());
             List<String> rows = new ArrayList<>();
-            try (Cursor<Batch> batches =
-                    Executor.open(plan.plan(), new QueryContext(handle, project, List.of(), QueryControl.unlimited()))) {
+            try (Cursor<Batch> batches = Executor.open(
+                    plan.plan(), new QueryContext(handle, project, List.of(), QueryControl.unlimited()))) {
                 for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                     for (int i = 0; i < batch.size(); i++) {
                         int row = i;

@@ -89,8 +89,8 @@ final class TableWriter implements RowWriter {
         String[][] lines = new String[cells.length][];
         for (int i = 0; i < cells.length; i++) {
             lines[i] = CONTROL.matcher(Objects.requireNonNullElse(cells[i], "NULL"))
-                    .replaceAll(match ->
-                            "\\\\x%02x".formatted((int) match.group().charAt(0)))
+                    .replaceAll(
+                            match -> "\\\\x%02x".formatted((int) match.group().charAt(0)))
                     .split("\n", -1);
         }
         return lines;

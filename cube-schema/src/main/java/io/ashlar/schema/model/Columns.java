@@ -34,7 +34,9 @@ final class Columns {
             all.add(column);
             for (String spelling : List.of(
                     column.name(), column.toString(), table.schema() + "." + table.name() + "." + column.name())) {
-                bySpelling.computeIfAbsent(spelling, key -> new LinkedHashSet<>()).add(column);
+                bySpelling
+                        .computeIfAbsent(spelling, key -> new LinkedHashSet<>())
+                        .add(column);
             }
         }
         return this;
@@ -47,8 +49,7 @@ final class Columns {
         if (found.size() > 1) {
             throw name.at()
                     .error("'%s' could be %s. Write the one you mean."
-                            .formatted(
-                                    name, found.stream().map(Expr::toString).collect(Collectors.joining(" or "))));
+                            .formatted(name, found.stream().map(Expr::toString).collect(Collectors.joining(" or "))));
         }
         return found.stream().findFirst();
     }

@@ -20,7 +20,15 @@ final class CubeReader {
     static CubeSpec read(Node node) {
         Members cube = node.object()
                 .unsupported("Remove it.", "autoMerge", "retention", "notify", "properties")
-                .only("name", "dimensions", "measures", "aggregationGroups", "cuboids", "workload", "budget", "rawRows");
+                .only(
+                        "name",
+                        "dimensions",
+                        "measures",
+                        "aggregationGroups",
+                        "cuboids",
+                        "workload",
+                        "budget",
+                        "rawRows");
         Text name = cube.require("name").name();
         List<DimensionSpec> dimensions = cube.require("dimensions").list(CubeReader::dimension);
         List<MeasureSpec> measures = cube.list("measures", CubeReader::measure);

@@ -68,7 +68,9 @@ final class CubeResolver {
         if (byExpr(expr).isPresent()) {
             throw source.at().error(expr + " is already a dimension of this cube. Keep one of the two.");
         }
-        if (spec.derived() && !(expr instanceof Expr.Column column && star.join(column.alias()).isPresent())) {
+        if (spec.derived()
+                && !(expr instanceof Expr.Column column
+                        && star.join(column.alias()).isPresent())) {
             throw source.at()
                     .error(expr + " cannot be derived: only a lookup's column can be found through a foreign key. "
                             + "Remove \"derived\".");
@@ -86,7 +88,8 @@ final class CubeResolver {
         AggregateCall call = TOP_N_START.matcher(sql.value()).lookingAt()
                 ? topN(sql)
                 : sql.at().blame(() -> typer.aggregate(sql.value()));
-        return new Cube.NamedAggregate(Objects.requireNonNullElse(spec.name(), sql).value(), call);
+        return new Cube.NamedAggregate(
+                Objects.requireNonNullElse(spec.name(), sql).value(), call);
     }
 
     /** An exact top N is the sum, and a cuboid that holds the ranked column. */
@@ -157,8 +160,9 @@ final class CubeResolver {
         if (shared.size() > 1) {
             throw shared.get(1)
                     .at()
-                    .error("'%s' and '%s' are levels of a hierarchy, where the upper may come alone, and are also joint, where neither may. Keep one rule."
-                            .formatted(shared.get(0), shared.get(1)));
+                    .error(
+                            "'%s' and '%s' are levels of a hierarchy, where the upper may come alone, and are also joint, where neither may. Keep one rule."
+                                    .formatted(shared.get(0), shared.get(1)));
         }
     }
 
@@ -200,8 +204,9 @@ final class CubeResolver {
 
     private List<String> spellings() {
         return dimensions.stream()
-                .map(dimension ->
-                        named.contains(dimension.expr()) ? dimension.name() : dimension.expr().toString())
+                .map(dimension -> named.contains(dimension.expr())
+                        ? dimension.name()
+                        : dimension.expr().toString())
                 .toList();
     }
 

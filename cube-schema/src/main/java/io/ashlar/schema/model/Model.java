@@ -52,7 +52,9 @@ public record Model(
      * @param lag how far behind the present they stay
      */
     public record Calendar(
-            @Nullable LocalDateTime start, @Nullable Duration lag, @Nullable SegmentSize segmentSize) {
+            @Nullable LocalDateTime start,
+            @Nullable Duration lag,
+            @Nullable SegmentSize segmentSize) {
         public static final Calendar NONE = new Calendar(null, null, null);
     }
 

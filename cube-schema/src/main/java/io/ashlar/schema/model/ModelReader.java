@@ -12,11 +12,10 @@ import io.ashlar.schema.model.Node.Members;
 import io.ashlar.schema.star.TableName;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatterBuilder;
-import java.util.TreeMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -78,8 +77,10 @@ public final class ModelReader {
         Map<String, String> options = new TreeMap<>();
         source.members().stream()
                 .filter(member -> !member.key().is("path"))
-                .forEach(member -> options.put(member.key().value(), member.value().spelling()));
-        List<Pin> pins = table.map("columns", member -> new Pin(member.key(), type(member.value().text())));
+                .forEach(member ->
+                        options.put(member.key().value(), member.value().spelling()));
+        List<Pin> pins = table.map(
+                "columns", member -> new Pin(member.key(), type(member.value().text())));
         List<Text> exclude = table.list("exclude", Node::text);
         Text.requireDistinct(
                 Stream.concat(pins.stream().map(Pin::column), exclude.stream()).toList(),
@@ -136,10 +137,15 @@ public final class ModelReader {
         Node on = join.require("on");
         if (!(on instanceof Members pairs) || pairs.members().isEmpty()) {
             throw on.at()
-                    .error("A join is many-to-one: \"on\" maps each key column of '%s' to a column already in the model, as in {\"id\": \"%s.%s_id\"}."
-                            .formatted(name, fact.name().name(), table.name().name()));
+                    .error(
+                            "A join is many-to-one: \"on\" maps each key column of '%s' to a column already in the model, as in {\"id\": \"%s.%s_id\"}."
+                                    .formatted(
+                                            name,
+                                            fact.name().name(),
+                                            table.name().name()));
         }
-        Function<Node.Member, Pair> pair = member -> new Pair(member.key(), member.value().text());
+        Function<Node.Member, Pair> pair =
+                member -> new Pair(member.key(), member.value().text());
         return new JoinSpec(
                 table.name(),
                 join.get("as").map(Node::name).orElse(new Text(table.name().name(), name.at())),
@@ -156,7 +162,8 @@ public final class ModelReader {
                 "alias",
                 "Give this join another with \"as\".");
         for (TableSpec table : tables) {
-            if (!table.equals(fact) && joins.stream().noneMatch(join -> join.table().equals(table.name()))) {
+            if (!table.equals(fact)
+                    && joins.stream().noneMatch(join -> join.table().equals(table.name()))) {
                 throw table.at()
                         .error("The table '" + table.name() + "' is neither the fact table nor joined. "
                                 + "Add it to \"joins\", or remove it.");

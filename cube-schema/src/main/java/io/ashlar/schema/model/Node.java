@@ -78,9 +78,12 @@ sealed interface Node {
         Node require(String key) {
             return get(key).orElseThrow(() -> {
                 List<String> near = NearNames.near(
-                        key, members.stream().map(member -> member.key().value()).toList());
+                        key,
+                        members.stream().map(member -> member.key().value()).toList());
                 return at.error("The key '" + key + "' is missing. "
-                        + (near.isEmpty() || near.contains(key) ? "Add it." : "Is '" + near.get(0) + "' meant to be it?"));
+                        + (near.isEmpty() || near.contains(key)
+                                ? "Add it."
+                                : "Is '" + near.get(0) + "' meant to be it?"));
             });
         }
 

@@ -19,8 +19,8 @@ final class NodeParser {
     private static final int DEEPEST = 16;
     private static final JsonFactory JSON = new JsonFactory();
     // Jackson ends its messages with advice for programmers.
-    private static final Pattern JARGON =
-            Pattern.compile("(?s)(: enable `| \\(not recognized as one| \\(for \\w+ starting| \\(start marker|, from `).*");
+    private static final Pattern JARGON = Pattern.compile(
+            "(?s)(: enable `| \\(not recognized as one| \\(for \\w+ starting| \\(start marker|, from `).*");
 
     private final String file;
     private final JsonParser parser;

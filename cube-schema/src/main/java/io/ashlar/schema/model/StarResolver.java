@@ -89,7 +89,8 @@ public final class StarResolver {
                 spec.freeze().stream().map(pair -> frozen(pair, own)).toList();
         joined.add(spec.table(), columns(spec));
         // In the table's order, so that every join to a table has the order of its one snapshot.
-        List<Expr.Column> ordered = columns(spec).stream().filter(keys::contains).toList();
+        List<Expr.Column> ordered =
+                columns(spec).stream().filter(keys::contains).toList();
         Join join = new Join(
                 spec.alias().value(),
                 spec.table(),
@@ -101,10 +102,13 @@ public final class StarResolver {
     }
 
     private Expr.Column key(Text name, Columns own, JoinSpec spec) {
-        if (own.find(name).isEmpty() && name.value().contains(".") && joined.find(name).isPresent()) {
+        if (own.find(name).isEmpty()
+                && name.value().contains(".")
+                && joined.find(name).isPresent()) {
             throw name.at()
-                    .error("'%s' is not a column of '%s'. In \"on\", the lookup's key is on the left, and the column that points to it on the right."
-                            .formatted(name, spec.alias()));
+                    .error(
+                            "'%s' is not a column of '%s'. In \"on\", the lookup's key is on the left, and the column that points to it on the right."
+                                    .formatted(name, spec.alias()));
         }
         return own.require(name);
     }
@@ -114,13 +118,17 @@ public final class StarResolver {
             for (int i = joins.size(); i < model.joins().size(); i++) {
                 JoinSpec later = model.joins().get(i);
                 if (name.value().contains(".")
-                        && new Columns().add(later.table(), columns(later)).find(name).isPresent()) {
+                        && new Columns()
+                                .add(later.table(), columns(later))
+                                .find(name)
+                                .isPresent()) {
                     throw name.at()
-                            .error(i == joins.size()
-                                    ? "'%s' is a column of this join itself. Name a column of the facts or of an earlier join."
-                                            .formatted(name)
-                                    : "'%s' is joined later, at joins[%s]. Move that join above this one."
-                                            .formatted(later.alias(), i));
+                            .error(
+                                    i == joins.size()
+                                            ? "'%s' is a column of this join itself. Name a column of the facts or of an earlier join."
+                                                    .formatted(name)
+                                            : "'%s' is joined later, at joins[%s]. Move that join above this one."
+                                                    .formatted(later.alias(), i));
                 }
             }
         }
@@ -134,8 +142,10 @@ public final class StarResolver {
                         .get(0)
                         .key()
                         .at()
-                        .error("A lookup has one key, and '%s' already joins '%s' by %s. Declare its source again under another name, and join that."
-                                .formatted(earlier.alias(), join.table(), String.join(", ", keyNames(earlier))));
+                        .error(
+                                "A lookup has one key, and '%s' already joins '%s' by %s. Declare its source again under another name, and join that."
+                                        .formatted(
+                                                earlier.alias(), join.table(), String.join(", ", keyNames(earlier))));
             }
         }
     }
@@ -175,10 +185,10 @@ public final class StarResolver {
         if (spec == null) {
             return null;
         }
-        Expr.Column column =
-                new Columns().add(tables.get(0).name(), tables.get(0).columns(factAlias()))
-                        .find(spec.column())
-                        .orElseGet(() -> joined.require(spec.column()));
+        Expr.Column column = new Columns()
+                .add(tables.get(0).name(), tables.get(0).columns(factAlias()))
+                .find(spec.column())
+                .orElseGet(() -> joined.require(spec.column()));
         requireFactColumn(column, spec.column(), "partitionBy");
         SqlType type = column.type();
         Text format = spec.format();

@@ -63,14 +63,16 @@ class ModelTest {
     @Test
     void resolvesEveryForm() {
         Star star = star(SALES);
-        assertThat(star.tables()).extracting(table -> table.name().toString())
+        assertThat(star.tables())
+                .extracting(table -> table.name().toString())
                 .containsExactly("orders", "stores", "geo.regions");
         assertThat(star.fact().source().options()).isEqualTo(Map.of("header", "true"));
         assertThat(star.joins().get(1).keys()).hasToString("[region.country, region.code]");
         assertThat(star.joins().get(1).foreignKeys()).hasToString("[stores.country, stores.region]");
         assertThat(star.factColumns()).last().hasToString("orders.city_then");
         Cube cube = star.cubes().get(0);
-        assertThat(cube.dimensions()).extracting(Dimension::name)
+        assertThat(cube.dimensions())
+                .extracting(Dimension::name)
                 .containsExactly("day", "stores_country", "city", "region_country", "manager", "buyer");
         assertThat(cube.aggregates()).extracting(Cube.NamedAggregate::name).containsExactly("SUM(orders.qty)", "best");
         assertThat(cube.measures()).hasToString("[COUNT(*), SUM(orders.qty)]");
@@ -109,7 +111,9 @@ class ModelTest {
         "1d,2024-05-15,2024-05-16"
     })
     void cutsSegmentsByTheCalendar(String size, LocalDate floor, LocalDate next) {
-        SegmentSize read = ModelReader.read("m.json", SALES.replace("month", size)).calendar().segmentSize();
+        SegmentSize read = ModelReader.read("m.json", SALES.replace("month", size))
+                .calendar()
+                .segmentSize();
         LocalDateTime noon = LocalDateTime.of(2024, 5, 15, 12, 0);
         assertThat(read.floor(noon)).isEqualTo(floor.atStartOfDay());
         assertThat(read.next(noon)).isEqualTo(next.atStartOfDay());
@@ -121,7 +125,8 @@ class ModelTest {
         for (int i = 0; i < 5000; i++) {
             SegmentSize size = new SegmentSize(
                     1 + random.nextInt(13),
-                    List.of(ChronoUnit.DAYS, ChronoUnit.WEEKS, ChronoUnit.MONTHS).get(random.nextInt(3)));
+                    List.of(ChronoUnit.DAYS, ChronoUnit.WEEKS, ChronoUnit.MONTHS)
+                            .get(random.nextInt(3)));
             LocalDateTime time = LocalDateTime.of(1990, 1, 1, 0, 0).plusHours(12L * random.nextInt(15_000));
             assertThat(size.floor(time)).isBeforeOrEqualTo(time).isEqualTo(size.floor(size.floor(time)));
             assertThat(size.next(time)).isAfter(time).isEqualTo(size.floor(size.next(time)));
@@ -130,48 +135,98 @@ class ModelTest {
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
-                arguments("\"dimensions\"", "\"dimentions\"",
+                arguments(
+                        "\"dimensions\"",
+                        "\"dimentions\"",
                         "m.json, line 17, column 5, at cubes[0].dimentions: Unknown key 'dimentions'. Did you mean 'dimensions'?"),
-                arguments("\"stores.city\", \"region", "\"stores.ctiy\", \"region",
+                arguments(
+                        "\"stores.city\", \"region",
+                        "\"stores.ctiy\", \"region",
                         "line 17, column 52, at cubes[0].dimensions[2]: There is no column 'stores.ctiy'. Did you mean 'stores.city'?"),
-                arguments("\"region.country\"", "\"regoin.country\"", "alias 'regoin', which is not here. Did you mean 'region'?"),
+                arguments(
+                        "\"region.country\"",
+                        "\"regoin.country\"",
+                        "alias 'regoin', which is not here. Did you mean 'region'?"),
                 arguments("\"region.country\"", "\"country\"", "'country' could be stores.country or region.country."),
                 arguments("\"region.country\"", "\"STORES.CITY\"", "dimensions[3]: stores.city is already a dimension"),
-                arguments("\"region.country\"", "7", "dimensions[3]: Expected text, or an object with \"column\", but found a number."),
-                arguments("\"fact\": \"orders\"", "\"fact\": \"order\"", "at fact: There is no table 'order' in \"tables\". Did you mean 'orders'?"),
+                arguments(
+                        "\"region.country\"",
+                        "7",
+                        "dimensions[3]: Expected text, or an object with \"column\", but found a number."),
+                arguments(
+                        "\"fact\": \"orders\"",
+                        "\"fact\": \"order\"",
+                        "at fact: There is no table 'order' in \"tables\". Did you mean 'orders'?"),
                 arguments("\"fact\": \"orders\",", "", "line 1, column 1: The key 'fact' is missing."),
-                arguments("\"fact\": \"orders\"", "\"fact\": \"orders\", \"Fact\": \"x\"", "The key 'Fact' is already at fact."),
-                arguments("\"fact\": \"orders\",", "\"fact\": \"orders\"", "line 9, column 3, at fact: This is not valid JSON"),
+                arguments(
+                        "\"fact\": \"orders\"",
+                        "\"fact\": \"orders\", \"Fact\": \"x\"",
+                        "The key 'Fact' is already at fact."),
+                arguments(
+                        "\"fact\": \"orders\",",
+                        "\"fact\": \"orders\"",
+                        "line 9, column 3, at fact: This is not valid JSON"),
                 arguments("\"fact\": \"orders\"", "\"fact\": " + "[".repeat(100_000), "nested more than 16 deep"),
                 arguments("\"sales\"", '"' + "x".repeat(1 << 20) + '"', "larger than 1 MiB"),
-                arguments("\"name\": \"geo.regions\"", "\"name\": \"STORES\"", "tables[2].name: The table 'STORES' is already at tables[0].name."),
-                arguments("\"name\": \"geo.regions\"", "\"name\": \"system.regions\"", "The schema 'system' is Ashlar's own."),
+                arguments(
+                        "\"name\": \"geo.regions\"",
+                        "\"name\": \"STORES\"",
+                        "tables[2].name: The table 'STORES' is already at tables[0].name."),
+                arguments(
+                        "\"name\": \"geo.regions\"",
+                        "\"name\": \"system.regions\"",
+                        "The schema 'system' is Ashlar's own."),
                 arguments("\"DATE\"", "\"DAET\"", "tables[1].columns.day: 'DAET' is not a type."),
                 arguments("\"as\": \"region\"", "\"as\": \"orders\"", "joins[1].as: The alias 'orders' is already at"),
                 arguments("\"as\": \"region\"", "\"type\": \"left\"", "joins[1].type: A join has no type"),
                 arguments("{\"id\": \"orders.store_id\"}", "{}", "joins[0].on: A join is many-to-one"),
                 arguments("{\"id\": \"orders.store_id\"}", "\"id = store_id\"", "joins[0].on: A join is many-to-one"),
-                arguments("{\"id\": \"orders.store_id\"}", "{\"orders.store_id\": \"id\"}", "the lookup's key is on the left"),
+                arguments(
+                        "{\"id\": \"orders.store_id\"}",
+                        "{\"orders.store_id\": \"id\"}",
+                        "the lookup's key is on the left"),
                 arguments("\"orders.store_id\"", "\"region.code\"", "'region' is joined later, at joins[1]."),
                 arguments("\"orders.store_id\"", "\"stores.id\"", "a column of this join itself"),
-                arguments("\"orders.store_id\"", "\"orders.buyer\"", "joins[0].on.id: stores.id is BIGINT and orders.buyer is VARCHAR"),
+                arguments(
+                        "\"orders.store_id\"",
+                        "\"orders.buyer\"",
+                        "joins[0].on.id: stores.id is BIGINT and orders.buyer is VARCHAR"),
                 arguments("\"city_then\"", "\"QTY\"", "'QTY' cannot be a new column"),
                 arguments("\"orders.paid\"", "\"stores.open\"", "at filter: stores.open comes from a lookup"),
                 arguments("\"orders.paid\"", "\"orders.qty\"", "The filter is of type INTEGER."),
-                arguments("\"column\": \"orders.day\"", "\"column\": \"stores.city\"", "partitionBy.column: stores.city comes from a lookup"),
+                arguments(
+                        "\"column\": \"orders.day\"",
+                        "\"column\": \"stores.city\"",
+                        "partitionBy.column: stores.city comes from a lookup"),
                 arguments("\"column\": \"orders.day\"", "\"column\": \"paid\"", "orders.paid is BOOLEAN. Partition by"),
                 arguments("\"month\"", "\"0 days\"", "'0 days' is not a segment size."),
                 arguments("\"stores.manager\"", "\"orders.qty\"", "orders.qty cannot be derived"),
-                arguments("\"mandatory\": [\"day\"]", "\"mandatory\": [\"manager\"]", "mandatory[0]: 'manager' is not in this group's \"includes\"."),
-                arguments("\"joints\": []", "\"joints\": [[\"city\", \"stores.country\"]]", "are levels of a hierarchy"),
-                arguments("\"stores.city\"]]", "\"stores.city\"], [\"city\", \"day\"]]", "hierarchies[1][0]: 'city' is already at"),
+                arguments(
+                        "\"mandatory\": [\"day\"]",
+                        "\"mandatory\": [\"manager\"]",
+                        "mandatory[0]: 'manager' is not in this group's \"includes\"."),
+                arguments(
+                        "\"joints\": []", "\"joints\": [[\"city\", \"stores.country\"]]", "are levels of a hierarchy"),
+                arguments(
+                        "\"stores.city\"]]",
+                        "\"stores.city\"], [\"city\", \"day\"]]",
+                        "hierarchies[1][0]: 'city' is already at"),
                 arguments("\"maxDimensions\": 2", "\"maxDimensions\": 0", "Expected a whole number from 1 up"),
-                arguments("[[\"manager\", ", "[[\"orders.qty\", ", "cuboids[0][0]: 'orders.qty' is not a dimension of this cube. Add it"),
+                arguments(
+                        "[[\"manager\", ",
+                        "[[\"orders.qty\", ",
+                        "cuboids[0][0]: 'orders.qty' is not a dimension of this cube. Add it"),
                 arguments("buyer, 10)", "buyer)", "Write it as TOP_N(SUM(x), column, n)"),
                 arguments("\"2x\"", "\"lots\"", "'lots' is not a budget."),
                 arguments("\"2x\"", "1e999999999", "is not a budget."),
-                arguments("\"path\": \"regions.csv\"", "\"hive\": \"geo.regions\"", "tables[2].source.hive: 'hive' is not supported yet."),
-                arguments("\"path\": \"regions.csv\"", "\"pth\": \"r.csv\"", "The key 'path' is missing. Is 'pth' meant to be it?"),
+                arguments(
+                        "\"path\": \"regions.csv\"",
+                        "\"hive\": \"geo.regions\"",
+                        "tables[2].source.hive: 'hive' is not supported yet."),
+                arguments(
+                        "\"path\": \"regions.csv\"",
+                        "\"pth\": \"r.csv\"",
+                        "The key 'path' is missing. Is 'pth' meant to be it?"),
                 arguments("\"filter\"", "\"retention\"", "'retention' is not supported yet."),
                 arguments("\"filter\"", "\"stream\"", "'stream' is not supported yet."));
     }
@@ -191,7 +246,8 @@ class ModelTest {
         for (int i = 0; i < 3000; i++) {
             StringBuilder text = new StringBuilder(SALES);
             int at = random.nextInt(text.length());
-            String junk = List.of("", "\"", "[", "}", ",", "null", "1", ".", "{}").get(random.nextInt(9));
+            String junk =
+                    List.of("", "\"", "[", "}", ",", "null", "1", ".", "{}").get(random.nextInt(9));
             text.replace(at, random.nextInt(20) == 0 ? text.length() : at + random.nextInt(12), junk);
             try {
                 assertThat(ModelReader.read("m.json", text.toString()).tables()).isNotEmpty();
