@@ -218,6 +218,7 @@ public final class CubeManager {
         return options.hasRange() ? Scope.RANGE : Scope.CHANGES;
     }
 
+    @SuppressWarnings("try")
     private BuildReport build(StoreHandle handle, Function<Project, Draft> drafts, Scope scope, BuildOptions options) {
         Catalog catalog = handle.catalog(project);
         Builder builder = new Builder(engine, progress, handle.store().location(), project, options.dryRun());
