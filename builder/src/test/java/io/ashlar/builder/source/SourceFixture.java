@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import io.ashlar.builder.TestSpark;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
@@ -36,13 +37,7 @@ abstract class SourceFixture {
     final List<String> excluded = new ArrayList<>();
 
     static SparkSession spark() {
-        return SparkSession.builder()
-                .master("local[2]")
-                .config("spark.ui.enabled", false)
-                .config("spark.driver.host", "127.0.0.1")
-                .config("spark.driver.bindAddress", "127.0.0.1")
-                .config("spark.log.level", "OFF")
-                .getOrCreate();
+        return TestSpark.session();
     }
 
     Path write(String name, String text) throws IOException {
