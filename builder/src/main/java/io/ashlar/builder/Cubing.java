@@ -56,11 +56,14 @@ record Cubing(
      * @param rows the sources' rows, each chunk tagged with its source's position
      * @return the parts that were written
      */
-    List<Part> fill(Manifest manifest, List<CuboidShape> shapes, Reuse reuse, JavaRDD<Chunk> rows, RoundPlanner.Sample sample) {
-        List<CuboidShape> wanted = shapes.stream().filter(shape -> reuse.cuboid(shape).isEmpty()).toList();
-        List<List<Part>> parts = facts == 0 || wanted.isEmpty() || site.request().dryRun()
-                ? Collections.nCopies(wanted.size(), List.of())
-                : make(wanted, rows, sample);
+    List<Part> fill(
+            Manifest manifest, List<CuboidShape> shapes, Reuse reuse, JavaRDD<Chunk> rows, RoundPlanner.Sample sample) {
+        List<CuboidShape> wanted =
+                shapes.stream().filter(shape -> reuse.cuboid(shape).isEmpty()).toList();
+        List<List<Part>> parts =
+                facts == 0 || wanted.isEmpty() || site.request().dryRun()
+                        ? Collections.nCopies(wanted.size(), List.of())
+                        : make(wanted, rows, sample);
         Iterator<List<Part>> next = parts.iterator();
         for (CuboidShape shape : shapes) {
             Made made = reuse.cuboid(shape).orElseGet(() -> new Made(shape, next.next()));
@@ -71,12 +74,21 @@ record Cubing(
 
     private List<List<Part>> make(List<CuboidShape> wanted, JavaRDD<Chunk> rows, RoundPlanner.Sample sample) {
         Step step = site.step("Cubing");
-        List<Integer> radices = keys.stream().map(key -> key.dictionary().size() + (key.hasNulls() ? 1 : 0)).toList();
-        CuboidTree tree = CuboidTree.plant(radices, inputs, gathering, sources, wanted.stream().map(this::node).toList());
-        List<Round> rounds = new RoundPlanner(tree, sample, site.tuning().bufferBytes(), site.spark().defaultParallelism())
+        List<Integer> radices = keys.stream()
+                .map(key -> key.dictionary().size() + (key.hasNulls() ? 1 : 0))
+                .toList();
+        CuboidTree tree = CuboidTree.plant(
+                radices,
+                inputs,
+                gathering,
+                sources,
+                wanted.stream().map(this::node).toList());
+        List<Round> rounds = new RoundPlanner(
+                        tree, sample, site.tuning().bufferBytes(), site.spark().defaultParallelism())
                 .rounds(site.tuning().strategy());
 
-        List<List<Part>> parts = Stream.<List<Part>>generate(ArrayList::new).limit(wanted.size()).toList();
+        List<List<Part>> parts =
+                Stream.<List<Part>>generate(ArrayList::new).limit(wanted.size()).toList();
         long[] counted = new long[wanted.size()];
         List<JavaRDD<Serializable>> kept = new ArrayList<>();
         try {
@@ -88,7 +100,8 @@ record Cubing(
                 if (!last) {
                     kept.add(Tasks.keep(outputs));
                 }
-                List<Written> all = new ArrayList<>(step.share(i, rounds.size()).collect(Tasks.only(outputs, Written.class)));
+                List<Written> all =
+                        new ArrayList<>(step.share(i, rounds.size()).collect(Tasks.only(outputs, Written.class)));
                 all.sort(Comparator.comparingInt(Written::range));
                 for (Written written : all) {
                     int cuboid = round.ranges().get(written.range()).node() - sources.size();
@@ -115,11 +128,15 @@ record Cubing(
                 shape.plan().bytes());
     }
 
-    private static JavaRDD<Serializable> run(Round round, JavaRDD<Chunk> parents, Destination destination, boolean last) {
+    private static JavaRDD<Serializable> run(
+            Round round, JavaRDD<Chunk> parents, Destination destination, boolean last) {
         Shipped<Round> shipped = new Shipped<>(round, Round.class);
-        int[] partitionOf = round.ranges().stream().mapToInt(Round.Range::partition).toArray();
+        int[] partitionOf =
+                round.ranges().stream().mapToInt(Round.Range::partition).toArray();
         JavaRDD<Chunk> shuffled = Tasks.shuffle(
-                Tasks.run(parents, partition -> new TreeWalk(shipped.get())), round.partitions(), chunk -> partitionOf[chunk.tag()]);
+                Tasks.run(parents, partition -> new TreeWalk(shipped.get())),
+                round.partitions(),
+                chunk -> partitionOf[chunk.tag()]);
         return Tasks.run(shuffled, partition -> writer(shipped.get(), destination, last));
     }
 
@@ -132,7 +149,8 @@ record Cubing(
             try (PartWriter writer = destination.startPart(handle, keyWidth)) {
                 writer.add(rows);
                 // A cube's first measure is its row count.
-                long facts = Arrays.stream(rows.column(keyWidth).longs(), 0, rows.size()).sum();
+                long facts = Arrays.stream(rows.column(keyWidth).longs(), 0, rows.size())
+                        .sum();
                 outputs.add(new Written(range, new Shipped<>(writer.finish(), Part.class), facts));
             }
             if (!last && round.tree().nodes().stream().anyMatch(other -> other.parent() == node)) {

@@ -29,7 +29,8 @@ import org.apache.spark.api.java.JavaRDD;
 /** Writes a sorted dictionary: on the driver when a census listed its values, and else in tasks, a range each. */
 final class DictionaryBuild {
     /** {@code known} holds values to leave out, and {@code limit} is about how many a task holds. */
-    private record Spec(Flattening flattening, Domain domain, Dimension.Encoding encoding, List<DictionaryRef> known, int limit) {
+    private record Spec(
+            Flattening flattening, Domain domain, Dimension.Encoding encoding, List<DictionaryRef> known, int limit) {
         Vector ordered(StoreHandle handle, Vector values) {
             Vector sorted = DistinctValues.sort(values);
             return known.isEmpty() ? sorted : new DistinctIds(handle, known).missing(sorted);
@@ -39,8 +40,15 @@ final class DictionaryBuild {
     private DictionaryBuild() {}
 
     /** A dictionary of a surveyed domain's values, other than those in the {@code known} dictionaries. */
-    static DictionaryRef write(Site site, SurveyedRows rows, Domain domain, Dimension.Encoding encoding, List<DictionaryRef> known, Step step) {
-        Spec spec = new Spec(rows.flattening(), domain, encoding, known, site.tuning().valueLimit(domain.type(), 2));
+    static DictionaryRef write(
+            Site site,
+            SurveyedRows rows,
+            Domain domain,
+            Dimension.Encoding encoding,
+            List<DictionaryRef> known,
+            Step step) {
+        Spec spec = new Spec(
+                rows.flattening(), domain, encoding, known, site.tuning().valueLimit(domain.type(), 2));
         Census.Result census = rows.census(domain);
         Vector values = census.values().column(0, domain.type());
         Store store = site.handle().store();
@@ -51,7 +59,9 @@ final class DictionaryBuild {
         Chunk starts = Chunk.of(0, Batch.of(starts(values, wanted)));
         Shipped<Spec> shipped = new Shipped<>(spec, Spec.class);
         JavaRDD<Chunk> ranges = Tasks.shuffle(
-                Tasks.run(rows.chunks(), partition -> new Splitter(shipped.get(), starts)), starts.rows() + 1, Chunk::tag);
+                Tasks.run(rows.chunks(), partition -> new Splitter(shipped.get(), starts)),
+                starts.rows() + 1,
+                Chunk::tag);
         List<DictionaryWriter.Page> pages = step.collect(Tasks.run(ranges, partition -> new PageWriter(shipped.get())));
         return DictionaryWriter.join(store, domain.type(), pages);
     }
@@ -62,7 +72,9 @@ final class DictionaryBuild {
         distinct.add(sample);
         Vector sorted = DistinctValues.sort(distinct.values());
         long ranges = Math.min(wantedRanges, sorted.size());
-        int[] rows = IntStream.range(1, (int) ranges).map(range -> (int) ((long) range * sorted.size() / ranges)).toArray();
+        int[] rows = IntStream.range(1, (int) ranges)
+                .map(range -> (int) ((long) range * sorted.size() / ranges))
+                .toArray();
         return sorted.take(rows, rows.length);
     }
 
@@ -76,7 +88,8 @@ final class DictionaryBuild {
         Splitter(Spec spec, Chunk starts) {
             this.spec = spec;
             this.starts = starts.column(0, spec.domain().type());
-            this.table = new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
+            this.table = new FlatTable(
+                    spec.flattening(), Tasks.open(spec.flattening().store()));
             this.distinct = new DistinctValues(spec.domain().type());
         }
 
@@ -90,13 +103,16 @@ final class DictionaryBuild {
         public Cursor<Chunk> finish() {
             Vector values = distinct.values();
             distinct = new DistinctValues(values.type());
-            List<VectorBuilder> ranges = Stream.generate(() -> new VectorBuilder(values.type(), 0)).limit(starts.size() + 1L).toList();
+            List<VectorBuilder> ranges = Stream.generate(() -> new VectorBuilder(values.type(), 0))
+                    .limit(starts.size() + 1L)
+                    .toList();
             for (int row = 0; row < values.size(); row++) {
                 ranges.get(rangeOf(values, row)).add(values, row);
             }
             return Cursor.of(IntStream.range(0, ranges.size())
                     .filter(range -> ranges.get(range).size() > 0)
-                    .mapToObj(range -> Chunk.of(range, Batch.of(ranges.get(range).build())))
+                    .mapToObj(
+                            range -> Chunk.of(range, Batch.of(ranges.get(range).build())))
                     .toList());
         }
 
@@ -123,8 +139,8 @@ final class DictionaryBuild {
         @Override
         public Cursor<DictionaryWriter.Page> finish() {
             StoreHandle handle = Tasks.open(spec.flattening().store());
-            return Cursor.of(DictionaryWriter.writePages(handle.store(), spec.ordered(handle, distinct.values()), spec.encoding()))
-                    ;
+            return Cursor.of(DictionaryWriter.writePages(
+                    handle.store(), spec.ordered(handle, distinct.values()), spec.encoding()));
         }
     }
 }

@@ -24,7 +24,8 @@ final class DistinctDictionaries {
     /** Appends a run of the values that a measure counts in these rows and that have no id yet. */
     void extend(Site site, SurveyedRows rows, Measure measure, Step step) {
         List<DictionaryRef> runs = runsByArgs.computeIfAbsent(measure.args(), args -> new ArrayList<>());
-        DictionaryRef run = DictionaryBuild.write(site, rows, Domain.of(measure), Dimension.Encoding.AUTO, List.copyOf(runs), step);
+        DictionaryRef run =
+                DictionaryBuild.write(site, rows, Domain.of(measure), Dimension.Encoding.AUTO, List.copyOf(runs), step);
         if (run.size() > 0) {
             runs.add(run);
         }
@@ -37,6 +38,8 @@ final class DistinctDictionaries {
     }
 
     List<DistinctDictionary> all() {
-        return runsByArgs.entrySet().stream().map(entry -> new DistinctDictionary(entry.getKey(), List.copyOf(entry.getValue()))).toList();
+        return runsByArgs.entrySet().stream()
+                .map(entry -> new DistinctDictionary(entry.getKey(), List.copyOf(entry.getValue())))
+                .toList();
     }
 }

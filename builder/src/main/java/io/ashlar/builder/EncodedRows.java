@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The encoded flat table and its statistics. The pass that makes it also writes the raw rows. */
 final class EncodedRows implements AutoCloseable {
-    private record Spec(Flattening flattening, Layout layout, @Nullable RawLayout raw, long rows, long bufferBytes) {}
+    private record Spec(
+            Flattening flattening, Layout layout, @Nullable RawLayout raw, long rows, long bufferBytes) {}
 
     private record Findings(FlatStatistics statistics, List<Shipped<Part>> rawParts) implements Serializable {}
 
@@ -37,8 +38,10 @@ final class EncodedRows implements AutoCloseable {
     private final Findings findings;
 
     /** {@code flattening} has every dictionary. No raw rows are written when {@code raw} is null. */
-    EncodedRows(Site site, SurveyedRows facts, Flattening flattening, Layout layout, @Nullable RawLayout raw, Step step) {
-        Shipped<Spec> spec = new Shipped<>(new Spec(flattening, layout, raw, facts.rows(), site.tuning().bufferBytes()), Spec.class);
+    EncodedRows(
+            Site site, SurveyedRows facts, Flattening flattening, Layout layout, @Nullable RawLayout raw, Step step) {
+        Shipped<Spec> spec = new Shipped<>(
+                new Spec(flattening, layout, raw, facts.rows(), site.tuning().bufferBytes()), Spec.class);
         Destination destination = site.facts();
         this.kept = Tasks.keep(Tasks.run(facts.chunks(), partition -> new Encoder(spec.get(), destination, partition)));
         try {
@@ -88,9 +91,12 @@ final class EncodedRows implements AutoCloseable {
             RawLayout rawLayout = spec.raw();
             this.layout = spec.layout();
             this.table = new FlatTable(spec.flattening(), handle);
-            this.statistics = new FlatStatistics.Gatherer(layout.keys().size(), layout.inputs().size(), spec.rows(), partition);
+            this.statistics = new FlatStatistics.Gatherer(
+                    layout.keys().size(), layout.inputs().size(), spec.rows(), partition);
             this.raw = rawLayout == null ? null : new RawWriter(rawLayout, destination, handle, spec.bufferBytes());
-            spec.flattening().distinctDictionaries().forEach(each -> ids.put(each.args(), new DistinctIds(handle, each.runs())));
+            spec.flattening()
+                    .distinctDictionaries()
+                    .forEach(each -> ids.put(each.args(), new DistinctIds(handle, each.runs())));
         }
 
         @Override
@@ -105,7 +111,10 @@ final class EncodedRows implements AutoCloseable {
             }
             for (Layout.Input input : layout.inputs()) {
                 List<Expr> args = input.domain().args();
-                columns.add(input.counted().isEmpty() ? rows.values(args.get(0)) : rows.ids(args, Objects.requireNonNull(ids.get(input.counted()))));
+                columns.add(
+                        input.counted().isEmpty()
+                                ? rows.values(args.get(0))
+                                : rows.ids(args, Objects.requireNonNull(ids.get(input.counted()))));
             }
             Batch flat = new Batch(rows.size(), columns);
             Chunk encoded = Chunk.of(0, flat);
@@ -116,7 +125,9 @@ final class EncodedRows implements AutoCloseable {
         @Override
         public Cursor<Serializable> finish() {
             List<Part> parts = raw == null ? List.of() : raw.finish();
-            return Worker.only(new Findings(statistics.finish(), parts.stream().map(part -> new Shipped<>(part, Part.class)).toList()));
+            return Worker.only(new Findings(
+                    statistics.finish(),
+                    parts.stream().map(part -> new Shipped<>(part, Part.class)).toList()));
         }
 
         @Override

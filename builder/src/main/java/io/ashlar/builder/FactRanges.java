@@ -35,7 +35,8 @@ final class FactRanges {
     private FactRanges() {}
 
     /** For each range, batches of the star's fact columns. */
-    static List<JavaRDD<Batch>> split(Site site, Flattening flattening, JavaRDD<Batch> source, List<PartitionRange> ranges) {
+    static List<JavaRDD<Batch>> split(
+            Site site, Flattening flattening, JavaRDD<Batch> source, List<PartitionRange> ranges) {
         Shipped<Spec> spec = new Shipped<>(new Spec(flattening, ranges), Spec.class);
         if (ranges.size() == 1) {
             return List.of(Tasks.run(source, partition -> {
@@ -45,13 +46,17 @@ final class FactRanges {
         }
         long bufferBytes = site.tuning().bufferBytes();
         int sourceTasks = source.getNumPartitions();
-        int tasksEach = Math.max(1, Math.min(sourceTasks, Math.max(site.spark().defaultParallelism(), sourceTasks / ranges.size())));
+        int tasksEach = Math.max(
+                1, Math.min(sourceTasks, Math.max(site.spark().defaultParallelism(), sourceTasks / ranges.size())));
         JavaRDD<Chunk> dealt = Tasks.shuffle(
                 Tasks.run(source, partition -> new Dealer(spec.get(), bufferBytes)),
                 ranges.size() * tasksEach,
                 chunk -> chunk.tag() * tasksEach + TaskContext.getPartitionId() % tasksEach);
         return IntStream.range(0, ranges.size())
-                .mapToObj(range -> decode(PartitionPruningRDD.create(dealt.rdd(), new OfRange(range, tasksEach)).toJavaRDD(), spec))
+                .mapToObj(range -> decode(
+                        PartitionPruningRDD.create(dealt.rdd(), new OfRange(range, tasksEach))
+                                .toJavaRDD(),
+                        spec))
                 .toList();
     }
 
@@ -106,16 +111,25 @@ final class FactRanges {
 
         @Override
         public Cursor<Chunk> finish() {
-            Batch facts = Batch.concat(types, buffer.stream().map(FactFilter.Owned::facts).toList());
-            long[] owners = Batch.concat(List.of(SqlType.INTEGER), buffer.stream().map(owned -> Batch.of(owned.ranges())).toList()).column(0).longs();
+            Batch facts = Batch.concat(
+                    types, buffer.stream().map(FactFilter.Owned::facts).toList());
+            long[] owners = Batch.concat(
+                            List.of(SqlType.INTEGER),
+                            buffer.stream()
+                                    .map(owned -> Batch.of(owned.ranges()))
+                                    .toList())
+                    .column(0)
+                    .longs();
             buffer.clear();
             buffered = 0;
-            int[] order = Groups.of(facts.size(), List.of(ranges), only -> owners).order();
+            int[] order =
+                    Groups.of(facts.size(), List.of(ranges), only -> owners).order();
             List<Chunk> chunks = new ArrayList<>();
             int from = 0;
             for (int to = 1; to <= order.length; to++) {
                 if (to == order.length || owners[order[to]] != owners[order[from]] || to - from == Block.MAX_ROWS) {
-                    chunks.add(Chunk.of((int) owners[order[from]], facts.take(Arrays.copyOfRange(order, from, to), to - from)));
+                    chunks.add(Chunk.of(
+                            (int) owners[order[from]], facts.take(Arrays.copyOfRange(order, from, to), to - from)));
                     from = to;
                 }
             }

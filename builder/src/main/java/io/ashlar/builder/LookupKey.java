@@ -13,10 +13,21 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Some columns of a lookup's rows, taken as a key. The functions take a column's name. */
-record LookupKey(TableName table, List<String> columns, Function<String, Dictionary> dictionaries, Function<String, int[]> codes) {
+record LookupKey(
+        TableName table,
+        List<String> columns,
+        Function<String, Dictionary> dictionaries,
+        Function<String, int[]> codes) {
     Groups group(int rows) {
-        List<Integer> radices = columns.stream().map(column -> dictionaries.apply(column).ref().size() + 1).toList();
-        return Groups.of(rows, radices, position -> Arrays.stream(codes.apply(columns.get(position))).asLongStream().toArray());
+        List<Integer> radices = columns.stream()
+                .map(column -> dictionaries.apply(column).ref().size() + 1)
+                .toList();
+        return Groups.of(
+                rows,
+                radices,
+                position -> Arrays.stream(codes.apply(columns.get(position)))
+                        .asLongStream()
+                        .toArray());
     }
 
     /** Keys with a NULL match nothing, so they may repeat. */
@@ -39,7 +50,9 @@ record LookupKey(TableName table, List<String> columns, Function<String, Diction
     }
 
     private boolean hasNull(int row) {
-        return columns.stream().anyMatch(column -> codes.apply(column)[row] == dictionaries.apply(column).ref().size());
+        return columns.stream()
+                .anyMatch(column -> codes.apply(column)[row]
+                        == dictionaries.apply(column).ref().size());
     }
 
     private String describe(int row) {

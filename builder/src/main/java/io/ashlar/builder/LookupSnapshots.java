@@ -48,7 +48,10 @@ final class LookupSnapshots {
 
     /** The snapshots are loaded, and each join's keys are unique in them. */
     List<Lookup> take() {
-        List<Table> tables = site.star().tables().stream().skip(1).filter(table -> !keysOf(table).isEmpty()).toList();
+        List<Table> tables = site.star().tables().stream()
+                .skip(1)
+                .filter(table -> !keysOf(table).isEmpty())
+                .toList();
         if (tables.isEmpty()) {
             return List.of();
         }
@@ -56,13 +59,21 @@ final class LookupSnapshots {
         // Most lookups are one task's work, so they are read side by side.
         ExecutorService threads = Executors.newFixedThreadPool(site.spark().defaultParallelism());
         try {
-            List<Future<Lookup>> pending = tables.stream().map(table -> threads.submit(() -> snapshot(table))).toList();
+            List<Future<Lookup>> pending = tables.stream()
+                    .map(table -> threads.submit(() -> snapshot(table)))
+                    .toList();
             List<Lookup> lookups = new ArrayList<>();
             for (Future<Lookup> lookup : pending) {
                 lookups.add(lookup.get());
                 step.share(lookups.size() - 1, tables.size()).done();
             }
-            site.lookups().load(site.handle(), lookups.stream().filter(this::isNew).flatMap(lookup -> parts(lookup).stream()).toList());
+            site.lookups()
+                    .load(
+                            site.handle(),
+                            lookups.stream()
+                                    .filter(this::isNew)
+                                    .flatMap(lookup -> parts(lookup).stream())
+                                    .toList());
             return lookups;
         } catch (ExecutionException | InterruptedException e) {
             throw Step.failure(e);
@@ -72,40 +83,60 @@ final class LookupSnapshots {
     }
 
     private Lookup snapshot(Table table) {
-        Optional<Lookup> given = site.request().lookups().stream().filter(lookup -> lookup.table().equals(table.name())).findFirst();
+        Optional<Lookup> given = site.request().lookups().stream()
+                .filter(lookup -> lookup.table().equals(table.name()))
+                .findFirst();
         if (given.isPresent() && !site.request().dryRun()) {
             requireUniqueKeys(table, given.get());
             return given.get();
         }
         // A dry run works on copies. A snapshot that the catalog lacks came from another dry run, and is gone.
         Optional<Lookup> stored = before.lookup(table.name());
-        Optional<Segment> copied = stored.filter(lookup -> given.isPresent() && parts(lookup).equals(parts(given.get()))).map(Lookup::rows);
-        String print = copied.map(Segment::sourcePrint).or(() -> Sources.fingerprint(table.source())).orElse("");
-        JavaRDD<Batch> rows = copied.flatMap(segment -> StoredRows.values(site.spark(), site.request().store(), segment, columns(table)))
+        Optional<Segment> copied = stored.filter(
+                        lookup -> given.isPresent() && parts(lookup).equals(parts(given.get())))
+                .map(Lookup::rows);
+        String print = copied.map(Segment::sourcePrint)
+                .or(() -> Sources.fingerprint(table.source()))
+                .orElse("");
+        JavaRDD<Batch> rows = copied.flatMap(segment ->
+                        StoredRows.values(site.spark(), site.request().store(), segment, columns(table)))
                 .orElseGet(() -> Sources.read(spark, table));
         Lookup taken = write(table, rows, print);
-        return stored.filter(old -> !site.request().dryRun() && old.prints().equals(taken.prints()) && sortKey(old).equals(sortKey(taken)))
+        return stored.filter(old -> !site.request().dryRun()
+                        && old.prints().equals(taken.prints())
+                        && sortKey(old).equals(sortKey(taken)))
                 .map(old -> withSourcePrint(old, print))
                 .orElse(taken);
     }
 
     private Lookup write(Table table, JavaRDD<Batch> source, String print) {
-        Star alone = new Star(table.name().name(), List.of(table), List.of(), Expr.Literal.TRUE, null, List.of(), true, false);
+        Star alone = new Star(
+                table.name().name(), List.of(table), List.of(), Expr.Literal.TRUE, null, List.of(), true, false);
         Flattening flattening = new Flattening(site.store(), alone, List.of(), List.of(), List.of());
         List<Expr.Column> columns = columns(table);
-        try (SurveyedRows rows = new SurveyedRows(site, flattening, source, columns.stream().map(Domain::of).toList(), Step.QUIET)) {
+        try (SurveyedRows rows = new SurveyedRows(
+                site, flattening, source, columns.stream().map(Domain::of).toList(), Step.QUIET)) {
             List<StoredColumn.Coded> coded = new ArrayList<>();
             for (Expr.Column column : columns) {
-                DictionaryRef dictionary = DictionaryBuild.write(site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET);
+                DictionaryRef dictionary = DictionaryBuild.write(
+                        site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET);
                 coded.add(new StoredColumn.Coded(column, dictionary, rows.hasNulls(coded.size())));
             }
-            List<Flattening.Coding> codings = coded.stream().map(column -> new Flattening.Coding(column.expr(), column.dictionary())).toList();
+            List<Flattening.Coding> codings = coded.stream()
+                    .map(column -> new Flattening.Coding(column.expr(), column.dictionary()))
+                    .toList();
             Shipped<SnapshotWriter.Spec> spec = new Shipped<>(
-                    new SnapshotWriter.Spec(flattening.with(codings, List.of()), coded, keysOf(table), Math.toIntExact(rows.rows()), print),
+                    new SnapshotWriter.Spec(
+                            flattening.with(codings, List.of()),
+                            coded,
+                            keysOf(table),
+                            Math.toIntExact(rows.rows()),
+                            print),
                     SnapshotWriter.Spec.class);
             Destination destination = site.lookups();
             JavaRDD<Chunk> inOneTask = rows.chunks().coalesce(1);
-            JavaRDD<Shipped<Lookup>> written = Tasks.run(inOneTask, partition -> new SnapshotWriter(spec.get(), destination));
+            JavaRDD<Shipped<Lookup>> written =
+                    Tasks.run(inOneTask, partition -> new SnapshotWriter(spec.get(), destination));
             return Step.QUIET.collect(written).get(0).get();
         }
     }
@@ -122,14 +153,16 @@ final class LookupSnapshots {
 
     private boolean isNew(Lookup lookup) {
         return site.request().dryRun()
-                || Stream.concat(site.request().lookups().stream(), before.lookups().stream()).noneMatch(old -> parts(old).equals(parts(lookup)));
+                || Stream.concat(site.request().lookups().stream(), before.lookups().stream())
+                        .noneMatch(old -> parts(old).equals(parts(lookup)));
     }
 
     /** The key columns of each join to a table. The first are its sort key. */
     private List<List<String>> keysOf(Table table) {
         return site.star().joins().stream()
                 .filter(join -> join.table().equals(table.name()))
-                .map(join -> join.keys().stream().map(Expr.Column::name).distinct().toList())
+                .map(join ->
+                        join.keys().stream().map(Expr.Column::name).distinct().toList())
                 .distinct()
                 .toList();
     }
@@ -154,7 +187,16 @@ final class LookupSnapshots {
         if (old.sourcePrint().equals(print)) {
             return lookup;
         }
-        Segment rows = new Segment(UUID.randomUUID().toString(), old.range(), old.rows(), old.columns(), old.raw(), old.cuboids(), old.lookupPrints(), print, old.built());
+        Segment rows = new Segment(
+                UUID.randomUUID().toString(),
+                old.range(),
+                old.rows(),
+                old.columns(),
+                old.raw(),
+                old.cuboids(),
+                old.lookupPrints(),
+                print,
+                old.built());
         return new Lookup(lookup.table(), rows, lookup.prints());
     }
 }

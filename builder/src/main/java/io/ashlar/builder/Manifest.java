@@ -38,16 +38,32 @@ final class Manifest {
     }
 
     void add(CuboidShape shape, List<Part> parts) {
-        cuboids.add(new Cuboid(shape.plan().cube(), positionsOf(shape.columns()), shape.keys().size(), parts));
+        cuboids.add(new Cuboid(
+                shape.plan().cube(), positionsOf(shape.columns()), shape.keys().size(), parts));
     }
 
     Segment finish(long rows) {
         Map<String, Map<String, String>> prints = new LinkedHashMap<>();
-        flattening.star().joins().forEach(join -> prints.put(join.alias(), flattening.lookup(join).prints()));
-        return new Segment(UUID.randomUUID().toString(), range, rows, List.copyOf(positions.keySet()), raw, List.copyOf(cuboids), prints, sourcePrint, Instant.now());
+        flattening
+                .star()
+                .joins()
+                .forEach(
+                        join -> prints.put(join.alias(), flattening.lookup(join).prints()));
+        return new Segment(
+                UUID.randomUUID().toString(),
+                range,
+                rows,
+                List.copyOf(positions.keySet()),
+                raw,
+                List.copyOf(cuboids),
+                prints,
+                sourcePrint,
+                Instant.now());
     }
 
     private List<Integer> positionsOf(List<StoredColumn> columns) {
-        return columns.stream().map(column -> positions.computeIfAbsent(column, unlisted -> positions.size())).toList();
+        return columns.stream()
+                .map(column -> positions.computeIfAbsent(column, unlisted -> positions.size()))
+                .toList();
     }
 }

@@ -1,8 +1,5 @@
 package io.ashlar.builder;
 
-import org.apache.hadoop.fs.Path;
-import java.io.IOException;
-import org.slf4j.LoggerFactory;
 import io.ashlar.builder.flat.Flattening;
 import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.spark.Step;
@@ -20,13 +17,16 @@ import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.vector.Batch;
 import java.io.File;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.slf4j.LoggerFactory;
 
 /** Builds segments and lookup snapshots with Spark. It writes and loads data, and commits nothing. */
 public final class Pipeline {
@@ -40,13 +40,17 @@ public final class Pipeline {
         this.spark = spark;
         this.site = site;
         this.before = before;
-        this.distinct = new DistinctDictionaries(site.request().dryRun() ? List.of() : site.request().distinctDictionaries());
+        this.distinct = new DistinctDictionaries(
+                site.request().dryRun() ? List.of() : site.request().distinctDictionaries());
     }
 
     /** Stages files in this machine's temporary folder, or under the Hadoop URL in {@code spark.ashlar.staging}. */
     public static BuildResult build(SparkSession spark, BuildRequest request, BuildProgress progress) {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-        String parent = context.getConf().get("spark.ashlar.staging", FileUtils.getTempDirectory().toURI().toString());
+        String parent = context.getConf()
+                .get(
+                        "spark.ashlar.staging",
+                        FileUtils.getTempDirectory().toURI().toString());
         Path staging = new Path(parent, "ashlar-staging-" + UUID.randomUUID());
         try {
             return build(spark, request, progress, staging.toString(), Tuning.of(context));
@@ -56,7 +60,8 @@ public final class Pipeline {
     }
 
     /** {@code staging} is a folder, as a Hadoop URL, that every task can write to and that the caller deletes. */
-    public static BuildResult build(SparkSession spark, BuildRequest request, BuildProgress progress, String staging, Tuning tuning) {
+    public static BuildResult build(
+            SparkSession spark, BuildRequest request, BuildProgress progress, String staging, Tuning tuning) {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
         File scratch = new File(FileUtils.getTempDirectory(), "ashlar-dry-run-" + UUID.randomUUID());
         // A dry run needs dictionaries and snapshots too. A cluster's tasks cannot reach a scratch store, so there they
@@ -65,8 +70,11 @@ public final class Pipeline {
         try (StoreHandle stored = StoreHandle.open(request.store());
                 StoreHandle handle = StoreHandle.openOrCreate(written)) {
             Site site = new Site(context, request, handle, staging, tuning, progress);
-            BuildResult result = new Pipeline(spark, site, stored.catalog(request.project()).current()).run();
-            return request.dryRun() ? new BuildResult(List.of(), result.lookups(), request.distinctDictionaries(), result.plans()) : result;
+            BuildResult result =
+                    new Pipeline(spark, site, stored.catalog(request.project()).current()).run();
+            return request.dryRun()
+                    ? new BuildResult(List.of(), result.lookups(), request.distinctDictionaries(), result.plans())
+                    : result;
         } catch (Exception e) {
             throw Step.failure(e);
         } finally {
@@ -94,10 +102,19 @@ public final class Pipeline {
         List<Segment> segments = built.stream().map(SegmentBuild.Built::segment).toList();
         if (!request.dryRun() && !segments.isEmpty()) {
             Step loading = site.step("Loading");
-            site.facts().load(site.handle(), built.stream().flatMap(each -> each.newParts().stream()).toList());
+            site.facts()
+                    .load(
+                            site.handle(),
+                            built.stream()
+                                    .flatMap(each -> each.newParts().stream())
+                                    .toList());
             loading.done();
         }
-        return new BuildResult(segments, lookups, distinct.all(), built.stream().map(SegmentBuild.Built::plan).toList());
+        return new BuildResult(
+                segments,
+                lookups,
+                distinct.all(),
+                built.stream().map(SegmentBuild.Built::plan).toList());
     }
 
     private void read(Flattening flattening) {
@@ -113,10 +130,14 @@ public final class Pipeline {
 
     private SegmentBuild.Built recube(Flattening flattening, Segment segment) {
         Star star = site.star();
-        Reuse reuse = Reuse.of(segment, flattening, before.model(star.name()).map(ModelState::star).orElse(star));
+        Reuse reuse = Reuse.of(
+                segment,
+                flattening,
+                before.model(star.name()).map(ModelState::star).orElse(star));
         Manifest manifest = new Manifest(flattening, segment.range(), segment.sourcePrint());
         if (segment.rows() == 0) {
-            return new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING).build(site.spark().emptyRDD());
+            return new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING)
+                    .build(site.spark().emptyRDD());
         }
         if (segment.raw() == null && !star.rawRows()) {
             return new RollupBuild(nextSite(), segment, manifest, reuse).build();

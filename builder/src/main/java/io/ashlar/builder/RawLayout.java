@@ -47,7 +47,10 @@ record RawLayout(List<StoredColumn> columns, int keyWidth) {
                 columns.add(new StoredColumn.Plain(column, hasNulls));
                 continue;
             }
-            boolean leads = partitioning != null && partitioning.column().equals(column) && dictionary.size() > 1 && rows.rows() >= LEAST_ROWS_SORTED;
+            boolean leads = partitioning != null
+                    && partitioning.column().equals(column)
+                    && dictionary.size() > 1
+                    && rows.rows() >= LEAST_ROWS_SORTED;
             columns.add(leads ? 0 : columns.size(), new StoredColumn.Coded(column, dictionary, hasNulls));
             keyWidth += leads ? 1 : 0;
         }

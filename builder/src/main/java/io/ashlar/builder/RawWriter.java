@@ -34,7 +34,9 @@ final class RawWriter implements AutoCloseable {
 
     void add(FlatTable.Rows rows) {
         List<Vector> columns = layout.columns().stream()
-                .map(column -> column instanceof StoredColumn.Coded coded ? rows.codes(coded.expr()) : rows.values(((StoredColumn.Plain) column).expr()))
+                .map(column -> column instanceof StoredColumn.Coded coded
+                        ? rows.codes(coded.expr())
+                        : rows.values(((StoredColumn.Plain) column).expr()))
                 .toList();
         Batch batch = new Batch(rows.size(), columns);
         if (layout.keyWidth() == 0) {
@@ -64,7 +66,8 @@ final class RawWriter implements AutoCloseable {
     }
 
     private void writeSorted() {
-        Batch rows = Batch.concat(layout.columns().stream().map(StoredColumn::storedType).toList(), buffer);
+        Batch rows = Batch.concat(
+                layout.columns().stream().map(StoredColumn::storedType).toList(), buffer);
         buffer.clear();
         buffered = 0;
         long[] keys = rows.column(0).longs();

@@ -44,11 +44,13 @@ final class Reuse {
 
     static AshlarException mustRead(Star star, PartitionRange range, String reason) {
         String rows = range.values()
-                ? "from %s to %s".formatted(Objects.toString(range.from(), "the start"), Objects.toString(range.to(), "the end"))
+                ? "from %s to %s"
+                        .formatted(Objects.toString(range.from(), "the start"), Objects.toString(range.to(), "the end"))
                 : "with no partition value";
         return new AshlarException(
                 AshlarException.Code.NOT_BUILT,
-                "The rows of '%s' %s must be read again, since %s. Refresh that range from its source.".formatted(star.name(), rows, reason));
+                "The rows of '%s' %s must be read again, since %s. Refresh that range from its source."
+                        .formatted(star.name(), rows, reason));
     }
 
     boolean isCurrent(StoredColumn column) {
@@ -63,7 +65,8 @@ final class Reuse {
         }
         Map<Expr, StoredColumn> stored = StoredRows.rawColumns(old);
         boolean fits = stored.keySet().equals(Set.<Expr>copyOf(star.factColumns()))
-                && RawLayout.alwaysCoded(star).stream().allMatch(column -> wanted.columns().contains(stored.get(column)));
+                && RawLayout.alwaysCoded(star).stream()
+                        .allMatch(column -> wanted.columns().contains(stored.get(column)));
         return fits ? Optional.of(new RawLayout(List.copyOf(stored.values()), raw.keyWidth())) : Optional.empty();
     }
 
@@ -79,9 +82,16 @@ final class Reuse {
         for (Cuboid cuboid : old.cuboids()) {
             List<StoredColumn> columns = StoredRows.columnsOf(old, cuboid);
             List<StoredColumn> states = columns.subList(cuboid.keyWidth(), columns.size());
-            if (columns.subList(0, cuboid.keyWidth()).equals(shape.keys()) && Set.copyOf(states).equals(Set.<StoredColumn>copyOf(shape.states()))) {
+            if (columns.subList(0, cuboid.keyWidth()).equals(shape.keys())
+                    && Set.copyOf(states).equals(Set.<StoredColumn>copyOf(shape.states()))) {
                 return Optional.of(new Cubing.Made(
-                        new CuboidShape(shape.plan(), shape.keys(), states.stream().map(StoredColumn.State.class::cast).toList()), cuboid.parts()));
+                        new CuboidShape(
+                                shape.plan(),
+                                shape.keys(),
+                                states.stream()
+                                        .map(StoredColumn.State.class::cast)
+                                        .toList()),
+                        cuboid.parts()));
             }
         }
         return Optional.empty();
@@ -89,15 +99,19 @@ final class Reuse {
 
     private static Stream<Expr> expressions(StoredColumn column) {
         if (column instanceof StoredColumn.State state) {
-            return Stream.concat(state.measure().args().stream(), Stream.of(state.measure().filter()));
+            return Stream.concat(
+                    state.measure().args().stream(), Stream.of(state.measure().filter()));
         }
-        return Stream.of(column instanceof StoredColumn.Coded coded ? coded.expr() : ((StoredColumn.Plain) column).expr());
+        return Stream.of(
+                column instanceof StoredColumn.Coded coded ? coded.expr() : ((StoredColumn.Plain) column).expr());
     }
 
     /** Whether every lookup column that an expression reads, and every key on the way there, is as it was. */
     private static boolean isCurrent(Expr expr, Segment old, Flattening now, Star builtFor) {
         for (Expr reference : Exprs.references(expr)) {
-            Optional<Join> joined = reference instanceof Expr.Matched matched ? now.star().join(matched.alias()) : now.joinOf(reference);
+            Optional<Join> joined = reference instanceof Expr.Matched matched
+                    ? now.star().join(matched.alias())
+                    : now.joinOf(reference);
             if (joined.isEmpty()) {
                 if (!now.star().factColumns().contains(reference)) {
                     return false;
@@ -107,9 +121,11 @@ final class Reuse {
             Join join = joined.get();
             Map<String, String> then = old.lookupPrints().getOrDefault(join.alias(), Map.of());
             Predicate<Expr.Column> same = column -> then.containsKey(column.name())
-                    && Objects.equals(then.get(column.name()), now.lookup(join).prints().get(column.name()));
+                    && Objects.equals(
+                            then.get(column.name()), now.lookup(join).prints().get(column.name()));
             boolean sameJoin = builtFor.join(join.alias())
-                    .filter(was -> was.keys().equals(join.keys()) && was.foreignKeys().equals(join.foreignKeys()))
+                    .filter(was ->
+                            was.keys().equals(join.keys()) && was.foreignKeys().equals(join.foreignKeys()))
                     .isPresent();
             if (!sameJoin
                     || (reference instanceof Expr.Column column && !same.test(column))

@@ -63,14 +63,19 @@ final class RollupBuild {
         long rawBytes = old.cuboids().stream().mapToLong(Cuboid::bytes).sum();
         List<CuboidShape> shapes = new ArrayList<>();
         for (Cube cube : star.cubes()) {
-            List<StoredColumn.State> cubeStates = require(Layout.stored(cube, sum -> require(List.of(sum), states).get(0).hasNulls()), states);
-            for (PlannedCuboid plan : CuboidPlanner.plan(star, cube, new Sizes(star.storedDimensions(cube), cubeStates), rawBytes)) {
+            List<StoredColumn.State> cubeStates = require(
+                    Layout.stored(
+                            cube, sum -> require(List.of(sum), states).get(0).hasNulls()),
+                    states);
+            for (PlannedCuboid plan :
+                    CuboidPlanner.plan(star, cube, new Sizes(star.storedDimensions(cube), cubeStates), rawBytes)) {
                 shapes.add(new CuboidShape(plan, require(Layout.keyOf(star, plan.dimensions()), keys), cubeStates));
             }
         }
         List<Cuboid> sources = shapes.stream()
                 .filter(shape -> reuse.cuboid(shape).isEmpty())
-                .map(shape -> smallestWith(shape.columns()).orElseThrow(() -> lacking(shape.plan().dimensions() + " with the cube's measures")))
+                .map(shape -> smallestWith(shape.columns())
+                        .orElseThrow(() -> lacking(shape.plan().dimensions() + " with the cube's measures")))
                 .distinct()
                 .toList();
 
@@ -79,15 +84,24 @@ final class RollupBuild {
         List<CuboidTree.Node> nodes = new ArrayList<>();
         JavaRDD<Chunk> rows = site.spark().emptyRDD();
         for (Cuboid source : sources) {
-            List<StoredColumn> columns = StoredRows.columnsOf(old, source).stream().filter(reuse::isCurrent).toList();
-            rows = rows.union(chunks(StoredRows.read(site.spark(), site.request().store(), old, source, columns), nodes.size()));
-            nodes.add(CuboidTree.Node.ofCuboid(positions(columns, allKeys), positions(columns, allStates), source.rows(), source.bytes()));
+            List<StoredColumn> columns = StoredRows.columnsOf(old, source).stream()
+                    .filter(reuse::isCurrent)
+                    .toList();
+            rows = rows.union(
+                    chunks(StoredRows.read(site.spark(), site.request().store(), old, source, columns), nodes.size()));
+            nodes.add(CuboidTree.Node.ofCuboid(
+                    positions(columns, allKeys), positions(columns, allStates), source.rows(), source.bytes()));
         }
-        List<CuboidTree.State> gathering = states.keySet().stream().map(measure -> new CuboidTree.State(measure.kind(), List.of(), measure.type())).toList();
+        List<CuboidTree.State> gathering = states.keySet().stream()
+                .map(measure -> new CuboidTree.State(measure.kind(), List.of(), measure.type()))
+                .toList();
         List<Part> written = new Cubing(site, old.rows(), allKeys, allStates, List.of(), gathering, nodes)
                 .fill(manifest, shapes, reuse, rows, (source, key) -> firstKeys(sources.get(source), allKeys.get(key)));
         List<PlannedCuboid> plans = shapes.stream().map(CuboidShape::plan).toList();
-        return new SegmentBuild.Built(manifest.finish(old.rows()), new BuildResult.SegmentPlan(old.range(), old.rows(), rawBytes, plans), written);
+        return new SegmentBuild.Built(
+                manifest.finish(old.rows()),
+                new BuildResult.SegmentPlan(old.range(), old.rows(), rawBytes, plans),
+                written);
     }
 
     private static JavaRDD<Chunk> chunks(JavaRDD<Batch> batches, int tag) {
@@ -95,7 +109,10 @@ final class RollupBuild {
     }
 
     private static List<Integer> positions(List<StoredColumn> columns, List<? extends StoredColumn> among) {
-        return columns.stream().map(among::indexOf).filter(position -> position >= 0).toList();
+        return columns.stream()
+                .map(among::indexOf)
+                .filter(position -> position >= 0)
+                .toList();
     }
 
     /** The first row of each block is an even sample that costs no reading. */
@@ -110,11 +127,15 @@ final class RollupBuild {
     }
 
     private Optional<Cuboid> smallestWith(List<StoredColumn> columns) {
-        return old.cuboids().stream().filter(cuboid -> StoredRows.columnsOf(old, cuboid).containsAll(columns)).min(Comparator.comparingLong(Cuboid::rows));
+        return old.cuboids().stream()
+                .filter(cuboid -> StoredRows.columnsOf(old, cuboid).containsAll(columns))
+                .min(Comparator.comparingLong(Cuboid::rows));
     }
 
     private <K, C> List<C> require(List<K> wanted, Map<K, C> stored) {
-        return wanted.stream().map(each -> Optional.ofNullable(stored.get(each)).orElseThrow(() -> lacking(each))).toList();
+        return wanted.stream()
+                .map(each -> Optional.ofNullable(stored.get(each)).orElseThrow(() -> lacking(each)))
+                .toList();
     }
 
     private AshlarException lacking(Object what) {
@@ -151,8 +172,11 @@ final class RollupBuild {
 
         @Override
         public long guessRows(BitSet cuboid) {
-            double combinations = cuboid.stream().mapToDouble(dimension -> (double) cardinality(dimension)).reduce(1, (a, b) -> a * b);
-            return Math.min((long) combinations, parent(cuboid).map(Cuboid::rows).orElse(facts()));
+            double combinations = cuboid.stream()
+                    .mapToDouble(dimension -> (double) cardinality(dimension))
+                    .reduce(1, (a, b) -> a * b);
+            return Math.min(
+                    (long) combinations, parent(cuboid).map(Cuboid::rows).orElse(facts()));
         }
 
         @Override
@@ -162,13 +186,17 @@ final class RollupBuild {
 
         @Override
         public long bytes(BitSet cuboid, long rows) {
-            return parent(cuboid).map(parent -> (long) ((double) parent.bytes() / (double) parent.rows() * (double) rows)).orElse(UNAFFORDABLE);
+            return parent(cuboid)
+                    .map(parent -> (long) ((double) parent.bytes() / (double) parent.rows() * (double) rows))
+                    .orElse(UNAFFORDABLE);
         }
 
         private Optional<Cuboid> parent(BitSet cuboid) {
-            List<Expr> key = Layout.keyOf(star, cuboid.stream().mapToObj(dimensions::get).toList());
+            List<Expr> key =
+                    Layout.keyOf(star, cuboid.stream().mapToObj(dimensions::get).toList());
             return keys.keySet().containsAll(key)
-                    ? smallestWith(Stream.<StoredColumn>concat(require(key, keys).stream(), cubeStates.stream()).toList())
+                    ? smallestWith(Stream.<StoredColumn>concat(require(key, keys).stream(), cubeStates.stream())
+                            .toList())
                     : Optional.empty();
         }
     }

@@ -66,18 +66,28 @@ final class SegmentBuild {
         this.manifest = manifest;
         this.reuse = reuse;
         this.layout = Layout.of(star);
-        this.counted = layout.measures().stream().filter(measure -> measure.kind() == Measure.Kind.DISTINCT).toList();
+        this.counted = layout.measures().stream()
+                .filter(measure -> measure.kind() == Measure.Kind.DISTINCT)
+                .toList();
         // A lookup's column has its snapshot's dictionary, and a match gets one from the statistics.
-        layout.keys().stream().filter(key -> !(key instanceof Expr.Matched) && flattening.joinOf(key).isEmpty()).forEach(alwaysCoded::add);
+        layout.keys().stream()
+                .filter(key ->
+                        !(key instanceof Expr.Matched) && flattening.joinOf(key).isEmpty())
+                .forEach(alwaysCoded::add);
         if (star.rawRows()) {
             alwaysCoded.addAll(RawLayout.alwaysCoded(star));
-            star.factColumns().stream().filter(column -> column.type().equals(SqlType.VARCHAR) && !alwaysCoded.contains(column)).forEach(codedIfRepeated::add);
+            star.factColumns().stream()
+                    .filter(column -> column.type().equals(SqlType.VARCHAR) && !alwaysCoded.contains(column))
+                    .forEach(codedIfRepeated::add);
         }
     }
 
     /** {@code source} gives batches of the star's fact columns. */
     Built build(JavaRDD<Batch> source) {
-        List<Domain> domains = Stream.concat(Stream.concat(alwaysCoded.stream(), codedIfRepeated.stream()).map(Domain::of), counted.stream().map(Domain::of))
+        List<Domain> domains = Stream.concat(
+                        Stream.concat(alwaysCoded.stream(), codedIfRepeated.stream())
+                                .map(Domain::of),
+                        counted.stream().map(Domain::of))
                 .distinct()
                 .toList();
         Step reading = site.step("Reading " + star.fact().name());
@@ -86,16 +96,22 @@ final class SegmentBuild {
             writeDictionaries(facts);
             RawLayout raw = RawLayout.of(star, facts, dictionaries);
             Optional<RawLayout> keptRaw = reuse.raw(raw, star);
-            boolean writesRaw = star.rawRows() && keptRaw.isEmpty() && !site.request().dryRun();
+            boolean writesRaw =
+                    star.rawRows() && keptRaw.isEmpty() && !site.request().dryRun();
             Step encoding = site.step("Joining and encoding");
-            try (EncodedRows flat = new EncodedRows(site, facts, withDictionaries(), layout, writesRaw ? raw : null, encoding)) {
+            try (EncodedRows flat =
+                    new EncodedRows(site, facts, withDictionaries(), layout, writesRaw ? raw : null, encoding)) {
                 encoding.done();
                 newParts.addAll(flat.rawParts());
                 List<Part> rawParts = keptRaw.isPresent() ? reuse.rawParts() : flat.rawParts();
                 if (star.rawRows()) {
                     manifest.addRaw(keptRaw.orElse(raw), rawParts);
                 }
-                return cube(flat, rawParts.isEmpty() ? facts.bytes() : rawParts.stream().mapToLong(Part::bytes).sum());
+                return cube(
+                        flat,
+                        rawParts.isEmpty()
+                                ? facts.bytes()
+                                : rawParts.stream().mapToLong(Part::bytes).sum());
             }
         }
     }
@@ -104,14 +120,17 @@ final class SegmentBuild {
         Step step = site.step("Writing dictionaries");
         long mostCoded = Math.max(ALWAYS_CODED_VALUES, facts.rows() / 2);
         List<Expr> coded = Stream.concat(
-                        alwaysCoded.stream(), codedIfRepeated.stream().filter(text -> facts.census(Domain.of(text)).distinct() <= mostCoded))
+                        alwaysCoded.stream(),
+                        codedIfRepeated.stream()
+                                .filter(text -> facts.census(Domain.of(text)).distinct() <= mostCoded))
                 .toList();
         int all = coded.size() + counted.size();
         for (int i = 0; i < all; i++) {
             Step share = step.share(i, all);
             if (i < coded.size()) {
                 Expr expr = coded.get(i);
-                dictionaries.put(expr, DictionaryBuild.write(site, facts, Domain.of(expr), encodingOf(expr), List.of(), share));
+                dictionaries.put(
+                        expr, DictionaryBuild.write(site, facts, Domain.of(expr), encodingOf(expr), List.of(), share));
             } else {
                 distinct.extend(site, facts, counted.get(i - coded.size()), share);
             }
@@ -129,29 +148,56 @@ final class SegmentBuild {
     }
 
     private Flattening withDictionaries() {
-        return flattening.with(dictionaries.entrySet().stream().map(entry -> new Flattening.Coding(entry.getKey(), entry.getValue())).toList(), distinct.all());
+        return flattening.with(
+                dictionaries.entrySet().stream()
+                        .map(entry -> new Flattening.Coding(entry.getKey(), entry.getValue()))
+                        .toList(),
+                distinct.all());
     }
 
     private Built cube(EncodedRows flat, long rawBytes) {
         Step planning = site.step("Planning cuboids");
         FlatStatistics statistics = flat.statistics();
         long rows = statistics.rows();
-        List<StoredColumn.Coded> keys = IntStream.range(0, layout.keys().size()).mapToObj(key -> keyColumn(layout.keys().get(key), statistics.codes().get(key))).toList();
-        List<CuboidTree.State> gathering = layout.measures().stream().map(layout::state).toList();
+        List<StoredColumn.Coded> keys = IntStream.range(0, layout.keys().size())
+                .mapToObj(key ->
+                        keyColumn(layout.keys().get(key), statistics.codes().get(key)))
+                .toList();
+        List<CuboidTree.State> gathering =
+                layout.measures().stream().map(layout::state).toList();
         Map<Measure, StoredColumn.State> states = new LinkedHashMap<>();
         for (Measure measure : layout.measures()) {
-            states.put(measure, new StoredColumn.State(measure, gathering.get(states.size()).inputs().stream().anyMatch(statistics.inputsWithNulls()::get)));
+            states.put(
+                    measure,
+                    new StoredColumn.State(
+                            measure,
+                            gathering.get(states.size()).inputs().stream()
+                                    .anyMatch(statistics.inputsWithNulls()::get)));
         }
 
         KeySample sample = new KeySample(statistics);
         KeyPasses passes = new KeyPasses(flat.chunks(), keys.size());
         List<CuboidShape> shapes = new ArrayList<>();
         for (Cube cube : star.cubes()) {
-            List<Measure> measures = Layout.stored(cube, measure -> Objects.requireNonNull(states.get(measure)).hasNulls());
-            List<StoredColumn.State> cubeStates = measures.stream().map(states::get).toList();
-            FactSizes sizes = new FactSizes(statistics, sample, passes, star.storedDimensions(cube).stream().map(layout.keys()::indexOf).toList(), measures.stream().map(layout::state).toList());
+            List<Measure> measures = Layout.stored(
+                    cube, measure -> Objects.requireNonNull(states.get(measure)).hasNulls());
+            List<StoredColumn.State> cubeStates =
+                    measures.stream().map(states::get).toList();
+            FactSizes sizes = new FactSizes(
+                    statistics,
+                    sample,
+                    passes,
+                    star.storedDimensions(cube).stream()
+                            .map(layout.keys()::indexOf)
+                            .toList(),
+                    measures.stream().map(layout::state).toList());
             for (PlannedCuboid plan : CuboidPlanner.plan(star, cube, sizes, rawBytes)) {
-                shapes.add(new CuboidShape(plan, Layout.keyOf(star, plan.dimensions()).stream().map(key -> keys.get(layout.keys().indexOf(key))).toList(), cubeStates));
+                shapes.add(new CuboidShape(
+                        plan,
+                        Layout.keyOf(star, plan.dimensions()).stream()
+                                .map(key -> keys.get(layout.keys().indexOf(key)))
+                                .toList(),
+                        cubeStates));
             }
         }
         planning.done();
@@ -166,17 +212,24 @@ final class SegmentBuild {
                 List.of(CuboidTree.Node.ofFacts(keys.size(), states.size(), rows)));
         newParts.addAll(cubing.fill(manifest, shapes, reuse, flat.chunks(), (source, key) -> sample.codes(key)));
         List<PlannedCuboid> plans = shapes.stream().map(CuboidShape::plan).toList();
-        return new Built(manifest.finish(rows), new BuildResult.SegmentPlan(manifest.range(), rows, rawBytes, plans), newParts);
+        return new Built(
+                manifest.finish(rows), new BuildResult.SegmentPlan(manifest.range(), rows, rawBytes, plans), newParts);
     }
 
     /** A match is its own code where both values occur. Where one does, cubing writes the only code without looking. */
     private StoredColumn.Coded keyColumn(Expr key, BitSet seen) {
         if (key instanceof Expr.Matched) {
-            Vector values = Vector.ofLongs(SqlType.BOOLEAN, seen.stream().asLongStream().toArray());
-            return new StoredColumn.Coded(key, DictionaryWriter.write(site.handle().store(), values, Dimension.Encoding.AUTO), false);
+            Vector values =
+                    Vector.ofLongs(SqlType.BOOLEAN, seen.stream().asLongStream().toArray());
+            return new StoredColumn.Coded(
+                    key, DictionaryWriter.write(site.handle().store(), values, Dimension.Encoding.AUTO), false);
         }
-        DictionaryRef dictionary = flattening.joinOf(key)
-                .map(join -> site.handle().lookup(flattening.lookup(join)).dictionary(((Expr.Column) key).name()).ref())
+        DictionaryRef dictionary = flattening
+                .joinOf(key)
+                .map(join -> site.handle()
+                        .lookup(flattening.lookup(join))
+                        .dictionary(((Expr.Column) key).name())
+                        .ref())
                 .orElseGet(() -> Objects.requireNonNull(dictionaries.get(key)));
         return new StoredColumn.Coded(key, dictionary, seen.get(dictionary.size()));
     }

@@ -14,7 +14,12 @@ import org.apache.spark.api.java.JavaSparkContext;
  * @param handle the store that is written to; in a dry run it is not the request's
  */
 record Site(
-        JavaSparkContext spark, BuildRequest request, StoreHandle handle, String staging, Tuning tuning, BuildProgress progress) {
+        JavaSparkContext spark,
+        BuildRequest request,
+        StoreHandle handle,
+        String staging,
+        Tuning tuning,
+        BuildProgress progress) {
     Star star() {
         return request.star();
     }

@@ -44,7 +44,12 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
      * @param flattening has the lookup as its fact table, and a dictionary for each column
      * @param keys must each be unique; the first is the sort key
      */
-    record Spec(Flattening flattening, List<StoredColumn.Coded> columns, List<List<String>> keys, int rows, String sourcePrint) {}
+    record Spec(
+            Flattening flattening,
+            List<StoredColumn.Coded> columns,
+            List<List<String>> keys,
+            int rows,
+            String sourcePrint) {}
 
     private final Spec spec;
     private final Destination destination;
@@ -61,7 +66,9 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
         this.handle = Tasks.open(destination.store());
         this.table = new FlatTable(spec.flattening(), handle);
         this.columns = spec.columns();
-        this.names = spec.flattening().star().fact().fields().stream().map(Table.Field::name).toList();
+        this.names = spec.flattening().star().fact().fields().stream()
+                .map(Table.Field::name)
+                .toList();
         this.codes = new int[columns.size()][spec.rows()];
     }
 
@@ -89,7 +96,8 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
         spec.keys().forEach(key -> key(key).requireUnique(rows));
         List<String> sortKey = spec.keys().get(0);
         // The other columns order the rows whose key has a NULL, so that prints do not depend on the source's order.
-        List<String> stored = Stream.concat(sortKey.stream(), names.stream()).distinct().toList();
+        List<String> stored =
+                Stream.concat(sortKey.stream(), names.stream()).distinct().toList();
         int[] order = key(stored).group(rows).order();
         Map<String, String> prints = new LinkedHashMap<>();
         for (int column = 0; column < codes.length; column++) {
@@ -98,9 +106,18 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
             prints.put(names.get(column), print(dictionary(column), codes[column]));
         }
         List<Integer> positions = stored.stream().map(names::indexOf).toList();
-        Cuboid raw = new Cuboid(null, positions, sortKey.size(), rows == 0 ? List.of() : List.of(write(positions, sortKey.size())));
+        Cuboid raw = new Cuboid(
+                null, positions, sortKey.size(), rows == 0 ? List.of() : List.of(write(positions, sortKey.size())));
         Segment segment = new Segment(
-                UUID.randomUUID().toString(), PartitionRange.ALL, rows, List.copyOf(columns), raw, List.of(), Map.of(), spec.sourcePrint(), Instant.now());
+                UUID.randomUUID().toString(),
+                PartitionRange.ALL,
+                rows,
+                List.copyOf(columns),
+                raw,
+                List.of(),
+                Map.of(),
+                spec.sourcePrint(),
+                Instant.now());
         return Worker.only(new Shipped<>(new Lookup(tableName(), segment, prints), Lookup.class));
     }
 
@@ -110,7 +127,11 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
                 int to = Math.min(rows, from + Block.MAX_ROWS);
                 List<Vector> block = new ArrayList<>();
                 for (int column : positions) {
-                    block.add(Vector.ofLongs(SqlType.INTEGER, Arrays.stream(codes[column], from, to).asLongStream().toArray()));
+                    block.add(Vector.ofLongs(
+                            SqlType.INTEGER,
+                            Arrays.stream(codes[column], from, to)
+                                    .asLongStream()
+                                    .toArray()));
                 }
                 writer.add(new Batch(to - from, block));
             }
@@ -121,16 +142,21 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     /** Hashes the values and not the dictionary's id, which also depends on how it was cut into pages. */
     private static String print(Dictionary dictionary, int[] sortedCodes) {
         DictionaryRef ref = dictionary.ref();
-        Hasher hasher = Hashing.murmur3_128().newHasher().putUnencodedChars(ref.type().toString()).putInt(ref.size());
+        Hasher hasher = Hashing.murmur3_128()
+                .newHasher()
+                .putUnencodedChars(ref.type().toString())
+                .putInt(ref.size());
         for (int from = 0; from < ref.size(); from += Block.MAX_ROWS) {
-            hasher.putBytes(BlockCodec.encode(Batch.of(dictionary.values(from, Math.min(ref.size(), from + Block.MAX_ROWS)))));
+            hasher.putBytes(BlockCodec.encode(
+                    Batch.of(dictionary.values(from, Math.min(ref.size(), from + Block.MAX_ROWS)))));
         }
         Arrays.stream(sortedCodes).forEach(hasher::putInt);
         return hasher.hash().toString();
     }
 
     private LookupKey key(List<String> key) {
-        return new LookupKey(tableName(), key, name -> dictionary(names.indexOf(name)), name -> codes[names.indexOf(name)]);
+        return new LookupKey(
+                tableName(), key, name -> dictionary(names.indexOf(name)), name -> codes[names.indexOf(name)]);
     }
 
     private Dictionary dictionary(int column) {

@@ -22,11 +22,14 @@ import org.apache.spark.api.java.JavaRDD;
 final class SurveyedRows implements AutoCloseable {
     private record Spec(Flattening flattening, List<Domain> domains, Tuning tuning) {
         List<Census> startCensuses() {
-            return domains.stream().map(domain -> new Census(domain.type(), tuning.valueLimit(domain.type(), domains.size()))).toList();
+            return domains.stream()
+                    .map(domain -> new Census(domain.type(), tuning.valueLimit(domain.type(), domains.size())))
+                    .toList();
         }
     }
 
-    private record Findings(long rows, long bytes, BitSet columnsWithNulls, List<Census.Result> censuses) implements Serializable {}
+    private record Findings(long rows, long bytes, BitSet columnsWithNulls, List<Census.Result> censuses)
+            implements Serializable {}
 
     private final Spec spec;
     private final JavaRDD<Serializable> kept;
@@ -36,7 +39,8 @@ final class SurveyedRows implements AutoCloseable {
     SurveyedRows(Site site, Flattening flattening, JavaRDD<Batch> rows, List<Domain> domains, Step step) {
         this.spec = new Spec(flattening, domains, site.tuning());
         Shipped<Spec> shipped = new Shipped<>(spec, Spec.class);
-        JavaRDD<Batch> someTask = rows.getNumPartitions() > 0 ? rows : site.spark().parallelize(List.of(), 1);
+        JavaRDD<Batch> someTask =
+                rows.getNumPartitions() > 0 ? rows : site.spark().parallelize(List.of(), 1);
         this.kept = Tasks.keep(Tasks.run(someTask, partition -> new Surveyor(shipped.get())));
         try {
             this.findings = step.merge(Tasks.only(kept, Findings.class), all -> merge(shipped.get(), all));
@@ -87,7 +91,11 @@ final class SurveyedRows implements AutoCloseable {
                     return censuses.get(domain).finish();
                 })
                 .toList();
-        return new Findings(all.stream().mapToLong(Findings::rows).sum(), all.stream().mapToLong(Findings::bytes).sum(), nulls, results);
+        return new Findings(
+                all.stream().mapToLong(Findings::rows).sum(),
+                all.stream().mapToLong(Findings::bytes).sum(),
+                nulls,
+                results);
     }
 
     private static final class Surveyor implements Worker<Batch, Serializable> {
@@ -100,7 +108,8 @@ final class SurveyedRows implements AutoCloseable {
 
         Surveyor(Spec spec) {
             this.domains = spec.domains();
-            this.table = new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
+            this.table = new FlatTable(
+                    spec.flattening(), Tasks.open(spec.flattening().store()));
             this.censuses = spec.startCensuses();
         }
 
@@ -113,7 +122,9 @@ final class SurveyedRows implements AutoCloseable {
             for (int i = 0; i < domains.size(); i++) {
                 censuses.get(i).add(flat.counted(domains.get(i).args()));
             }
-            for (int column = nulls.nextClearBit(0); column < batch.columns().size(); column = nulls.nextClearBit(column + 1)) {
+            for (int column = nulls.nextClearBit(0);
+                    column < batch.columns().size();
+                    column = nulls.nextClearBit(column + 1)) {
                 nulls.set(column, FlatStatistics.hasNulls(batch.column(column)));
             }
             Chunk chunk = Chunk.of(0, batch);
@@ -124,7 +135,8 @@ final class SurveyedRows implements AutoCloseable {
 
         @Override
         public Cursor<Serializable> finish() {
-            return Worker.only(new Findings(rows, bytes, nulls, censuses.stream().map(Census::finish).toList()));
+            return Worker.only(new Findings(
+                    rows, bytes, nulls, censuses.stream().map(Census::finish).toList()));
         }
     }
 }

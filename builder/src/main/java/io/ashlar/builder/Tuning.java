@@ -19,7 +19,8 @@ public record Tuning(Strategy strategy, long bufferBytes) {
         long localHeap = Runtime.getRuntime().maxMemory() / spark.defaultParallelism();
         long fits = spark.isLocal() ? localHeap / HEAP_PER_BUFFER : MOST_BUFFER_BYTES / 2;
         return new Tuning(
-                Strategy.valueOf(System.getProperty("ashlar.build.strategy", "auto").toUpperCase(Locale.ROOT)),
+                Strategy.valueOf(
+                        System.getProperty("ashlar.build.strategy", "auto").toUpperCase(Locale.ROOT)),
                 Long.getLong("ashlar.build.bufferBytes", Math.min(fits, MOST_BUFFER_BYTES)));
     }
 

@@ -78,17 +78,31 @@ abstract class Builds {
         return run(request(star, List.of(), List.of(), ranges, List.of(), false), tuning);
     }
 
-    BuildRequest request(Star star, List<Lookup> lookups, List<DistinctDictionary> distinct, List<PartitionRange> read, List<Segment> recube, boolean dryRun) {
-        return new BuildRequest(store.store().location(), Project.DEFAULT, star, lookups, distinct, read, recube, dryRun);
+    BuildRequest request(
+            Star star,
+            List<Lookup> lookups,
+            List<DistinctDictionary> distinct,
+            List<PartitionRange> read,
+            List<Segment> recube,
+            boolean dryRun) {
+        return new BuildRequest(
+                store.store().location(), Project.DEFAULT, star, lookups, distinct, read, recube, dryRun);
     }
 
     BuildResult run(BuildRequest request, Tuning tuning) {
-        return Pipeline.build(TestSpark.session(), request, progress, folder.resolve("staging").toUri().toString(), tuning);
+        return Pipeline.build(
+                TestSpark.session(),
+                request,
+                progress,
+                folder.resolve("staging").toUri().toString(),
+                tuning);
     }
 
     void commit(Star star, BuildResult result) {
-        ModelState model = new ModelState(new ModelVersion("", "", star), null, result.segments(), result.distinctDictionaries());
-        store.catalog(Project.DEFAULT).commit(old -> new Project(old.name(), old.version(), List.of(model), result.lookups()));
+        ModelState model =
+                new ModelState(new ModelVersion("", "", star), null, result.segments(), result.distinctDictionaries());
+        store.catalog(Project.DEFAULT)
+                .commit(old -> new Project(old.name(), old.version(), List.of(model), result.lookups()));
     }
 
     /** The raw rows are the facts, each cuboid is their GROUP BY in key order, and the manifest is true of both. */
@@ -103,17 +117,24 @@ abstract class Builds {
             List<StoredColumn> columns = StoredRows.columnsOf(segment, cuboid);
             List<Expr> key = keyOf(segment, cuboid);
             List<List<Object>> expected = new ArrayList<>();
-            facts.stream().collect(Collectors.groupingBy(fact -> values(fact, key))).forEach((values, group) -> {
-                List<Object> row = new ArrayList<>(values);
-                columns.stream().skip(key.size()).forEach(state -> row.add(aggregate(((StoredColumn.State) state).measure(), group)));
-                expected.add(row);
-            });
+            facts.stream()
+                    .collect(Collectors.groupingBy(fact -> values(fact, key)))
+                    .forEach((values, group) -> {
+                        List<Object> row = new ArrayList<>(values);
+                        columns.stream()
+                                .skip(key.size())
+                                .forEach(state -> row.add(aggregate(((StoredColumn.State) state).measure(), group)));
+                        expected.add(row);
+                    });
             expected.sort(byKey(key.size()));
             assertThat(rows(segment, cuboid)).as("cuboid %s", key).isEqualTo(expected);
         }
         for (StoredColumn column : segment.columns()) {
-            if (column instanceof StoredColumn.State state && Exprs.isTrue(state.measure().filter())) {
-                assertThat(state.hasNulls()).as("%s", state).isEqualTo(hasNulls(facts, state.measure().args()));
+            if (column instanceof StoredColumn.State state
+                    && Exprs.isTrue(state.measure().filter())) {
+                assertThat(state.hasNulls())
+                        .as("%s", state)
+                        .isEqualTo(hasNulls(facts, state.measure().args()));
             } else if (column instanceof StoredColumn.Coded coded) {
                 assertThat(coded.hasNulls()).as("%s", coded).isEqualTo(hasNulls(facts, List.of(coded.expr())));
             } else if (column instanceof StoredColumn.Plain plain) {
@@ -123,7 +144,10 @@ abstract class Builds {
     }
 
     static List<Expr> keyOf(Segment segment, Cuboid cuboid) {
-        return StoredRows.columnsOf(segment, cuboid).stream().limit(cuboid.keyWidth()).map(column -> ((StoredColumn.Coded) column).expr()).toList();
+        return StoredRows.columnsOf(segment, cuboid).stream()
+                .limit(cuboid.keyWidth())
+                .map(column -> ((StoredColumn.Coded) column).expr())
+                .toList();
     }
 
     /** Decoded rows, with a count in place of each bitmap or sketch. Each part must be in key order. */
@@ -134,9 +158,12 @@ abstract class Builds {
             List<List<Object>> rows = new ArrayList<>();
             blocks(part, columns.size()).drain(block -> {
                 List<Vector> vectors = IntStream.range(0, columns.size())
-                        .mapToObj(i -> decode(columns.get(i), block.read(i, columns.get(i).storedType(), 0, block.rows())))
+                        .mapToObj(i -> decode(
+                                columns.get(i), block.read(i, columns.get(i).storedType(), 0, block.rows())))
                         .toList();
-                IntStream.range(0, block.rows()).forEach(row -> rows.add(vectors.stream().map(vector -> vector.get(row)).toList()));
+                IntStream.range(0, block.rows())
+                        .forEach(row -> rows.add(
+                                vectors.stream().map(vector -> vector.get(row)).toList()));
             });
             assertThat(rows).hasSize((int) part.rows()).isSortedAccordingTo(byKey(cuboid.keyWidth()));
             all.addAll(rows);
@@ -147,13 +174,15 @@ abstract class Builds {
     Cursor<Block> blocks(Part part, int columns) {
         BitSet all = new BitSet();
         all.set(0, columns);
-        return store.store().read(part, store.index(part), IntStream.range(0, part.blocks()).toArray(), all);
+        return store.store()
+                .read(part, store.index(part), IntStream.range(0, part.blocks()).toArray(), all);
     }
 
     static Vector count(Measure measure, Vector states) {
         boolean exact = measure.kind() == Measure.Kind.DISTINCT;
         AggregateCall.Kind kind = exact ? AggregateCall.Kind.COUNT : AggregateCall.Kind.APPROX_COUNT_DISTINCT;
-        return States.finish(new AggregateCall(kind, measure.args(), exact, measure.filter(), SqlType.BIGINT), List.of(states));
+        return States.finish(
+                new AggregateCall(kind, measure.args(), exact, measure.filter(), SqlType.BIGINT), List.of(states));
     }
 
     static Object aggregate(Measure measure, List<Map<Expr, Object>> facts) {
@@ -165,7 +194,10 @@ abstract class Builds {
         Stream<Object> first = inputs.stream().map(args -> args.get(0));
         return switch (measure.kind()) {
             case COUNT -> (long) inputs.size();
-            case SUM -> first.map(value -> new BigDecimal(value.toString())).reduce(BigDecimal::add).orElse(null);
+            case SUM ->
+                first.map(value -> new BigDecimal(value.toString()))
+                        .reduce(BigDecimal::add)
+                        .orElse(null);
             case MIN -> first.min(Values::compare).orElse(null);
             case MAX -> first.max(Values::compare).orElse(null);
             default -> inputs.stream().distinct().count();
@@ -176,7 +208,9 @@ abstract class Builds {
         if (column instanceof StoredColumn.Coded coded) {
             return store.dictionary(coded.dictionary()).decode(stored);
         }
-        return column instanceof StoredColumn.State state && stored.type().equals(SqlType.OBJECT) ? count(state.measure(), stored) : stored;
+        return column instanceof StoredColumn.State state && stored.type().equals(SqlType.OBJECT)
+                ? count(state.measure(), stored)
+                : stored;
     }
 
     private static boolean hasNulls(List<Map<Expr, Object>> facts, List<Expr> exprs) {
@@ -188,6 +222,9 @@ abstract class Builds {
     }
 
     private static Comparator<List<Object>> byKey(int width) {
-        return (left, right) -> Arrays.compare(left.subList(0, width).toArray(), right.subList(0, width).toArray(), Comparator.nullsLast(Values::compare));
+        return (left, right) -> Arrays.compare(
+                left.subList(0, width).toArray(),
+                right.subList(0, width).toArray(),
+                Comparator.nullsLast(Values::compare));
     }
 }

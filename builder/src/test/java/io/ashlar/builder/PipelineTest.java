@@ -53,7 +53,9 @@ class PipelineTest extends Builds {
     @CsvSource({"LAYERED, 33554432", "IN_MEMORY, 33554432", "LAYERED, 1000000", "IN_MEMORY, 1000000", "AUTO, 1000000"})
     void everyStrategyAndBufferGivesTheGroupsOfTheFlatTable(Strategy strategy, long bufferBytes) {
         Sales sales = new Sales(folder, 20_000);
-        Segment segment = build(sales.star(), EVERYTHING, new Tuning(strategy, bufferBytes)).segments().get(0);
+        Segment segment = build(sales.star(), EVERYTHING, new Tuning(strategy, bufferBytes))
+                .segments()
+                .get(0);
 
         assertHolds(segment, sales.flat());
         assertThat(segment.cuboids()).hasSameSizeAs(Sales.CUBOIDS);
@@ -68,15 +70,19 @@ class PipelineTest extends Builds {
         Segment segment = result.segments().get(0);
 
         Map<Expr, StoredColumn> raw = StoredRows.rawColumns(segment);
-        assertThat(raw.keySet()).containsExactlyInAnyOrderElementsOf(sales.star().factColumns());
+        assertThat(raw.keySet())
+                .containsExactlyInAnyOrderElementsOf(sales.star().factColumns());
         assertThat(raw.keySet().stream().filter(column -> raw.get(column) instanceof StoredColumn.Plain))
                 .containsExactly(QTY, Sales.PRICE, Sales.NOTE);
-        assertThat(segment.columns()).contains(new StoredColumn.State(Measure.of(Measure.Kind.COUNT, Sales.REVENUE), true));
-        assertThat(segment.lookupPrints()).containsOnlyKeys("stores", "depots", "regions");
-        assertThat(segment.cuboids()).allSatisfy(cuboid -> assertThat(keyOf(segment, cuboid))
-                .endsWith(new Expr.Matched("stores"), new Expr.Matched("depots"), new Expr.Matched("regions")));
         assertThat(segment.columns())
-                .filteredOn(column -> column instanceof StoredColumn.Coded coded && coded.expr() instanceof Expr.Matched)
+                .contains(new StoredColumn.State(Measure.of(Measure.Kind.COUNT, Sales.REVENUE), true));
+        assertThat(segment.lookupPrints()).containsOnlyKeys("stores", "depots", "regions");
+        assertThat(segment.cuboids())
+                .allSatisfy(cuboid -> assertThat(keyOf(segment, cuboid))
+                        .endsWith(new Expr.Matched("stores"), new Expr.Matched("depots"), new Expr.Matched("regions")));
+        assertThat(segment.columns())
+                .filteredOn(
+                        column -> column instanceof StoredColumn.Coded coded && coded.expr() instanceof Expr.Matched)
                 .extracting(column -> ((StoredColumn.Coded) column).dictionary().size())
                 .containsExactly(2, 1, 2);
         Segment stores = result.lookups().get(0).rows();
@@ -89,8 +95,8 @@ class PipelineTest extends Builds {
     void retriedTasksLoseAndDoubleNothing(Strategy strategy) {
         Sales sales = new Sales(folder, 5_000);
         List<Segment> segments = new ArrayList<>();
-        int failed = TestSpark.failingFirstAttempts(
-                () -> segments.addAll(build(sales.star(), EVERYTHING, new Tuning(strategy, 500_000)).segments()));
+        int failed = TestSpark.failingFirstAttempts(() -> segments.addAll(
+                build(sales.star(), EVERYTHING, new Tuning(strategy, 500_000)).segments()));
 
         assertThat(failed).isGreaterThan(10);
         assertHolds(segments.get(0), sales.flat());
@@ -104,22 +110,44 @@ class PipelineTest extends Builds {
         List<PartitionRange> ranges = List.of(days(null, 5), days(10, 20), days(100, 200), PartitionRange.NULLS);
         Tuning small = new Tuning(Strategy.AUTO, 200_000);
         BuildResult first = build(sales.star(), ranges, small);
-        BuildResult second = run(request(sales.star(), first.lookups(), first.distinctDictionaries(), List.of(days(20, null)), List.of(), false), small);
+        BuildResult second = run(
+                request(
+                        sales.star(),
+                        first.lookups(),
+                        first.distinctDictionaries(),
+                        List.of(days(20, null)),
+                        List.of(),
+                        false),
+                small);
 
         List<Map<Expr, Object>> built = new ArrayList<>();
         Measure buyers = Measure.of(Measure.Kind.DISTINCT, BUYER);
-        Aggregation union = new Aggregation(List.of(), List.of(new Fold(Measure.of(Measure.Kind.DISTINCT, new Expr.Input(0, SqlType.OBJECT)), Fold.Mode.STATES, null)), 1, QueryControl.unlimited());
+        Aggregation union = new Aggregation(
+                List.of(),
+                List.of(new Fold(
+                        Measure.of(Measure.Kind.DISTINCT, new Expr.Input(0, SqlType.OBJECT)), Fold.Mode.STATES, null)),
+                1,
+                QueryControl.unlimited());
         for (Segment segment : Iterables.concat(first.segments(), second.segments())) {
-            List<Map<Expr, Object>> owned = sales.flat().stream().filter(fact -> owns(segment.range(), (Long) fact.get(DAY))).toList();
+            List<Map<Expr, Object>> owned = sales.flat().stream()
+                    .filter(fact -> owns(segment.range(), (Long) fact.get(DAY)))
+                    .toList();
             assertHolds(segment, owned);
             built.addAll(owned);
             Cuboid cuboid = segment.cuboids().get(0);
-            int column = Iterables.indexOf(StoredRows.columnsOf(segment, cuboid), each -> each instanceof StoredColumn.State state && state.measure().equals(buyers));
-            cuboid.parts().forEach(part -> blocks(part, column + 1).drain(block -> union.add(Batch.of(block.read(column, SqlType.OBJECT, 0, block.rows())))));
+            int column = Iterables.indexOf(
+                    StoredRows.columnsOf(segment, cuboid),
+                    each -> each instanceof StoredColumn.State state
+                            && state.measure().equals(buyers));
+            cuboid.parts()
+                    .forEach(part -> blocks(part, column + 1)
+                            .drain(block -> union.add(Batch.of(block.read(column, SqlType.OBJECT, 0, block.rows())))));
         }
         assertThat(first.segments()).extracting(Segment::range).isEqualTo(ranges);
         assertThat(count(buyers, union.finish().column(0)).get(0)).isEqualTo(aggregate(buyers, built));
-        assertThat(second.distinctDictionaries().get(0).runs()).hasSizeGreaterThan(1).startsWith(first.distinctDictionaries().get(0).runs().get(0));
+        assertThat(second.distinctDictionaries().get(0).runs())
+                .hasSizeGreaterThan(1)
+                .startsWith(first.distinctDictionaries().get(0).runs().get(0));
     }
 
     @Test
@@ -129,8 +157,13 @@ class PipelineTest extends Builds {
         AggregateCall notes = Sales.call(AggregateCall.Kind.COUNT, true, Expr.Literal.TRUE, Sales.NOTE, QTY);
         Star star = sales.star(true, Sales.cube("fine", dimensions, List.of(notes), List.of(dimensions, List.of())));
 
-        for (Segment segment : build(star, List.of(days(null, 15), days(15, null)), new Tuning(Strategy.AUTO, 50_000)).segments()) {
-            assertHolds(segment, sales.flat().stream().filter(fact -> owns(segment.range(), (Long) fact.get(DAY))).toList());
+        for (Segment segment : build(star, List.of(days(null, 15), days(15, null)), new Tuning(Strategy.AUTO, 50_000))
+                .segments()) {
+            assertHolds(
+                    segment,
+                    sales.flat().stream()
+                            .filter(fact -> owns(segment.range(), (Long) fact.get(DAY)))
+                            .toList());
         }
     }
 
@@ -163,28 +196,51 @@ class PipelineTest extends Builds {
         Segment segment = build(star).segments().get(0);
 
         assertHolds(segment, sales.flat());
-        assertThat(segment.cuboids()).extracting(Cuboid::cube).containsExactly("one", "one", "two", "two", "twin", "twin");
+        assertThat(segment.cuboids())
+                .extracting(Cuboid::cube)
+                .containsExactly("one", "one", "two", "two", "twin", "twin");
     }
 
     @ParameterizedTest
     @EnumSource(names = {"LAYERED", "IN_MEMORY"})
     void twoHundredDimensionsAndThreeHundredMeasures(Strategy strategy) {
-        List<Expr.Column> columns = IntStream.range(0, 200).mapToObj(i -> Sales.fact("c" + i, SqlType.INTEGER)).toList();
+        List<Expr.Column> columns = IntStream.range(0, 200)
+                .mapToObj(i -> Sales.fact("c" + i, SqlType.INTEGER))
+                .toList();
         Random random = new Random(7);
         // Rows agree in their first hundred columns, so that order and groups are decided far into the key.
         List<List<Object>> rows = IntStream.range(0, 600)
-                .mapToObj(row -> IntStream.range(0, 200).<Object>mapToObj(i -> (long) (i < 100 || i % 30 > 0 ? (row % 5 * (i + 1)) % 7 : random.nextInt(3))).toList())
+                .mapToObj(row -> IntStream.range(0, 200)
+                        .<Object>mapToObj(
+                                i -> (long) (i < 100 || i % 30 > 0 ? (row % 5 * (i + 1)) % 7 : random.nextInt(3)))
+                        .toList())
                 .toList();
         List<AggregateCall> aggregates = IntStream.range(0, 300)
-                .mapToObj(i -> Sales.call(i < 200 ? AggregateCall.Kind.SUM : AggregateCall.Kind.MAX, false, Expr.Literal.TRUE, columns.get(i % 200)))
+                .mapToObj(i -> Sales.call(
+                        i < 200 ? AggregateCall.Kind.SUM : AggregateCall.Kind.MAX,
+                        false,
+                        Expr.Literal.TRUE,
+                        columns.get(i % 200)))
                 .toList();
         List<Expr> all = List.copyOf(columns);
         Cube cube = Sales.cube("wide", all, aggregates, List.of(all, all.subList(40, 170), List.of()));
-        Star star = new Star("wide", List.of(Sales.table(folder, "orders", columns, rows)), List.of(), Expr.Literal.TRUE, null, List.of(cube), true, false);
+        Star star = new Star(
+                "wide",
+                List.of(Sales.table(folder, "orders", columns, rows)),
+                List.of(),
+                Expr.Literal.TRUE,
+                null,
+                List.of(cube),
+                true,
+                false);
 
         assertHolds(
-                build(star, EVERYTHING, new Tuning(strategy, 1_000_000)).segments().get(0),
-                rows.stream().map(row -> IntStream.range(0, 200).boxed().collect(Collectors.toMap(all::get, row::get))).toList());
+                build(star, EVERYTHING, new Tuning(strategy, 1_000_000))
+                        .segments()
+                        .get(0),
+                rows.stream()
+                        .map(row -> IntStream.range(0, 200).boxed().collect(Collectors.toMap(all::get, row::get)))
+                        .toList());
     }
 
     @Test
@@ -194,7 +250,8 @@ class PipelineTest extends Builds {
 
         assertThatThrownBy(() -> build(sales.star()))
                 .isInstanceOf(AshlarException.class)
-                .hasMessageStartingWith("The lookup table 'regions' repeats a key: more than one row has country = 'c1' and zone = 2.");
+                .hasMessageStartingWith(
+                        "The lookup table 'regions' repeats a key: more than one row has country = 'c1' and zone = 2.");
     }
 
     @Test
@@ -202,7 +259,12 @@ class PipelineTest extends Builds {
         Star star = new Sales(folder, 10).star();
         BuildResult first = build(star);
         List<Join> joins = new ArrayList<>(star.joins());
-        joins.add(new Join("homes", joins.get(0).table(), List.of(new Expr.Column("homes", "country", SqlType.VARCHAR)), List.of(BUYER), List.of()));
+        joins.add(new Join(
+                "homes",
+                joins.get(0).table(),
+                List.of(new Expr.Column("homes", "country", SqlType.VARCHAR)),
+                List.of(BUYER),
+                List.of()));
         Star joined = new Star(star.name(), star.tables(), joins, star.filter(), null, star.cubes(), true, false);
 
         assertThatThrownBy(() -> run(request(joined, first.lookups(), List.of(), EVERYTHING, List.of(), false), ROOMY))
@@ -214,11 +276,20 @@ class PipelineTest extends Builds {
         Expr.Column day = Sales.fact("day", SqlType.INTEGER);
         Table table = Sales.table(folder, "orders", List.of(day), List.of(List.of(20240229L), List.of(20230229L)));
         Cube cube = Sales.cube("days", List.of(day), List.of(), List.of());
-        Star star = new Star("days", List.of(table), List.of(), Expr.Literal.TRUE, new Partitioning(day, "yyyyMMdd"), List.of(cube), true, false);
+        Star star = new Star(
+                "days",
+                List.of(table),
+                List.of(),
+                Expr.Literal.TRUE,
+                new Partitioning(day, "yyyyMMdd"),
+                List.of(cube),
+                true,
+                false);
 
         assertThatThrownBy(() -> build(star))
                 .isInstanceOf(AshlarException.class)
-                .hasMessageStartingWith("The partition column orders.day holds '20230229', which is not a date spelled as yyyyMMdd.");
+                .hasMessageStartingWith(
+                        "The partition column orders.day holds '20230229', which is not a date spelled as yyyyMMdd.");
     }
 
     @Test
@@ -230,17 +301,29 @@ class PipelineTest extends Builds {
 
         assertThat(files()).isEqualTo(before);
         assertThat(dry.segments()).isEmpty();
-        assertThat(dry.plans().get(0).cuboids()).isEqualTo(build(star).plans().get(0).cuboids());
+        assertThat(dry.plans().get(0).cuboids())
+                .isEqualTo(build(star).plans().get(0).cuboids());
     }
 
     @Test
     void eachStepReportsFromStartToEnd() {
         Map<String, List<Double>> heard = new LinkedHashMap<>();
-        progress = (step, fraction) -> heard.computeIfAbsent(step, unheard -> new ArrayList<>()).add(fraction);
+        progress = (step, fraction) ->
+                heard.computeIfAbsent(step, unheard -> new ArrayList<>()).add(fraction);
         build(new Sales(folder, 100).star());
 
-        assertThat(heard.keySet()).containsExactly("Reading lookups", "Reading orders", "Writing dictionaries", "Joining and encoding", "Planning cuboids", "Cubing", "Loading");
-        assertThat(heard.values()).allSatisfy(fractions -> assertThat(fractions).startsWith(0.0).endsWith(1.0).isSorted());
+        assertThat(heard.keySet())
+                .containsExactly(
+                        "Reading lookups",
+                        "Reading orders",
+                        "Writing dictionaries",
+                        "Joining and encoding",
+                        "Planning cuboids",
+                        "Cubing",
+                        "Loading");
+        assertThat(heard.values())
+                .allSatisfy(fractions ->
+                        assertThat(fractions).startsWith(0.0).endsWith(1.0).isSorted());
     }
 
     private List<Path> files() throws IOException {
@@ -250,7 +333,11 @@ class PipelineTest extends Builds {
     }
 
     private static PartitionRange days(Integer from, Integer to) {
-        return new PartitionRange(from == null ? null : FIRST_DAY.plusDays(from).atStartOfDay(), to == null ? null : FIRST_DAY.plusDays(to).atStartOfDay(), true, false);
+        return new PartitionRange(
+                from == null ? null : FIRST_DAY.plusDays(from).atStartOfDay(),
+                to == null ? null : FIRST_DAY.plusDays(to).atStartOfDay(),
+                true,
+                false);
     }
 
     private static boolean owns(PartitionRange range, Long day) {
@@ -258,6 +345,8 @@ class PipelineTest extends Builds {
             return range.nulls();
         }
         LocalDateTime time = LocalDate.ofEpochDay(day).atStartOfDay();
-        return range.values() && (range.from() == null || !time.isBefore(range.from())) && (range.to() == null || time.isBefore(range.to()));
+        return range.values()
+                && (range.from() == null || !time.isBefore(range.from()))
+                && (range.to() == null || time.isBefore(range.to()));
     }
 }

@@ -53,17 +53,34 @@ class RecubeTest extends Builds {
         assertHolds(segment, sales.flat());
         assertThat(segment.raw().parts()).isEqualTo(old.raw().parts());
         assertThat(segment.cuboids()).hasSize(2);
-        assertThat(segment.cuboids().get(0).parts()).isEqualTo(old.cuboids().get(0).parts());
+        assertThat(segment.cuboids().get(0).parts())
+                .isEqualTo(old.cuboids().get(0).parts());
         assertThat(segment.id()).isNotEqualTo(old.id());
     }
 
     @Test
     void aNewDimensionIsCodedAndAnExcludedColumnIsDropped() {
         start(star(true, List.of(DAY)));
-        Star full = sales.star(true, Sales.cube("all", List.of(DAY, QTY), AGGREGATES.subList(0, 7), List.of(List.of(QTY, DAY))));
+        Star full = sales.star(
+                true, Sales.cube("all", List.of(DAY, QTY), AGGREGATES.subList(0, 7), List.of(List.of(QTY, DAY))));
         List<Table> tables = new ArrayList<>(full.tables());
-        tables.set(0, new Table(full.fact().name(), full.fact().source(), full.fact().fields().subList(0, 6)));
-        Segment segment = recube(new Star(full.name(), tables, full.joins(), full.filter(), full.partitioning(), full.cubes(), true, false), first.lookups());
+        tables.set(
+                0,
+                new Table(
+                        full.fact().name(),
+                        full.fact().source(),
+                        full.fact().fields().subList(0, 6)));
+        Segment segment = recube(
+                new Star(
+                        full.name(),
+                        tables,
+                        full.joins(),
+                        full.filter(),
+                        full.partitioning(),
+                        full.cubes(),
+                        true,
+                        false),
+                first.lookups());
 
         assertHolds(segment, sales.flat());
         assertThat(StoredRows.rawColumns(segment)).doesNotContainKey(Sales.NOTE);
@@ -80,10 +97,13 @@ class RecubeTest extends Builds {
         Segment segment = recube(star(true, List.of(DAY, CITY), List.of(REGION)), List.of());
 
         List<Map<Expr, Object>> now = sales.flat();
-        IntStream.range(0, now.size()).forEach(row -> now.get(row).put(Sales.CITY_THEN, then.get(row).get(CITY)));
+        IntStream.range(0, now.size())
+                .forEach(row -> now.get(row).put(Sales.CITY_THEN, then.get(row).get(CITY)));
         assertHolds(segment, now);
-        assertThat(segment.cuboids().get(0).parts()).isNotEqualTo(old.cuboids().get(0).parts());
-        assertThat(segment.cuboids().get(1).parts()).isEqualTo(old.cuboids().get(1).parts());
+        assertThat(segment.cuboids().get(0).parts())
+                .isNotEqualTo(old.cuboids().get(0).parts());
+        assertThat(segment.cuboids().get(1).parts())
+                .isEqualTo(old.cuboids().get(1).parts());
     }
 
     @Test
@@ -92,7 +112,17 @@ class RecubeTest extends Builds {
         Star same = star(true, List.of(DAY));
         List<Join> joins = new ArrayList<>(same.joins());
         joins.set(1, new Join("depots", joins.get(1).table(), joins.get(1).keys(), List.of(QTY), List.of()));
-        Segment segment = recube(new Star(same.name(), same.tables(), joins, same.filter(), same.partitioning(), same.cubes(), true, false), first.lookups());
+        Segment segment = recube(
+                new Star(
+                        same.name(),
+                        same.tables(),
+                        joins,
+                        same.filter(),
+                        same.partitioning(),
+                        same.cubes(),
+                        true,
+                        false),
+                first.lookups());
 
         List<Map<Expr, Object>> facts = sales.flat();
         facts.forEach(fact -> fact.put(new Expr.Matched("depots"), fact.get(QTY) instanceof Long qty && qty % 3 == 0));
@@ -117,7 +147,8 @@ class RecubeTest extends Builds {
         assertHolds(segment, sales.flat());
         assertThat(segment.raw()).isNull();
         assertThat(segment.cuboids()).hasSize(4);
-        assertThat(segment.cuboids().get(0).parts()).isEqualTo(old.cuboids().get(0).parts());
+        assertThat(segment.cuboids().get(0).parts())
+                .isEqualTo(old.cuboids().get(0).parts());
     }
 
     @Test
@@ -138,7 +169,8 @@ class RecubeTest extends Builds {
         for (Table table : star.tables()) {
             Files.delete(Path.of(table.source().location()));
         }
-        BuildResult dry = run(request(star, first.lookups(), first.distinctDictionaries(), List.of(), List.of(old), true), ROOMY);
+        BuildResult dry =
+                run(request(star, first.lookups(), first.distinctDictionaries(), List.of(), List.of(old), true), ROOMY);
 
         assertThat(dry.plans().get(0).rows()).isEqualTo(old.rows());
         assertThat(dry.plans().get(0).cuboids()).extracting(PlannedCuboid::rows).containsExactly(7L);

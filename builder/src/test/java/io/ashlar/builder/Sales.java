@@ -1,7 +1,7 @@
 package io.ashlar.builder;
 
-import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.AggregateCall.Kind;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -88,12 +88,14 @@ final class Sales {
         this.folder = folder;
         Random random = new Random(rows);
         for (long id = 0; id < 40; id++) {
-            stores.add(Arrays.asList(id * 3, id % 11 == 0 ? null : "city" + id % 13, "c" + id % 3, id % 7 == 0 ? null : id % 4));
+            stores.add(Arrays.asList(
+                    id * 3, id % 11 == 0 ? null : "city" + id % 13, "c" + id % 3, id % 7 == 0 ? null : id % 4));
         }
         stores.add(Arrays.asList(null, "nowhere", "c0", 1L));
         stores.add(Arrays.asList(null, "limbo", "c1", 1L));
         for (long region = 0; region < 9; region++) {
-            regions.add(Arrays.asList("c" + region % 3, region / 3, List.of("ｚ", "😀", "a").get((int) region % 3) + region % 2));
+            regions.add(Arrays.asList(
+                    "c" + region % 3, region / 3, List.of("ｚ", "😀", "a").get((int) region % 3) + region % 2));
         }
         for (int row = 0; row < rows; row++) {
             orders.add(Arrays.asList(
@@ -113,15 +115,29 @@ final class Sales {
 
     /** Writes the files as the lists now stand. */
     Star star(boolean rawRows, Cube... cubes) {
-        Table storeTable = table(folder, "stores", List.of(new Expr.Column("", "id", SqlType.INTEGER), CITY, COUNTRY, ZONE), stores);
+        Table storeTable = table(
+                folder, "stores", List.of(new Expr.Column("", "id", SqlType.INTEGER), CITY, COUNTRY, ZONE), stores);
         Table regionTable = table(folder, "regions", List.of(COUNTRY, ZONE, REGION), regions);
         List<Expr.Column> regionKey = regionTable.columns("regions").subList(0, 2);
         return new Star(
                 "sales",
-                List.of(table(folder, "orders", List.of(DAY, STORE, DEPOT, BUYER, QTY, PRICE, NOTE), orders), storeTable, regionTable),
                 List.of(
-                        new Join("stores", storeTable.name(), storeTable.columns("stores").subList(0, 1), List.of(STORE), List.of(new Join.Frozen(CITY_THEN, CITY))),
-                        new Join("depots", storeTable.name(), storeTable.columns("depots").subList(0, 1), List.of(DEPOT), List.of()),
+                        table(folder, "orders", List.of(DAY, STORE, DEPOT, BUYER, QTY, PRICE, NOTE), orders),
+                        storeTable,
+                        regionTable),
+                List.of(
+                        new Join(
+                                "stores",
+                                storeTable.name(),
+                                storeTable.columns("stores").subList(0, 1),
+                                List.of(STORE),
+                                List.of(new Join.Frozen(CITY_THEN, CITY))),
+                        new Join(
+                                "depots",
+                                storeTable.name(),
+                                storeTable.columns("depots").subList(0, 1),
+                                List.of(DEPOT),
+                                List.of()),
                         new Join("regions", regionTable.name(), regionKey, List.of(COUNTRY, ZONE), List.of())),
                 KEPT,
                 new Partitioning(DAY, null),
@@ -135,7 +151,8 @@ final class Sales {
         List<Map<Expr, Object>> flat = new ArrayList<>();
         for (List<Object> order : orders) {
             Map<Expr, Object> row = new HashMap<>();
-            List.of(DAY, STORE, DEPOT, BUYER, QTY, PRICE, NOTE).forEach(column -> row.put(column, order.get(row.size())));
+            List.of(DAY, STORE, DEPOT, BUYER, QTY, PRICE, NOTE)
+                    .forEach(column -> row.put(column, order.get(row.size())));
             List<Object> store = join(row, "stores", stores, order.subList(1, 2));
             row.put(CITY, store.get(1));
             row.put(CITY_THEN, store.get(1));
@@ -161,8 +178,12 @@ final class Sales {
     static Cube cube(String name, List<Expr> dimensions, List<AggregateCall> aggregates, List<List<Expr>> cuboids) {
         return new Cube(
                 name,
-                dimensions.stream().map(expr -> new Dimension(expr.toString(), expr, false, Dimension.Encoding.AUTO)).toList(),
-                aggregates.stream().map(call -> new Cube.NamedAggregate(call.toString(), call)).toList(),
+                dimensions.stream()
+                        .map(expr -> new Dimension(expr.toString(), expr, false, Dimension.Encoding.AUTO))
+                        .toList(),
+                aggregates.stream()
+                        .map(call -> new Cube.NamedAggregate(call.toString(), call))
+                        .toList(),
                 List.of(),
                 cuboids,
                 List.of(),
@@ -183,7 +204,9 @@ final class Sales {
         lines.add(columns.stream().map(Expr.Column::name).collect(Collectors.joining(",")));
         for (List<Object> row : rows) {
             lines.add(IntStream.range(0, row.size())
-                    .mapToObj(i -> row.get(i) == null ? "" : Values.format(row.get(i), columns.get(i).type()))
+                    .mapToObj(i -> row.get(i) == null
+                            ? ""
+                            : Values.format(row.get(i), columns.get(i).type()))
                     .collect(Collectors.joining(",")));
         }
         Path file = folder.resolve(name + ".csv");
@@ -195,7 +218,9 @@ final class Sales {
         return new Table(
                 new TableName(TableName.DEFAULT_SCHEMA, name),
                 new Source("path", file.toString(), Map.of()),
-                columns.stream().map(column -> new Table.Field(column.name(), column.type())).toList());
+                columns.stream()
+                        .map(column -> new Table.Field(column.name(), column.type()))
+                        .toList());
     }
 
     static Expr.Column fact(String name, SqlType type) {
@@ -208,7 +233,8 @@ final class Sales {
 
     private static List<Object> join(Map<Expr, Object> row, String alias, List<List<Object>> lookup, List<Object> key) {
         Optional<List<Object>> found = lookup.stream()
-                .filter(candidate -> !key.contains(null) && candidate.subList(0, key.size()).equals(key))
+                .filter(candidate ->
+                        !key.contains(null) && candidate.subList(0, key.size()).equals(key))
                 .findFirst();
         row.put(new Expr.Matched(alias), found.isPresent());
         return found.orElse(Collections.nCopies(4, null));

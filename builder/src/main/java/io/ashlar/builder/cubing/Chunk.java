@@ -25,7 +25,8 @@ public record Chunk(int tag, int rows, List<byte[]> columns) implements Serializ
     }
 
     public Vector column(int index, SqlType type) {
-        return BlockCodec.decode(ByteBuffer.wrap(columns.get(index)), List.of(type)).column(0);
+        return BlockCodec.decode(ByteBuffer.wrap(columns.get(index)), List.of(type))
+                .column(0);
     }
 
     /** A column of dictionary codes. */

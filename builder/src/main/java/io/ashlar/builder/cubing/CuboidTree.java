@@ -56,14 +56,18 @@ public record CuboidTree(List<Integer> radices, List<SqlType> inputs, List<State
             List<Integer> radices, List<SqlType> inputs, List<State> states, List<Node> sources, List<Node> wanted) {
         List<Node> nodes = new ArrayList<>(sources);
         nodes.addAll(wanted);
-        List<BitSet> contents = nodes.stream().map(node -> contents(node, radices.size())).toList();
+        List<BitSet> contents =
+                nodes.stream().map(node -> contents(node, radices.size())).toList();
         for (int child = sources.size(); child < nodes.size(); child++) {
             int parent = NO_PARENT;
             for (int other = 0; other < nodes.size(); other++) {
                 BitSet lacking = (BitSet) contents.get(child).clone();
                 lacking.andNot(contents.get(other));
                 boolean above = other < child || !contents.get(other).equals(contents.get(child));
-                if (lacking.isEmpty() && above && (parent == NO_PARENT || nodes.get(other).rows() < nodes.get(parent).rows())) {
+                if (lacking.isEmpty()
+                        && above
+                        && (parent == NO_PARENT
+                                || nodes.get(other).rows() < nodes.get(parent).rows())) {
                     parent = other;
                 }
             }
@@ -96,13 +100,19 @@ public record CuboidTree(List<Integer> radices, List<SqlType> inputs, List<State
     /** The types of a node's columns. */
     public List<SqlType> types(Node node) {
         List<SqlType> types = new ArrayList<>(Collections.nCopies(node.keys().size(), SqlType.INTEGER));
-        types.addAll(node.facts() ? inputs : node.states().stream().map(state -> states.get(state).type()).toList());
+        types.addAll(
+                node.facts()
+                        ? inputs
+                        : node.states().stream()
+                                .map(state -> states.get(state).type())
+                                .toList());
         return types;
     }
 
     /** Roughly the heap that one row takes while it is rolled up. */
     public long rowBytes(Node node) {
-        long bytes = Long.BYTES * (1 + radices(node).stream().filter(radix -> radix > 1).count());
+        long bytes = Long.BYTES
+                * (1 + radices(node).stream().filter(radix -> radix > 1).count());
         for (int state : node.states()) {
             SqlType.Kind kind = states.get(state).type().kind();
             bytes += kind == SqlType.Kind.OBJECT || kind == SqlType.Kind.VARCHAR ? OBJECT_BYTES : SUM_BYTES;

@@ -42,7 +42,8 @@ public final class RangeMerge<O> implements Worker<Chunk, O> {
 
     @Override
     public Cursor<O> finish() {
-        return Cursor.concat(List.copyOf(received.entrySet()), range -> sink.accept(range.getKey(), merge(range.getValue())));
+        return Cursor.concat(
+                List.copyOf(received.entrySet()), range -> sink.accept(range.getKey(), merge(range.getValue())));
     }
 
     private void compact() {

@@ -33,8 +33,10 @@ final class Rollup {
 
     private Batch to(Node to) {
         List<Integer> radices = tree.radices(to);
-        IntFunction<Vector> key = position -> rows.get(from.keys().indexOf(to.keys().get(position)));
-        Groups groups = Groups.of(rows.size(), radices, position -> key.apply(position).longs());
+        IntFunction<Vector> key =
+                position -> rows.get(from.keys().indexOf(to.keys().get(position)));
+        Groups groups =
+                Groups.of(rows.size(), radices, position -> key.apply(position).longs());
 
         List<Vector> columns = new ArrayList<>();
         int[] members = groups.members();
@@ -58,10 +60,14 @@ final class Rollup {
     private Fold foldOf(int index) {
         CuboidTree.State state = tree.states().get(index);
         int keys = from.keys().size();
-        List<Integer> columns = from.facts() ? state.inputs() : List.of(from.states().indexOf(index));
-        List<Expr> args = columns.stream().map(column -> argument(rows.get(keys + column))).toList();
+        List<Integer> columns =
+                from.facts() ? state.inputs() : List.of(from.states().indexOf(index));
+        List<Expr> args = columns.stream()
+                .map(column -> argument(rows.get(keys + column)))
+                .toList();
         Fold.Mode ofFacts = state.kind() == Measure.Kind.DISTINCT ? Fold.Mode.IDS : Fold.Mode.VALUES;
-        return new Fold(new Measure(state.kind(), args, Expr.Literal.TRUE), from.facts() ? ofFacts : Fold.Mode.STATES, null);
+        return new Fold(
+                new Measure(state.kind(), args, Expr.Literal.TRUE), from.facts() ? ofFacts : Fold.Mode.STATES, null);
     }
 
     private Expr argument(Vector column) {

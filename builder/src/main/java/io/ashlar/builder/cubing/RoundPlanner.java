@@ -50,7 +50,8 @@ public final class RoundPlanner {
                 .toList();
         boolean layered = strategy == Strategy.AUTO ? layersPay(wanted) : strategy == Strategy.LAYERED;
         return wanted.stream()
-                .collect(Collectors.groupingBy(node -> layered ? tree.depth(node) : 0, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        node -> layered ? tree.depth(node) : 0, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(this::round)
@@ -110,9 +111,13 @@ public final class RoundPlanner {
     /** Keys that cut the sample's distinct keys into even ranges. */
     private List<List<Long>> ends(int index, long wantedRanges) {
         Node node = tree.node(index);
-        List<Vector> keys = node.keys().stream().map(key -> sample.codes(tree.source(index), key)).toList();
+        List<Vector> keys = node.keys().stream()
+                .map(key -> sample.codes(tree.source(index), key))
+                .toList();
         int rows = keys.isEmpty() ? 0 : keys.get(0).size();
-        int[] distinct = Groups.of(rows, tree.radices(node), position -> keys.get(position).longs()).members();
+        int[] distinct = Groups.of(
+                        rows, tree.radices(node), position -> keys.get(position).longs())
+                .members();
         long ranges = Math.min(wantedRanges, distinct.length);
         List<List<Long>> ends = new ArrayList<>();
         for (long range = 1; range < ranges; range++) {

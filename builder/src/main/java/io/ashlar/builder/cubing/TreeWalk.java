@@ -34,7 +34,8 @@ public final class TreeWalk implements Worker<Chunk, Chunk> {
 
     @Override
     public Cursor<Chunk> accept(Chunk chunk) {
-        boolean full = buffered >= round.bufferBytes() || (!buffer.isEmpty() && buffer.get(0).tag() != chunk.tag());
+        boolean full = buffered >= round.bufferBytes()
+                || (!buffer.isEmpty() && buffer.get(0).tag() != chunk.tag());
         Cursor<Chunk> made = full ? finish() : Worker.nothing();
         if (chunk.rows() > 0) {
             buffer.add(chunk);
@@ -67,7 +68,8 @@ public final class TreeWalk implements Worker<Chunk, Chunk> {
         int from = 0;
         for (int range : ranges.get(node)) {
             List<Long> end = round.ranges().get(range).end();
-            int to = end == null ? sorted.size() : Searches.first(from, sorted.size(), row -> reaches(sorted, row, end));
+            int to =
+                    end == null ? sorted.size() : Searches.first(from, sorted.size(), row -> reaches(sorted, row, end));
             if (to > from) {
                 chunks.add(Chunk.of(range, States.serialize(sorted.slice(from, to))));
             }

@@ -21,7 +21,9 @@ public final class DistinctIds {
     /** The values that no run has. */
     public Vector missing(Vector values) {
         long[] ids = find(values).longs();
-        int[] rows = IntStream.range(0, values.size()).filter(row -> ids[row] == MISSING).toArray();
+        int[] rows = IntStream.range(0, values.size())
+                .filter(row -> ids[row] == MISSING)
+                .toArray();
         return values.take(rows, rows.length);
     }
 
@@ -42,7 +44,9 @@ public final class DistinctIds {
         boolean hasNulls = count < size;
         long before = 0;
         for (int i = 0; i < runs.size() && count > 0; i++) {
-            long[] codes = runs.get(i).encode(count == size ? values : values.take(sought, count)).longs();
+            long[] codes = runs.get(i)
+                    .encode(count == size ? values : values.take(sought, count))
+                    .longs();
             int left = 0;
             for (int at = 0; at < count; at++) {
                 if (codes[at] < 0) {

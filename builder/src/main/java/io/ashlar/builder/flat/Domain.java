@@ -18,7 +18,8 @@ public record Domain(List<Expr> args) {
             return new Domain(measure.args());
         }
         List<Expr> args = measure.args().isEmpty() ? List.of(Expr.Literal.TRUE) : measure.args();
-        return new Domain(args.stream().map(arg -> Exprs.when(measure.filter(), arg)).toList());
+        return new Domain(
+                args.stream().map(arg -> Exprs.when(measure.filter(), arg)).toList());
     }
 
     public SqlType type() {

@@ -1,6 +1,5 @@
 package io.ashlar.builder.flat;
 
-
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.SqlType;

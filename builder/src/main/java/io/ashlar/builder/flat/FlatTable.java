@@ -40,7 +40,9 @@ public final class FlatTable {
         this.handle = handle;
         this.factTypes = spec.factTypes();
         spec.star().factColumns().forEach(column -> factPositions.put(column, factPositions.size()));
-        spec.star().joins().forEach(join -> join.frozen().forEach(frozen -> frozenFrom.put(frozen.column(), frozen.from())));
+        spec.star()
+                .joins()
+                .forEach(join -> join.frozen().forEach(frozen -> frozenFrom.put(frozen.column(), frozen.from())));
         spec.coded().forEach(coded -> dictionaries.put(coded.expr(), handle.dictionary(coded.dictionary())));
     }
 
@@ -56,14 +58,18 @@ public final class FlatTable {
     /** The dictionary of an expression, if it has one yet. A lookup's column has its snapshot's. */
     public Optional<Dictionary> dictionary(Expr expr) {
         return Optional.ofNullable(dictionaries.computeIfAbsent(
-                expr, column -> spec.joinOf(column).map(join -> reader(join).dictionary(name(column))).orElse(null)));
+                expr,
+                column -> spec.joinOf(column)
+                        .map(join -> reader(join).dictionary(name(column)))
+                        .orElse(null)));
     }
 
     /** Thrown when a pass meets other rows than an earlier pass did. */
     public static AshlarException sourceChanged(Star star) {
         return new AshlarException(
                 AshlarException.Code.BAD_SOURCE,
-                "The source of table '%s' changed while it was being read. Build again.".formatted(star.fact().name()));
+                "The source of table '%s' changed while it was being read. Build again."
+                        .formatted(star.fact().name()));
     }
 
     private LookupReader reader(Join join) {
@@ -115,9 +121,13 @@ public final class FlatTable {
 
         /** The codes of an expression that has a dictionary. */
         public Vector codes(Expr expr) {
-            return remember(codes, expr, () -> spec.joinOf(expr)
-                    .map(join -> gather(reader(join).codesByRow(name(expr)), matches(join)))
-                    .orElseGet(() -> requireFound(dictionary(expr).orElseThrow().encode(values(expr)))));
+            return remember(
+                    codes,
+                    expr,
+                    () -> spec.joinOf(expr)
+                            .map(join -> gather(reader(join).codesByRow(name(expr)), matches(join)))
+                            .orElseGet(() ->
+                                    requireFound(dictionary(expr).orElseThrow().encode(values(expr)))));
         }
 
         /** What a distinct count of these arguments counts. */
@@ -133,7 +143,9 @@ public final class FlatTable {
         private Vector evaluate(Expr expr) {
             Integer position = factPositions.get(expr);
             if (position != null) {
-                return position < facts.width() ? facts.get(position) : values(Objects.requireNonNull(frozenFrom.get(expr)));
+                return position < facts.width()
+                        ? facts.get(position)
+                        : values(Objects.requireNonNull(frozenFrom.get(expr)));
             }
             if (expr instanceof Expr.Column) {
                 return dictionary(expr).orElseThrow().decode(codes(expr));

@@ -4,9 +4,9 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.DictionaryRef;
 import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.catalog.Lookup;
-import io.ashlar.storage.catalog.DictionaryRef;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +29,10 @@ public record Flattening(
     }
 
     public Lookup lookup(Join join) {
-        return lookups.stream().filter(lookup -> lookup.table().equals(join.table())).findFirst().orElseThrow();
+        return lookups.stream()
+                .filter(lookup -> lookup.table().equals(join.table()))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The join that an expression is a column of. */

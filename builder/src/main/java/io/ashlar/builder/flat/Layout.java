@@ -29,9 +29,22 @@ public record Layout(List<Expr> keys, List<Input> inputs, List<Measure> measures
     }
 
     public static Layout of(Star star) {
-        List<Expr> keys = Stream.concat(star.cubes().stream().flatMap(cube -> star.storedDimensions(cube).stream()), matches(star).stream()).distinct().toList();
-        List<Measure> measures = star.cubes().stream().flatMap(cube -> stored(cube, sum -> true).stream()).distinct().toList();
-        return new Layout(keys, measures.stream().flatMap(measure -> inputsOf(measure).stream()).distinct().toList(), measures);
+        List<Expr> keys = Stream.concat(
+                        star.cubes().stream().flatMap(cube -> star.storedDimensions(cube).stream()),
+                        matches(star).stream())
+                .distinct()
+                .toList();
+        List<Measure> measures = star.cubes().stream()
+                .flatMap(cube -> stored(cube, sum -> true).stream())
+                .distinct()
+                .toList();
+        return new Layout(
+                keys,
+                measures.stream()
+                        .flatMap(measure -> inputsOf(measure).stream())
+                        .distinct()
+                        .toList(),
+                measures);
     }
 
     /** The key of a cuboid with these dimensions. */
@@ -49,17 +62,22 @@ public record Layout(List<Expr> keys, List<Input> inputs, List<Measure> measures
     }
 
     public CuboidTree.State state(Measure measure) {
-        return new CuboidTree.State(measure.kind(), inputsOf(measure).stream().map(inputs::indexOf).toList(), measure.type());
+        return new CuboidTree.State(
+                measure.kind(), inputsOf(measure).stream().map(inputs::indexOf).toList(), measure.type());
     }
 
     private static List<Expr> matches(Star star) {
-        return star.joins().stream().<Expr>map(join -> new Expr.Matched(join.alias())).toList();
+        return star.joins().stream()
+                .<Expr>map(join -> new Expr.Matched(join.alias()))
+                .toList();
     }
 
     private static List<Input> inputsOf(Measure measure) {
         Domain read = Domain.of(measure);
         return measure.kind() == Measure.Kind.DISTINCT
                 ? List.of(new Input(read, measure.args()))
-                : read.args().stream().map(arg -> new Input(Domain.of(arg), List.of())).toList();
+                : read.args().stream()
+                        .map(arg -> new Input(Domain.of(arg), List.of()))
+                        .toList();
     }
 }

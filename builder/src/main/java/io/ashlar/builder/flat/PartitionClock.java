@@ -70,12 +70,17 @@ public final class PartitionClock {
     private long parse(Object value) {
         String text = value.toString();
         try {
-            return formatter == null ? (Long) Values.parse(text, SqlType.TIMESTAMP) : Values.millis(start(formatter.parse(text)));
+            return formatter == null
+                    ? (Long) Values.parse(text, SqlType.TIMESTAMP)
+                    : Values.millis(start(formatter.parse(text)));
         } catch (DateTimeException | AshlarException e) {
             throw new AshlarException(
                     AshlarException.Code.BAD_SOURCE,
                     "The partition column %s holds '%s', which is not a date spelled as %s. Correct the value or the \"format\" of \"partitionBy\", or leave the row out with \"filter\"."
-                            .formatted(partitioning.column(), text, Objects.requireNonNullElse(partitioning.format(), "yyyy-MM-dd")),
+                            .formatted(
+                                    partitioning.column(),
+                                    text,
+                                    Objects.requireNonNullElse(partitioning.format(), "yyyy-MM-dd")),
                     e);
         }
     }

@@ -50,7 +50,8 @@ public final class Step {
 
     public <T> List<T> collect(JavaRDD<T> results) {
         JavaFutureAction<List<T>> job = results.collectAsync();
-        JavaSparkStatusTracker tracker = JavaSparkContext.fromSparkContext(results.context()).statusTracker();
+        JavaSparkStatusTracker tracker =
+                JavaSparkContext.fromSparkContext(results.context()).statusTracker();
         try {
             while (true) {
                 try {
@@ -94,8 +95,10 @@ public final class Step {
             }
         }
         Throwable root = Throwables.getRootCause(e);
-        AshlarException.Code code = root instanceof IOException ? AshlarException.Code.IO : AshlarException.Code.INTERNAL;
-        return new AshlarException(code, "The build failed: " + root.toString().lines().findFirst().orElse(""), e);
+        AshlarException.Code code =
+                root instanceof IOException ? AshlarException.Code.IO : AshlarException.Code.INTERNAL;
+        return new AshlarException(
+                code, "The build failed: " + root.toString().lines().findFirst().orElse(""), e);
     }
 
     private static double fractionDone(JavaSparkStatusTracker tracker, List<Integer> jobs) {
@@ -104,7 +107,9 @@ public final class Step {
         for (int id : jobs) {
             SparkJobInfo job = tracker.getJobInfo(id);
             // Stages are numbered in the order that they run. Earlier ones that never start are skipped.
-            int[] ids = job == null ? new int[0] : IntStream.of(job.stageIds()).sorted().toArray();
+            int[] ids = job == null
+                    ? new int[0]
+                    : IntStream.of(job.stageIds()).sorted().toArray();
             for (int stageId : ids) {
                 SparkStageInfo stage = tracker.getStageInfo(stageId);
                 if (stage != null && stage.numTasks() > 0 && (stages > 0 || stage.submissionTime() > 0)) {

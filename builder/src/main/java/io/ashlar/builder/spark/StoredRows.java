@@ -36,7 +36,8 @@ public final class StoredRows {
     public static JavaRDD<Batch> read(
             JavaSparkContext spark, String store, Segment segment, Cuboid cuboid, List<StoredColumn> columns) {
         List<StoredColumn> stored = columnsOf(segment, cuboid);
-        Shipped<Picked> picked = new Shipped<>(new Picked(columns.stream().map(stored::indexOf).toList(), columns), Picked.class);
+        Shipped<Picked> picked =
+                new Shipped<>(new Picked(columns.stream().map(stored::indexOf).toList(), columns), Picked.class);
         List<Run> runs = new ArrayList<>();
         long blocks = 0;
         for (Part part : cuboid.parts()) {
@@ -47,7 +48,8 @@ public final class StoredRows {
             blocks += part.blocks();
         }
         int tasks = (int) Math.min(runs.size(), Math.max(spark.defaultParallelism(), blocks / BLOCKS_PER_TASK));
-        return Tasks.run(spark.parallelize(runs, Math.max(1, tasks)), partition -> reader(Tasks.open(store), picked.get()));
+        return Tasks.run(
+                spark.parallelize(runs, Math.max(1, tasks)), partition -> reader(Tasks.open(store), picked.get()));
     }
 
     /** The values of some columns of the raw rows, if they hold them all. */
@@ -63,7 +65,9 @@ public final class StoredRows {
         }
         List<StoredColumn> columns = wanted.stream().map(stored::get).toList();
         Shipped<Picked> picked = new Shipped<>(new Picked(List.of(), columns), Picked.class);
-        return Optional.of(Tasks.run(read(spark, store, segment, raw, columns), partition -> decoder(Tasks.open(store), picked.get().columns())));
+        return Optional.of(Tasks.run(
+                read(spark, store, segment, raw, columns),
+                partition -> decoder(Tasks.open(store), picked.get().columns())));
     }
 
     /** How the raw rows hold each of their columns. */
@@ -71,7 +75,9 @@ public final class StoredRows {
         Map<Expr, StoredColumn> byExpr = new LinkedHashMap<>();
         Cuboid raw = segment.raw();
         for (StoredColumn column : raw == null ? List.<StoredColumn>of() : columnsOf(segment, raw)) {
-            byExpr.put(column instanceof StoredColumn.Coded coded ? coded.expr() : ((StoredColumn.Plain) column).expr(), column);
+            byExpr.put(
+                    column instanceof StoredColumn.Coded coded ? coded.expr() : ((StoredColumn.Plain) column).expr(),
+                    column);
         }
         return byExpr;
     }
@@ -86,13 +92,19 @@ public final class StoredRows {
         int[] everyRow = IntStream.range(0, Block.MAX_ROWS).toArray();
         return run -> {
             Part part = run.part().get();
-            Cursor<Block> blocks = handle.store().read(part, handle.index(part), IntStream.range(run.from(), run.to()).toArray(), positions);
+            Cursor<Block> blocks = handle.store()
+                    .read(
+                            part,
+                            handle.index(part),
+                            IntStream.range(run.from(), run.to()).toArray(),
+                            positions);
             Tasks.atEnd(blocks::close);
             Cursor<Block> closedWithTask = blocks::next;
             return closedWithTask.map(block -> {
                 List<Vector> columns = new ArrayList<>();
                 for (int i = 0; i < picked.columns().size(); i++) {
-                    columns.add(block.read(picked.positions().get(i), picked.columns().get(i).storedType(), everyRow, block.rows()));
+                    columns.add(block.read(
+                            picked.positions().get(i), picked.columns().get(i).storedType(), everyRow, block.rows()));
                 }
                 return new Batch(block.rows(), columns);
             });

@@ -19,7 +19,10 @@ public final class DistinctValues {
 
     public DistinctValues(SqlType type) {
         distinct = new Aggregation(
-                List.of(GroupKey.ofValues(new Expr.Input(0, type))), List.of(), Block.MAX_ROWS, QueryControl.unlimited());
+                List.of(GroupKey.ofValues(new Expr.Input(0, type))),
+                List.of(),
+                Block.MAX_ROWS,
+                QueryControl.unlimited());
     }
 
     public void add(Vector values) {
@@ -33,7 +36,8 @@ public final class DistinctValues {
     /** The values without NULL, in no useful order. Nothing can be added after this. */
     public Vector values() {
         Vector all = distinct.finish().column(0);
-        int[] rows = IntStream.range(0, all.size()).filter(row -> !all.isNull(row)).toArray();
+        int[] rows =
+                IntStream.range(0, all.size()).filter(row -> !all.isNull(row)).toArray();
         return rows.length == all.size() ? all : all.take(rows, rows.length);
     }
 

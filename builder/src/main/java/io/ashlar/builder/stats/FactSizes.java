@@ -37,13 +37,20 @@ public final class FactSizes implements CuboidSizes {
     private final Supplier<Set<Dependency.Claim>> dependencies = Suppliers.memoize(this::findDependencies);
 
     /** {@code keys} has the flat table's column for each of the cube's stored dimensions. */
-    public FactSizes(FlatStatistics statistics, KeySample sample, KeyPasses passes, List<Integer> keys, List<CuboidTree.State> states) {
+    public FactSizes(
+            FlatStatistics statistics,
+            KeySample sample,
+            KeyPasses passes,
+            List<Integer> keys,
+            List<CuboidTree.State> states) {
         this.statistics = statistics;
         this.sample = sample;
         this.passes = passes;
         this.keys = keys;
         this.states = states;
-        this.cardinalities = keys.stream().mapToLong(key -> statistics.codes().get(key).cardinality()).toArray();
+        this.cardinalities = keys.stream()
+                .mapToLong(key -> statistics.codes().get(key).cardinality())
+                .toArray();
     }
 
     @Override
@@ -68,9 +75,14 @@ public final class FactSizes implements CuboidSizes {
 
     @Override
     public List<Long> countRows(List<BitSet> cuboids) {
-        List<BitSet> open = cuboids.stream().distinct().filter(cuboid -> cuboid.cardinality() > 1 && !guess(cuboid).settled()).toList();
-        Iterator<HyperLogLog> sketches = passes.countKeys(open.stream().map(this::keysOf).toList()).iterator();
-        open.forEach(cuboid -> guesses.put((BitSet) cuboid.clone(), new KeySample.Guess(sketches.next().estimate(), true)));
+        List<BitSet> open = cuboids.stream()
+                .distinct()
+                .filter(cuboid -> cuboid.cardinality() > 1 && !guess(cuboid).settled())
+                .toList();
+        Iterator<HyperLogLog> sketches =
+                passes.countKeys(open.stream().map(this::keysOf).toList()).iterator();
+        open.forEach(cuboid -> guesses.put(
+                (BitSet) cuboid.clone(), new KeySample.Guess(sketches.next().estimate(), true)));
         return cuboids.stream().map(this::guessRows).toList();
     }
 
@@ -81,22 +93,32 @@ public final class FactSizes implements CuboidSizes {
         }
         double blocks = Math.ceil((double) rows / Block.MAX_ROWS);
         // Sorting makes the leading columns all but constant within a block.
-        double keyBits = cuboid.stream().mapToDouble(dimension -> log2((double) cardinality(dimension))).sum() - log2(blocks);
+        double keyBits = cuboid.stream()
+                        .mapToDouble(dimension -> log2((double) cardinality(dimension)))
+                        .sum()
+                - log2(blocks);
         double factsPerRow = Math.max(1, (double) facts() / (double) rows);
-        double rowBytes = Math.max(0, keyBits) / Byte.SIZE + states.stream().mapToDouble(state -> stateBytes(state, factsPerRow)).sum();
-        return (long) ((double) rows * rowBytes + blocks * BLOCK_BYTES_PER_COLUMN * (cuboid.cardinality() + states.size()));
+        double rowBytes = Math.max(0, keyBits) / Byte.SIZE
+                + states.stream()
+                        .mapToDouble(state -> stateBytes(state, factsPerRow))
+                        .sum();
+        return (long)
+                ((double) rows * rowBytes + blocks * BLOCK_BYTES_PER_COLUMN * (cuboid.cardinality() + states.size()));
     }
 
     private double stateBytes(CuboidTree.State state, double factsPerRow) {
         double growth = (log2(factsPerRow) + 1) / Byte.SIZE;
-        double input = state.inputs().isEmpty() ? 0 : (double) statistics.inputBytes().get(state.inputs().get(0)) / (double) facts();
+        double input = state.inputs().isEmpty()
+                ? 0
+                : (double) statistics.inputBytes().get(state.inputs().get(0)) / (double) facts();
         return switch (state.kind()) {
             case COUNT -> growth;
             case SUM -> input + growth;
             case MIN, MAX -> input;
             case MOMENTS -> MOMENTS_BYTES;
             // Ids that take so many bytes each fit a bitmap of so many bits.
-            case DISTINCT -> OBJECT_HEADER_BYTES + Math.min(Math.max(Short.BYTES, input) * factsPerRow, Math.pow(256, input) / 2);
+            case DISTINCT ->
+                OBJECT_HEADER_BYTES + Math.min(Math.max(Short.BYTES, input) * factsPerRow, Math.pow(256, input) / 2);
             case HYPERLOGLOG, QUANTILES -> OBJECT_HEADER_BYTES + Math.min(Long.BYTES * factsPerRow, FULL_SKETCH_BYTES);
         };
     }
@@ -107,7 +129,9 @@ public final class FactSizes implements CuboidSizes {
 
     private long bounded(BitSet cuboid, long rows) {
         long least = cuboid.stream().mapToLong(this::cardinality).max().orElse(1);
-        double combinations = cuboid.stream().mapToDouble(dimension -> (double) cardinality(dimension)).reduce(1, (a, b) -> a * b);
+        double combinations = cuboid.stream()
+                .mapToDouble(dimension -> (double) cardinality(dimension))
+                .reduce(1, (a, b) -> a * b);
         return Math.min(Math.max(least, rows), Math.min(facts(), (long) combinations));
     }
 
@@ -122,16 +146,20 @@ public final class FactSizes implements CuboidSizes {
 
     private Dependency.Claim claim(int dimension, int other) {
         int key = keys.get(dimension);
-        return new Dependency.Claim(key, keys.get(other), statistics.codes().get(key).length());
+        return new Dependency.Claim(
+                key, keys.get(other), statistics.codes().get(key).length());
     }
 
     /** The sample refutes nearly every false claim, and the facts settle the rest. */
     private Set<Dependency.Claim> findDependencies() {
         List<Dependency.Claim> claims = new ArrayList<>();
         for (int dimension = 0; dimension < keys.size(); dimension++) {
-            IntPredicate depends = sample.dependsOn(keys.get(dimension), claim(dimension, dimension).radix());
+            IntPredicate depends = sample.dependsOn(
+                    keys.get(dimension), claim(dimension, dimension).radix());
             for (int other = 0; other < keys.size(); other++) {
-                if (!isPlain(dimension, other) && cardinality(dimension) >= cardinality(other) && depends.test(keys.get(other))) {
+                if (!isPlain(dimension, other)
+                        && cardinality(dimension) >= cardinality(other)
+                        && depends.test(keys.get(other))) {
                     claims.add(claim(dimension, other));
                 }
             }
@@ -149,7 +177,10 @@ public final class FactSizes implements CuboidSizes {
             }
         }
         List<Dependency> verdicts = passes.test(tested);
-        return IntStream.range(0, tested.size()).filter(i -> verdicts.get(i).holds()).mapToObj(tested::get).collect(Collectors.toSet());
+        return IntStream.range(0, tested.size())
+                .filter(i -> verdicts.get(i).holds())
+                .mapToObj(tested::get)
+                .collect(Collectors.toSet());
     }
 
     private static double log2(double value) {

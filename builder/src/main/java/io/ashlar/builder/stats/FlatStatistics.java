@@ -28,13 +28,17 @@ public record FlatStatistics(
     private static final double SAMPLE_ROWS = 32_768;
 
     public static FlatStatistics merge(List<FlatStatistics> all) {
-        Gatherer sum = new Gatherer(all.get(0).codes().size(), all.get(0).inputBytes().size(), 1, 0);
+        Gatherer sum =
+                new Gatherer(all.get(0).codes().size(), all.get(0).inputBytes().size(), 1, 0);
         List<Chunk> samples = new ArrayList<>();
         for (FlatStatistics each : all) {
             sum.rows += each.rows();
             sum.inputsWithNulls.or(each.inputsWithNulls());
-            IntStream.range(0, sum.codes.size()).forEach(key -> sum.codes.get(key).or(each.codes().get(key)));
-            Arrays.setAll(sum.inputBytes, input -> sum.inputBytes[input] + each.inputBytes().get(input));
+            IntStream.range(0, sum.codes.size())
+                    .forEach(key -> sum.codes.get(key).or(each.codes().get(key)));
+            Arrays.setAll(
+                    sum.inputBytes,
+                    input -> sum.inputBytes[input] + each.inputBytes().get(input));
             samples.addAll(each.sample());
         }
         return sum.finish(samples);
@@ -67,7 +71,9 @@ public record FlatStatistics(
         /** {@code allRows} counts the rows of every task. */
         public Gatherer(int keys, int inputs, long allRows, int task) {
             codes = Stream.generate(BitSet::new).limit(keys).toList();
-            sampled = Stream.generate(() -> new VectorBuilder(SqlType.INTEGER, 0)).limit(keys).toList();
+            sampled = Stream.generate(() -> new VectorBuilder(SqlType.INTEGER, 0))
+                    .limit(keys)
+                    .toList();
             inputBytes = new long[inputs];
             random = new SplittableRandom(task);
             logOfSkipping = Math.log1p(-Math.min(1, SAMPLE_ROWS / (double) allRows));
@@ -95,11 +101,20 @@ public record FlatStatistics(
         }
 
         public FlatStatistics finish() {
-            return finish(List.of(Chunk.of(0, new Batch(sampleSize, sampled.stream().map(VectorBuilder::build).toList()))));
+            return finish(List.of(Chunk.of(
+                    0,
+                    new Batch(
+                            sampleSize,
+                            sampled.stream().map(VectorBuilder::build).toList()))));
         }
 
         private FlatStatistics finish(List<Chunk> samples) {
-            return new FlatStatistics(rows, codes, inputsWithNulls, Arrays.stream(inputBytes).boxed().toList(), samples);
+            return new FlatStatistics(
+                    rows,
+                    codes,
+                    inputsWithNulls,
+                    Arrays.stream(inputBytes).boxed().toList(),
+                    samples);
         }
 
         /** How many rows go by before the next that is drawn. */

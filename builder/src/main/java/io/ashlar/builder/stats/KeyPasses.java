@@ -37,7 +37,8 @@ public final class KeyPasses {
         return ask(
                 cuboids,
                 cuboid -> new HyperLogLog(),
-                (cuboid, sketch, rows) -> sketch.add(KeyHashes.of(cuboid, rows.size(), key -> rows.get(key).longs()), rows.size()),
+                (cuboid, sketch, rows) -> sketch.add(
+                        KeyHashes.of(cuboid, rows.size(), key -> rows.get(key).longs()), rows.size()),
                 HyperLogLog::add);
     }
 
@@ -47,7 +48,10 @@ public final class KeyPasses {
                 Dependency::new,
                 (claim, test, rows) -> {
                     if (test.holds()) {
-                        test.add(rows.get(claim.key()).longs(), rows.get(claim.other()).longs(), rows.size());
+                        test.add(
+                                rows.get(claim.key()).longs(),
+                                rows.get(claim.other()).longs(),
+                                rows.size());
                     }
                 },
                 Dependency::add);
@@ -68,7 +72,8 @@ public final class KeyPasses {
         });
     }
 
-    private static <Q, A> Worker<Chunk, List<A>> answerer(List<Q> questions, Start<Q, A> start, Feed<Q, A> feed, int width) {
+    private static <Q, A> Worker<Chunk, List<A>> answerer(
+            List<Q> questions, Start<Q, A> start, Feed<Q, A> feed, int width) {
         List<A> answers = questions.stream().map(start).toList();
         List<SqlType> types = Collections.nCopies(width, SqlType.INTEGER);
         return new Worker<>() {

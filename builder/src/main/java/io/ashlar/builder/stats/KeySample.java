@@ -21,7 +21,8 @@ public final class KeySample {
     private final long facts;
 
     public KeySample(FlatStatistics statistics) {
-        this.rows = Columns.of(statistics.sample(), Collections.nCopies(statistics.codes().size(), SqlType.INTEGER));
+        this.rows = Columns.of(
+                statistics.sample(), Collections.nCopies(statistics.codes().size(), SqlType.INTEGER));
         this.facts = statistics.rows();
     }
 
@@ -69,7 +70,8 @@ public final class KeySample {
 
     /** The keys that have one value, in the sample, for each value of the given key. */
     IntPredicate dependsOn(int key, int radix) {
-        Groups groups = Groups.of(rows.size(), List.of(radix), only -> codes(key).longs());
+        Groups groups =
+                Groups.of(rows.size(), List.of(radix), only -> codes(key).longs());
         int[] members = groups.members();
         long[] ids = groups.ids();
         return other -> {

@@ -33,7 +33,9 @@ class PartitionClockTest {
     @ParameterizedTest
     @CsvSource({", soon", ", 20240229", "yyyyMMdd, 20230229", "yyyy-MM, 2024-13", "MM-dd, 02-03"})
     void refusesWhatIsNoDate(String format, String text) {
-        assertThatThrownBy(() -> millis(format, text)).isInstanceOf(AshlarException.class).hasMessageContaining("t.day holds '" + text + "'");
+        assertThatThrownBy(() -> millis(format, text))
+                .isInstanceOf(AshlarException.class)
+                .hasMessageContaining("t.day holds '" + text + "'");
     }
 
     private static Vector millis(String format, String text) {

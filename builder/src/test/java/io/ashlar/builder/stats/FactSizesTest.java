@@ -38,12 +38,17 @@ class FactSizesTest {
 
     @Test
     void countsAreCloseOnSkewedKeys() {
-        List<List<Integer>> cuboids = List.of(List.of(), List.of(SKEWED), List.of(CITY, COUNTRY), List.of(CITY, SKEWED), List.of(COUNTRY, SKEWED));
-        List<Long> counts = sizes.countRows(cuboids.stream().map(FactSizesTest::setOf).toList());
+        List<List<Integer>> cuboids = List.of(
+                List.of(), List.of(SKEWED), List.of(CITY, COUNTRY), List.of(CITY, SKEWED), List.of(COUNTRY, SKEWED));
+        List<Long> counts =
+                sizes.countRows(cuboids.stream().map(FactSizesTest::setOf).toList());
 
         for (int i = 0; i < cuboids.size(); i++) {
             List<Integer> cuboid = cuboids.get(i);
-            long exact = rows.stream().map(row -> cuboid.stream().map(key -> row[key]).toList()).distinct().count();
+            long exact = rows.stream()
+                    .map(row -> cuboid.stream().map(key -> row[key]).toList())
+                    .distinct()
+                    .count();
             assertThat(counts.get(i)).isCloseTo(exact, withinPercentage(5));
         }
     }
@@ -54,17 +59,36 @@ class FactSizesTest {
         FlatStatistics.Gatherer gatherer = new FlatStatistics.Gatherer(4, 0, CHUNKS * CHUNK_ROWS, 0);
         for (int row = 0; row < CHUNKS * CHUNK_ROWS; row++) {
             long city = random.nextInt(250);
-            rows.add(new long[] {city, city / 10, row == 123_456 ? (city / 10 + 1) % 25 : city / 10, (long) Math.pow(50_000, random.nextDouble())});
+            rows.add(new long[] {
+                city,
+                city / 10,
+                row == 123_456 ? (city / 10 + 1) % 25 : city / 10,
+                (long) Math.pow(50_000, random.nextDouble())
+            });
         }
         for (List<long[]> some : Lists.partition(rows, CHUNK_ROWS)) {
-            Batch batch = new Batch(CHUNK_ROWS, IntStream.range(0, 4).mapToObj(key -> Vector.ofLongs(SqlType.INTEGER, some.stream().mapToLong(row -> row[key]).toArray())).toList());
+            Batch batch = new Batch(
+                    CHUNK_ROWS,
+                    IntStream.range(0, 4)
+                            .mapToObj(key -> Vector.ofLongs(
+                                    SqlType.INTEGER,
+                                    some.stream().mapToLong(row -> row[key]).toArray()))
+                            .toList());
             chunks.add(Chunk.of(0, batch));
             gatherer.add(batch, Iterables.getLast(chunks));
         }
         FlatStatistics statistics = gatherer.finish();
         // More tasks than the driver merges by itself.
-        KeyPasses passes = new KeyPasses(JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext()).parallelize(chunks, 40), 4);
-        return new FactSizes(statistics, new KeySample(statistics), passes, List.of(CITY, COUNTRY, ALMOST_COUNTRY, SKEWED), List.of());
+        KeyPasses passes = new KeyPasses(
+                JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext())
+                        .parallelize(chunks, 40),
+                4);
+        return new FactSizes(
+                statistics,
+                new KeySample(statistics),
+                passes,
+                List.of(CITY, COUNTRY, ALMOST_COUNTRY, SKEWED),
+                List.of());
     }
 
     private static BitSet setOf(List<Integer> keys) {
