@@ -38,13 +38,16 @@
           <artifactSet>
             <includes>
               <include>io.ashlar:*</include>
-              <include>com.fasterxml.jackson.*:*</include>
-              <include>com.github.ben-manes.caffeine:*</include>
               <include>com.google.guava:*</include>
               <include>org.apache.datasketches:*</include>
               <include>org.roaringbitmap:*</include>
             </includes>
           </artifactSet>
+          <!-- HBase loads a table's jar ahead of its own libraries, so nothing needs relocating. -->
+          <minimizeJar>true</minimizeJar>
+          <entryPoints>
+            <entryPoint>io.ashlar.hbase.CubeObserver</entryPoint>
+          </entryPoints>
         </configuration>
       </plugin>
     </plugins>

@@ -1,0 +1,156 @@
+package io.ashlar.hbase;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.block.BlockIndex;
+import io.ashlar.storage.catalog.Part;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptor;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.regionserver.BloomType;
+import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** Readies a space's table, and hands it the HFiles of some parts. Loading the same parts again does no harm. */
+record BulkLoader(Cluster cluster, Store store, TableName table) {
+    private static final long SMALLEST_REGION = 16L << 20;
+    private static final long LARGEST_REGION = 2L << 30;
+
+    @FunctionalInterface
+    private interface TableChange {
+        void apply(TableDescriptor descriptor) throws IOException;
+    }
+
+    void load(String staging, List<Part> all) {
+        List<Part> parts = all.stream()
+                .filter(part -> part.blocks() > 0)
+                .sorted(Comparator.comparing(Part::id))
+                .toList();
+        if (parts.isEmpty()) {
+            return;
+        }
+        cluster.withAdmin(admin -> {
+            prepare(admin, parts);
+            Configuration conf = new Configuration(cluster.settings().conf());
+            conf.set("hbase.fs.tmp.dir", staging);
+            Map<byte[], List<Path>> files = files(conf, staging, parts);
+            if (!files.isEmpty()) {
+                BulkLoadHFiles.create(conf).bulkLoad(table, files);
+            }
+            return table;
+        });
+        parts.forEach(part -> requireLoaded(part, staging));
+    }
+
+    private void prepare(Admin admin, List<Part> parts) throws IOException {
+        Optional<CoprocessorDescriptor> coprocessor = CoprocessorJar.publish(cluster.settings());
+        if (!admin.tableExists(table)) {
+            List<byte[]> splits = splits(parts, admin.getRegionServers().size());
+            TableDescriptor plain = TableDescriptorBuilder.newBuilder(table)
+                    .setColumnFamily(family(BlockRows.HEADS))
+                    .setColumnFamily(family(BlockRows.DETACHED))
+                    .build();
+            if (coprocessor.isEmpty()
+                    || !attach(plain, coprocessor.get(), changed -> Tables.create(admin, changed, splits))) {
+                Tables.create(admin, plain, splits);
+            }
+        } else if (coprocessor.isPresent()) {
+            TableDescriptor present = admin.getDescriptor(table);
+            if (present.getCoprocessorDescriptors().stream()
+                    .noneMatch(old -> old.getJarPath().equals(coprocessor.get().getJarPath()))) {
+                attach(present, coprocessor.get(), admin::modifyTable);
+            }
+        }
+    }
+
+    /** False when the master refuses: it cannot load the jar, or does not allow it. Clients then do the aggregating. */
+    private static boolean attach(TableDescriptor base, CoprocessorDescriptor coprocessor, TableChange change)
+            throws IOException {
+        TableDescriptorBuilder changed = TableDescriptorBuilder.newBuilder(base);
+        if (base.hasCoprocessor(CoprocessorJar.OBSERVER)) {
+            changed.removeCoprocessor(CoprocessorJar.OBSERVER);
+        }
+        try {
+            change.apply(changed.setCoprocessor(coprocessor).build());
+            return true;
+        } catch (DoNotRetryIOException e) {
+            return false;
+        }
+    }
+
+    private static ColumnFamilyDescriptor family(byte[] name) {
+        return ColumnFamilyDescriptorBuilder.newBuilder(name)
+                .setBloomFilterType(BloomType.NONE)
+                .build();
+    }
+
+    /** Regions start where parts do, unless a part is much too large: a file that spans regions has to be rewritten. */
+    private List<byte[]> splits(List<Part> parts, int servers) {
+        long total = parts.stream().mapToLong(Part::bytes).sum();
+        long regionBytes = cluster.settings().regionBytes() > 0
+                ? cluster.settings().regionBytes()
+                : Math.max(SMALLEST_REGION, Math.min(LARGEST_REGION, total / (2L * Math.max(1, servers))));
+        List<byte[]> splits = new ArrayList<>();
+        long filled = 0;
+        for (Part part : parts) {
+            if (filled >= regionBytes) {
+                splits.add(BlockRows.prefix(part.id()));
+                filled = 0;
+            }
+            if (part.bytes() <= 2 * regionBytes) {
+                filled += part.bytes();
+                continue;
+            }
+            BlockIndex index = BlockIndex.read(store, part);
+            for (int block = 0; block < index.blocks(); block++) {
+                if (filled >= regionBytes) {
+                    splits.add(BlockRows.key(part, index, block));
+                    filled = 0;
+                }
+                filled += index.length(block);
+            }
+        }
+        return splits;
+    }
+
+    private static Map<byte[], List<Path>> files(Configuration conf, String staging, List<Part> parts)
+            throws IOException {
+        FileSystem system = new Path(staging).getFileSystem(conf);
+        Map<byte[], List<Path>> files = new TreeMap<>(Bytes.BYTES_COMPARATOR);
+        for (Part part : parts) {
+            for (byte[] family : List.of(BlockRows.HEADS, BlockRows.DETACHED)) {
+                Path file = system.makeQualified(HFileSink.file(HFileSink.folder(staging, part.id()), family));
+                if (system.exists(file)) {
+                    files.computeIfAbsent(family, unused -> new ArrayList<>()).add(file);
+                }
+            }
+        }
+        return files;
+    }
+
+    private void requireLoaded(Part part, String staging) {
+        Get last = new Get(BlockRows.key(part, BlockIndex.read(store, part), part.blocks() - 1));
+        if (!cluster.withTable(table, open -> open.exists(last.addFamily(BlockRows.HEADS)))) {
+            throw new AshlarException(
+                    AshlarException.Code.IO,
+                    "Part %s did not reach HBase table %s. The build's tasks and the region servers must all see %s."
+                            .formatted(part.id(), table, staging));
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package io.ashlar.hbase;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.ashlar.storage.PartSink;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.block.BlockIndex;
+import io.ashlar.storage.catalog.Part;
+import io.ashlar.storage.scan.ScanKernel;
+import io.ashlar.storage.scan.ScanRequest;
+import io.ashlar.storage.scan.ScanWire;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.jspecify.annotations.Nullable;
+
+/** A store in an HBase namespace: one table for the catalog, and one for each space. */
+public final class HBaseStore implements Store {
+    private static final int DELETES_AT_ONCE = 1000;
+
+    private final Cluster cluster;
+    private final CatalogTable catalog;
+    private final ScanCounters counters = new ScanCounters();
+    private final BlockFetcher fetcher;
+    private final RemoteAggregation.Context remote;
+    private final long coprocessorRows;
+    private final Map<String, TableName> tables = new ConcurrentHashMap<>();
+    /** Spaces whose tables lately had no coprocessor. */
+    private final Set<String> withoutCoprocessor = Collections.newSetFromMap(Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .executor(Runnable::run)
+            .<String, Boolean>build()
+            .asMap());
+
+    private HBaseStore(Cluster cluster) {
+        this.cluster = cluster;
+        this.catalog = new CatalogTable(cluster);
+        this.fetcher = new BlockFetcher(cluster, counters);
+        this.coprocessorRows = cluster.settings().coprocessorRows();
+        this.remote = new RemoteAggregation.Context(
+                cluster,
+                fetcher,
+                counters,
+                cluster.settings().coprocessorBlocks(),
+                part -> withoutCoprocessor.add(part.space()));
+    }
+
+    static Store open(Address address, Consumer<CatalogTable> prepare) {
+        HBaseStore store = new HBaseStore(new Cluster(address));
+        try {
+            prepare.accept(store.catalog);
+            return store;
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** They start at zero when the store is opened, and {@code StoreHandle} shares one opening for each URL. */
+    public ScanCounters counters() {
+        return counters;
+    }
+
+    @Override
+    public String location() {
+        return cluster.address().url();
+    }
+
+    @Override
+    public String describeRoot(String name) {
+        return catalog.describeRoot(name);
+    }
+
+    @Override
+    public String describeBlob(String name) {
+        return catalog.describeBlob(name);
+    }
+
+    @Override
+    public Optional<byte[]> root(String name) {
+        return catalog.root(name);
+    }
+
+    @Override
+    public boolean replaceRoot(String name, byte @Nullable [] expected, byte[] replacement) {
+        return catalog.replaceRoot(name, expected, replacement);
+    }
+
+    @Override
+    public List<String> roots() {
+        return catalog.roots();
+    }
+
+    @Override
+    public Optional<byte[]> blob(String name) {
+        return catalog.blob(name);
+    }
+
+    @Override
+    public void putBlob(String name, byte[] bytes) {
+        catalog.putBlob(name, bytes);
+    }
+
+    @Override
+    public List<Listed> blobs() {
+        return catalog.blobs();
+    }
+
+    @Override
+    public void deleteBlob(Listed blob) {
+        catalog.deleteBlob(blob);
+    }
+
+    @Override
+    public PartSink createPart(String space, String staging, String id) {
+        return new HFileSink(cluster.settings().conf(), staging, id);
+    }
+
+    @Override
+    public void load(String space, String staging, List<Part> parts) {
+        new BulkLoader(cluster, this, table(space)).load(staging, parts);
+    }
+
+    @Override
+    public void deletePart(String space, String id) {
+        Scan keys = new Scan()
+                .setStartStopRowForPrefixScan(BlockRows.prefix(id))
+                .setCacheBlocks(false)
+                .setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
+        cluster.withTable(table(space), table -> {
+            try (ResultScanner scanner = table.getScanner(keys)) {
+                for (Result[] rows; (rows = scanner.next(DELETES_AT_ONCE)).length > 0; ) {
+                    List<Delete> deletes = Stream.of(rows)
+                            .map(row -> new Delete(row.getRow()))
+                            .collect(Collectors.toCollection(ArrayList::new));
+ table.delete(deletes);
+                }
+            } catch (TableNotFoundException e) {
+                // The part was written and never loaded.
+            }
+            return table;
+        });
+    }
+
+    @Override
+    public Cursor<Block> read(Part part, BlockIndex index, int[] blocks, BitSet columns) {
+        return fetcher.read(Chosen.of(table(part.space()), part, index, blocks, columns));
+    }
+
+    @Override
+    public boolean aggregate(
+            Part part,
+            BlockIndex index,
+            int[] blocks,
+            ScanRequest request,
+            QueryControl control,
+            Consumer<Batch> partials) {
+        Chosen chosen = Chosen.of(table(part.space()), part, index, blocks, ScanKernel.columns(request, index.keyWidth()));
+        if ((chosen.rows() < coprocessorRows && fetcher.isSmall(chosen))
+                || withoutCoprocessor.contains(part.space())
+                || !RequestLimits.allow(chosen)
+                || !RequestLimits.allow(request)) {
+            return false;
+        }
+        Optional<byte[]> wire = ScanWire.writeRequest(request);
+        wire.ifPresent(bytes -> new RemoteAggregation(remote, request, bytes, control, partials).run(chosen));
+        return wire.isPresent();
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+
+    private TableName table(String space) {
+        return tables.computeIfAbsent(space, cluster::table);
+    }
+}

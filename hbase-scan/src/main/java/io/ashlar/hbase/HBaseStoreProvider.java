@@ -1,0 +1,37 @@
+package io.ashlar.hbase;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.StoreProvider;
+
+/** Opens {@code hbase://} URLs. It names no class of HBase's, so that finding it loads none. */
+public final class HBaseStoreProvider implements StoreProvider {
+    /** Later versions removed the {@code Subject.getSubject} that Hadoop's login calls. */
+    private static final int NEWEST_JAVA_FOR_HADOOP = 22;
+
+    @Override
+    public String scheme() {
+        return "hbase";
+    }
+
+    @Override
+    public Store open(String location) {
+        return HBaseStore.open(address(location), CatalogTable::requireStore);
+    }
+
+    @Override
+    public Store openOrCreate(String location) {
+        return HBaseStore.open(address(location), CatalogTable::createIfMissing);
+    }
+
+    private static Address address(String location) {
+        Address address = Address.parse(location);
+        if (Runtime.version().feature() > NEWEST_JAVA_FOR_HADOOP) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "%s needs Hadoop's libraries, which do not run on Java %s. Use Java 17 or 21."
+                            .formatted(address, Runtime.version().feature()));
+        }
+        return address;
+    }
+}

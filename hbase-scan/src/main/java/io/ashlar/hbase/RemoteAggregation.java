@@ -1,0 +1,182 @@
+package io.ashlar.hbase;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.catalog.Part;
+import io.ashlar.storage.scan.ScanKernel;
+import io.ashlar.storage.scan.ScanRequest;
+import io.ashlar.storage.scan.ScanWire;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.RegionLocator;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request, run by the coprocessor in every region at once. Whatever a server does not do, this process does: so a
+ * failure there costs time, and an error in the data is raised here in full.
+ */
+final class RemoteAggregation {
+    /** A scan of a region is split when each piece still has this many blocks. */
+    private static final int BLOCKS_PER_PIECE = 64;
+
+    private static final int PIECES_PER_REGION = Math.min(4, Runtime.getRuntime().availableProcessors());
+    private static final int MOST_AT_ONCE = 16;
+    /** HBase cannot see how large replies are, so only their number bounds a response. */
+    private static final int REPLIES_PER_CALL = 2;
+
+    /** What every aggregation of a store shares. {@code whenAbsent} hears of a table that has no coprocessor. */
+    record Context(
+            Cluster cluster, BlockFetcher fetcher, ScanCounters counters, int mostBlocks, Consumer<Part> whenAbsent) {}
+
+    private final Context context;
+    private final ScanRequest request;
+    private final byte[] wire;
+    private final QueryControl control;
+    private final Consumer<Batch> partials;
+    private final Queue<Chosen> pieces = new ConcurrentLinkedQueue<>();
+    private volatile boolean failed;
+
+    RemoteAggregation(
+            Context context, ScanRequest request, byte[] wire, QueryControl control, Consumer<Batch> partials) {
+        this.context = context;
+        this.request = request;
+        this.wire = wire;
+        this.control = control;
+        this.partials = partials;
+    }
+
+    void run(Chosen chosen) {
+        cut(chosen);
+        List<Future<?>> helpers = new ArrayList<>();
+        for (int more = Math.min(pieces.size(), MOST_AT_ONCE) - 1; more > 0; more--) {
+            helpers.add(Cluster.THREADS.submit(this::work));
+        }
+        work();
+        try {
+            helpers.forEach(Futures::getUnchecked);
+        } catch (UncheckedExecutionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    /** Cuts at the regions' ends as last known. Where those have changed, a piece just spans regions. */
+    private void cut(Chosen chosen) {
+        int count = chosen.blocks().length;
+        for (int from = 0, to; from < count; from = to) {
+            byte[] end = count == 1 ? new byte[0] : regionEnd(chosen, chosen.key(from));
+            to = end.length == 0 ? count : from + 1;
+            while (to < count && Bytes.compareTo(chosen.key(to), end) < 0) {
+                to++;
+            }
+            long size = to - from;
+            int cuts = (int) Math.max(1, Math.min(PIECES_PER_REGION, size / BLOCKS_PER_PIECE));
+            for (int i = 0; i < cuts; i++) {
+                pieces.add(chosen.slice(from + (int) (size * i / cuts), from + (int) (size * (i + 1) / cuts)));
+            }
+        }
+    }
+
+    private byte[] regionEnd(Chosen chosen, byte[] key) {
+        return context.cluster().call(connection -> {
+            try (RegionLocator locator = connection.getRegionLocator(chosen.table())) {
+                return locator.getRegionLocation(key).getRegion().getEndKey();
+            } catch (TableNotFoundException e) {
+                throw Rows.missing(chosen.table());
+            }
+        });
+    }
+
+    private void work() {
+        try {
+            for (Chosen piece = pieces.poll(); piece != null && !failed; piece = pieces.poll()) {
+                int done = aggregateThere(piece);
+                if (done < piece.blocks().length) {
+                    aggregateHere(piece.slice(done, piece.blocks().length));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            // Under the lock, so that nothing is delivered once the caller has heard of the failure.
+            synchronized (this) {
+                failed = true;
+            }
+            throw e;
+        }
+    }
+
+    /** Returns how many of the piece's blocks, from its start, were delivered. */
+    private int aggregateThere(Chosen piece) {
+        Scan scan = piece.scan().setCaching(REPLIES_PER_CALL);
+        scan.setAttribute(Reply.REQUEST, wire);
+        scan.setAttribute(Reply.MOST_BLOCKS, Bytes.toBytes(context.mostBlocks()));
+        int done = 0;
+        try (Rows rows = new Rows(context.cluster(), piece.table(), scan)) {
+            while (done < piece.blocks().length && !failed) {
+                control.check();
+                Result row = rows.next();
+                Reply reply = row == null ? null : read(piece, row);
+                if (reply == null || !continues(piece, done, reply)) {
+                    break;
+                }
+                deliver(ScanWire.readPartial(reply.partial(), request));
+                done += reply.blocks().length;
+                context.counters().aggregated.add(reply.blocks().length);
+            }
+        }
+        return done;
+    }
+
+    private @Nullable Reply read(Chosen piece, Result row) {
+        Optional<Reply> reply = Reply.read(row.rawCells()[0]);
+        if (reply.isEmpty()) {
+            Optional<String> refusal = Reply.refusalIn(row.rawCells()[0]);
+            context.counters().lastRefusal = refusal.orElse("The table has no coprocessor.");
+            if (refusal.isEmpty()) {
+                context.whenAbsent().accept(piece.part());
+            }
+        }
+        return reply.orElse(null);
+    }
+
+    /** Whether a reply is of just the blocks that come next: this is what counts each block exactly once. */
+    private static boolean continues(Chosen piece, int done, Reply reply) {
+        long[] expected = Arrays.stream(piece.blocks())
+                .skip(done)
+                .limit(reply.blocks().length)
+                .mapToLong(block -> Reply.mark(block, piece.index().checksum(block)))
+                .toArray();
+        return Arrays.equals(expected, reply.blocks());
+    }
+
+    private void aggregateHere(Chosen piece) {
+        ScanKernel kernel = new ScanKernel(request, piece.index().keyWidth(), piece.rows(), control);
+        try (Cursor<Block> blocks = context.fetcher().read(piece)) {
+            for (Block block = blocks.next(); block != null && !failed; block = blocks.next()) {
+                kernel.add(block);
+            }
+        }
+        deliver(kernel.aggregation().finish());
+    }
+
+    private synchronized void deliver(Batch partial) {
+        if (!failed) {
+            partials.accept(partial);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.hbase;
+
+import org.jspecify.annotations.NullMarked;
