@@ -13,7 +13,8 @@ final class BackgroundSpark {
     private final CompletableFuture<SparkSession> session;
 
     BackgroundSpark(Path scratch) {
-        this.session = CompletableFuture.supplyAsync(() -> start(scratch), task -> new Thread(task, "spark-start").start());
+        this.session =
+                CompletableFuture.supplyAsync(() -> start(scratch), task -> new Thread(task, "spark-start").start());
     }
 
     /** Waits until Spark is up. */
@@ -49,7 +50,9 @@ final class BackgroundSpark {
                 .setIfMissing("spark.ui.enabled", "false")
                 .setIfMissing("spark.ui.showConsoleProgress", "false")
                 .setIfMissing("spark.local.dir", scratch.toString())
-                .setIfMissing("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString())
+                .setIfMissing(
+                        "spark.sql.warehouse.dir",
+                        scratch.resolve("warehouse").toUri().toString())
                 .set("spark.sql.session.timeZone", "UTC");
         if (conf.get("spark.master").startsWith("local")) {
             conf.setIfMissing("spark.driver.host", "127.0.0.1")

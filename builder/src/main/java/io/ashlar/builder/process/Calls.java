@@ -28,10 +28,12 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
 
     private BuilderReply carryOut(BuilderCall call) {
         if (call instanceof BuilderCall.Describe describe) {
-            return new BuilderReply.Described(Sources.describe(describe.source(), describe.pinned(), describe.excluded()));
+            return new BuilderReply.Described(
+                    Sources.describe(describe.source(), describe.pinned(), describe.excluded()));
         }
         if (call instanceof BuilderCall.Fingerprint fingerprint) {
-            return new BuilderReply.Fingerprinted(Sources.fingerprint(fingerprint.source()).orElse(null));
+            return new BuilderReply.Fingerprinted(
+                    Sources.fingerprint(fingerprint.source()).orElse(null));
         }
         if (call instanceof BuilderCall.Survey survey) {
             return new BuilderReply.Surveyed(Survey.of(spark::get, survey.star(), survey.known()));
@@ -46,9 +48,11 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         for (Throwable cause : chain) {
             if (cause instanceof OutOfMemoryError) {
-                return new BuilderReply.Failed(AshlarException.Code.OUT_OF_MEMORY, "The builder ran out of memory.", false);
+                return new BuilderReply.Failed(
+                        AshlarException.Code.OUT_OF_MEMORY, "The builder ran out of memory.", false);
             }
-            if (cause instanceof UnsupportedOperationException && String.valueOf(cause.getMessage()).contains("getSubject")) {
+            if (cause instanceof UnsupportedOperationException
+                    && String.valueOf(cause.getMessage()).contains("getSubject")) {
                 return new BuilderReply.Failed(
                         AshlarException.Code.BAD_ARGUMENT,
                         "This build needs Hadoop, which does not run on Java %s. Set JAVA_HOME to a JDK 17 or 21."
@@ -59,13 +63,16 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         for (Throwable cause : chain) {
             if (cause instanceof AshlarException known) {
                 return new BuilderReply.Failed(
-                        known.code(), String.valueOf(known.getMessage()), known.code() != AshlarException.Code.INTERNAL);
+                        known.code(),
+                        String.valueOf(known.getMessage()),
+                        known.code() != AshlarException.Code.INTERNAL);
             }
         }
         Throwable root = Iterables.getLast(chain);
         return new BuilderReply.Failed(
                 root instanceof IOException ? AshlarException.Code.IO : AshlarException.Code.INTERNAL,
-                "The builder failed: " + root.toString().lines().findFirst().orElse("").replaceAll("\\.?$", "") + ".",
+                "The builder failed: "
+                        + root.toString().lines().findFirst().orElse("").replaceAll("\\.?$", "") + ".",
                 false);
     }
 }

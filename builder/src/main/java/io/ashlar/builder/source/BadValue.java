@@ -16,7 +16,8 @@ final class BadValue extends RuntimeException {
 
     AshlarException in(IntFunction<String> places, String column) {
         return new AshlarException(
-                AshlarException.Code.BAD_SOURCE, "%s, column '%s': %s".formatted(places.apply(row), column, getMessage()));
+                AshlarException.Code.BAD_SOURCE,
+                "%s, column '%s': %s".formatted(places.apply(row), column, getMessage()));
     }
 
     /** Text from a file, cut to length and kept on one line. */

@@ -42,7 +42,8 @@ final class Conversion {
     /** The digits that an exact type may have before the point. */
     static int wholeDigits(SqlType type) {
         return type.isInteger()
-                ? Long.toString(Long.MAX_VALUE >> (Long.SIZE - Values.bits(type))).length()
+                ? Long.toString(Long.MAX_VALUE >> (Long.SIZE - Values.bits(type)))
+                        .length()
                 : type.precision() - type.scale();
     }
 
@@ -134,7 +135,12 @@ final class Conversion {
                     row,
                     text,
                     "has more decimals than %s holds, and is not rounded. Give the column a type such as %s in the table's \"columns\"."
-                            .formatted(to, scale > LONG_DIGITS ? SqlType.DOUBLE : SqlType.decimal(Math.min(SqlType.MAX_PRECISION, wholeDigits(to) + scale), scale)));
+                            .formatted(
+                                    to,
+                                    scale > LONG_DIGITS
+                                            ? SqlType.DOUBLE
+                                            : SqlType.decimal(
+                                                    Math.min(SqlType.MAX_PRECISION, wholeDigits(to) + scale), scale)));
         }
         try {
             out.add(Values.fit(number, to));

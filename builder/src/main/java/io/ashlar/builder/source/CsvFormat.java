@@ -1,17 +1,7 @@
 package io.ashlar.builder.source;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.ashlar.storage.vector.Cursor;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Delimited text. A file is read by one task, since a line break may lie inside quotes. */
@@ -22,7 +12,8 @@ final class CsvFormat implements FileFormat {
     static final String SKIP_LINES = "skipLines";
     static final String NULL_TEXT = "nullText";
     static final String EMPTY_ROWS = "emptyRows";
-    static final List<String> OPTIONS = List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS);
+    static final List<String> OPTIONS =
+            List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS);
 
     private final SourceOptions options;
     private final Configuration hadoop;
@@ -35,7 +26,10 @@ final class CsvFormat implements FileFormat {
     @Override
     public List<Column> columns(DataFile file) {
         try (CsvRecords records = new CsvRecords(file, options, hadoop)) {
-            return new CsvRows(records, options, List.of()).names().stream().map(name -> new Column(name, new Untyped(false))).toList();
+            return new CsvRows(records, options, List.of())
+                    .names().stream()
+                            .map(name -> new Column(name, new Untyped(false)))
+                            .toList();
         }
     }
 

@@ -38,9 +38,11 @@ final class CsvRecords implements AutoCloseable {
                 .map(given -> given.equals("\\t") ? "\t" : given)
                 .orElse(TAB_SEPARATED.matcher(file.uri().getPath()).find() ? "\t" : ",");
         if (!delimiter.matches("[^\\r\\n\\p{Alnum}]+") || delimiter.indexOf(quote) >= 0) {
-            throw options.invalid(CsvFormat.DELIMITER, "what stands between fields, such as \";\" or \"\\t\", and not the quote");
+            throw options.invalid(
+                    CsvFormat.DELIMITER, "what stands between fields, such as \";\" or \"\\t\", and not the quote");
         }
-        int skipLines = options.read(CsvFormat.SKIP_LINES, "a number of lines", Integer::parseUnsignedInt).orElse(0);
+        int skipLines = options.read(CsvFormat.SKIP_LINES, "a number of lines", Integer::parseUnsignedInt)
+                .orElse(0);
         try {
             this.text = TextFile.open(file, options, hadoop);
         } catch (IOException e) {
@@ -72,8 +74,9 @@ final class CsvRecords implements AutoCloseable {
             // The parser wraps whatever is thrown beneath it.
             Throwable cause = Throwables.getRootCause(e);
             Throwables.throwIfInstanceOf(cause, Error.class);
-            throw refuse("the quotes of field %s do not pair up (%s). A quote inside a quoted field is written twice. If the file has another \"delimiter\" or \"quote\", set it on the source."
-                    .formatted(size + 1, BadValue.shorten(String.valueOf(cause.getMessage()), 100)));
+            throw refuse(
+                    "the quotes of field %s do not pair up (%s). A quote inside a quoted field is written twice. If the file has another \"delimiter\" or \"quote\", set it on the source."
+                            .formatted(size + 1, BadValue.shorten(String.valueOf(cause.getMessage()), 100)));
         }
     }
 

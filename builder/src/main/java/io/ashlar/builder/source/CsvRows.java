@@ -2,14 +2,10 @@ package io.ashlar.builder.source;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +35,12 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         this.emptyRows = options.oneOf(CsvFormat.EMPTY_ROWS, List.of("skip", "keep"));
         readHeader();
         this.spacedHeader = hasHeader && spacedFields() == header.size() - 1;
-        int[] named = IntStream.range(0, header.size()).filter(i -> !header.get(i).isEmpty()).toArray();
-        this.unnamed = IntStream.range(0, header.size()).filter(i -> header.get(i).isEmpty()).toArray();
+        int[] named = IntStream.range(0, header.size())
+                .filter(i -> !header.get(i).isEmpty())
+                .toArray();
+        this.unnamed = IntStream.range(0, header.size())
+                .filter(i -> header.get(i).isEmpty())
+                .toArray();
         this.wanted = columns.stream().mapToInt(column -> named[column]).toArray();
         // A title or a wrong delimiter shows in the first row, and explains more than a missing column would.
         this.atUnreadRow = !hasHeader || advance();
@@ -71,7 +71,8 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private void readHeader() {
         do {
             if (!records.advance()) {
-                throw records.refuse("the file ends before any header or row. Check the source's \"path\" and \"skipLines\".");
+                throw records.refuse(
+                        "the file ends before any header or row. Check the source's \"path\" and \"skipLines\".");
             }
         } while (isBlankLine() || (hasHeader && records.isEmpty()));
         StringBuilder all = new StringBuilder();
@@ -84,7 +85,10 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             }
             all.append(name);
             // Data frames write their index as a first column without a name.
-            header.add(!hasHeader || (i == 0 && name.isBlank()) ? numbered : CharMatcher.whitespace().trimFrom(name));
+            header.add(
+                    !hasHeader || (i == 0 && name.isBlank())
+                            ? numbered
+                            : CharMatcher.whitespace().trimFrom(name));
         }
         refuseOtherDelimiters(USUAL_DELIMITERS, all.toString());
     }
@@ -92,9 +96,15 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     /** Unless the source names its delimiter, a line with more of another than of that one is not taken as it is. */
     private void refuseOtherDelimiters(String suspects, String line) {
         for (char other : suspects.toCharArray()) {
-            if (options.text(CsvFormat.DELIMITER).isEmpty() && CharMatcher.is(other).countIn(line) >= header.size()) {
-                throw records.refuse("'%s' reads as %s, but seems to hold more. Set the source's \"delimiter\" to \"%s\", or to the one that the file has.%s"
-                        .formatted(BadValue.shorten(line, 80), count(header.size(), "column"), other == '\t' ? "\\t" : other, TITLE_ADVICE));
+            if (options.text(CsvFormat.DELIMITER).isEmpty()
+                    && CharMatcher.is(other).countIn(line) >= header.size()) {
+                throw records.refuse(
+                        "'%s' reads as %s, but seems to hold more. Set the source's \"delimiter\" to \"%s\", or to the one that the file has.%s"
+                                .formatted(
+                                        BadValue.shorten(line, 80),
+                                        count(header.size(), "column"),
+                                        other == '\t' ? "\\t" : other,
+                                        TITLE_ADVICE));
             }
         }
     }
@@ -117,7 +127,8 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             return false;
         }
         return !records.isEmpty()
-                || emptyRows.orElseThrow(() -> records.refuse(
+                || emptyRows
+                        .orElseThrow(() -> records.refuse(
                                 "every field is empty, which is a blank row in a spreadsheet and a row of NULLs in a database."
                                         + " Set the source's \"emptyRows\" to \"skip\" or \"keep\"." + TITLE_ADVICE))
                         .equals("keep");
@@ -133,8 +144,13 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
 
     private void requireShape() {
         if (records.size() != header.size()) {
-            throw records.refuse("the row has %s where the %s has %s. Correct it, quoting any field that holds the delimiter, or set the source's \"delimiter\".%s"
-                    .formatted(count(records.size(), "field"), hasHeader ? "header" : "first", header.size(), TITLE_ADVICE));
+            throw records.refuse(
+                    "the row has %s where the %s has %s. Correct it, quoting any field that holds the delimiter, or set the source's \"delimiter\".%s"
+                            .formatted(
+                                    count(records.size(), "field"),
+                                    hasHeader ? "header" : "first",
+                                    header.size(),
+                                    TITLE_ADVICE));
         }
         if (!seenValue && !records.isEmpty()) {
             seenValue = true;
@@ -148,7 +164,8 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             }
         }
         if (header.size() > 1 && header.get(0).equals(records.field(0)) && repeatsHeader()) {
-            throw records.refuse("the header comes again. Remove the line, or keep the files apart and name their folder in \"path\".");
+            throw records.refuse(
+                    "the header comes again. Remove the line, or keep the files apart and name their folder in \"path\".");
         }
     }
 
@@ -157,16 +174,21 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
             // What was taken for the header may be a title, and this the real one.
             refuseOtherDelimiters(";\t", Strings.nullToEmpty(records.field(0)));
         } else if (spacedHeader && options.text(CsvFormat.DELIMITER).isEmpty() && spacedFields() > 0) {
-            throw records.refuse("a space follows the delimiter, as in the header. Set the source's \"delimiter\" to \", \" to drop such spaces, or to \",\" to keep them.");
+            throw records.refuse(
+                    "a space follows the delimiter, as in the header. Set the source's \"delimiter\" to \", \" to drop such spaces, or to \",\" to keep them.");
         }
     }
 
     private long spacedFields() {
-        return IntStream.range(1, records.size()).filter(i -> Strings.nullToEmpty(records.field(i)).startsWith(" ")).count();
+        return IntStream.range(1, records.size())
+                .filter(i -> Strings.nullToEmpty(records.field(i)).startsWith(" "))
+                .count();
     }
 
     private boolean repeatsHeader() {
-        return IntStream.range(0, header.size()).allMatch(i -> header.get(i).equals(Strings.nullToEmpty(records.field(i)).strip()));
+        return IntStream.range(0, header.size())
+                .allMatch(i -> header.get(i)
+                        .equals(Strings.nullToEmpty(records.field(i)).strip()));
     }
 
     private static String count(int number, String noun) {

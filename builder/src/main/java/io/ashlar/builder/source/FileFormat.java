@@ -1,11 +1,11 @@
 package io.ashlar.builder.source;
 
-import java.util.ArrayList;
-import io.ashlar.storage.vector.Vector;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 

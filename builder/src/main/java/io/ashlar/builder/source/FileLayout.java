@@ -29,13 +29,16 @@ final class FileLayout {
         this.file = file;
         this.columns = new ArrayList<>(format.columns(file));
         this.own = columns.size();
-        Set<String> inFile = columns.stream().map(column -> ColumnChoice.key(column.name())).collect(Collectors.toSet());
+        Set<String> inFile =
+                columns.stream().map(column -> ColumnChoice.key(column.name())).collect(Collectors.toSet());
         this.fromFolders = file.partition().stream()
                 .filter(value -> !inFile.contains(ColumnChoice.key(value.column())))
                 .toList();
         fromFolders.forEach(value -> columns.add(new FileFormat.Column(value.column(), new FileFormat.Untyped(false))));
         for (int i = 0; i < columns.size(); i++) {
-            positions.computeIfAbsent(ColumnChoice.key(columns.get(i).name()), unused -> new ArrayList<>()).add(i);
+            positions
+                    .computeIfAbsent(ColumnChoice.key(columns.get(i).name()), unused -> new ArrayList<>())
+                    .add(i);
         }
     }
 
@@ -74,9 +77,14 @@ final class FileLayout {
     /** These columns, each in the file's type for it. One that the file lacks is text, all NULL. */
     Cursor<FileFormat.Rows> open(int first, int last, List<String> names) {
         List<Integer> wanted = names.stream()
-                .map(name -> positions.getOrDefault(ColumnChoice.key(name), List.of(-1)).get(0))
+                .map(name -> positions
+                        .getOrDefault(ColumnChoice.key(name), List.of(-1))
+                        .get(0))
                 .toList();
-        List<Integer> stored = wanted.stream().filter(position -> position >= 0 && position < own).distinct().toList();
+        List<Integer> stored = wanted.stream()
+                .filter(position -> position >= 0 && position < own)
+                .distinct()
+                .toList();
         int[] slots = wanted.stream().mapToInt(stored::indexOf).toArray();
         return format.open(file, first, last, stored).map(rows -> {
             int size = rows.batch().size();
@@ -87,7 +95,11 @@ final class FileLayout {
                                 ? rows.batch().column(slots[i])
                                 : Vector.repeat(
                                         SqlType.VARCHAR,
-                                        wanted.get(i) < 0 ? null : fromFolders.get(wanted.get(i) - own).value(),
+                                        wanted.get(i) < 0
+                                                ? null
+                                                : fromFolders
+                                                        .get(wanted.get(i) - own)
+                                                        .value(),
                                         size));
             }
             return new FileFormat.Rows(new Batch(size, vectors), rows.places());

@@ -2,7 +2,6 @@ package io.ashlar.builder.source;
 
 import com.google.common.base.Splitter;
 import io.ashlar.schema.AshlarException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,8 +49,12 @@ final class FileListing {
     private void find(Path path) throws IOException {
         for (Path base = path; base != null; base = base.getParent()) {
             if (fileSystem.exists(base)) {
-                String rest = path.toUri().getPath().substring(base.toUri().getPath().length());
-                walk(fileSystem.getFileStatus(base), Splitter.on('/').omitEmptyStrings().splitToList(rest), List.of());
+                String rest =
+                        path.toUri().getPath().substring(base.toUri().getPath().length());
+                walk(
+                        fileSystem.getFileStatus(base),
+                        Splitter.on('/').omitEmptyStrings().splitToList(rest),
+                        List.of());
                 return;
             }
         }

@@ -3,8 +3,6 @@ package io.ashlar.builder.source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import io.ashlar.storage.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Reads a table's fields from files, finding each by name in each file. */
@@ -13,8 +11,15 @@ record FileReader(FileFormat format, SourceOptions options, List<Table.Field> fi
         FileLayout layout = new FileLayout(run.file(), format, options);
         List<String> names = fields.stream().map(Table.Field::name).toList();
         names.forEach(name -> layout.content(name));
-        List<Conversion> conversions =
-                fields.stream().map(field -> new Conversion(field.type(), options)).toList();
-        return layout.open(run.first(), run.last(), names).map(rows -> FileFormat.Rows.of(rows.batch().size(), rows.places(), names, i -> conversions.get(i).apply(rows.batch().column(i))).batch());
+        List<Conversion> conversions = fields.stream()
+                .map(field -> new Conversion(field.type(), options))
+                .toList();
+        return layout.open(run.first(), run.last(), names)
+                .map(rows -> FileFormat.Rows.of(
+                                rows.batch().size(),
+                                rows.places(),
+                                names,
+                                i -> conversions.get(i).apply(rows.batch().column(i)))
+                        .batch());
     }
 }

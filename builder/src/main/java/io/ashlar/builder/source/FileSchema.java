@@ -26,20 +26,22 @@ final class FileSchema {
         Map<String, String> names = new LinkedHashMap<>();
         layouts.forEach(layout -> layout.names().forEach(name -> names.putIfAbsent(ColumnChoice.key(name), name)));
         choice.requireAmong(names.values(), options.location());
-        List<String> stored = names.values().stream().filter(name -> !choice.isExcluded(name)).toList();
+        List<String> stored =
+                names.values().stream().filter(name -> !choice.isExcluded(name)).toList();
         layouts.forEach(layout -> stored.forEach(name -> layout.content(name)));
 
-        List<String> open = stored.stream().filter(name -> choice.pinnedType(name).isEmpty()).toList();
+        List<String> open = stored.stream()
+                .filter(name -> choice.pinnedType(name).isEmpty())
+                .toList();
         List<Map<String, TypeInference>> inferred = eachInOrder(layouts, layout -> infer(layout, open, options));
         return stored.stream()
-                .map(name -> new Table.Field(
-                        name, choice.pinnedType(name).orElseGet(() -> typeOf(name, layouts, inferred))))
+                .map(name ->
+                        new Table.Field(name, choice.pinnedType(name).orElseGet(() -> typeOf(name, layouts, inferred))))
                 .toList();
     }
 
     /** Looks at every value of those columns for which the file has no type. */
-    private static Map<String, TypeInference> infer(
-            FileLayout layout, List<String> names, SourceOptions options) {
+    private static Map<String, TypeInference> infer(FileLayout layout, List<String> names, SourceOptions options) {
         Map<String, TypeInference> inferences = new HashMap<>();
         List<String> toRead = new ArrayList<>();
         for (String name : names) {
@@ -49,7 +51,8 @@ final class FileSchema {
                 layout.folderValue(name)
                         .ifPresentOrElse(
                                 folder -> inference.add(
-                                        Vector.repeat(SqlType.VARCHAR, folder.value(), 1), row -> layout.file().toString()),
+                                        Vector.repeat(SqlType.VARCHAR, folder.value(), 1),
+                                        row -> layout.file().toString()),
                                 () -> toRead.add(name));
             }
         }
@@ -64,8 +67,7 @@ final class FileSchema {
         return inferences;
     }
 
-    private static SqlType typeOf(
-            String name, List<FileLayout> layouts, List<Map<String, TypeInference>> inferred) {
+    private static SqlType typeOf(String name, List<FileLayout> layouts, List<Map<String, TypeInference>> inferred) {
         Map<SqlType, DataFile> types = new LinkedHashMap<>();
         TypeInference ofText = null;
         DataFile withText = null;

@@ -81,7 +81,8 @@ final class JsonFormat implements FileFormat {
     private List<Column> findColumns(DataFile file) {
         Map<String, Set<JsonToken>> tokens = new LinkedHashMap<>();
         try (ObjectReader objects = new ObjectReader(file)) {
-            Member note = (name, token, parser) -> tokens.computeIfAbsent(name, unused -> new HashSet<>()).add(token);
+            Member note = (name, token, parser) ->
+                    tokens.computeIfAbsent(name, unused -> new HashSet<>()).add(token);
             boolean more = true;
             while (more) {
                 more = objects.read(note);

@@ -11,7 +11,8 @@ final class NumberSpelling {
 
     private static final char MINUS_SIGN = '−';
     private static final int LONG_DIGITS = 18;
-    private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
+    private static final Pattern PLAIN =
+            Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
     private static final Pattern NON_FINITE = Pattern.compile("nan|[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern IN_SOME_LOCALE =
             Pattern.compile("[+-]?(\\d+|[1-9]\\d{0,2}([.,'’ \\u00a0\\u202f]\\d{3}){1,12})([.,]\\d+)?");
@@ -21,8 +22,11 @@ final class NumberSpelling {
     private final @Nullable Pattern grouped;
 
     NumberSpelling(SourceOptions options) {
-        this.decimalSeparator = options.character(SourceOptions.DECIMAL_SEPARATOR).orElse('.');
-        this.thousandsSeparator = options.character(SourceOptions.THOUSANDS_SEPARATOR).map(String::valueOf).orElse("");
+        this.decimalSeparator =
+                options.character(SourceOptions.DECIMAL_SEPARATOR).orElse('.');
+        this.thousandsSeparator = options.character(SourceOptions.THOUSANDS_SEPARATOR)
+                .map(String::valueOf)
+                .orElse("");
         if (thousandsSeparator.indexOf(decimalSeparator) == 0) {
             throw options.invalid(SourceOptions.THOUSANDS_SEPARATOR, "other than the \"decimalSeparator\"");
         }

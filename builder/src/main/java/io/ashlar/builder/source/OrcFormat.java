@@ -1,12 +1,12 @@
 package io.ashlar.builder.source;
 
-import java.math.RoundingMode;
 import com.google.common.collect.Streams;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.io.IOException;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -45,16 +45,21 @@ final class OrcFormat implements FileFormat {
                             schema.getChildren().stream(),
                             (name, stored) -> new Column(
                                     name,
-                                    typeOf(stored).<Content>map(Typed::new).orElseGet(() -> new Unsupported("the type " + stored))))
+                                    typeOf(stored)
+                                            .<Content>map(Typed::new)
+                                            .orElseGet(() -> new Unsupported("the type " + stored))))
                     .toList();
         });
     }
 
     @Override
     public List<Piece> pieces(DataFile file) {
-        return inspect(file, reader -> Streams.mapWithIndex(
-                        reader.getStripes().stream(), (stripe, part) -> new Piece(file, (int) part, stripe.getNumberOfRows()))
-                .toList());
+        return inspect(
+                file,
+                reader -> Streams.mapWithIndex(
+                                reader.getStripes().stream(),
+                                (stripe, part) -> new Piece(file, (int) part, stripe.getNumberOfRows()))
+                        .toList());
     }
 
     @Override
@@ -80,20 +85,21 @@ final class OrcFormat implements FileFormat {
     }
 
     private static Optional<SqlType> typeOf(TypeDescription stored) {
-        return Optional.ofNullable(switch (stored.getCategory()) {
-            case BOOLEAN -> SqlType.BOOLEAN;
-            case BYTE -> SqlType.TINYINT;
-            case SHORT -> SqlType.SMALLINT;
-            case INT -> SqlType.INTEGER;
-            case LONG -> SqlType.BIGINT;
-            case FLOAT -> SqlType.REAL;
-            case DOUBLE -> SqlType.DOUBLE;
-            case DECIMAL -> SqlType.decimal(stored.getPrecision(), stored.getScale());
-            case STRING, VARCHAR, CHAR -> SqlType.VARCHAR;
-            case DATE -> SqlType.DATE;
-            case TIMESTAMP, TIMESTAMP_INSTANT -> SqlType.TIMESTAMP;
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (stored.getCategory()) {
+                    case BOOLEAN -> SqlType.BOOLEAN;
+                    case BYTE -> SqlType.TINYINT;
+                    case SHORT -> SqlType.SMALLINT;
+                    case INT -> SqlType.INTEGER;
+                    case LONG -> SqlType.BIGINT;
+                    case FLOAT -> SqlType.REAL;
+                    case DOUBLE -> SqlType.DOUBLE;
+                    case DECIMAL -> SqlType.decimal(stored.getPrecision(), stored.getScale());
+                    case STRING, VARCHAR, CHAR -> SqlType.VARCHAR;
+                    case DATE -> SqlType.DATE;
+                    case TIMESTAMP, TIMESTAMP_INSTANT -> SqlType.TIMESTAMP;
+                    default -> null;
+                });
     }
 
     private final class Stripes implements Cursor<Rows> {
@@ -117,7 +123,10 @@ final class OrcFormat implements FileFormat {
             long lastStart = stripes.get(Math.min(last, stripes.size() - 1)).getOffset();
             this.records = reader.rows(reader.options().include(included).range(start, lastStart + 1 - start));
             this.batch = schema.createRowBatch(BATCH_ROWS);
-            this.rowsBefore = stripes.stream().limit(first).mapToLong(StripeInformation::getNumberOfRows).sum();
+            this.rowsBefore = stripes.stream()
+                    .limit(first)
+                    .mapToLong(StripeInformation::getNumberOfRows)
+                    .sum();
         }
 
         @Override
@@ -129,10 +138,20 @@ final class OrcFormat implements FileFormat {
             } catch (IOException | RuntimeException e) {
                 throw file.unreadable("ORC", e);
             }
-            Rows rows = Rows.numbered(file, rowsBefore, batch.size, columns.stream().map(reader.getSchema().getFieldNames()::get).toList(), i -> {
-                int column = columns.get(i);
-                return decode(batch.cols[column], typeOf(reader.getSchema().getChildren().get(column)).orElseThrow());
-            });
+            Rows rows = Rows.numbered(
+                    file,
+                    rowsBefore,
+                    batch.size,
+                    columns.stream()
+                            .map(reader.getSchema().getFieldNames()::get)
+                            .toList(),
+                    i -> {
+                        int column = columns.get(i);
+                        return decode(
+                                batch.cols[column],
+                                typeOf(reader.getSchema().getChildren().get(column))
+                                        .orElseThrow());
+                    });
             rowsBefore += batch.size;
             return rows;
         }
@@ -152,7 +171,10 @@ final class OrcFormat implements FileFormat {
                 } else if (column instanceof DoubleColumnVector doubles) {
                     values.addLong(Vector.encode(doubles.vector[row]));
                 } else if (column instanceof DecimalColumnVector decimals) {
-                    values.add(decimals.vector[row].getHiveDecimal().bigDecimalValue().setScale(type.scale(), RoundingMode.UNNECESSARY));
+                    values.add(decimals.vector[row]
+                            .getHiveDecimal()
+                            .bigDecimalValue()
+                            .setScale(type.scale(), RoundingMode.UNNECESSARY));
                 } else if (column instanceof BytesColumnVector text) {
                     values.add(TextFile.utf8(text.vector[row], text.start[row], text.length[row], row));
                 } else {

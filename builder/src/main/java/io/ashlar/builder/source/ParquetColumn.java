@@ -3,8 +3,8 @@ package io.ashlar.builder.source;
 import io.ashlar.schema.expr.SqlType;
 import java.util.Optional;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.apache.spark.sql.types.DataType;
@@ -56,20 +56,24 @@ record ParquetColumn(SqlType type, Type requested, DataType sparkType, ParquetDe
     }
 
     private static Optional<ParquetColumn> plain(PrimitiveType stored, boolean truncate) {
-        return Optional.ofNullable(switch (stored.getPrimitiveTypeName()) {
-            case BOOLEAN -> bare(stored, SqlType.BOOLEAN, ParquetDecoder.booleans());
-            case INT32 -> signed(stored, SqlType.INTEGER);
-            case INT64 -> signed(stored, SqlType.BIGINT);
-            case FLOAT -> bare(stored, SqlType.REAL, ParquetDecoder.floats());
-            case DOUBLE -> bare(stored, SqlType.DOUBLE, ParquetDecoder.doubles());
-            // Impala and older writers do not mark their text as such.
-            case BINARY -> bare(stored, SqlType.VARCHAR, new ParquetDecoder.Text());
-            case INT96 -> bare(
-                    Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, stored.getRepetition()).length(INT96_BYTES).named(stored.getName()),
-                    SqlType.TIMESTAMP,
-                    ParquetDecoder.int96(truncate));
-            case FIXED_LEN_BYTE_ARRAY -> null;
-        });
+        return Optional.ofNullable(
+                switch (stored.getPrimitiveTypeName()) {
+                    case BOOLEAN -> bare(stored, SqlType.BOOLEAN, ParquetDecoder.booleans());
+                    case INT32 -> signed(stored, SqlType.INTEGER);
+                    case INT64 -> signed(stored, SqlType.BIGINT);
+                    case FLOAT -> bare(stored, SqlType.REAL, ParquetDecoder.floats());
+                    case DOUBLE -> bare(stored, SqlType.DOUBLE, ParquetDecoder.doubles());
+                    // Impala and older writers do not mark their text as such.
+                    case BINARY -> bare(stored, SqlType.VARCHAR, new ParquetDecoder.Text());
+                    case INT96 ->
+                        bare(
+                                Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, stored.getRepetition())
+                                        .length(INT96_BYTES)
+                                        .named(stored.getName()),
+                                SqlType.TIMESTAMP,
+                                ParquetDecoder.int96(truncate));
+                    case FIXED_LEN_BYTE_ARRAY -> null;
+                });
     }
 
     private static ParquetColumn integer(PrimitiveType stored, int bits, boolean isSigned) {
@@ -105,7 +109,8 @@ record ParquetColumn(SqlType type, Type requested, DataType sparkType, ParquetDe
         return bare(stored, type, ParquetDecoder.wideDecimals(type));
     }
 
-    private static ParquetColumn time(PrimitiveType stored, SqlType type, LogicalTypeAnnotation.TimeUnit unit, boolean truncate) {
+    private static ParquetColumn time(
+            PrimitiveType stored, SqlType type, LogicalTypeAnnotation.TimeUnit unit, boolean truncate) {
         return switch (unit) {
             case MILLIS -> signed(stored, type);
             case MICROS -> bare(stored, type, ParquetDecoder.fineTimes(type, 1_000, truncate));
@@ -119,15 +124,14 @@ record ParquetColumn(SqlType type, Type requested, DataType sparkType, ParquetDe
     }
 
     private static ParquetColumn bare(PrimitiveType stored, SqlType type, ParquetDecoder decoder) {
-        DataType sparkType =
-                switch (stored.getPrimitiveTypeName()) {
-                    case BOOLEAN -> DataTypes.BooleanType;
-                    case INT32 -> DataTypes.IntegerType;
-                    case INT64 -> DataTypes.LongType;
-                    case FLOAT -> DataTypes.FloatType;
-                    case DOUBLE -> DataTypes.DoubleType;
-                    default -> DataTypes.BinaryType;
-                };
+        DataType sparkType = switch (stored.getPrimitiveTypeName()) {
+            case BOOLEAN -> DataTypes.BooleanType;
+            case INT32 -> DataTypes.IntegerType;
+            case INT64 -> DataTypes.LongType;
+            case FLOAT -> DataTypes.FloatType;
+            case DOUBLE -> DataTypes.DoubleType;
+            default -> DataTypes.BinaryType;
+        };
         Type requested = Types.primitive(stored.getPrimitiveTypeName(), stored.getRepetition())
                 .length(stored.getTypeLength())
                 .named(stored.getName());

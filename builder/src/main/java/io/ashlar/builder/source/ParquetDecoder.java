@@ -1,6 +1,5 @@
 package io.ashlar.builder.source;
 
-import com.google.common.base.Utf8;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.vector.Vector;
@@ -9,7 +8,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.temporal.JulianFields;
 import java.util.Arrays;
@@ -86,9 +84,14 @@ interface ParquetDecoder {
                 if (!column.isNullAt(row)) {
                     ByteBuffer bytes = ByteBuffer.wrap(column.getBinary(row)).order(ByteOrder.LITTLE_ENDIAN);
                     long nanos = bytes.getLong();
-                    long millis = (bytes.getInt() - epochDay) * Values.MILLIS_PER_DAY + Math.floorDiv(nanos, TimeSpelling.NANOS_PER_MILLI);
+                    long millis = (bytes.getInt() - epochDay) * Values.MILLIS_PER_DAY
+                            + Math.floorDiv(nanos, TimeSpelling.NANOS_PER_MILLI);
                     values[row] = TimeSpelling.wholeMillis(
-                            millis, Math.floorMod(nanos, TimeSpelling.NANOS_PER_MILLI), SqlType.TIMESTAMP, truncate, row);
+                            millis,
+                            Math.floorMod(nanos, TimeSpelling.NANOS_PER_MILLI),
+                            SqlType.TIMESTAMP,
+                            truncate,
+                            row);
                 }
             }
         });

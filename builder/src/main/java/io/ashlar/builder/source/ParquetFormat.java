@@ -52,9 +52,19 @@ final class ParquetFormat implements FileFormat {
                     hadoop,
                     new ParquetMetadata(
                             footer.getFileMetaData(),
-                            groups.stream().limit(last + 1L).skip(first).filter(group -> group.getRowCount() > 0).toList()),
-                    groups.stream().limit(first).mapToLong(BlockMetaData::getRowCount).sum(),
-                    columns.stream().map(position -> ParquetColumn.of(fields.get(position), truncate).orElseThrow()).toList());
+                            groups.stream()
+                                    .limit(last + 1L)
+                                    .skip(first)
+                                    .filter(group -> group.getRowCount() > 0)
+                                    .toList()),
+                    groups.stream()
+                            .limit(first)
+                            .mapToLong(BlockMetaData::getRowCount)
+                            .sum(),
+                    columns.stream()
+                            .map(position -> ParquetColumn.of(fields.get(position), truncate)
+                                    .orElseThrow())
+                            .toList());
         } catch (IOException e) {
             throw file.unreadable("Parquet", e);
         } catch (InterruptedException e) {
@@ -65,7 +75,8 @@ final class ParquetFormat implements FileFormat {
 
     private ParquetMetadata footer(DataFile file) {
         try (ParquetFileReader reader = ParquetFileReader.open(
-                HadoopInputFile.fromPath(file.path(), hadoop), HadoopReadOptions.builder(hadoop).build())) {
+                HadoopInputFile.fromPath(file.path(), hadoop),
+                HadoopReadOptions.builder(hadoop).build())) {
             return reader.getFooter();
         } catch (IOException | RuntimeException e) {
             throw file.unreadable("Parquet", e);

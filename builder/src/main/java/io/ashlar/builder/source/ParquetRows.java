@@ -1,16 +1,14 @@
 package io.ashlar.builder.source;
 
 import io.ashlar.schema.Json;
-import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import io.ashlar.storage.vector.Vector;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
@@ -22,18 +20,15 @@ import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
-import org.apache.parquet.io.api.RecordMaterializer;
-import org.apache.commons.io.IOUtils;
 import scala.Option;
 
 /**
@@ -47,8 +42,12 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
     public static final class BareColumns extends ReadSupport<Void> {
         @Override
         public ReadContext init(InitContext context) {
-            List<Type> fields = Stream.of(Json.read(context.getConfiguration().getRaw(BARE_COLUMNS).getBytes(StandardCharsets.UTF_8), String[].class))
-                    .map(name -> ParquetColumn.of(context.getFileSchema().getType(name), true).orElseThrow().requested())
+            List<Type> fields = Stream.of(Json.read(
+                            context.getConfiguration().getRaw(BARE_COLUMNS).getBytes(StandardCharsets.UTF_8),
+                            String[].class))
+                    .map(name -> ParquetColumn.of(context.getFileSchema().getType(name), true)
+                            .orElseThrow()
+                            .requested())
                     .toList();
             return new ReadContext(new MessageType(context.getFileSchema().getName(), fields));
         }
@@ -63,13 +62,15 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
     private final DataFile file;
     private final List<ParquetColumn> columns;
     private final Iterator<BlockMetaData> groups;
-    private final VectorizedParquetRecordReader reader = new VectorizedParquetRecordReader(false, FileFormat.BATCH_ROWS);
+    private final VectorizedParquetRecordReader reader =
+            new VectorizedParquetRecordReader(false, FileFormat.BATCH_ROWS);
     private final ColumnarBatch batch;
     private long rowsBefore;
     private long leftInGroup;
 
     /** {@code footer} lists only the row groups to read. */
-    ParquetRows(DataFile file, Configuration hadoop, ParquetMetadata footer, long rowsBefore, List<ParquetColumn> columns)
+    ParquetRows(
+            DataFile file, Configuration hadoop, ParquetMetadata footer, long rowsBefore, List<ParquetColumn> columns)
             throws IOException, InterruptedException {
         this.file = file;
         this.columns = columns;
@@ -100,7 +101,11 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
             columns.forEach(column -> column.decoder().startRowGroup());
         }
         int size = batch.numRows();
-        FileFormat.Rows rows = FileFormat.Rows.numbered(file, rowsBefore, size, columns.stream().map(column -> column.requested().getName()).toList(),
+        FileFormat.Rows rows = FileFormat.Rows.numbered(
+                file,
+                rowsBefore,
+                size,
+                columns.stream().map(column -> column.requested().getName()).toList(),
                 i -> columns.get(i).decoder().decode((WritableColumnVector) batch.column(i), size));
         leftInGroup -= size;
         rowsBefore += size;

@@ -1,34 +1,28 @@
 package io.ashlar.builder.source;
 
-import com.google.common.collect.AbstractIterator;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import java.io.Serializable;
-import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
-import scala.Tuple2;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
+import scala.Tuple2;
 
 /** A file, a folder or a pattern, on this machine or at any Hadoop URL. */
 public final class PathSource implements SourceKind {
@@ -62,17 +56,25 @@ public final class PathSource implements SourceKind {
         List<DataFile> files = files(table.source(), hadoop);
         SourceOptions options = new SourceOptions(table.source());
         Formats format = Formats.of(options, files);
-        List<Split> splits = Split.of(files.stream().filter(file -> parts.test(file.toString())).toList(), format.open(options, hadoop));
+        List<Split> splits = Split.of(
+                files.stream().filter(file -> parts.test(file.toString())).toList(), format.open(options, hadoop));
         Broadcast<SerializableConfiguration> shared = context.broadcast(new SerializableConfiguration(hadoop));
         byte[] json = Json.write(table);
         return context.parallelize(splits, splits.size())
-                .flatMapToPair(split -> iterate(split, format, Json.read(json, Table.class), shared.value().value()));
+                .flatMapToPair(split -> iterate(
+                        split,
+                        format,
+                        Json.read(json, Table.class),
+                        shared.value().value()));
     }
 
-    private static Iterator<Tuple2<String, Batch>> iterate(Split split, Formats format, Table table, Configuration hadoop) {
+    private static Iterator<Tuple2<String, Batch>> iterate(
+            Split split, Formats format, Table table, Configuration hadoop) {
         SourceOptions options = new SourceOptions(table.source());
         FileReader reader = new FileReader(format.open(options, hadoop), options, table.fields());
-        Cursor<Tuple2<String, Batch>> batches = Cursor.concat(split.runs(), run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch)));
+        Cursor<Tuple2<String, Batch>> batches = Cursor.concat(
+                split.runs(),
+                run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch)));
         TaskContext task = TaskContext.get();
         task.addTaskCompletionListener((TaskCompletionListener) done -> batches.close());
         return Stream.generate(() -> {

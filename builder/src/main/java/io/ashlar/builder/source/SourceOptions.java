@@ -35,13 +35,19 @@ record SourceOptions(String location, Map<String, String> values) implements Ser
     }
 
     void requireKnown(String format, List<String> ofFormat) {
-        List<String> known = Stream.concat(OF_EVERY_FORMAT.stream(), ofFormat.stream()).toList();
+        List<String> known =
+                Stream.concat(OF_EVERY_FORMAT.stream(), ofFormat.stream()).toList();
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_MODEL,
                         "Source %s: \"%s\" is not an option of %s files.%s The options are: %s."
-                                .formatted(location, name, format, NearNames.suggest(name, known), String.join(", ", known)));
+                                .formatted(
+                                        location,
+                                        name,
+                                        format,
+                                        NearNames.suggest(name, known),
+                                        String.join(", ", known)));
             }
         }
     }

@@ -1,14 +1,14 @@
 package io.ashlar.builder.source;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.hash.Hashing;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
-import com.google.common.hash.Hashing;
-import io.ashlar.schema.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -36,7 +36,9 @@ public final class Sources {
     /** Text that changes when the source does. Empty when nothing is there. */
     public static Optional<String> fingerprint(Source source) {
         Map<String, String> parts = kindOf(source).parts(source);
-        return parts.isEmpty() ? Optional.empty() : Optional.of(Hashing.murmur3_128().hashBytes(Json.write(parts)).toString());
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Hashing.murmur3_128().hashBytes(Json.write(parts)).toString());
     }
 
     static SourceKind kindOf(Source source) {

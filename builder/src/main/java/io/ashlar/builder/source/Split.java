@@ -18,8 +18,9 @@ record Split(List<Run> runs) implements Serializable {
 
     /** At least one, of about equal size. They depend on the files alone, and not on the machine. */
     static List<Split> of(List<DataFile> files, FileFormat format) {
-        List<FileFormat.Piece> pieces =
-                files.parallelStream().map(format::pieces).toList().stream().flatMap(List::stream).toList();
+        List<FileFormat.Piece> pieces = files.parallelStream().map(format::pieces).toList().stream()
+                .flatMap(List::stream)
+                .toList();
         long total = pieces.stream().mapToLong(FileFormat.Piece::rows).sum();
         // An even number leaves no core idle at the end on the smallest machines.
         long count = total <= TARGET_ROWS / 2 ? 1 : 2 * LongMath.divide(total, 2 * TARGET_ROWS, RoundingMode.UP);
@@ -28,10 +29,14 @@ record Split(List<Run> runs) implements Serializable {
         long before = 0;
         for (FileFormat.Piece piece : pieces) {
             List<Run> runs = splits.computeIfAbsent((before + piece.rows() / 2) / share, unused -> new ArrayList<>());
-            boolean continues = !runs.isEmpty() && Iterables.getLast(runs).file().equals(piece.file());
-            runs.add(new Run(piece.file(), continues ? runs.remove(runs.size() - 1).first() : piece.part(), piece.part()));
+            boolean continues =
+                    !runs.isEmpty() && Iterables.getLast(runs).file().equals(piece.file());
+            runs.add(new Run(
+                    piece.file(), continues ? runs.remove(runs.size() - 1).first() : piece.part(), piece.part()));
             before += piece.rows();
         }
-        return splits.isEmpty() ? List.of(new Split(List.of())) : splits.values().stream().map(Split::new).toList();
+        return splits.isEmpty()
+                ? List.of(new Split(List.of()))
+                : splits.values().stream().map(Split::new).toList();
     }
 }

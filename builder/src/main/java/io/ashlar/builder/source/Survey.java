@@ -65,12 +65,16 @@ public final class Survey {
         Source source = star.fact().source();
         SortedMap<String, String> prints = Sources.kindOf(source).parts(source);
         Map<String, SourceFile> files = new TreeMap<>();
-        known.stream().filter(file -> file.print().equals(prints.get(file.path()))).forEach(file -> files.put(file.path(), file));
+        known.stream()
+                .filter(file -> file.print().equals(prints.get(file.path())))
+                .forEach(file -> files.put(file.path(), file));
         if (files.size() < prints.size()) {
-            Map<String, Tally> tallies = tally(spark.get(), star, path -> prints.containsKey(path) && !files.containsKey(path));
+            Map<String, Tally> tallies =
+                    tally(spark.get(), star, path -> prints.containsKey(path) && !files.containsKey(path));
             prints.forEach((path, print) -> {
                 Tally tally = tallies.getOrDefault(path, new Tally());
-                List<LocalDate> days = tally.days.stream().map(LocalDate::ofEpochDay).toList();
+                List<LocalDate> days =
+                        tally.days.stream().map(LocalDate::ofEpochDay).toList();
                 files.putIfAbsent(path, new SourceFile(path, print, tally.rows, tally.nulls, SourceFile.runs(days)));
             });
         }
@@ -79,12 +83,15 @@ public final class Survey {
 
     private static Map<String, Tally> tally(SparkSession spark, Star star, Predicate<String> paths) {
         Table fact = star.fact();
-        List<Table.Field> fields = columns(star).stream().map(column -> new Table.Field(column.name(), column.type())).toList();
+        List<Table.Field> fields = columns(star).stream()
+                .map(column -> new Table.Field(column.name(), column.type()))
+                .toList();
         byte[] json = Json.write(star);
         Map<String, Tally> tallies = new HashMap<>();
         Sources.kindOf(fact.source())
                 .read(spark, new Table(fact.name(), fact.source(), fields), paths)
-                .mapPartitions(batches -> List.of(tally(batches, Json.read(json, Star.class))).iterator())
+                .mapPartitions(batches ->
+                        List.of(tally(batches, Json.read(json, Star.class))).iterator())
                 .collect()
                 .forEach(partial -> partial.forEach((path, tally) -> tallies.merge(path, tally, Tally::merge)));
         return tallies;
@@ -93,7 +100,8 @@ public final class Survey {
     private static Map<String, Tally> tally(Iterator<Tuple2<String, Batch>> batches, Star star) {
         List<Expr.Column> columns = columns(star);
         Expr filter = Exprs.replace(
-                star.filter(), expr -> columns.contains(expr) ? new Expr.Input(columns.indexOf(expr), expr.type()) : null);
+                star.filter(),
+                expr -> columns.contains(expr) ? new Expr.Input(columns.indexOf(expr), expr.type()) : null);
         PartitionClock clock = new PartitionClock(Objects.requireNonNull(star.partitioning()));
         Map<String, Tally> tallies = new HashMap<>();
         batches.forEachRemaining(named -> {

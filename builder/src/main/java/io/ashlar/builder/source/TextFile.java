@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -70,10 +69,11 @@ final class TextFile {
 
     static AshlarException notInEncoding(String text, String place, String column, SourceOptions options) {
         return new BadValue(
-                0,
-                text.replace(UNDECODABLE, '?'),
-                "has bytes that are not %s text. Set the source's \"encoding\" to the file's, such as \"windows-1252\" or \"UTF-16LE\"."
-                        .formatted(encoding(options))).in(row -> place, column);
+                        0,
+                        text.replace(UNDECODABLE, '?'),
+                        "has bytes that are not %s text. Set the source's \"encoding\" to the file's, such as \"windows-1252\" or \"UTF-16LE\"."
+                                .formatted(encoding(options)))
+                .in(row -> place, column);
     }
 
     /** Text as the binary formats hold it. */

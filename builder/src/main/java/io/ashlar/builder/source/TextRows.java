@@ -39,7 +39,9 @@ final class TextRows {
 
     /** Null when there are none. */
     FileFormat.@Nullable Rows build() {
-        List<Vector> vectors = Stream.of(columns).map(column -> Vector.ofObjects(SqlType.VARCHAR, column, size)).toList();
+        List<Vector> vectors = Stream.of(columns)
+                .map(column -> Vector.ofObjects(SqlType.VARCHAR, column, size))
+                .toList();
         return size == 0 ? null : new FileFormat.Rows(new Batch(size, vectors), row -> file.line(lines[row]));
     }
 }

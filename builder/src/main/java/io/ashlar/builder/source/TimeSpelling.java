@@ -42,7 +42,10 @@ final class TimeSpelling {
 
     TimeSpelling(SourceOptions options) {
         for (String option : List.of(SourceOptions.DATE_FORMAT, SourceOptions.TIMESTAMP_FORMAT)) {
-            options.read(option, "a pattern with a year (y), a month (M) and a day (d), such as d/M/yyyy H:mm", TimeSpelling::declare)
+            options.read(
+                            option,
+                            "a pattern with a year (y), a month (M) and a day (d), such as d/M/yyyy H:mm",
+                            TimeSpelling::declare)
                     .ifPresent(formatters::add);
         }
         formatters.addAll(STANDARD);
@@ -66,14 +69,22 @@ final class TimeSpelling {
     long parse(String text, SqlType type, int row) {
         Moment moment = read(text);
         if (moment == null || (moment.date() == null) != type.equals(SqlType.TIME)) {
-            throw Conversion.invalid(row, text, type, type.equals(SqlType.TIME) ? "Write it as 23:59:59" : text.chars().anyMatch(Character::isDigit) ? ADVICE : "");
+            throw Conversion.invalid(
+                    row,
+                    text,
+                    type,
+                    type.equals(SqlType.TIME)
+                            ? "Write it as 23:59:59"
+                            : text.chars().anyMatch(Character::isDigit) ? ADVICE : "");
         }
         long days = moment.date() == null ? 0 : moment.date().toEpochDay();
         long nanos = moment.time() == null ? 0 : moment.time().toNanoOfDay();
         if (type.equals(SqlType.DATE)) {
             if (nanos != 0) {
                 throw new BadValue(
-                        row, text, "has a time of day, which a DATE would lose. Make the column a TIMESTAMP in the table's \"columns\".");
+                        row,
+                        text,
+                        "has a time of day, which a DATE would lose. Make the column a TIMESTAMP in the table's \"columns\".");
             }
             return days;
         }
@@ -87,7 +98,8 @@ final class TimeSpelling {
             LocalDateTime exact = Values.timestamp(millis).plusNanos(nanos);
             throw new BadValue(
                     row,
-                    (type.equals(SqlType.TIME) ? "" : exact.toLocalDate() + " ") + DateTimeFormatter.ISO_LOCAL_TIME.format(exact),
+                    (type.equals(SqlType.TIME) ? "" : exact.toLocalDate() + " ")
+                            + DateTimeFormatter.ISO_LOCAL_TIME.format(exact),
                     "is finer than a millisecond, which is the finest that is stored."
                             + " Set the source's \"truncateTimestamps\" to true to drop the rest.");
         }
@@ -104,7 +116,8 @@ final class TimeSpelling {
                 if (date == null || time == null || zone == null) {
                     return new Moment(date, time);
                 }
-                LocalDateTime utc = LocalDateTime.ofInstant(date.atTime(time).atZone(zone).toInstant(), ZoneOffset.UTC);
+                LocalDateTime utc =
+                        LocalDateTime.ofInstant(date.atTime(time).atZone(zone).toInstant(), ZoneOffset.UTC);
                 return new Moment(utc.toLocalDate(), utc.toLocalTime());
             } catch (DateTimeException e) {
                 // With a cause, the text has this form but names no real day, and no other form may claim it.
@@ -118,10 +131,13 @@ final class TimeSpelling {
 
     /** A pattern that drops part of what it reads, as {@code mm} for the month or {@code hh} alone does, is refused. */
     private static DateTimeFormatter declare(String pattern) {
-        DateTimeFormatter formatter =
-                strict(new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern).parseDefaulting(ChronoField.ERA, 1));
+        DateTimeFormatter formatter = strict(new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(pattern)
+                .parseDefaulting(ChronoField.ERA, 1));
         try {
-            TemporalAccessor parsed = formatter.parse(formatter.format(LocalDateTime.of(2001, 11, 23, 16, 45).atZone(ZoneOffset.UTC)));
+            TemporalAccessor parsed = formatter.parse(
+                    formatter.format(LocalDateTime.of(2001, 11, 23, 16, 45).atZone(ZoneOffset.UTC)));
             boolean losesTime = parsed.query(TemporalQueries.localTime()) == null
                     && (parsed.isSupported(ChronoField.HOUR_OF_AMPM) || parsed.isSupported(ChronoField.MINUTE_OF_HOUR));
             if (parsed.query(TemporalQueries.localDate()) != null && !losesTime) {

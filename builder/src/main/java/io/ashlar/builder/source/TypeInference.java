@@ -18,13 +18,14 @@ final class TypeInference {
 
     private static final Pattern DATE_IN_SOME_LOCALE = Pattern.compile(
             ("(\\d{1,2}/\\d{1,2}/\\d{2}|\\d\\d\\.\\d\\d\\.\\d\\d|\\d{1,2}[./-]\\d{1,2}[./-](19|20)\\d{2}|(19|20)\\d{2}[./-]\\d{1,2}[./-]\\d{1,2}"
-                    + "|\\d{1,2}[ -]%1$s[ -]\\d{2,4}|%1$s \\d{1,2},? \\d{4})(,?[ T]\\d{1,2}:\\d{2}.*)?")
-                            .formatted("(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"),
+                            + "|\\d{1,2}[ -]%1$s[ -]\\d{2,4}|%1$s \\d{1,2},? \\d{4})(,?[ T]\\d{1,2}:\\d{2}.*)?")
+                    .formatted("(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"),
             Pattern.CASE_INSENSITIVE);
 
     /** What spreadsheets and exports put among numbers and dates, which would turn their column into text unnoticed. */
     private static final Pattern STRAY = Pattern.compile(
-            "n/?a|null|none|\\\\N|-+|\\?|#[a-z/0]+[!?]?|(grand )?total:?|\\(\\d[\\d.,]*\\)|\\d[\\d.,]*-", Pattern.CASE_INSENSITIVE);
+            "n/?a|null|none|\\\\N|-+|\\?|#[a-z/0]+[!?]?|(grand )?total:?|\\(\\d[\\d.,]*\\)|\\d[\\d.,]*-",
+            Pattern.CASE_INSENSITIVE);
 
     /** What all the values so far could be. The last two are not types, but reasons to ask. */
     private enum Reading {
@@ -138,7 +139,11 @@ final class TypeInference {
     private void add(String text, int row, IntFunction<String> places) {
         if (isStray(text)) {
             if (stray == null) {
-                stray = new BadValue(row, text, "stands among numbers or dates. Correct it, set the source's \"nullText\" if it stands for NULL in a CSV file, or make the column a VARCHAR in the table's \"columns\".").in(places, column);
+                stray = new BadValue(
+                                row,
+                                text,
+                                "stands among numbers or dates. Correct it, set the source's \"nullText\" if it stands for NULL in a CSV file, or make the column a VARCHAR in the table's \"columns\".")
+                        .in(places, column);
             }
             return;
         }
@@ -158,20 +163,27 @@ final class TypeInference {
                 }
             }
         }
-        if (possible.contains(Reading.DAY) || possible.contains(Reading.TIME) || possible.contains(Reading.DATE_IN_SOME_LOCALE)) {
-            TimeSpelling.Moment moment = possible.contains(Reading.DAY) || possible.contains(Reading.TIME) ? times.read(text) : null;
+        if (possible.contains(Reading.DAY)
+                || possible.contains(Reading.TIME)
+                || possible.contains(Reading.DATE_IN_SOME_LOCALE)) {
+            TimeSpelling.Moment moment =
+                    possible.contains(Reading.DAY) || possible.contains(Reading.TIME) ? times.read(text) : null;
             boolean isDay = moment != null && moment.date() != null;
             keepIf(Reading.DAY, isDay);
             keepIf(Reading.TIME, moment != null && !isDay);
             noteIf(Trait.TIME_OF_DAY, moment != null && moment.time() != null);
-            if (!isDay && keepIf(Reading.DATE_IN_SOME_LOCALE, DATE_IN_SOME_LOCALE.matcher(text).matches())) {
+            if (!isDay
+                    && keepIf(
+                            Reading.DATE_IN_SOME_LOCALE,
+                            DATE_IN_SOME_LOCALE.matcher(text).matches())) {
                 ask(row, text, places, "a date that cannot be read as it stands", TimeSpelling.ADVICE);
             }
         }
     }
 
     private static boolean isStray(String text) {
-        return !Character.isDigit(text.charAt(text.length() - 1)) && STRAY.matcher(text).matches();
+        return !Character.isDigit(text.charAt(text.length() - 1))
+                && STRAY.matcher(text).matches();
     }
 
     /** Takes in a number's size. False for {@code 007} and {@code +4930123}, which would lose their spelling. */
@@ -222,7 +234,8 @@ final class TypeInference {
             question = new BadValue(
                             row,
                             text,
-                            "looks like %s. %s, or make the column a VARCHAR in the table's \"columns\".".formatted(likeness, advice))
+                            "looks like %s. %s, or make the column a VARCHAR in the table's \"columns\"."
+                                    .formatted(likeness, advice))
                     .in(places, column);
         }
     }

@@ -25,7 +25,8 @@ class CsvSourceTest extends SourceFixture {
 
     @Test
     void tellsNullFromEmptyFromTheWordNull() throws IOException {
-        assertThat(rows(csv("id,g\n1,\n2,\"\"\n3,null\n4,\\N\n\"\", x \n"))).containsExactly("1|NULL", "2|", "3|null", "4|\\N", "NULL| x ");
+        assertThat(rows(csv("id,g\n1,\n2,\"\"\n3,null\n4,\\N\n\"\", x \n")))
+                .containsExactly("1|NULL", "2|", "3|null", "4|\\N", "NULL| x ");
     }
 
     @Test
@@ -81,11 +82,12 @@ class CsvSourceTest extends SourceFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\uFEFFid,name\r\n1,\"a\nb\"\r\n2,\"c,\"\"d\"\"\"\r\n",
-        "\n ID , Name\n\n1,\"a\nb\"\n  \n 2 ,\"c,\"\"d\"\"\"",
-        "id,name,\r1,\"a\nb\",\r\"2\",\"c,\"\"d\"\"\",\r\r"
-    })
+    @ValueSource(
+            strings = {
+                "\uFEFFid,name\r\n1,\"a\nb\"\r\n2,\"c,\"\"d\"\"\"\r\n",
+                "\n ID , Name\n\n1,\"a\nb\"\n  \n 2 ,\"c,\"\"d\"\"\"",
+                "id,name,\r1,\"a\nb\",\r\"2\",\"c,\"\"d\"\"\",\r\r"
+            })
     void readsFilesAsPeopleSaveThem(String text) throws IOException {
         pinned.put("id", SqlType.BIGINT);
         assertThat(rows(csv(text))).containsExactly("1|a\nb", "2|c,\"d\"");
@@ -119,11 +121,13 @@ class CsvSourceTest extends SourceFixture {
 
     @Test
     void namesTheLineOfBytesOutsideTheEncoding() throws IOException {
-        Path file = Files.writeString(folder.resolve("t.csv"), "id,city\n" + "1,Bern\n".repeat(5000) + "2,Zürich\n", ISO_8859_1);
+        Path file = Files.writeString(
+                folder.resolve("t.csv"), "id,city\n" + "1,Bern\n".repeat(5000) + "2,Zürich\n", ISO_8859_1);
         assertRefused(file).contains("line 5002, column 'city'", "'Z?rich'", "\"encoding\"");
         options.put("encoding", "windows-1252");
         assertThat(rows(file)).endsWith("2|Zürich");
-        assertThat(rows(Files.writeString(file, "\uFEFFid,city\n2,Zürich\n", UTF_16LE))).containsExactly("2|Zürich");
+        assertThat(rows(Files.writeString(file, "\uFEFFid,city\n2,Zürich\n", UTF_16LE)))
+                .containsExactly("2|Zürich");
     }
 
     @ParameterizedTest
@@ -143,7 +147,8 @@ class CsvSourceTest extends SourceFixture {
             """)
     void refusesAValueThatDoesNotFit(String type, String value, String advice) throws IOException {
         pinned.put("V", SqlType.parse(type));
-        assertRefused(csv("note,v\n\"two\nlines\",\n\nx," + value + "\n")).contains("t.csv, line 5, column 'v'", "'" + value + "'", advice);
+        assertRefused(csv("note,v\n\"two\nlines\",\n\nx," + value + "\n"))
+                .contains("t.csv, line 5, column 'v'", "'" + value + "'", advice);
     }
 
     @ParameterizedTest

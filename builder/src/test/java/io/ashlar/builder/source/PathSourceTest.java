@@ -87,8 +87,10 @@ class PathSourceTest extends SourceFixture {
         assertRefused(folder).contains("a.jsonl, column 'tags'", "\"exclude\"");
 
         excluded.add("tags");
-        assertThat(types(folder)).containsExactly("id INTEGER", "zip VARCHAR", "price DECIMAL(18,2)", "day DATE", "ok BOOLEAN");
-        assertThat(rows(folder)).containsExactly("1|123|19.90|2024-01-31|NULL", "NULL||1.00|NULL|TRUE", "3|NULL|NULL|NULL|NULL");
+        assertThat(types(folder))
+                .containsExactly("id INTEGER", "zip VARCHAR", "price DECIMAL(18,2)", "day DATE", "ok BOOLEAN");
+        assertThat(rows(folder))
+                .containsExactly("1|123|19.90|2024-01-31|NULL", "NULL||1.00|NULL|TRUE", "3|NULL|NULL|NULL|NULL");
 
         write("c.jsonl", "{\"id\": 1}\n{\"id\": }\n");
         assertRefused(folder).contains("c.jsonl, line 2");

@@ -24,7 +24,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.AbstractStringAssert;
-import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reads files in a temporary folder through a local Spark, and spells what comes out. */
@@ -55,7 +54,9 @@ abstract class SourceFixture {
     }
 
     List<String> types(Path path) {
-        return table(path).fields().stream().map(field -> field.name() + " " + field.type()).toList();
+        return table(path).fields().stream()
+                .map(field -> field.name() + " " + field.type())
+                .toList();
     }
 
     /** Each row with a bar between its values. */
@@ -65,7 +66,8 @@ abstract class SourceFixture {
 
     AbstractStringAssert<?> assertRefused(Path path) {
         return assertThatThrownBy(() -> rows(path))
-                .extracting(failure -> Iterables.getFirst(Iterables.filter(Throwables.getCausalChain(failure), AshlarException.class), null))
+                .extracting(failure -> Iterables.getFirst(
+                        Iterables.filter(Throwables.getCausalChain(failure), AshlarException.class), null))
                 .isNotNull()
                 .extracting(AshlarException::getMessage)
                 .asString()

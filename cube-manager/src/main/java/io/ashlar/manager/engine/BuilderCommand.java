@@ -54,9 +54,11 @@ final class BuilderCommand {
         command.add("-Djava.io.tmpdir=" + scratch);
         command.add("-Dashlar.home=" + settings.home());
         settings.spark().forEach((key, value) -> command.add("-D" + key + "=" + value));
-        command.addAll(List.of("-cp", classPath(settings.home()), "io.ashlar.builder.process.Main", scratch.toString()));
+        command.addAll(
+                List.of("-cp", classPath(settings.home()), "io.ashlar.builder.process.Main", scratch.toString()));
 
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
         if (settings.spark().getOrDefault("spark.master", "local").startsWith("local")) {
             builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
             builder.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");

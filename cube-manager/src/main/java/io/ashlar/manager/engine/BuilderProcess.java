@@ -1,6 +1,5 @@
 package io.ashlar.manager.engine;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.build.BuildProgress;
@@ -16,7 +15,6 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -51,9 +49,12 @@ final class BuilderProcess {
         Path scratch = null;
         Path log = null;
         try {
-            scratch = Files.createTempDirectory(settings.temporary(), "ashlar-builder-").toAbsolutePath();
-            log = Files.createTempFile(settings.temporary(), "ashlar-builder-", ".log").toAbsolutePath();
-            BuilderProcess launched = new BuilderProcess(BuilderCommand.of(settings, scratch, log).start(), scratch, log);
+            scratch = Files.createTempDirectory(settings.temporary(), "ashlar-builder-")
+                    .toAbsolutePath();
+            log = Files.createTempFile(settings.temporary(), "ashlar-builder-", ".log")
+                    .toAbsolutePath();
+            BuilderProcess launched =
+                    new BuilderProcess(BuilderCommand.of(settings, scratch, log).start(), scratch, log);
             Thread listener = new Thread(launched::listen, "ashlar-builder-replies");
             listener.setDaemon(true);
             listener.start();
@@ -64,7 +65,8 @@ final class BuilderProcess {
                     ? known
                     : new AshlarException(
                             AshlarException.Code.IO,
-                            "The builder could not be started: %s. Check that %s can be written to.".formatted(e, settings.temporary()),
+                            "The builder could not be started: %s. Check that %s can be written to."
+                                    .formatted(e, settings.temporary()),
                             e);
         }
     }
@@ -137,7 +139,9 @@ final class BuilderProcess {
     private void listen() {
         try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
             // The report of a crash comes this way too.
-            output.lines().filter(line -> line.startsWith("{") && line.endsWith("}")).forEach(line -> lines.add(Optional.of(line)));
+            output.lines()
+                    .filter(line -> line.startsWith("{") && line.endsWith("}"))
+                    .forEach(line -> lines.add(Optional.of(line)));
         } catch (IOException | UncheckedIOException e) {
             process.destroy();
         } finally {
@@ -146,7 +150,10 @@ final class BuilderProcess {
     }
 
     private int exitStatus() {
-        if (process.onExit().completeOnTimeout(process, SECONDS_TO_EXIT, TimeUnit.SECONDS).join().isAlive()) {
+        if (process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_EXIT, TimeUnit.SECONDS)
+                .join()
+                .isAlive()) {
             process.destroyForcibly();
         }
         return process.onExit().join().exitValue();
@@ -157,11 +164,14 @@ final class BuilderProcess {
         return switch (status) {
             case JVM_OUT_OF_MEMORY, SPARK_OUT_OF_MEMORY ->
                 unforeseen(AshlarException.Code.OUT_OF_MEMORY, "The builder ran out of memory.");
-            case KILLED -> unforeseen(
-                    AshlarException.Code.INTERNAL,
-                    "The builder was killed, perhaps by a system short of memory. Build again, if need be with a smaller "
-                            + EngineSettings.HEAP_VARIABLE + ".");
-            default -> unforeseen(AshlarException.Code.INTERNAL, "The builder ended unexpectedly, with status " + status + ".");
+            case KILLED ->
+                unforeseen(
+                        AshlarException.Code.INTERNAL,
+                        "The builder was killed, perhaps by a system short of memory. Build again, if need be with a smaller "
+                                + EngineSettings.HEAP_VARIABLE + ".");
+            default ->
+                unforeseen(
+                        AshlarException.Code.INTERNAL, "The builder ended unexpectedly, with status " + status + ".");
         };
     }
 

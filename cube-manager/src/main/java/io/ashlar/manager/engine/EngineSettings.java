@@ -1,12 +1,12 @@
 package io.ashlar.manager.engine;
 
-import java.util.regex.Pattern;
 import com.google.common.collect.ImmutableMap;
 import io.ashlar.schema.AshlarException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * How the builder process is launched.
@@ -27,13 +27,15 @@ public record EngineSettings(Path home, Optional<String> heap, Path temporary, M
         if (heap.isPresent() && !HEAP.matcher(heap.get()).matches()) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
-                    "'%s' is not a size for the builder's heap. Set %s to 600m or more, such as 4g.".formatted(heap.get(), HEAP_VARIABLE));
+                    "'%s' is not a size for the builder's heap. Set %s to 600m or more, such as 4g."
+                            .formatted(heap.get(), HEAP_VARIABLE));
         }
         for (String key : spark.keySet()) {
             if (!key.startsWith(SPARK_PREFIX) || key.contains("=")) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_ARGUMENT,
-                        "'%s' is not a Spark setting: those start with '%s' and hold no '='.".formatted(key, SPARK_PREFIX));
+                        "'%s' is not a Spark setting: those start with '%s' and hold no '='."
+                                .formatted(key, SPARK_PREFIX));
             }
         }
     }

@@ -46,7 +46,8 @@ public final class SparkBuildEngine implements BuildEngine {
 
     @Override
     public Optional<String> fingerprint(Source source) {
-        return Optional.ofNullable(((BuilderReply.Fingerprinted) call(new BuilderCall.Fingerprint(source), UNHEARD)).print());
+        return Optional.ofNullable(
+                ((BuilderReply.Fingerprinted) call(new BuilderCall.Fingerprint(source), UNHEARD)).print());
     }
 
     @Override

@@ -51,7 +51,10 @@ class SparkBuildEngineIT {
         temporary = Files.createDirectory(folder.resolve("temporary files"));
         Files.createDirectory(folder.resolve("data"));
         settings = new EngineSettings(
-                EngineSettings.fromEnvironment().home(), Optional.of("600m"), temporary, Map.of("spark.app.name", "a \"b\"; $(c)"));
+                EngineSettings.fromEnvironment().home(),
+                Optional.of("600m"),
+                temporary,
+                Map.of("spark.app.name", "a \"b\"; $(c)"));
         engine = new SparkBuildEngine(settings);
     }
 
@@ -67,24 +70,34 @@ class SparkBuildEngineIT {
         assertThat(builders()).isEmpty();
         assertThat(engine.fingerprint(source())).isEmpty();
         List<ProcessHandle> first = builders();
-        Path a = write("a.csv", "day,kept\n2024-01-01,true\n2024-01-02,true\n2024-01-03,false\n2024-01-04,true\n,true\n");
+        Path a = write(
+                "a.csv", "day,kept\n2024-01-01,true\n2024-01-02,true\n2024-01-03,false\n2024-01-04,true\n,true\n");
         assertThat(engine.fingerprint(source())).isPresent();
-        assertThat(engine.describe(source(), Map.of(), List.of())).isEqualTo(star().fact().fields());
+        assertThat(engine.describe(source(), Map.of(), List.of()))
+                .isEqualTo(star().fact().fields());
 
         SourceFile surveyed = Iterables.getOnlyElement(engine.survey(star(), List.of()));
-        assertThat(surveyed).isEqualTo(new SourceFile(a.toString(), surveyed.print(), 4, true, List.of(days(1, 2), days(4, 4))));
+        assertThat(surveyed)
+                .isEqualTo(new SourceFile(a.toString(), surveyed.print(), 4, true, List.of(days(1, 2), days(4, 4))));
         SourceFile known = new SourceFile(a.toString(), surveyed.print(), 99, false, List.of());
         write("b.csv", "kept,day\ntrue,2024-01-09\n");
-        assertThat(engine.survey(star(), List.of(known))).startsWith(known).extracting(SourceFile::days).endsWith(List.of(days(9, 9)));
+        assertThat(engine.survey(star(), List.of(known)))
+                .startsWith(known)
+                .extracting(SourceFile::days)
+                .endsWith(List.of(days(9, 9)));
 
         List<String> steps = new ArrayList<>();
-        assertThat(engine.build(request(), (step, fraction) -> steps.add(step)).segments()).extracting(Segment::rows).containsExactly(5L);
+        assertThat(engine.build(request(), (step, fraction) -> steps.add(step)).segments())
+                .extracting(Segment::rows)
+                .containsExactly(5L);
         assertThat(steps).contains("Starting Spark", "Loading");
 
         write("c.csv", "day,kept\nsoon,true\n");
         AshlarException failure = catchThrowableOfType(AshlarException.class, this::build);
         assertThat(failure.code()).isEqualTo(AshlarException.Code.BAD_SOURCE);
-        assertThat(failure).hasMessageStartingWith(a.resolveSibling("c.csv") + ", line 2, column 'day': 'soon' is not a valid DATE.");
+        assertThat(failure)
+                .hasMessageStartingWith(
+                        a.resolveSibling("c.csv") + ", line 2, column 'day': 'soon' is not a valid DATE.");
 
         assertThat(builders()).hasSize(1).isEqualTo(first);
         engine.close();
@@ -94,9 +107,13 @@ class SparkBuildEngineIT {
     @Test
     void aCancelledOrKilledBuildLeavesTheEngineUsable() throws IOException {
         write("a.csv", "day,kept\n2024-01-01,true\n");
-        assertThat(catchThrowableOfType(AshlarException.class, () -> engine.build(request(), (step, fraction) -> engine.cancel())).code())
+        assertThat(catchThrowableOfType(
+                                AshlarException.class,
+                                () -> engine.build(request(), (step, fraction) -> engine.cancel()))
+                        .code())
                 .isEqualTo(AshlarException.Code.CANCELLED);
-        assertThatThrownBy(() -> engine.build(request(), (step, fraction) -> builders().forEach(ProcessHandle::destroyForcibly)))
+        assertThatThrownBy(() ->
+                        engine.build(request(), (step, fraction) -> builders().forEach(ProcessHandle::destroyForcibly)))
                 .hasMessageContainingAll("The builder was killed", "Its log is " + temporary);
         assertThat(engine.fingerprint(source())).isPresent();
     }
@@ -104,12 +121,16 @@ class SparkBuildEngineIT {
     @Test
     void anUnforeseenFailureNamesTheLog() throws IOException {
         write("a.csv", "day,kept\n2024-01-01,true\n");
-        engine = new SparkBuildEngine(new EngineSettings(settings.home(), settings.heap(), temporary, Map.of("spark.master", "local[many]")));
+        engine = new SparkBuildEngine(
+                new EngineSettings(settings.home(), settings.heap(), temporary, Map.of("spark.master", "local[many]")));
 
-        String message = catchThrowableOfType(AshlarException.class, this::build).getMessage();
+        String message =
+                catchThrowableOfType(AshlarException.class, this::build).getMessage();
 
         assertThat(message).contains("local[many]").doesNotContain("\n");
-        assertThat(Path.of(message.substring(message.indexOf(temporary.toString())))).content().contains("SparkException");
+        assertThat(Path.of(message.substring(message.indexOf(temporary.toString()))))
+                .content()
+                .contains("SparkException");
     }
 
     @Test
@@ -124,7 +145,8 @@ class SparkBuildEngineIT {
             }
         }
 
-        AshlarException failure = catchThrowableOfType(AshlarException.class, () -> engine.describe(source(), Map.of(), List.of()));
+        AshlarException failure =
+                catchThrowableOfType(AshlarException.class, () -> engine.describe(source(), Map.of(), List.of()));
 
         assertThat(failure.code()).isEqualTo(AshlarException.Code.OUT_OF_MEMORY);
         assertThat(failure).hasMessageContaining("ASHLAR_BUILDER_HEAP");
@@ -138,7 +160,8 @@ class SparkBuildEngineIT {
     }
 
     private List<ProcessHandle> builders() {
-        return ProcessHandle.current().children()
+        return ProcessHandle.current()
+                .children()
                 .filter(child -> child.info().commandLine().orElse("").contains(temporary.toString()))
                 .toList();
     }
@@ -157,14 +180,17 @@ class SparkBuildEngineIT {
 
     private Star star() {
         Table table = new Table(
-                new TableName("default", "t"), source(), List.of(new Table.Field("day", DAY.type()), new Table.Field("kept", KEPT.type())));
+                new TableName("default", "t"),
+                source(),
+                List.of(new Table.Field("day", DAY.type()), new Table.Field("kept", KEPT.type())));
         return new Star("m", List.of(table), List.of(), KEPT, new Partitioning(DAY, null), List.of(), true, false);
     }
 
     private BuildRequest request() {
         String store = folder.resolve("store").toString();
         StoreHandle.openOrCreate(store).close();
-        return new BuildRequest(store, "default", star(), List.of(), List.of(), List.of(PartitionRange.ALL), List.of(), false);
+        return new BuildRequest(
+                store, "default", star(), List.of(), List.of(), List.of(PartitionRange.ALL), List.of(), false);
     }
 
     private static SourceFile.Days days(int first, int last) {

@@ -23,7 +23,13 @@ final class BudgetFill {
     private final long rawBytes;
     private final List<BitSet> chosen;
 
-    private BudgetFill(Estimates estimates, List<Lattice> lattices, int dimensionCount, List<BitSet> given, long budget, long rawBytes) {
+    private BudgetFill(
+            Estimates estimates,
+            List<Lattice> lattices,
+            int dimensionCount,
+            List<BitSet> given,
+            long budget,
+            long rawBytes) {
         this.estimates = estimates;
         this.lattices = lattices;
         this.queries = AssumedQueries.of(lattices);
@@ -34,7 +40,13 @@ final class BudgetFill {
     }
 
     /** The cuboids to add to those given. */
-    static List<BitSet> of(Estimates estimates, List<Lattice> lattices, int dimensionCount, List<BitSet> given, long budget, long rawBytes) {
+    static List<BitSet> of(
+            Estimates estimates,
+            List<Lattice> lattices,
+            int dimensionCount,
+            List<BitSet> given,
+            long budget,
+            long rawBytes) {
         BudgetFill fill = new BudgetFill(estimates, lattices, dimensionCount, given, budget, rawBytes);
         int most = given.size() + Math.min(MOST_CUBOIDS, 8 * dimensionCount);
         fill.pass(most);
@@ -46,7 +58,11 @@ final class BudgetFill {
     }
 
     private void pass(int most) {
-        List<BitSet> bases = lattices.stream().map(Lattice::base).distinct().filter(base -> !chosen.contains(base)).toList();
+        List<BitSet> bases = lattices.stream()
+                .map(Lattice::base)
+                .distinct()
+                .filter(base -> !chosen.contains(base))
+                .toList();
         List<BitSet> assumed = new ArrayList<>(chosen);
         long room = budget - assumed.stream().mapToLong(estimates::bytes).sum();
         for (BitSet base : bases) {
@@ -58,7 +74,8 @@ final class BudgetFill {
         List<BitSet> proposed = room <= 0 || most <= assumed.size()
                 ? List.of()
                 : GreedySearch.propose(estimates, costs(assumed), (long) (room * SPARE), most - assumed.size());
-        estimates.confirm(Stream.of(chosen, bases, proposed).flatMap(List::stream).toList());
+        estimates.confirm(
+                Stream.of(chosen, bases, proposed).flatMap(List::stream).toList());
 
         for (BitSet base : bases) {
             if (isWorthwhileBase(base, estimates.safeBytes(base), room())) {

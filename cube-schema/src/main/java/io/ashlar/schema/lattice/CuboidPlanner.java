@@ -42,7 +42,8 @@ public final class CuboidPlanner {
         return orders.stream()
                 .map(order -> {
                     BitSet cuboid = Dimensions.setOf(order);
-                    return new PlannedCuboid(cube.name(), dimensions.at(order), estimates.rows(cuboid), estimates.bytes(cuboid));
+                    return new PlannedCuboid(
+                            cube.name(), dimensions.at(order), estimates.rows(cuboid), estimates.bytes(cuboid));
                 })
                 .sorted(Comparator.comparingLong(PlannedCuboid::rows)
                         .thenComparingInt(cuboid -> cuboid.dimensions().size())

@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import io.ashlar.schema.star.Demand;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,11 +42,14 @@ final class DemandCover {
 
     private DemandCover(Estimates estimates, List<List<Integer>> required) {
         this.estimates = estimates;
-        this.required = required.stream().map(order -> new Tailored(order, new ArrayList<>())).toList();
+        this.required = required.stream()
+                .map(order -> new Tailored(order, new ArrayList<>()))
+                .toList();
     }
 
     /** The cuboids to add to the required ones, each in its rowkey order. */
-    static List<List<Integer>> of(List<Demand> demands, List<List<Integer>> required, Dimensions dimensions, Estimates estimates) {
+    static List<List<Integer>> of(
+            List<Demand> demands, List<List<Integer>> required, Dimensions dimensions, Estimates estimates) {
         Map<Need, Long> weights = new LinkedHashMap<>();
         demands.forEach(demand -> weights.merge(Need.of(demand, dimensions), demand.weight(), Long::sum));
         DemandCover cover = new DemandCover(estimates, required);
@@ -64,8 +66,12 @@ final class DemandCover {
     }
 
     private void serve(Need need) {
-        boolean hasRoom = tailored.size() < MOST_TAILORED && gathered.isEmpty() && remainder.isEmpty()
-                && tailored.stream().mapToLong(cuboid -> Math.max(0, estimates.rows(cuboid.dimensions) - FEW_ROWS)).sum()
+        boolean hasRoom = tailored.size() < MOST_TAILORED
+                && gathered.isEmpty()
+                && remainder.isEmpty()
+                && tailored.stream()
+                                .mapToLong(cuboid -> Math.max(0, estimates.rows(cuboid.dimensions) - FEW_ROWS))
+                                .sum()
                         <= TAILORED_TIMES_FACTS * estimates.facts();
         for (Tailored cuboid : Iterables.concat(required, tailored)) {
             if (Dimensions.covers(cuboid.dimensions, need.all()) && (!hasRoom || servesWell(cuboid, need))) {
@@ -87,8 +93,11 @@ final class DemandCover {
             BitSet both = Dimensions.union(cuboid.dimensions, need.all());
             long apart = estimates.rows(cuboid.dimensions) + estimates.rows(need.all());
             long mostApart = estimates.mostRows(cuboid.dimensions) + estimates.mostRows(need.all());
-            if (cuboid.needs.size() < MOST_CONSULTED && estimates.mostRows(both) <= mostApart && estimates.rows(both) <= apart) {
-                Tailored shared = tailor(Stream.concat(cuboid.needs.stream(), Stream.of(need)).toList());
+            if (cuboid.needs.size() < MOST_CONSULTED
+                    && estimates.mostRows(both) <= mostApart
+                    && estimates.rows(both) <= apart) {
+                Tailored shared = tailor(
+                        Stream.concat(cuboid.needs.stream(), Stream.of(need)).toList());
                 if (shared.needs.stream().allMatch(member -> servesWell(shared, member))) {
                     tailored.set(i, shared);
                     return true;
@@ -104,7 +113,8 @@ final class DemandCover {
 
     private boolean servesWell(Tailored cuboid, Need need) {
         double atBest = need.rowsRead(Need.bestOrder(List.of(need), estimates), estimates.rows(need.all()), estimates);
-        return need.rowsRead(cuboid.order, estimates.rows(cuboid.dimensions), estimates) <= TOLERANCE * atBest + FEW_ROWS;
+        return need.rowsRead(cuboid.order, estimates.rows(cuboid.dimensions), estimates)
+                <= TOLERANCE * atBest + FEW_ROWS;
     }
 
     /** Adds dimensions to the cuboid that grows least by them, or starts one. What fits nowhere joins the remainder. */

@@ -22,7 +22,11 @@ final class Dimensions {
 
     /** In the given order, each once. What the cube does not store is left out. */
     List<Integer> positions(List<Expr> dimensions) {
-        return dimensions.stream().filter(positions::containsKey).map(positions::get).distinct().toList();
+        return dimensions.stream()
+                .filter(positions::containsKey)
+                .map(positions::get)
+                .distinct()
+                .toList();
     }
 
     BitSet set(List<Expr> dimensions) {

@@ -28,12 +28,16 @@ final class Estimates {
     Estimates(CuboidSizes sizes, int dimensions) {
         this.sizes = sizes;
         this.facts = sizes.facts();
-        this.cardinalities = IntStream.range(0, dimensions).mapToLong(i -> Math.max(1, sizes.cardinality(i))).toArray();
+        this.cardinalities = IntStream.range(0, dimensions)
+                .mapToLong(i -> Math.max(1, sizes.cardinality(i)))
+                .toArray();
         this.coarser = new BitSet[dimensions];
         for (int fine = 0; fine < dimensions; fine++) {
             coarser[fine] = new BitSet();
             for (int other = 0; other < dimensions; other++) {
-                coarser[fine].set(other, other != fine && cardinalities[other] <= cardinalities[fine] && sizes.determines(fine, other));
+                coarser[fine].set(
+                        other,
+                        other != fine && cardinalities[other] <= cardinalities[fine] && sizes.determines(fine, other));
             }
         }
     }
@@ -90,7 +94,8 @@ final class Estimates {
         Long known = counted.get(cuboid);
         return known != null
                 ? known
-                : guessed.computeIfAbsent(cuboid, unused -> possible(cuboid, cuboid.isEmpty() ? 1 : sizes.guessRows(cuboid)));
+                : guessed.computeIfAbsent(
+                        cuboid, unused -> possible(cuboid, cuboid.isEmpty() ? 1 : sizes.guessRows(cuboid)));
     }
 
     /** As {@link #rows}, but sparing the statistics where the answer matters little, or once they have been asked a lot. */
@@ -111,7 +116,8 @@ final class Estimates {
     /** A size that the cuboid can be trusted to keep within. */
     long safeBytes(BitSet cuboid) {
         Long known = counted.get(cuboid);
-        return sizes.bytes(cuboid, Math.min(mostRows(cuboid), known == null ? facts : (long) Math.ceil(known * MARGIN)));
+        return sizes.bytes(
+                cuboid, Math.min(mostRows(cuboid), known == null ? facts : (long) Math.ceil(known * MARGIN)));
     }
 
     /** Counts those whose size is in doubt, in at most one pass over the facts. */
@@ -119,7 +125,8 @@ final class Estimates {
         List<BitSet> doubtful = cuboids.stream()
                 .distinct()
                 .filter(cuboid -> !counted.containsKey(cuboid))
-                .filter(cuboid -> mostRows(cuboid) > NEAR * rows(cuboid) || 2 * mostRows(cuboid) > Math.max(facts, FEW_ROWS))
+                .filter(cuboid ->
+                        mostRows(cuboid) > NEAR * rows(cuboid) || 2 * mostRows(cuboid) > Math.max(facts, FEW_ROWS))
                 .limit(MOST_IN_ONE_PASS)
                 .toList();
         if (!doubtful.isEmpty()) {

@@ -90,8 +90,11 @@ final class GreedySearch {
         double[] worth = new double[others.length()];
         others.andNot(narrow.cuboid);
         others.stream().forEach(dimension -> {
-            double rows = Math.min(narrow.rows * estimates.growth(narrow.cuboid, dimension), Math.max(narrow.rows, estimates.facts() / 8.0));
-            worth[dimension] = narrow.reach.benefitWith(dimension, rows) / (feeBytes + narrow.bytes * rows / narrow.rows);
+            double rows = Math.min(
+                    narrow.rows * estimates.growth(narrow.cuboid, dimension),
+                    Math.max(narrow.rows, estimates.facts() / 8.0));
+            worth[dimension] =
+                    narrow.reach.benefitWith(dimension, rows) / (feeBytes + narrow.bytes * rows / narrow.rows);
         });
         return IntStream.of(highest(worth, WIDENINGS_TRIED))
                 .mapToObj(dimension -> lattice.smallestHolding(Dimensions.with(narrow.cuboid, dimension)))

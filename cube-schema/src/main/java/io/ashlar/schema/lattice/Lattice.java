@@ -100,8 +100,10 @@ public final class Lattice {
     /** One for a joint, and one for each level of a hierarchy. */
     private int waysToTake(BitSet unit) {
         Set<BitSet> ways = new HashSet<>(List.of(mandatory));
-        unit.stream().forEach(dimension ->
-                ways.addAll(ways.stream().map(way -> Dimensions.union(way, needs[dimension])).toList()));
+        unit.stream()
+                .forEach(dimension -> ways.addAll(ways.stream()
+                        .map(way -> Dimensions.union(way, needs[dimension]))
+                        .toList()));
         return ways.size() - 1;
     }
 

@@ -17,7 +17,11 @@ record Need(BitSet equalities, BitSet ranges, List<Integer> grouped, BitSet all)
         BitSet ranges = dimensions.set(demand.ranges());
         ranges.andNot(equalities);
         List<Integer> grouped = dimensions.positions(demand.grouped());
-        return new Need(equalities, ranges, grouped, Dimensions.union(Dimensions.union(equalities, ranges), Dimensions.setOf(grouped)));
+        return new Need(
+                equalities,
+                ranges,
+                grouped,
+                Dimensions.union(Dimensions.union(equalities, ranges), Dimensions.setOf(grouped)));
     }
 
     /** The rows that its key ranges leave of a cuboid in this order. */
@@ -41,8 +45,12 @@ record Need(BitSet equalities, BitSet ranges, List<Integer> grouped, BitSet all)
             need.ranges.stream().forEach(dimension -> scores.merge(dimension, 1, Integer::sum));
         }
         Stream<Integer> filtered = scores.entrySet().stream()
-                .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed().thenComparingLong(entry -> estimates.cardinality(entry.getKey())))
+                .sorted(Map.Entry.<Integer, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparingLong(entry -> estimates.cardinality(entry.getKey())))
                 .map(Map.Entry::getKey);
-        return Stream.concat(filtered, needs.stream().flatMap(need -> need.grouped.stream())).distinct().toList();
+        return Stream.concat(filtered, needs.stream().flatMap(need -> need.grouped.stream()))
+                .distinct()
+                .toList();
     }
 }

@@ -24,11 +24,15 @@ final class QueryCosts {
 
     QueryCosts(List<AssumedQueries.Query> queries, int dimensionCount, long facts) {
         this.queries = queries;
-        this.dimensions = queries.stream().map(query -> query.dimensions().stream().toArray()).toArray(int[][]::new);
-        this.weights = queries.stream().mapToDouble(AssumedQueries.Query::weight).toArray();
+        this.dimensions = queries.stream()
+                .map(query -> query.dimensions().stream().toArray())
+                .toArray(int[][]::new);
+        this.weights =
+                queries.stream().mapToDouble(AssumedQueries.Query::weight).toArray();
         this.costs = new double[queries.size()];
         Arrays.fill(costs, cost(facts));
-        List<IntStream.Builder> lists = Stream.generate(IntStream::builder).limit(dimensionCount).toList();
+        List<IntStream.Builder> lists =
+                Stream.generate(IntStream::builder).limit(dimensionCount).toList();
         for (int query = 0; query < dimensions.length; query++) {
             for (int dimension : dimensions[query]) {
                 lists.get(dimension).add(query);

@@ -30,7 +30,9 @@ final class Cubes {
     }
 
     static List<Expr> dims(int... numbers) {
-        return IntStream.of(numbers).<Expr>mapToObj(number -> new Expr.Column("f", "d" + number, SqlType.INTEGER)).toList();
+        return IntStream.of(numbers)
+                .<Expr>mapToObj(number -> new Expr.Column("f", "d" + number, SqlType.INTEGER))
+                .toList();
     }
 
     static BitSet set(int... numbers) {
@@ -38,7 +40,10 @@ final class Cubes {
     }
 
     static List<Integer> order(PlannedCuboid cuboid) {
-        return cuboid.dimensions().stream().map(dimension -> Integer.valueOf(((Expr.Column) dimension).name().substring(1))).toList();
+        return cuboid.dimensions().stream()
+                .map(dimension ->
+                        Integer.valueOf(((Expr.Column) dimension).name().substring(1)))
+                .toList();
     }
 
     static BitSet set(PlannedCuboid cuboid) {
@@ -48,7 +53,11 @@ final class Cubes {
     /** The rows of the smallest cuboid that answers a query. */
     static long rowsFor(BitSet query, List<PlannedCuboid> plan, long facts) {
         List<Expr> wanted = dims(query.stream().toArray());
-        return plan.stream().filter(cuboid -> cuboid.dimensions().containsAll(wanted)).mapToLong(PlannedCuboid::rows).min().orElse(facts);
+        return plan.stream()
+                .filter(cuboid -> cuboid.dimensions().containsAll(wanted))
+                .mapToLong(PlannedCuboid::rows)
+                .min()
+                .orElse(facts);
     }
 
     List<PlannedCuboid> plan(CuboidSizes sizes, long rawBytes) {

@@ -74,23 +74,32 @@ class DemandCoverTest {
     @Test
     void coversThousandsOfDemandsWithFewCuboids() {
         Random random = new Random(1);
-        UniformFacts wide = new UniformFacts(10_000_000, random.longs(30, 2, 200).toArray());
+        UniformFacts wide =
+                new UniformFacts(10_000_000, random.longs(30, 2, 200).toArray());
         Cubes many = new Cubes(30);
         many.budget = Cubes.NONE;
         for (int i = 0; i < 5000; i++) {
             int[] named = random.ints(0, 30).distinct().limit(4).toArray();
-            many.demands.add(new Demand(dims(named[0]), dims(named[1]), dims(Arrays.copyOfRange(named, 2, 2 + i % 3)), i == 4999 ? 100 : 1));
+            many.demands.add(new Demand(
+                    dims(named[0]),
+                    dims(named[1]),
+                    dims(Arrays.copyOfRange(named, 2, 2 + i % 3)),
+                    i == 4999 ? 100 : 1));
         }
 
         List<PlannedCuboid> plan = many.plan(wide, 400_000_000);
 
         assertThat(plan).hasSizeLessThanOrEqualTo(DemandCover.MOST_TAILORED + DemandCover.MOST_GATHERED);
         assertThat(plan.stream().mapToLong(PlannedCuboid::rows).sum()).isLessThan(12 * wide.facts());
-        assertThat(many.demands).allMatch(demand -> plan.stream().anyMatch(cuboid -> cuboid.dimensions().containsAll(all(demand))));
+        assertThat(many.demands)
+                .allMatch(demand ->
+                        plan.stream().anyMatch(cuboid -> cuboid.dimensions().containsAll(all(demand))));
         assertThat(plan).extracting(PlannedCuboid::dimensions).contains(all(many.demands.get(4999)));
     }
 
     private static List<Expr> all(Demand demand) {
-        return Stream.of(demand.equalities(), demand.ranges(), demand.grouped()).flatMap(List::stream).toList();
+        return Stream.of(demand.equalities(), demand.ranges(), demand.grouped())
+                .flatMap(List::stream)
+                .toList();
     }
 }

@@ -21,7 +21,9 @@ final class Facts implements CuboidSizes {
     }
 
     static Facts random(Random random, int rows, int... cardinalities) {
-        return new Facts(IntStream.of(cardinalities).mapToObj(bound -> random.ints(rows, 0, bound).toArray()).toArray(int[][]::new));
+        return new Facts(IntStream.of(cardinalities)
+                .mapToObj(bound -> random.ints(rows, 0, bound).toArray())
+                .toArray(int[][]::new));
     }
 
     @Override
@@ -59,9 +61,13 @@ final class Facts implements CuboidSizes {
     long rows(BitSet cuboid) {
         return counts.computeIfAbsent((BitSet) cuboid.clone(), unused -> {
             long[] hashes = new long[(int) facts()];
-            cuboid.stream().forEach(column -> Arrays.setAll(hashes, row -> (hashes[row] + columns[column][row]) * 0x9E3779B97F4A7C15L));
+            cuboid.stream()
+                    .forEach(column ->
+                            Arrays.setAll(hashes, row -> (hashes[row] + columns[column][row]) * 0x9E3779B97F4A7C15L));
             Arrays.sort(hashes);
-            return IntStream.range(0, hashes.length).filter(row -> row == 0 || hashes[row] != hashes[row - 1]).count();
+            return IntStream.range(0, hashes.length)
+                    .filter(row -> row == 0 || hashes[row] != hashes[row - 1])
+                    .count();
         });
     }
 }

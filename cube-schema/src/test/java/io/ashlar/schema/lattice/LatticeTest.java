@@ -29,7 +29,9 @@ class LatticeTest {
     @Test
     void completesAQueryByTheRules() {
         Lattice lattice = lattice(
-                8, new AggregationGroup(dims(0, 1, 2, 3, 4, 5, 6), dims(0), List.of(dims(1, 2, 3)), List.of(dims(4, 5)), 2));
+                8,
+                new AggregationGroup(
+                        dims(0, 1, 2, 3, 4, 5, 6), dims(0), List.of(dims(1, 2, 3)), List.of(dims(4, 5)), 2));
 
         assertThat(lattice.smallestHolding(set(2, 5))).contains(set(0, 1, 2, 4, 5));
         assertThat(lattice.smallestHolding(set(2, 5, 6))).isEmpty();
@@ -42,7 +44,8 @@ class LatticeTest {
     void countsWhatItAllowsEvenWhenRulesOverlap() {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            Supplier<List<Expr>> some = () -> dims(random.ints(random.nextInt(4), 0, 8).distinct().toArray());
+            Supplier<List<Expr>> some =
+                    () -> dims(random.ints(random.nextInt(4), 0, 8).distinct().toArray());
             Lattice lattice = lattice(
                     8,
                     new AggregationGroup(
@@ -52,7 +55,9 @@ class LatticeTest {
                             List.of(some.get()),
                             random.nextBoolean() ? null : random.nextInt(4)));
 
-            long allowed = LongStream.range(0, 256).filter(bits -> lattice.allows(BitSet.valueOf(new long[] {bits}))).count();
+            long allowed = LongStream.range(0, 256)
+                    .filter(bits -> lattice.allows(BitSet.valueOf(new long[] {bits})))
+                    .count();
             assertThat(lattice.size()).as("seed %s", seed).isEqualTo(allowed);
         }
     }
