@@ -1,7 +1,6 @@
 package io.ashlar.builder.process;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import io.ashlar.builder.Pipeline;
 import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.source.Survey;
@@ -68,7 +67,7 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
                         known.code() != AshlarException.Code.INTERNAL);
             }
         }
-        Throwable root = Iterables.getLast(chain);
+        Throwable root = Throwables.getRootCause(failure);
         return new BuilderReply.Failed(
                 root instanceof IOException ? AshlarException.Code.IO : AshlarException.Code.INTERNAL,
                 "The builder failed: "

@@ -65,7 +65,9 @@ public final class Main {
     private void end() {
         worker.shutdownNow();
         spark.cancelJobs();
-        Uninterruptibles.awaitTerminationUninterruptibly(worker, TIME_TO_UNWIND);
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(worker, TIME_TO_UNWIND)) {
+            System.err.println("The builder is ending with a call still under way.");
+        }
         spark.leaveCluster();
         FileUtils.deleteQuietly(scratch);
     }

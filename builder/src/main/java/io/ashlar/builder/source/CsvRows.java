@@ -2,6 +2,7 @@ package io.ashlar.builder.source;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +96,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
 
     /** Unless the source names its delimiter, a line with more of another than of that one is not taken as it is. */
     private void refuseOtherDelimiters(String suspects, String line) {
-        for (char other : suspects.toCharArray()) {
+        for (char other : Lists.charactersOf(suspects)) {
             if (options.text(CsvFormat.DELIMITER).isEmpty()
                     && CharMatcher.is(other).countIn(line) >= header.size()) {
                 throw records.refuse(
@@ -135,7 +136,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     }
 
     private boolean isBlankLine() {
-        return records.size() == 1 && (records.isEmpty() || (isBlank(records.field(0))));
+        return records.size() == 1 && (records.isEmpty() || isBlank(records.field(0)));
     }
 
     private static boolean isBlank(@Nullable String field) {

@@ -10,6 +10,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
@@ -54,12 +55,10 @@ final class OrcFormat implements FileFormat {
 
     @Override
     public List<Piece> pieces(DataFile file) {
-        return inspect(
-                file,
-                reader -> Streams.mapWithIndex(
-                                reader.getStripes().stream(),
-                                (stripe, part) -> new Piece(file, (int) part, stripe.getNumberOfRows()))
-                        .toList());
+        List<StripeInformation> stripes = inspect(file, Reader::getStripes);
+        return IntStream.range(0, stripes.size())
+                .mapToObj(part -> new Piece(file, part, stripes.get(part).getNumberOfRows()))
+                .toList();
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.apache.parquet.hadoop.api.InitContext;
 import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.ConfigurationUtil;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
@@ -43,7 +44,9 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
         @Override
         public ReadContext init(InitContext context) {
             List<Type> fields = Stream.of(Json.read(
-                            context.getConfiguration().getRaw(BARE_COLUMNS).getBytes(StandardCharsets.UTF_8),
+                            ConfigurationUtil.createHadoopConfiguration(context.getParquetConfiguration())
+                                    .getRaw(BARE_COLUMNS)
+                                    .getBytes(StandardCharsets.UTF_8),
                             String[].class))
                     .map(name -> ParquetColumn.of(context.getFileSchema().getType(name), true)
                             .orElseThrow()
@@ -53,6 +56,7 @@ final class ParquetRows implements Cursor<FileFormat.Rows> {
         }
 
         @Override
+        @SuppressWarnings("deprecation") // It is abstract all the same.
         public RecordMaterializer<Void> prepareForRead(
                 Configuration hadoop, Map<String, String> metadata, MessageType schema, ReadContext context) {
             throw new UnsupportedOperationException("Only columns are read, never records.");

@@ -1,6 +1,5 @@
 package io.ashlar.builder.source;
 
-import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import java.io.Serializable;
 import java.math.RoundingMode;
@@ -30,7 +29,7 @@ record Split(List<Run> runs) implements Serializable {
         for (FileFormat.Piece piece : pieces) {
             List<Run> runs = splits.computeIfAbsent((before + piece.rows() / 2) / share, unused -> new ArrayList<>());
             boolean continues =
-                    !runs.isEmpty() && Iterables.getLast(runs).file().equals(piece.file());
+                    !runs.isEmpty() && runs.get(runs.size() - 1).file().equals(piece.file());
             runs.add(new Run(
                     piece.file(), continues ? runs.remove(runs.size() - 1).first() : piece.part(), piece.part()));
             before += piece.rows();

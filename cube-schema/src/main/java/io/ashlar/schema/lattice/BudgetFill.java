@@ -86,7 +86,7 @@ final class BudgetFill {
         long left = room();
         for (BitSet cuboid : proposed) {
             long bytes = estimates.safeBytes(cuboid);
-            if (bytes <= left && costs.reach(cuboid).benefit(estimates.rows(cuboid)) > 0) {
+            if (bytes <= left && costs.reach(cuboid).benefit((double) estimates.rows(cuboid)) > 0) {
                 chosen.add(cuboid);
                 costs.add(cuboid, estimates.rows(cuboid));
                 left -= bytes;

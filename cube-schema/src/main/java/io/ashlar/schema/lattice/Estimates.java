@@ -86,7 +86,7 @@ final class Estimates {
         for (int i = free.nextSetBit(0); i >= 0; i = free.nextSetBit(i + 1)) {
             product *= cardinalities[i];
         }
-        return (long) Math.min(facts, product);
+        return (long) Math.min((double) facts, product);
     }
 
     /** Counted if it has been, and otherwise guessed. The set must not change afterwards. */

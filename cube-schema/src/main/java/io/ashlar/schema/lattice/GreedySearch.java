@@ -41,7 +41,7 @@ final class GreedySearch {
             BitSet cuboid = costs.queries().get(query).cuboid();
             // Correlated dimensions make far fewer rows than they could, so every query gets its chance at last.
             long rows = Math.min(estimates.mostRows(cuboid), estimates.facts() / 8);
-            bestCosts[query] = QueryCosts.cost(rows);
+            bestCosts[query] = QueryCosts.cost((double) rows);
             leastPrices[query] = feeBytes + estimates.bytes(cuboid, rows);
         }
     }
@@ -78,7 +78,7 @@ final class GreedySearch {
         AssumedQueries.Query query = costs.queries().get(start);
         Optional<Candidate> best = appraise(query.cuboid(), query.lattice());
         // From here on the query promises only what its own cuboid can give.
-        bestCosts[start] = best.map(own -> QueryCosts.cost(own.rows)).orElse(Double.POSITIVE_INFINITY);
+        bestCosts[start] = best.map(own -> QueryCosts.cost((double) own.rows)).orElse(Double.POSITIVE_INFINITY);
         for (Optional<Candidate> wider = best; wider.isPresent(); wider = widen(wider.get(), query.lattice())) {
             best = wider;
         }
@@ -92,7 +92,7 @@ final class GreedySearch {
         others.stream().forEach(dimension -> {
             double rows = Math.min(
                     narrow.rows * estimates.growth(narrow.cuboid, dimension),
-                    Math.max(narrow.rows, estimates.facts() / 8.0));
+                    Math.max((double) narrow.rows, estimates.facts() / 8.0));
             worth[dimension] =
                     narrow.reach.benefitWith(dimension, rows) / (feeBytes + narrow.bytes * rows / narrow.rows);
         });
@@ -113,7 +113,8 @@ final class GreedySearch {
             return Optional.empty();
         }
         QueryCosts.Reach reach = costs.reach(cuboid);
-        return Optional.of(new Candidate(cuboid, rows, bytes, reach, reach.benefit(rows) / (feeBytes + bytes)));
+        return Optional.of(
+                new Candidate(cuboid, rows, bytes, reach, reach.benefit((double) rows) / (feeBytes + bytes)));
     }
 
     /** Dimensions that the cuboid's own determine add no rows, so they come along wherever the group allows. */

@@ -30,7 +30,7 @@ final class QueryCosts {
         this.weights =
                 queries.stream().mapToDouble(AssumedQueries.Query::weight).toArray();
         this.costs = new double[queries.size()];
-        Arrays.fill(costs, cost(facts));
+        Arrays.fill(costs, cost((double) facts));
         List<IntStream.Builder> lists =
                 Stream.generate(IntStream::builder).limit(dimensionCount).toList();
         for (int query = 0; query < dimensions.length; query++) {
@@ -55,7 +55,7 @@ final class QueryCosts {
     }
 
     void add(BitSet cuboid, long rows) {
-        double cost = cost(rows);
+        double cost = cost((double) rows);
         for (int query : reach(cuboid).answered) {
             costs[query] = Math.min(costs[query], cost);
         }

@@ -72,6 +72,46 @@ class DemandCoverTest {
     }
 
     @Test
+    void aStarSchemaWorkloadGetsTheAggregatesThatOneWouldMakeByHand() {
+        // Year, month, week; customer's region, nation, city; the supplier's; maker, category, brand; discount,
+        // quantity.
+        UniformFacts star = new UniformFacts(6_000_000, 7, 80, 53, 5, 25, 250, 5, 25, 250, 5, 25, 1000, 11, 50);
+        star.parents.putAll(Map.of(1, 0, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10));
+        Cubes workload = new Cubes(14);
+        workload.budget = Cubes.NONE;
+        workload.demands.addAll(List.of(
+                new Demand(dims(0), dims(12, 13), dims(), 1),
+                new Demand(dims(1), dims(12, 13), dims(), 1),
+                new Demand(dims(2, 0), dims(12, 13), dims(), 1),
+                new Demand(dims(10, 6), dims(), dims(0, 11), 1),
+                new Demand(dims(6), dims(11), dims(0), 1),
+                new Demand(dims(11, 6), dims(), dims(0), 1),
+                new Demand(dims(3, 6), dims(0), dims(4, 7), 1),
+                new Demand(dims(4, 7), dims(0), dims(5, 8), 1),
+                new Demand(dims(5, 8), dims(0), dims(), 1),
+                new Demand(dims(5, 8, 1), dims(), dims(0), 1),
+                new Demand(dims(3, 6, 9), dims(), dims(0, 4), 1),
+                new Demand(dims(3, 6, 0, 9), dims(), dims(7, 10), 1),
+                new Demand(dims(3, 7, 0, 10), dims(), dims(8, 11), 1)));
+
+        assertThat(workload.plan(star, 1))
+                .map(Cubes::order)
+                .containsExactlyInAnyOrder(
+                        List.of(0, 12, 13),
+                        List.of(1, 12, 13),
+                        List.of(0, 2, 12, 13),
+                        List.of(6, 10, 0, 11),
+                        List.of(6, 11, 0),
+                        List.of(3, 6, 0, 4, 7),
+                        List.of(4, 7, 0, 5, 8),
+                        List.of(5, 8, 0),
+                        List.of(1, 5, 8, 0),
+                        List.of(3, 6, 9, 0, 4),
+                        List.of(3, 6, 9, 0, 7, 10),
+                        List.of(3, 0, 7, 10, 8, 11));
+    }
+
+    @Test
     void coversThousandsOfDemandsWithFewCuboids() {
         Random random = new Random(1);
         UniformFacts wide =
