@@ -104,8 +104,8 @@ class DemandCoverTest {
                         List.of(6, 11, 0),
                         List.of(3, 6, 0, 4, 7),
                         List.of(4, 7, 0, 5, 8),
-                        List.of(5, 8, 0),
-                        List.of(1, 5, 8, 0),
+                        // Two cities leave so few rows that the query by year can read those by month.
+                        List.of(5, 8, 1, 0),
                         List.of(3, 6, 9, 0, 4),
                         List.of(3, 6, 9, 0, 7, 10),
                         List.of(3, 0, 7, 10, 8, 11));
