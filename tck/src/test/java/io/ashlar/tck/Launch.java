@@ -19,7 +19,8 @@ public record Launch(int status, String out, String err) {
     }
 
     public static ProcessBuilder command(Path launcher, Path folder, String... arguments) {
-        ProcessBuilder command = new ProcessBuilder(Lists.asList(launcher.toString(), arguments)).directory(folder.toFile());
+        ProcessBuilder command =
+                new ProcessBuilder(Lists.asList(launcher.toString(), arguments)).directory(folder.toFile());
         // The build that runs the tests may have left out the driver's jar, and must not be disturbed by another.
         command.environment().put("ASHLAR_QUICK", "1");
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));
@@ -30,10 +31,13 @@ public record Launch(int status, String out, String err) {
     public static Launch of(ProcessBuilder command) throws IOException, InterruptedException {
         Path out = Files.createTempFile("ashlar", ".out");
         Path err = Files.createTempFile("ashlar", ".err");
-        Process process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        Process process =
+                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
             process.getOutputStream().close();
-            assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("%s ends", command.command()).isTrue();
+            assertThat(process.waitFor(10, TimeUnit.MINUTES))
+                    .as("%s ends", command.command())
+                    .isTrue();
             return new Launch(process.exitValue(), Files.readString(out), Files.readString(err));
         } finally {
             process.destroyForcibly();

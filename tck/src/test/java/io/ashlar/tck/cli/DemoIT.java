@@ -1,0 +1,50 @@
+package io.ashlar.tck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.jdbc.sql.SqlScript;
+import io.ashlar.tck.Answer;
+import io.ashlar.tck.DuckDb;
+import io.ashlar.tck.Launch;
+import io.ashlar.tck.Stores;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DemoIT {
+    private static final Path DEMO = Stores.HOME.resolve("demo");
+
+    @Test
+    void buildsTheFlightsAndAnswersFromCuboids() throws Exception {
+        Path folder = Stores.folder();
+        String printed = Launch.ashlar(folder, "demo").output();
+        assertThat(printed).contains("3,000,000 rows", "Try next");
+
+        try (DuckDb oracle = DuckDb.oracle();
+                Connection connection =
+                        Stores.connect(folder.resolve("ashlar-data").toString())) {
+            oracle.execute("""
+                    CREATE VIEW flights AS FROM %s;
+                    CREATE VIEW airports AS FROM %s;
+                    CREATE VIEW flight_cube AS SELECT *, month(date) AS month, delay >= 15 AS late FROM flights
+                    """.formatted(
+                    DuckDb.literal(DEMO.resolve("flights-3m.parquet")), DuckDb.literal(DEMO.resolve("airports.csv"))));
+            List<String> queries = SqlScript.split(Files.readString(DEMO.resolve("queries.sql")));
+            assertThat(queries).isNotEmpty();
+            for (String sql : queries) {
+                Answer expected = oracle.query(sql);
+                assertThat(Answer.of(connection, sql).orderedDifferenceFrom(expected))
+                        .as(sql)
+                        .isEmpty();
+                assertThat(Answer.plan(connection, sql)).contains("CuboidScan").doesNotContain("RawScan");
+                for (Object cell : expected.rows().get(0)) {
+                    assertThat(printed)
+                            .contains(cell instanceof BigDecimal number ? number.toPlainString() : cell.toString());
+                }
+            }
+        }
+    }
+}
