@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.foodmart;
+
+import org.jspecify.annotations.NullMarked;
