@@ -19,6 +19,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The blocks of a cuboid that some filters leave, found from its indexes alone, and the ways to read them. */
@@ -91,15 +92,24 @@ public final class CuboidScan {
 
     /** The selected rows in stored order, fetched as the cursor advances. */
     public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control) {
+        return read(selection, columns, control, rows -> {});
+    }
+
+    /** Also tells {@code passed} the size of each block that was not enough, on moving to the next. */
+    public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control, IntConsumer passed) {
         Inputs inputs = new Inputs().addAll(columns);
         BlockReader reader = new BlockReader(selection, keyWidth, inputs);
         BitSet stored = BlockReader.columns(selection, keyWidth, inputs);
         Cursor<Block> blocks = Cursor.concat(parts, part -> part.read(store, stored));
         return new Cursor<>() {
+            private int lastRows;
+
             @Override
             public @Nullable Batch next() {
                 for (Block block = blocks.next(); block != null; block = blocks.next()) {
                     control.check();
+                    passed.accept(lastRows);
+                    lastRows = block.rows();
                     Batch selected = readToKeep(reader, block);
                     if (selected != null) {
                         return Evaluator.project(columns, selected);

@@ -26,6 +26,11 @@ public final class Executor {
     private Executor() {}
 
     public static Cursor<Batch> open(Plan plan, QueryContext context) {
+        return open(plan, context, false);
+    }
+
+    /** {@code stopsEarly} says that a LIMIT may leave most of the rows unread. */
+    static Cursor<Batch> open(Plan plan, QueryContext context, boolean stopsEarly) {
         context.control().check();
         if (plan instanceof Plan.Rollup rollup) {
             return Cursor.of(List.of(StarScans.rollup(rollup, context)));
@@ -35,23 +40,23 @@ public final class Executor {
         }
         if (plan instanceof Plan.Project project) {
             List<Expr> columns = bind(project.columns(), context);
-            return open(project.input(), context).map(batch -> Evaluator.project(columns, batch));
+            return open(project.input(), context, stopsEarly).map(batch -> Evaluator.project(columns, batch));
         }
         if (plan instanceof Plan.Filter filter) {
             Expr condition = context.bind(filter.condition());
-            return open(filter.input(), context).map(batch -> {
+            return open(filter.input(), context, stopsEarly).map(batch -> {
                 int[] rows = Evaluator.select(condition, batch);
                 return rows.length == batch.size() ? batch : batch.take(rows, rows.length);
             });
         }
         if (plan instanceof Plan.Select select) {
-            return StarScans.select(select, context);
+            return stopsEarly ? StarScans.selectSome(select, context) : StarScans.select(select, context);
         }
         if (plan instanceof Plan.Aggregate aggregate) {
             return Cursor.of(List.of(aggregate(aggregate, context)));
         }
         if (plan instanceof Plan.Union union) {
-            return Cursor.concat(union.inputs(), input -> open(input, context));
+            return Cursor.concat(union.inputs(), input -> open(input, context, stopsEarly));
         }
         if (plan instanceof Plan.Constants constants) {
             return Cursor.of(List.of(constants(constants, context)));

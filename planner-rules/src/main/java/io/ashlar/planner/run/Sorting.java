@@ -27,7 +27,7 @@ final class Sorting {
         if (limit == 0) {
             return Cursor.of(List.of());
         }
-        Cursor<Batch> input = Executor.open(sort.input(), context);
+        Cursor<Batch> input = Executor.open(sort.input(), context, sort.keys().isEmpty() && limit != Long.MAX_VALUE);
         long end = LongMath.saturatedAdd(offset, limit);
         Cursor<Batch> ordered = sort.keys().isEmpty() ? input : Cursor.of(List.of(sorted(sort, input, end, context)));
         return offset == 0 && limit == Long.MAX_VALUE ? ordered : new Stretch(ordered, offset, end);

@@ -12,6 +12,7 @@ import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
 public final class StarScans {
@@ -29,14 +30,27 @@ public final class StarScans {
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {
-        StoredRows rows = StoredRows.of(select.rows(), context);
-        Reading.Choice choice = choose(rows, PreparedScan.of(select, rows, context), context).choice;
+        Reading.Choice choice = choose(select, context);
         context.control().admit(choice.rows());
+        return read(choice, context, rows -> {});
+    }
+
+    /** For a reader that may stop early: rows count against the query's cap as they are read, not by the estimate. */
+    public static Cursor<Batch> selectSome(Plan.Select select, QueryContext context) {
+        return read(choose(select, context), context, context.control()::admit);
+    }
+
+    private static Reading.Choice choose(Plan.Select select, QueryContext context) {
+        StoredRows rows = StoredRows.of(select.rows(), context);
+        return choose(rows, PreparedScan.of(select, rows, context), context).choice;
+    }
+
+    private static Cursor<Batch> read(Reading.Choice choice, QueryContext context, IntConsumer passed) {
         return Cursor.concat(choice.readings(), reading -> {
             Inputs inputs = new Inputs(context, reading.scan().rows(), true);
             List<Expr> columns =
                     reading.route().columns().stream().map(inputs::value).toList();
-            return reading.scan().read(reading.selection(inputs), columns, context.control());
+            return reading.scan().read(reading.selection(inputs), columns, context.control(), passed);
         });
     }
 
