@@ -28,8 +28,7 @@ import picocli.CommandLine.ScopeType;
             ModelsCommand.class,
             SegmentsCommand.class,
             OptimizeCommand.class,
-            SandboxCommand.class,
-            CommandLine.HelpCommand.class
+            SandboxCommand.class
         })
 public final class Main {
     private final Streams streams;
