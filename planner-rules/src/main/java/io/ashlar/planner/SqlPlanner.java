@@ -1,10 +1,29 @@
 package io.ashlar.planner;
 
+import io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Explanation;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.rules.Folding;
+import io.ashlar.planner.sql.Clock;
+import io.ashlar.planner.sql.RelConverter;
+import io.ashlar.planner.sql.SqlErrors;
+import io.ashlar.planner.sql.Statement;
+import io.ashlar.planner.tables.SqlTable;
+import io.ashlar.planner.tables.SqlTables;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelRoot;
+
 import org.jspecify.annotations.Nullable;
 
 /** Turns SQL into plans, for some models as one user sees them. Thread-safe. */
@@ -18,7 +37,18 @@ public final class SqlPlanner {
         SYSTEM
     }
 
-    public SqlPlanner(List<Star> stars, AccessPolicy policy) {}
+    private static final QueryPlan.ResultColumn PLAN = new QueryPlan.ResultColumn("PLAN", SqlType.VARCHAR, false, null, "PLAN");
+
+    private final List<Star> stars;
+    private final SqlTables tables;
+    /** What row filters are written against: they may read what the user may not. */
+    private final SqlTables allTables;
+
+    public SqlPlanner(List<Star> stars, AccessPolicy policy) {
+        this.stars = List.copyOf(stars);
+        this.tables = new SqlTables(stars, policy);
+        this.allTables = policy.rowFilters().isEmpty() ? tables : new SqlTables(stars, AccessPolicy.OPEN);
+    }
 
     /**
      * Plans one statement. Its {@code ?}s are numbered in order of appearance.
@@ -27,10 +57,83 @@ public final class SqlPlanner {
      *     from where it stands. The only candidate of an IN may be bound to a list.
      */
     public QueryPlan plan(String sql, String defaultSchema, List<@Nullable SqlType> parameters) {
-        throw new UnsupportedOperationException();
+        return plan(Statement.query(sql), defaultSchema, parameters);
     }
 
     public List<VisibleTable> tables() {
-        throw new UnsupportedOperationException();
+        return tables.all().stream().map(SqlTable::description).toList();
+    }
+
+    QueryPlan plan(Statement statement, String defaultSchema, List<@Nullable SqlType> parameters) {
+        return SqlErrors.guard(AshlarException.Code.BAD_QUERY, tables::names, () -> {
+            Algebra algebra = new Algebra(stars, statement.parameters());
+            Clock clock = new Clock();
+            RelConverter converter = new RelConverter(tables.root(), defaultSchema);
+            RelRoot root = converter.convert(statement, parameters, clock);
+            Plan plan = algebra.finish(fold(root, algebra, (table, alias) -> rowFilter(table, alias, algebra, clock)));
+            List<SqlType> types = new ArrayList<>();
+            for (int i = 0; i < statement.parameters(); i++) {
+                SqlType given = i < parameters.size() ? parameters.get(i) : null;
+                types.add(given != null ? given : converter.inferredParameter(i));
+            }
+            return statement.explain()
+                    ? new QueryPlan(new Explanation(plan), List.of(PLAN), types, !clock.wasRead())
+                    : new QueryPlan(plan, columns(root, plan, converter.origins()), types, !clock.wasRead());
+        });
+    }
+
+    static String quote(String... names) {
+        return Stream.of(names).map(name -> '"' + name.replace("\"", "\"\"") + '"').collect(Collectors.joining("."));
+    }
+
+    private static Plan fold(RelRoot root, Algebra algebra, SqlTable.RowFilters filters) {
+        Plan plan = new Folding(algebra, table -> table.unwrapOrThrow(SqlTable.class).read(filters)).fold(root.rel);
+        List<Expr> columns = Inputs.of(plan);
+        return algebra.project(plan, root.fields.stream().map(field -> columns.get(field.getKey())).toList());
+    }
+
+    private Expr rowFilter(TableName table, String alias, Algebra algebra, Clock clock) {
+        String sql = tables.rowFilter(table).orElse(null);
+        if (sql == null) {
+            return Expr.Literal.TRUE;
+        }
+        Plan plan;
+        try {
+            Statement statement = Statement.select(sql, quote(table.schema(), table.name()));
+            plan = SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> fold(
+                    new RelConverter(allTables.root(), table.schema()).convert(statement, List.of(), clock), algebra, SqlTable.RowFilters.NONE));
+            if (statement.parameters() == 0 && plan instanceof Plan.Select select && plan.types().equals(List.of(SqlType.BOOLEAN))) {
+                return Exprs.replace(
+                        select.columns().get(0),
+                        part -> part instanceof Expr.Column column && column.alias().equals(table.name())
+                                ? new Expr.Column(alias, column.name(), column.type())
+                                : null);
+            }
+        } catch (AshlarException e) {
+            throw badRowFilter(table, e);
+        }
+        throw badRowFilter(table, null);
+    }
+
+    /** The reason stays out of the message, since it may name what the user is not to see. */
+    private static AshlarException badRowFilter(TableName table, @Nullable Throwable cause) {
+        return new AshlarException(
+                AshlarException.Code.BAD_ARGUMENT,
+                "The row filter for table '%s' is not a valid condition on its columns. Ask an administrator to correct it.".formatted(table),
+                cause);
+    }
+
+    private static List<QueryPlan.ResultColumn> columns(RelRoot root, Plan plan, List<@Nullable List<String>> origins) {
+        List<QueryPlan.ResultColumn> columns = new ArrayList<>();
+        List<SqlType> types = plan.types();
+        for (int i = 0; i < types.size(); i++) {
+            String label = root.fields.get(i).getValue();
+            List<String> origin = i < origins.size() ? origins.get(i) : null;
+            boolean nullable = root.validatedRowType.getFieldList().get(i).getType().isNullable();
+            columns.add(origin != null && origin.size() == 3
+                    ? new QueryPlan.ResultColumn(label, types.get(i), true, new TableName(origin.get(0), origin.get(1)), origin.get(2))
+                    : new QueryPlan.ResultColumn(label, types.get(i), nullable, null, label));
+        }
+        return columns;
     }
 }

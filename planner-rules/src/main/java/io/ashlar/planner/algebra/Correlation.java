@@ -1,0 +1,193 @@
+package io.ashlar.planner.algebra;
+
+import com.google.common.collect.Iterables;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Apply;
+import io.ashlar.planner.remainder.HashJoin;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.remainder.Plans;
+import io.ashlar.planner.typing.AggregateTypes;
+import io.ashlar.planner.typing.Canonical;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Joins a sub-query to the rows outside it, whose values it reads as parameters. Where its conditions on them can be
+ * lifted out it becomes a hash join, or folds into the star; otherwise it runs for each distinct value.
+ *
+ * @param values what each of those parameters holds, as an expression on the outer plan
+ */
+public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr> values) {
+    /** A plan that reads no outer value, and the conditions and columns that make the sub-query of it. */
+    private record Lifted(Plan plan, List<Expr> terms, List<Expr> columns) {}
+
+    /** The outer columns, then the sub-query's. The kind is not FULL. */
+    public Plan join(HashJoin.Kind kind, Plan query) {
+        return asJoin(kind, query).or(() -> asGroups(kind, query)).orElseGet(() -> {
+            List<Expr.Parameter> read = values.keySet().stream()
+                    .filter(parameter -> Plans.mentions(query, parameter::equals))
+                    .toList();
+            boolean first = kind == HashJoin.Kind.FIRST;
+            return new Apply(
+                    first ? HashJoin.Kind.LEFT : kind,
+                    outer,
+                    first ? new Plan.Sort(query, List.of(), null, Scalars.integer(1)) : query,
+                    read.stream().map(Expr.Parameter::index).toList(),
+                    read.stream().map(values::get).toList());
+        });
+    }
+
+    private Optional<Plan> asJoin(HashJoin.Kind kind, Plan query) {
+        return lift(query).map(lifted -> {
+            Plan right = algebra.project(lifted.plan(), Inputs.concat(Inputs.of(lifted.plan()), List.of(Expr.Literal.TRUE)));
+            Expr found = onJoin(Iterables.getLast(Inputs.of(right)));
+            Plan joined = algebra.join(kind, outer, right, onJoin(Exprs.and(lifted.terms())));
+            if (joined instanceof HashJoin join && kind == HashJoin.Kind.FIRST && lifted.columns().stream().allMatch(Canonical::isConstant)) {
+                joined = withDistinctRight(join, found);
+            }
+            return result(joined, lifted.columns().stream()
+                    .map(column -> kind == HashJoin.Kind.INNER || column instanceof Expr.Input ? onJoin(column) : Exprs.when(found, onJoin(column)))
+                    .toList());
+        });
+    }
+
+    /** A test for existence needs each combination of the values it reads only once, which a cuboid can give. */
+    private Plan withDistinctRight(HashJoin join, Expr found) {
+        Span span = Span.of(join.inputs(), 1);
+        List<Expr> read = Exprs.references(join.condition()).stream().filter(span::covers).toList();
+        if (read.isEmpty()) {
+            return join;
+        }
+        Plan groups = algebra.aggregate(join.right(), read.stream().map(span::local).toList(), List.of());
+        List<Expr> columns = Inputs.of(join.right()).stream()
+                .map(column -> Inputs.shift(column, span.from()))
+                .<Expr>map(column -> read.contains(column)
+                        ? new Expr.Input(read.indexOf(column), column.type())
+                        : column.equals(found) ? Expr.Literal.TRUE : new Expr.Literal(null, column.type()))
+                .toList();
+        return Plans.with(join, List.of(join.left(), algebra.project(groups, columns)));
+    }
+
+    /** An aggregate of the rows that equal some outer values is a join to the aggregates of all such groups. */
+    private Optional<Plan> asGroups(HashJoin.Kind kind, Plan query) {
+        Plan bare = query instanceof Plan.Project project ? project.input() : query;
+        List<Expr> columns = query instanceof Plan.Project project ? project.columns() : Inputs.of(query);
+        if (bare instanceof Plan.Rollup rollup && rollup.keys().isEmpty()) {
+            List<Expr> read = new ArrayList<>();
+            List<AggregateCall> calls = rollup.calls().stream().map(call -> call.map(expr -> byPosition(expr, read))).toList();
+            bare = new Plan.Aggregate(new Plan.Select(rollup.rows(), rollup.filter(), read), List.of(), calls);
+        }
+        if (!(bare instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty()) {
+            return Optional.empty();
+        }
+        return lift(aggregate.input()).flatMap(lifted -> {
+            List<AggregateCall> calls = aggregate.calls().stream()
+                    .map(call -> call.map(expr -> Inputs.substitute(expr, lifted.columns())))
+                    .toList();
+            List<Expr> keys = new ArrayList<>();
+            List<Expr> terms = new ArrayList<>();
+            for (Expr term : lifted.terms()) {
+                if (!isKeyed(term)) {
+                    return Optional.empty();
+                }
+                Expr key = term.args().get(0);
+                terms.add(Exprs.withArgs(term, List.of(new Expr.Input(Inputs.intern(keys, key), key.type()), term.args().get(1))));
+            }
+            if (Plans.exprs(keys, calls).stream().anyMatch(this::readsOuter)) {
+                return Optional.empty();
+            }
+            Plan groups = algebra.aggregate(lifted.plan(), keys, calls);
+            List<Expr> totals = new ArrayList<>();
+            for (AggregateCall call : calls) {
+                Expr total = new Expr.Input(keys.size() + totals.size(), call.type());
+                totals.add(AggregateTypes.counts(call.kind()) ? Scalars.coalesce(List.of(total, Scalars.integer(0))) : total);
+            }
+            Plan joined = algebra.join(HashJoin.Kind.LEFT, outer, groups, onJoin(Exprs.and(terms)));
+            return Optional.of(result(joined, Inputs.substitute(columns, totals).stream().map(this::onJoin).toList()));
+        });
+    }
+
+    private static boolean isKeyed(Expr term) {
+        return (Canonical.is(term, Op.EQUAL) || Canonical.is(term, Op.NOT_DISTINCT))
+                && Canonical.isConstant(term.args().get(1))
+                && term.args().get(0).type().isApproximate() == term.args().get(1).type().isApproximate();
+    }
+
+    private Optional<Lifted> lift(Plan plan) {
+        if (!Plans.mentions(plan, this::isOuter)) {
+            return Optional.of(new Lifted(plan, List.of(), Inputs.of(plan)));
+        }
+        if (plan instanceof Plan.Select select) {
+            Map<Boolean, List<Expr>> terms = Exprs.conjuncts(select.filter()).stream().collect(Collectors.partitioningBy(this::readsOuter));
+            List<Expr> read = new ArrayList<>();
+            List<Expr> lifted = terms.getOrDefault(true, List.of()).stream().map(term -> byPosition(term, read)).toList();
+            List<Expr> columns = select.columns().stream().map(column -> byPosition(column, read)).toList();
+            return Optional.of(new Lifted(new Plan.Select(select.rows(), Exprs.and(terms.getOrDefault(false, List.of())), read), lifted, columns));
+        }
+        if (plan instanceof Plan.Project project) {
+            return lift(project.input()).map(in -> new Lifted(in.plan(), in.terms(), Inputs.substitute(project.columns(), in.columns())));
+        }
+        if (plan instanceof Plan.Filter filter) {
+            return lift(filter.input()).map(in -> filter(in, Exprs.conjuncts(filter.condition())));
+        }
+        if (!(plan instanceof InnerJoins joins)) {
+            return Optional.empty();
+        }
+        List<Plan> inputs = new ArrayList<>();
+        List<Expr> terms = new ArrayList<>();
+        List<Expr> columns = new ArrayList<>();
+        for (Plan input : joins.inputs()) {
+            Lifted lifted = lift(input).orElse(null);
+            if (lifted == null) {
+                return Optional.empty();
+            }
+            int offset = inputs.stream().mapToInt(Inputs::width).sum();
+            inputs.add(lifted.plan());
+            terms.addAll(Inputs.shift(lifted.terms(), offset));
+            columns.addAll(Inputs.shift(lifted.columns(), offset));
+        }
+        return Optional.of(filter(new Lifted(new Joins(algebra).inner(inputs, List.of()), terms, columns), joins.terms()));
+    }
+
+    private Lifted filter(Lifted input, List<Expr> conditions) {
+        List<Expr> terms = Inputs.substitute(conditions, input.columns());
+        return new Lifted(
+                algebra.filter(input.plan(), Exprs.and(terms.stream().filter(term -> !readsOuter(term)).toList())),
+                Inputs.concat(input.terms(), terms.stream().filter(this::readsOuter).toList()),
+                input.columns());
+    }
+
+    /** An expression on the flat table, as one on a list of the columns that it reads. */
+    private static Expr byPosition(Expr expr, List<Expr> read) {
+        return Exprs.replace(
+                expr,
+                part -> part instanceof Expr.Column || part instanceof Expr.Matched
+                        ? new Expr.Input(Inputs.intern(read, part), part.type())
+                        : null);
+    }
+
+    private Plan result(Plan joined, List<Expr> columns) {
+        return algebra.project(joined, Inputs.concat(Inputs.of(outer), columns));
+    }
+
+    /** An expression of the sub-query, as it reads the joined row. */
+    private Expr onJoin(Expr expr) {
+        return Exprs.replace(Inputs.shift(expr, Inputs.width(outer)), part -> isOuter(part) ? values.get(part) : null);
+    }
+
+    private boolean isOuter(Expr part) {
+        return part instanceof Expr.Parameter && values.containsKey(part);
+    }
+
+    private boolean readsOuter(Expr expr) {
+        return Exprs.contains(expr, this::isOuter);
+    }
+}

@@ -1,0 +1,86 @@
+package io.ashlar.planner.algebra;
+
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Plans;
+import io.ashlar.planner.remainder.Recursion;
+import io.ashlar.planner.remainder.SubQueryFirst;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Hands out the parameters that follow a statement's own: for the results of sub-queries, and for outer rows. */
+public final class Slots {
+    private final Algebra algebra;
+    private final int own;
+    private final List<SubQueryFirst.Binding> bindings = new ArrayList<>();
+    private final Set<Expr> perRow = new HashSet<>();
+    private int next;
+
+    Slots(Algebra algebra, int own) {
+        this.algebra = algebra;
+        this.own = own;
+        this.next = own;
+    }
+
+    /** A parameter that stands, in a sub-query, for a value of the row outside it. */
+    public Expr.Parameter outerValue(SqlType type) {
+        Expr.Parameter parameter = new Expr.Parameter(next++, type);
+        perRow.add(parameter);
+        return parameter;
+    }
+
+    /** Whether a sub-query can run once, before the query. */
+    public boolean isIndependent(Plan plan) {
+        return !Plans.mentions(plan, part -> part instanceof Expr.Parameter && perRow.contains(part))
+                && Plans.walk(plan).noneMatch(Recursion.LastRound.class::isInstance);
+    }
+
+    /** The columns of an independent sub-query's only row; NULLs if it has none. */
+    public List<Expr> row(Plan plan) {
+        List<SqlType> types = plan.types();
+        int slot = slot(plan, false, types.size());
+        return IntStream.range(0, types.size())
+                .<Expr>mapToObj(i -> new Expr.Parameter(slot + i, types.get(i)))
+                .toList();
+    }
+
+    /** {@code value IN (plan)} for an independent sub-query of one column. */
+    public Expr in(Expr value, Plan plan, boolean nullsMatch) {
+        int slot = slot(algebra.distinct(plan), true, 3);
+        Expr listed = Scalars.in(value, List.of(new Expr.Parameter(slot, plan.types().get(0))));
+        if (nullsMatch) {
+            Expr bothNull = Exprs.and(List.of(Exprs.predicate(Op.IS_NULL, value), new Expr.Parameter(slot + 2, SqlType.BOOLEAN)));
+            return Scalars.connect(Op.OR, List.of(listed, bothNull));
+        }
+        return Exprs.and(List.of(new Expr.Parameter(slot + 1, SqlType.BOOLEAN), listed));
+    }
+
+    Plan bind(Plan query, UnaryOperator<Plan> finish) {
+        if (next == own) {
+            return finish.apply(query);
+        }
+        List<SubQueryFirst.Binding> finished = bindings.stream()
+                .map(binding -> new SubQueryFirst.Binding(finish.apply(binding.plan()), binding.list(), binding.slot()))
+                .toList();
+        return new SubQueryFirst(finished, next, finish.apply(query));
+    }
+
+    private int slot(Plan plan, boolean list, int width) {
+        for (SubQueryFirst.Binding binding : bindings) {
+            if (binding.list() == list && binding.plan().equals(plan)) {
+                return binding.slot();
+            }
+        }
+        bindings.add(new SubQueryFirst.Binding(plan, list, next));
+        next += width;
+        return next - width;
+    }
+}

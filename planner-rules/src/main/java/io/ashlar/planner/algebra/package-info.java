@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.algebra;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+package io.ashlar.planner.remainder;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the arguments of an aggregate one row at a time, and can give its value after any of them. */
+interface Accumulator {
+    void add(List<@Nullable Object> args);
+
+    @Nullable
+    Object result();
+}

@@ -1,0 +1,211 @@
+package io.ashlar.planner.remainder;
+
+import com.google.common.collect.Lists;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregates over window frames, and those that have no state that a cuboid could keep. */
+public final class Accumulators {
+    private Accumulators() {}
+
+    /** Refuses, while planning, a call that could not be run. */
+    public static RowCall require(RowCall call) {
+        Accumulator unused = create(call);
+        return call;
+    }
+
+    /** The type of an aggregate or window function. {@code declared} is Calcite's, for those whose type is fixed. */
+    public static SqlType type(String name, List<Expr> args, SqlType declared) {
+        return switch (name) {
+            case "SUM", "$SUM0" -> args.get(0).type().sumType();
+            case "MIN", "MAX", "ANY_VALUE", "MODE", "ARG_MIN", "ARG_MAX", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE" -> args.get(0).type();
+            case "PERCENTILE_DISC" -> args.get(1).type();
+            default -> name.equals("PERCENTILE_CONT") || Moments.NAMES.contains(name) ? SqlType.DOUBLE : declared;
+        };
+    }
+
+    /** Rows with a NULL argument are skipped, and for a DISTINCT call, so are repeats. */
+    static Accumulator create(RowCall call) {
+        Accumulator inner = Moments.NAMES.contains(call.name()) ? new Moments(call.name()) : plain(call);
+        Set<List<@Nullable Object>> seen = new HashSet<>();
+        boolean keepsNulls = call.name().equals("SINGLE_VALUE") || call.name().equals("ARRAY_AGG");
+        return new Accumulator() {
+            @Override
+            public void add(List<@Nullable Object> args) {
+                if ((keepsNulls || !args.contains(null)) && (!call.distinct() || seen.add(args))) {
+                    inner.add(args);
+                }
+            }
+
+            @Override
+            public @Nullable Object result() {
+                return inner.result();
+            }
+        };
+    }
+
+    private static Accumulator plain(RowCall call) {
+        SqlType type = call.type();
+        return switch (call.name()) {
+            case "COUNT", "REGR_COUNT" -> new Reduction(args -> 1L, (a, b) -> (Long) a + (Long) b, count -> count, 0L);
+            case "SUM" -> sum(call, null);
+            case "$SUM0" -> sum(call, type.isExact() ? Values.fit(BigDecimal.ZERO, type) : 0.0);
+            case "MIN", "ANY_VALUE" -> reduce((a, b) -> Values.compare(a, b) <= 0 ? a : b);
+            case "MAX" -> reduce((a, b) -> Values.compare(a, b) >= 0 ? a : b);
+            case "BIT_AND" -> reduce((a, b) -> (Long) a & (Long) b);
+            case "BIT_OR" -> reduce((a, b) -> (Long) a | (Long) b);
+            case "BIT_XOR" -> reduce((a, b) -> (Long) a ^ (Long) b);
+            case "ARG_MIN" -> extreme(1);
+            case "ARG_MAX" -> extreme(-1);
+            
+            case "SINGLE_VALUE" -> new Gathering(rows -> {
+                if (rows.size() > 1) {
+                    throw Batches.tooManyRows();
+                }
+                return rows.get(0).get(0);
+            });
+            case "ARRAY_AGG" -> new Gathering(rows -> new ArrayList<>(Lists.transform(rows, row -> row.get(0))));
+            case "LISTAGG" -> new Gathering(Accumulators::join);
+            case "MODE" -> new Gathering(Accumulators::mode);
+            case "MEDIAN" -> new Gathering(rows -> interpolate(sorted(rows), 0.5));
+            case "PERCENTILE_CONT" -> new Gathering(rows -> interpolate(column(rows, 1), fraction(rows)));
+            case "PERCENTILE_DISC" -> new Gathering(Accumulators::discretePercentile);
+            default -> throw Unsupported.feature("The aggregate " + call.name() + ", used in this way,");
+        };
+    }
+
+    static BigDecimal exact(Object number) {
+        return number instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) number;
+    }
+
+    private static Object first(List<@Nullable Object> args) {
+        return Objects.requireNonNull(args.get(0));
+    }
+
+    private static Accumulator reduce(BinaryOperator<Object> merge) {
+        return new Reduction(Accumulators::first, merge, value -> value, null);
+    }
+
+    private static Accumulator sum(RowCall call, @Nullable Object empty) {
+        if (call.type().isApproximate()) {
+            return new Reduction(Accumulators::first, (a, b) -> (Double) a + (Double) b, total -> total, empty);
+        }
+        return new Reduction(
+                args -> exact(first(args)),
+                (a, b) -> exact(a).add(exact(b)),
+                total -> Values.fit(exact(total), call.type()),
+                empty);
+    }
+
+    private static Accumulator extreme(int sign) {
+        Function<Object, Object> rank = row -> ((List<?>) row).get(1);
+        return new Reduction(
+                args -> args,
+                (a, b) -> sign * Values.compare(rank.apply(a), rank.apply(b)) <= 0 ? a : b,
+                row -> ((List<?>) row).get(0),
+                null);
+    }
+
+    private static List<Object> column(List<List<@Nullable Object>> rows, int index) {
+        return rows.stream().<Object>map(row -> Objects.requireNonNull(row.get(index))).toList();
+    }
+
+    private static List<Object> sorted(List<List<@Nullable Object>> rows) {
+        return column(rows, 0).stream().sorted(Values::compare).toList();
+    }
+
+    private static Object join(List<List<@Nullable Object>> rows) {
+        String separator = rows.get(0).size() > 1 ? String.valueOf(rows.get(0).get(1)) : ",";
+        return column(rows, 0).stream().map(Object::toString).collect(Collectors.joining(separator));
+    }
+
+    private static Object mode(List<List<@Nullable Object>> rows) {
+        Map<Object, Integer> counts = new LinkedHashMap<>();
+        sorted(rows).forEach(value -> counts.merge(value, 1, Integer::sum));
+        return Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+    }
+
+    private static double fraction(List<List<@Nullable Object>> rows) {
+        return ((Number) first(rows.get(0))).doubleValue();
+    }
+
+    private static Object discretePercentile(List<List<@Nullable Object>> rows) {
+        int rank = BigDecimal.valueOf(fraction(rows))
+                .multiply(BigDecimal.valueOf(rows.size()))
+                .setScale(0, RoundingMode.CEILING)
+                .intValue();
+        return column(rows, 1).get(Math.max(0, rank - 1));
+    }
+
+    private static Object interpolate(List<Object> sorted, double fraction) {
+        double position = fraction * (sorted.size() - 1);
+        double low = ((Number) sorted.get((int) position)).doubleValue();
+        double high = ((Number) sorted.get((int) Math.ceil(position))).doubleValue();
+        return low == high ? low : low + (high - low) * (position - Math.floor(position));
+    }
+
+    private static final class Reduction implements Accumulator {
+        private final Function<List<@Nullable Object>, Object> start;
+        private final BinaryOperator<Object> merge;
+        private final UnaryOperator<Object> finish;
+        private final @Nullable Object empty;
+        private @Nullable Object state;
+
+        Reduction(
+                Function<List<@Nullable Object>, Object> start,
+                BinaryOperator<Object> merge,
+                UnaryOperator<Object> finish,
+                @Nullable Object empty) {
+            this.start = start;
+            this.merge = merge;
+            this.finish = finish;
+            this.empty = empty;
+        }
+
+        @Override
+        public void add(List<@Nullable Object> args) {
+            state = state == null ? start.apply(args) : merge.apply(state, start.apply(args));
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return state == null ? empty : finish.apply(state);
+        }
+    }
+
+    private static final class Gathering implements Accumulator {
+        private final Function<List<List<@Nullable Object>>, @Nullable Object> finish;
+        private final List<List<@Nullable Object>> rows = new ArrayList<>();
+
+        Gathering(Function<List<List<@Nullable Object>>, @Nullable Object> finish) {
+            this.finish = finish;
+        }
+
+        @Override
+        public void add(List<@Nullable Object> args) {
+            rows.add(args);
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return rows.isEmpty() ? null : finish.apply(rows);
+        }
+    }
+}

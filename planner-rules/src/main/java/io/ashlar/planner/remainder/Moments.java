@@ -1,0 +1,62 @@
+package io.ashlar.planner.remainder;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Means, variances and covariances by Welford's method, which does not cancel large sums. */
+final class Moments implements Accumulator {
+    static final Set<String> NAMES = Set.of("AVG", "VAR_POP", "VAR_SAMP", "STDDEV_POP", "STDDEV_SAMP", "COVAR_POP", "COVAR_SAMP", "CORR", "REGR_SXX", "REGR_SYY");
+
+private final String name;
+    private long count;
+    private BigDecimal exactSum = BigDecimal.ZERO;
+    private double approximateSum;
+    private double meanX;
+    private double meanY;
+    private double xx;
+    private double yy;
+    private double xy;
+
+    Moments(String name) {
+        this.name = name;
+    }
+
+    @Override
+    public void add(List<@Nullable Object> args) {
+        Number first = (Number) Objects.requireNonNull(args.get(0));
+        if (first instanceof Double) {
+            approximateSum += first.doubleValue();
+        } else {
+            exactSum = exactSum.add(Accumulators.exact(first));
+        }
+        double y = first.doubleValue();
+        double x = ((Number) Objects.requireNonNull(args.get(args.size() - 1))).doubleValue();
+        double dx = x - meanX;
+        double dy = y - meanY;
+        count++;
+        meanX += dx / count;
+        meanY += dy / count;
+        xx += dx * (x - meanX);
+        yy += dy * (y - meanY);
+        xy += dx * (y - meanY);
+    }
+
+    @Override
+    public @Nullable Object result() {
+        long divisor = name.endsWith("_SAMP") ? count - 1 : count;
+        if (divisor < 1 || (name.equals("CORR") && xx * yy == 0)) {
+            return null;
+        }
+        return switch (name) {
+            case "AVG" -> (exactSum.doubleValue() + approximateSum) / count;
+            case "STDDEV_POP", "STDDEV_SAMP" -> Math.sqrt(xy / divisor);
+            case "CORR" -> xy / Math.sqrt(xx * yy);
+            case "REGR_SXX" -> xx;
+            case "REGR_SYY" -> yy;
+            default -> xy / divisor;
+        };
+    }
+}

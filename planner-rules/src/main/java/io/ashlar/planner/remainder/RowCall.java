@@ -1,0 +1,45 @@
+package io.ashlar.planner.remainder;
+
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * An aggregate or window function that is worked out row by row.
+ *
+ * @param name its SQL name in upper case
+ * @param filter which rows count; TRUE for all
+ * @param order what the rows are sorted by
+ * @param sortKeys how they are sorted; each names a position in {@code order}
+ */
+public record RowCall(
+        String name,
+        List<Expr> args,
+        boolean distinct,
+        Expr filter,
+        List<Expr> order,
+        List<Plan.SortKey> sortKeys,
+        SqlType type) {
+    List<Expr> exprs() {
+        return Inputs.concat(Inputs.concat(args, order), List.of(filter));
+    }
+
+    RowCall map(UnaryOperator<Expr> rewrite) {
+        return new RowCall(
+                name,
+                args.stream().map(rewrite).toList(),
+                distinct,
+                rewrite.apply(filter),
+                order.stream().map(rewrite).toList(),
+                sortKeys,
+                type);
+    }
+
+    @Override
+    public String toString() {
+        return args.stream().map(Expr::toString).collect(Collectors.joining(", ", name + (distinct ? "(DISTINCT " : "("), ")"));
+    }
+}

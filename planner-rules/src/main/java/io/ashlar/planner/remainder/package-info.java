@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.remainder;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Turns an aggregate into a rollup for each of its grouping sets. */
+final class FoldAggregate extends FoldRule<Aggregate> {
+    FoldAggregate(Folding folding) {
+        super(Aggregate.class, folding);
+    }
+
+    @Override
+    Plan fold(Aggregate aggregate, List<Plan> inputs) {
+        List<Plan> sets = new ArrayList<>();
+        for (ImmutableBitSet set : aggregate.getGroupSets()) {
+            sets.add(new GroupingSet(algebra, inputs.get(0), set).plan(aggregate));
+        }
+        return algebra.union(sets);
+    }
+}

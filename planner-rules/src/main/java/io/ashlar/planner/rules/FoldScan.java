@@ -1,0 +1,21 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Recursion;
+import io.ashlar.planner.typing.Types;
+import java.util.List;
+import org.apache.calcite.rel.core.TableScan;
+
+/** Reads a table. */
+final class FoldScan extends FoldRule<TableScan> {
+    FoldScan(Folding folding) {
+        super(TableScan.class, folding);
+    }
+
+    @Override
+    Plan fold(TableScan scan, List<Plan> inputs) {
+        return scan.getTable().unwrap(org.apache.calcite.schema.TransientTable.class) == null
+                ? folding.scan(scan.getTable())
+                : new Recursion.LastRound(Types.ofFields(scan.getRowType()), List.of());
+    }
+}

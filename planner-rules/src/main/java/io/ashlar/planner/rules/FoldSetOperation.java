@@ -1,0 +1,59 @@
+package io.ashlar.planner.rules;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.HashJoin;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.remainder.RowCall;
+import io.ashlar.planner.remainder.Window;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import java.util.List;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.sql.SqlKind;
+
+/** Plans UNION, INTERSECT and EXCEPT. Each branch stays a plan of its own. */
+final class FoldSetOperation extends FoldRule<SetOp> {
+    FoldSetOperation(Folding folding) {
+        super(SetOp.class, folding);
+    }
+
+    @Override
+    Plan fold(SetOp operation, List<Plan> inputs) {
+        List<SqlType> types = Types.ofFields(operation.getRowType());
+        List<Plan> branches = inputs.stream().map(input -> algebra.cast(input, types)).toList();
+        if (operation.kind == SqlKind.UNION) {
+            Plan union = algebra.union(branches);
+            return operation.all ? union : algebra.distinct(union);
+        }
+        Plan result = branches.stream()
+                .map(branch -> operation.all ? numberRepeats(branch) : algebra.distinct(branch))
+                .reduce((left, right) -> keep(left, right, operation.kind == SqlKind.INTERSECT))
+                .orElseThrow();
+        return algebra.project(result, Inputs.of(types));
+    }
+
+    /** Makes a bag a set: the nth copy of a row is in the result if the other side has, or lacks, an nth copy. */
+    private static Plan numberRepeats(Plan plan) {
+        RowCall number = new RowCall("ROW_NUMBER", List.of(), false, Expr.Literal.TRUE, List.of(), List.of(), SqlType.BIGINT);
+        return new Window(plan, Inputs.of(plan), number, Window.Frame.ALL, false);
+    }
+
+    private Plan keep(Plan left, Plan right, boolean present) {
+        List<Expr> columns = Inputs.of(left);
+        Plan marked = algebra.project(right, Inputs.concat(columns, List.of(Expr.Literal.TRUE)));
+        Plan joined = algebra.join(HashJoin.Kind.FIRST, left, marked, sameValues(columns, columns.size()));
+        Expr found = Exprs.predicate(Op.IS_TRUE, Iterables.getLast(Inputs.of(joined)));
+        return algebra.project(algebra.filter(joined, present ? found : Scalars.not(found)), columns);
+    }
+
+    /** That each column, NULL or not, is the same as the one {@code offset} places on. */
+    static Expr sameValues(List<Expr> columns, int offset) {
+        return Exprs.and(Lists.transform(columns, column -> Exprs.predicate(Op.NOT_DISTINCT, column, Inputs.shift(column, offset))));
+    }
+}

@@ -1,0 +1,44 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.typing.Canonical;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Orders and limits. A limit stays where the SQL put it. */
+final class FoldSort extends FoldRule<Sort> {
+    FoldSort(Folding folding) {
+        super(Sort.class, folding);
+    }
+
+    static Plan.SortKey key(int column, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
+        boolean descending = direction.isDescending();
+        boolean first = nulls == RelFieldCollation.NullDirection.UNSPECIFIED
+                ? descending
+                : nulls == RelFieldCollation.NullDirection.FIRST;
+        return new Plan.SortKey(column, descending, first);
+    }
+
+    @Override
+    Plan fold(Sort sort, List<Plan> inputs) {
+        List<Plan.SortKey> keys = sort.getCollation().getFieldCollations().stream()
+                .map(field -> key(field.getFieldIndex(), field.direction, field.nullDirection))
+                .toList();
+        RowScope scope = new RowScope(folding, sort, inputs.get(0));
+        return new Plan.Sort(inputs.get(0), keys, count(sort.offset, scope), count(sort.fetch, scope));
+    }
+
+    private static @Nullable Expr count(@Nullable RexNode node, RowScope scope) {
+        if (node instanceof RexDynamicParam parameter) {
+            return new Expr.Parameter(parameter.getIndex(), SqlType.BIGINT);
+        }
+        return node == null ? null : Canonical.of(Scalars.cast(scope.translate(node), SqlType.BIGINT));
+    }
+}

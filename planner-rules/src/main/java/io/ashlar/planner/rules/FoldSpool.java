@@ -1,0 +1,17 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.plan.Plan;
+import java.util.List;
+import org.apache.calcite.rel.core.TableSpool;
+
+/** Drops the step by which Calcite would keep a recursion's last round: {@link Recursion} keeps its own. */
+final class FoldSpool extends FoldRule<TableSpool> {
+    FoldSpool(Folding folding) {
+        super(TableSpool.class, folding);
+    }
+
+    @Override
+    Plan fold(TableSpool spool, List<Plan> inputs) {
+        return inputs.get(0);
+    }
+}

@@ -1,0 +1,94 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.SqlType;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+
+/** Turns Calcite's operators for one statement into a plan, by running the rules. */
+public final class Folding {
+    private final Algebra algebra;
+    private final Function<RelOptTable, Plan> tables;
+    private final Map<CorrelationId, Map<Integer, Expr.Parameter>> outerValues = new HashMap<>();
+
+    /** @param tables gives the plan that reads a table */
+    public Folding(Algebra algebra, Function<RelOptTable, Plan> tables) {
+        this.algebra = algebra;
+        this.tables = tables;
+    }
+
+    public Plan fold(RelNode root) {
+        HepPlanner planner = new HepPlanner(HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.BOTTOM_UP)
+                .addRuleCollection(List.of(
+                        new FoldScan(this),
+                        new FoldValues(this),
+                        new FoldFilter(this),
+                        new FoldProject(this),
+                        new FoldJoin(this),
+                        new FoldCorrelate(this),
+                        new FoldAggregate(this),
+                        new FoldSort(this),
+                        new FoldSetOperation(this),
+                        new FoldRecursion(this),
+                        new FoldSpool(this)))
+                .build(), null, true, null, RelOptCostImpl.FACTORY);
+        planner.setRoot(root);
+        RelNode best = planner.findBestExp();
+        if (best instanceof PlanRel planned) {
+            return planned.plan();
+        }
+        throw Unsupported.feature("The operator " + lowestUnplanned(best).getRelTypeName().replace("Logical", ""));
+    }
+
+    Algebra algebra() {
+        return algebra;
+    }
+
+    Plan scan(RelOptTable table) {
+        return tables.apply(table);
+    }
+
+    /** The parameter that stands for a column of an outer row. */
+    Expr outerValue(CorrelationId row, int column, SqlType type) {
+        return outerValues
+                .computeIfAbsent(row, id -> new LinkedHashMap<>())
+                .computeIfAbsent(column, index -> algebra.slots().outerValue(type));
+    }
+
+    /** What the parameters for these rows hold, where the rows are those of a plan. */
+    Map<Expr.Parameter, Expr> outerValues(Set<CorrelationId> rows, Plan plan) {
+        List<Expr> columns = Inputs.of(plan);
+        Map<Expr.Parameter, Expr> values = new LinkedHashMap<>();
+        for (CorrelationId row : rows) {
+            outerValues
+                    .getOrDefault(row, Map.of())
+                    .forEach((column, parameter) -> values.put(parameter, Exprs.cast(columns.get(column), parameter.type())));
+        }
+        return values;
+    }
+
+    private static RelNode lowestUnplanned(RelNode rel) {
+        return rel.getInputs().stream()
+                .filter(input -> !(input instanceof PlanRel))
+                .findFirst()
+                .map(Folding::lowestUnplanned)
+                .orElse(rel);
+    }
+}

@@ -1,0 +1,130 @@
+package io.ashlar.planner.rules;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Accumulators;
+import io.ashlar.planner.remainder.HashJoin;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.remainder.RowAggregate;
+import io.ashlar.planner.remainder.RowCall;
+import io.ashlar.planner.typing.AggregateTypes;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Plans one grouping set of an aggregate. The keys outside it are NULL, and GROUPING is a constant. */
+final class GroupingSet {
+    private static final Map<String, AggregateCall.Kind> KINDS = Stream.of(AggregateCall.Kind.values())
+            .collect(Collectors.toMap(AggregateCall.Kind::name, kind -> kind));
+
+    private final Algebra algebra;
+    private final Plan input;
+    private final ImmutableBitSet set;
+    private final List<Expr> columns;
+    private final List<Expr> keys;
+    private final List<AggregateCall> calls = new ArrayList<>();
+    private final List<RowCall> rowCalls = new ArrayList<>();
+
+    GroupingSet(Algebra algebra, Plan input, ImmutableBitSet set) {
+        this.algebra = algebra;
+        this.input = input;
+        this.set = set;
+        this.columns = Inputs.of(input);
+        this.keys = set.asList().stream().map(columns::get).toList();
+    }
+
+    /** The one name of an aggregate that has several. */
+    static String name(SqlAggFunction function) {
+        return switch (function.getKind()) {
+            case MIN, MAX, STDDEV_SAMP, VAR_SAMP, ARG_MIN, ARG_MAX, LISTAGG -> function.getKind().name();
+            case STRING_AGG, GROUP_CONCAT -> "LISTAGG";
+            default -> Ascii.toUpperCase(function.getName());
+        };
+    }
+
+    Plan plan(Aggregate aggregate) {
+        List<Expr> results = new ArrayList<>();
+        for (int key : aggregate.getGroupSet()) {
+            SqlType type = columns.get(key).type();
+            results.add(set.get(key) ? new Expr.Input(set.indexOf(key), type) : new Expr.Literal(null, type));
+        }
+        aggregate.getAggCallList().forEach(call -> results.add(result(call)));
+        Plan plan = algebra.aggregate(input, keys, calls);
+        int firstRowCall = Inputs.width(plan);
+        for (RowCall call : rowCalls) {
+            List<Expr> kept = Inputs.of(plan);
+            Expr sameGroup = FoldSetOperation.sameValues(kept.subList(0, keys.size()), kept.size());
+            Plan joined = algebra.join(HashJoin.Kind.LEFT, plan, new RowAggregate(input, keys, call), sameGroup);
+            plan = algebra.project(joined, Inputs.concat(kept, List.of(Iterables.getLast(Inputs.of(joined)))));
+        }
+        return algebra.project(
+                plan, results.stream().map(result -> Inputs.move(result, i -> i < 0 ? firstRowCall + ~i : i)).toList());
+    }
+
+    /** The result of a call. Until all are known, the nth row call has the position {@code ~n}. */
+    private Expr result(org.apache.calcite.rel.core.AggregateCall call) {
+        List<Expr> args = call.getArgList().stream().map(columns::get).toList();
+        Expr filter = call.filterArg < 0 ? Expr.Literal.TRUE : columns.get(call.filterArg);
+        String name = call.isApproximate() ? "APPROX_COUNT_DISTINCT" : name(call.getAggregation());
+        if (call.distinctKeys != null) {
+            throw Unsupported.feature("WITHIN DISTINCT");
+        }
+        return switch (name) {
+            case "GROUPING", "GROUPING_ID" -> {
+                long bits = 0;
+                for (int key : call.getArgList()) {
+                    bits = bits << 1 | (set.get(key) ? 0 : 1);
+                }
+                yield new Expr.Literal(bits, SqlType.BIGINT);
+            }
+            case "$SUM0" -> Scalars.coalesce(List.of(stored(AggregateCall.Kind.SUM, args, call.isDistinct(), filter), Scalars.integer(0)));
+            case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
+            case "REGR_COUNT" -> stored(AggregateCall.Kind.COUNT, args, call.isDistinct(), filter);
+            case "COUNTIF" -> stored(AggregateCall.Kind.COUNT, List.of(), false, Exprs.and(List.of(filter, args.get(0))));
+            default -> {
+                AggregateCall.Kind kind = KINDS.get(name);
+                yield kind != null ? stored(kind, args, call.isDistinct(), filter) : byRow(name, call, args, filter);
+            }
+        };
+    }
+
+    private Expr stored(AggregateCall.Kind kind, List<Expr> args, boolean distinct, Expr filter) {
+        if (args.stream().anyMatch(arg -> arg.type().kind() == SqlType.Kind.OBJECT)) {
+            throw Unsupported.feature(kind + " of an array, a row or a binary string");
+        }
+        AggregateCall call = new AggregateCall(kind, args, distinct, filter, AggregateTypes.of(kind, args));
+        return new Expr.Input(keys.size() + Inputs.intern(calls, call), call.type());
+    }
+
+    private Expr byRow(String name, org.apache.calcite.rel.core.AggregateCall call, List<Expr> args, Expr filter) {
+        List<Expr> order = new ArrayList<>();
+        List<Plan.SortKey> sortKeys = new ArrayList<>();
+        for (RelFieldCollation field : call.getCollation().getFieldCollations()) {
+            sortKeys.add(FoldSort.key(order.size(), field.direction, field.nullDirection));
+            order.add(columns.get(field.getFieldIndex()));
+        }
+        List<Expr> all = switch (name) {
+            case "LISTAGG" -> args.stream().map(arg -> Scalars.cast(arg, SqlType.VARCHAR)).toList();
+            case "PERCENTILE_CONT", "PERCENTILE_DISC" -> Inputs.concat(args, order);
+            default -> args;
+        };
+        SqlType type = Accumulators.type(name, all, Types.of(call.getType()));
+        RowCall rowCall = Accumulators.require(new RowCall(name, all, call.isDistinct(), filter, order, sortKeys, type));
+        return new Expr.Input(~Inputs.intern(rowCalls, rowCall), type);
+    }
+}

@@ -1,0 +1,119 @@
+package io.ashlar.planner.rules;
+
+import io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.algebra.Correlation;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.HashJoin;
+import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.sql.Calls;
+import io.ashlar.planner.typing.AggregateTypes;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/** Translates the sub-queries in an operator's expressions. */
+final class SubQueries {
+    private final Folding folding;
+    private final Algebra algebra;
+    private final RowScope scope;
+    private final Map<Expr.Parameter, Expr> tested = new LinkedHashMap<>();
+
+    SubQueries(Folding folding, RowScope scope) {
+        this.folding = folding;
+        this.algebra = folding.algebra();
+        this.scope = scope;
+    }
+
+    Expr translate(RexSubQuery query) {
+        Plan plan = folding.fold(query.rel);
+        return switch (query.getKind()) {
+            case SCALAR_QUERY ->
+                algebra.slots().isIndependent(plan) ? algebra.slots().row(plan).get(0) : scope.extend(join(HashJoin.Kind.SINGLE, plan));
+            case EXISTS -> exists(plan);
+            case IN -> some(Op.EQUAL, values(query), plan);
+            case SOME ->
+                some(Objects.requireNonNull(Calls.comparison(((SqlQuantifyOperator) query.getOperator()).comparisonKind)), values(query), plan);
+            default -> throw Unsupported.feature("A sub-query of kind " + query.getKind());
+        };
+    }
+
+    /** An IN that selects rows, so that NULL counts as FALSE. Against a lookup's key it folds like a join. */
+    Expr selecting(RexSubQuery in) {
+        Plan plan = folding.fold(in.rel);
+        List<Expr> values = values(in);
+        Plan matching = algebra.filter(plan, test(Op.EQUAL, values, plan));
+        if (values.size() == 1 && algebra.slots().isIndependent(plan)) {
+            boolean folds = scope.plan() instanceof Plan.Select && join(HashJoin.Kind.FIRST, matching) instanceof Plan.Select;
+            if (!folds) {
+                return algebra.slots().in(values.get(0), plan, false);
+            }
+        }
+        return exists(matching);
+    }
+
+    private List<Expr> values(RexSubQuery query) {
+        return query.getOperands().stream().map(scope::translate).toList();
+    }
+
+    private Expr exists(Plan plan) {
+        Plan marks = algebra.project(plan, List.of(Expr.Literal.TRUE));
+        Expr mark = algebra.slots().isIndependent(plan)
+                ? algebra.slots().row(new Plan.Sort(marks, List.of(), null, Scalars.integer(1))).get(0)
+                : scope.extend(join(HashJoin.Kind.FIRST, marks));
+        return Exprs.predicate(Op.IS_TRUE, mark);
+    }
+
+    /** TRUE if the comparison holds for some row, else NULL if it is NULL for some row, else FALSE. */
+    private Expr some(Op op, List<Expr> values, Plan plan) {
+        if (values.size() == 1 && algebra.slots().isIndependent(plan)) {
+            return op == Op.EQUAL ? algebra.slots().in(values.get(0), plan, false) : someByExtremes(op, values.get(0), plan);
+        }
+        Expr test = test(op, values, plan);
+        return threeValued(exists(algebra.filter(plan, test)), exists(algebra.filter(plan, Exprs.predicate(Op.IS_NULL, test))));
+    }
+
+    /** An inequality holds for some value if it holds for the least or the greatest. */
+    private Expr someByExtremes(Op op, Expr value, Plan plan) {
+        List<Expr> column = Inputs.of(plan);
+        List<Expr> summary = algebra.slots().row(algebra.aggregate(plan, List.of(), List.of(
+                AggregateTypes.call(AggregateCall.Kind.MIN, column, Expr.Literal.TRUE),
+                AggregateTypes.call(AggregateCall.Kind.MAX, column, Expr.Literal.TRUE),
+                AggregateTypes.call(AggregateCall.Kind.COUNT, column, Expr.Literal.TRUE),
+                AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE))));
+        Expr holds = Scalars.connect(Op.OR, List.of(Scalars.compare(op, value, summary.get(0)), Scalars.compare(op, value, summary.get(1))));
+        Expr known = Scalars.choose(List.of(Exprs.predicate(Op.IS_NULL, value), Scalars.integer(0), summary.get(2)));
+        return threeValued(holds, Scalars.compare(Op.LESS, known, summary.get(3)));
+    }
+
+    private static Expr threeValued(Expr holds, Expr unknown) {
+        return Scalars.choose(List.of(holds, Expr.Literal.TRUE, unknown, Scalars.NULL, Expr.Literal.FALSE));
+    }
+
+    /** Compares outer values with the sub-query's columns, as a condition inside it. */
+    private Expr test(Op op, List<Expr> values, Plan plan) {
+        List<Expr> columns = Inputs.of(plan);
+        List<Expr> terms = new ArrayList<>();
+        for (Expr value : values) {
+            Expr.Parameter parameter = algebra.slots().outerValue(value.type());
+            tested.put(parameter, value);
+            terms.add(Scalars.compare(op, parameter, columns.get(terms.size())));
+        }
+        return Exprs.and(terms);
+    }
+
+    private Plan join(HashJoin.Kind kind, Plan plan) {
+        Map<Expr.Parameter, Expr> values = scope.outerValues();
+        values.putAll(tested);
+        return new Correlation(algebra, scope.plan(), values).join(kind, plan);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.rules;
+
+import org.jspecify.annotations.NullMarked;

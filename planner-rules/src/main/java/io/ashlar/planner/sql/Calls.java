@@ -1,0 +1,137 @@
+package io.ashlar.planner.sql;
+
+import io.ashlar.planner.typing.Coercion;
+import io.ashlar.planner.typing.Datetimes;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Calcite's scalar calls into expressions. */
+public final class Calls {
+    private static final Map<SqlKind, Op> COMPARISONS = Map.of(
+            SqlKind.EQUALS, Op.EQUAL,
+            SqlKind.NOT_EQUALS, Op.NOT_EQUAL,
+            SqlKind.LESS_THAN, Op.LESS,
+            SqlKind.LESS_THAN_OR_EQUAL, Op.LESS_OR_EQUAL,
+            SqlKind.GREATER_THAN, Op.GREATER,
+            SqlKind.GREATER_THAN_OR_EQUAL, Op.GREATER_OR_EQUAL,
+            SqlKind.IS_NOT_DISTINCT_FROM, Op.NOT_DISTINCT);
+
+    private Calls() {}
+
+    public static @Nullable Op comparison(SqlKind kind) {
+        return COMPARISONS.get(kind);
+    }
+
+    public static Expr literal(RexLiteral literal) {
+        SqlType type = Types.of(literal.getType());
+        if (literal.isNull()) {
+            return new Expr.Literal(null, type);
+        }
+        Object value = switch (type.kind()) {
+            case BOOLEAN -> literal.getValueAs(Boolean.class);
+            case VARCHAR -> literal.getValueAs(String.class);
+            case REAL, DOUBLE -> literal.getValueAs(Double.class);
+            case DATE, TIME -> (long) Objects.requireNonNull(literal.getValueAs(Integer.class));
+            case TIMESTAMP, INTERVAL_MONTHS, INTERVAL_MILLIS -> literal.getValueAs(Long.class);
+            case OBJECT -> throw Unsupported.feature("A literal of type " + literal.getType());
+            default -> Values.fit(Objects.requireNonNull(literal.getValueAs(BigDecimal.class)), type);
+        };
+        return new Expr.Literal(value, type);
+    }
+
+    /** @param operands translates an operand */
+    public static Expr translate(RexCall call, Function<RexNode, Expr> operands) {
+        List<RexNode> nodes = call.getOperands();
+        IntFunction<Expr> arg = i -> operands.apply(nodes.get(i));
+        Supplier<List<Expr>> args = () -> nodes.stream().map(operands).toList();
+        if (call.getOperator() instanceof ExprOperator operator) {
+            return operator.build(args.get());
+        }
+        Op comparison = comparison(call.getKind());
+        if (comparison != null) {
+            return Scalars.compare(comparison, arg.apply(0), arg.apply(1));
+        }
+        SqlType type = Types.of(call.getType());
+        return switch (call.getKind()) {
+            case AND -> Scalars.connect(Op.AND, args.get());
+            case OR -> Scalars.connect(Op.OR, args.get());
+            case NOT -> Scalars.not(Scalars.cast(arg.apply(0), type));
+            case IS_DISTINCT_FROM -> Scalars.not(Scalars.compare(Op.NOT_DISTINCT, arg.apply(0), arg.apply(1)));
+            case IS_NULL -> Exprs.predicate(Op.IS_NULL, arg.apply(0));
+            case IS_NOT_NULL -> Exprs.predicate(Op.IS_NOT_NULL, arg.apply(0));
+            case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> truth(call.getKind(), Scalars.cast(arg.apply(0), type));
+            case PLUS, CHECKED_PLUS -> arithmetic(Op.ADD, args.get(), type);
+            case MINUS, CHECKED_MINUS -> arithmetic(Op.SUBTRACT, args.get(), type);
+            case TIMES, CHECKED_TIMES -> arithmetic(Op.MULTIPLY, args.get(), type);
+            case DIVIDE, CHECKED_DIVIDE -> arithmetic(Op.DIVIDE, args.get(), type);
+            case MOD -> arithmetic(Op.MOD, args.get(), type);
+            case MINUS_PREFIX, CHECKED_MINUS_PREFIX -> Scalars.negate(arg.apply(0));
+            case PLUS_PREFIX -> arg.apply(0);
+            case CASE -> Scalars.choose(args.get());
+            case COALESCE -> Scalars.coalesce(args.get());
+            case CAST ->
+                nodes.size() == 1 && type.kind() != SqlType.Kind.OBJECT && !Templates.isOpaque(nodes.get(0))
+                        ? Scalars.cast(arg.apply(0), type)
+                        : Templates.function(call, operands);
+            case SAFE_CAST -> new Expr.Function("TRY_CAST($0 AS " + type + ")", List.of(arg.apply(0)), type);
+            case REINTERPRET -> function("REINTERPRET", List.of(arg.apply(0)), type);
+            case EXTRACT -> Datetimes.extract(unit(nodes.get(0)), arg.apply(1));
+            case FLOOR, CEIL ->
+                nodes.size() == 2
+                        ? Datetimes.round(call.getKind().name(), unit(nodes.get(1)), arg.apply(0))
+                        : Templates.function(call, operands);
+            default -> Templates.function(call, operands);
+        };
+    }
+
+    /** A function that is written as its name and a list of arguments. */
+    static Expr function(String name, List<Expr> args, SqlType type) {
+        String template = IntStream.range(0, args.size())
+                .mapToObj(i -> "$" + i)
+                .collect(Collectors.joining(", ", name + "(", ")"));
+        return new Expr.Function(template, args, type);
+    }
+
+    private static Expr truth(SqlKind kind, Expr value) {
+        boolean wanted = kind == SqlKind.IS_TRUE || kind == SqlKind.IS_NOT_TRUE;
+        Expr test = Exprs.predicate(Op.IS_TRUE, wanted ? value : Scalars.not(value));
+        return kind == SqlKind.IS_TRUE || kind == SqlKind.IS_FALSE ? test : Scalars.not(test);
+    }
+
+    private static Expr arithmetic(Op op, List<Expr> args, SqlType type) {
+        if (op == Op.SUBTRACT && type.kind() == SqlType.Kind.INTERVAL_MONTHS && Coercion.hasDate(args.get(0).type())) {
+            return function("REINTERPRET", List.of(Datetimes.difference("MONTH", args.get(1), args.get(0))), type);
+        }
+        if (Coercion.isInterval(type) && Coercion.hasDate(args.get(0).type())) {
+            return new Expr.Function("$0 - $1", args, type);
+        }
+        Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
+        return Coercion.hasDate(type) ? Exprs.cast(result, type) : result;
+    }
+
+    private static String unit(RexNode node) {
+        RexLiteral literal = (RexLiteral) node;
+        return Datetimes.unit(
+                literal.getValue() instanceof Enum<?> unit ? unit.name() : String.valueOf(literal.getValueAs(String.class)));
+    }
+}

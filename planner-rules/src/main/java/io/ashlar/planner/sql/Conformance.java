@@ -1,0 +1,38 @@
+package io.ashlar.planner.sql;
+
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+
+/** Calcite's lenient SQL, with no padded text and no function that would shadow a column's name. */
+final class Conformance extends SqlDelegatingConformance {
+    static final Conformance INSTANCE = new Conformance();
+
+    private Conformance() {
+        super(SqlConformanceEnum.LENIENT);
+    }
+
+    @Override
+    public boolean shouldConvertRaggedUnionTypesToVarying() {
+        return true;
+    }
+
+    @Override
+    public boolean allowNiladicConstantWithoutParentheses() {
+        return false;
+    }
+
+    @Override
+    public boolean allowExtend() {
+        return false;
+    }
+
+    @Override
+    public boolean allowGeometry() {
+        return false;
+    }
+
+    @Override
+    public boolean supportsUnsignedTypes() {
+        return false;
+    }
+}

@@ -1,0 +1,242 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.base.Ascii;
+import io.ashlar.planner.typing.Datetimes;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Gives calls the meaning that they have in Ashlar's SQL, where that is not Calcite's own. */
+final class DialectCalls {
+    private final SqlCall call;
+    private final List<SqlNode> operands;
+    private final String name;
+
+    private DialectCalls(SqlCall call) {
+        this.call = call;
+        this.operands = call.getOperandList();
+        this.name = Ascii.toUpperCase(call.getOperator().getName());
+    }
+
+    /** The call's operands are already rewritten. */
+    static SqlNode rewrite(SqlCall call) {
+        if (call instanceof SqlCase) {
+            return call;
+        }
+        DialectCalls rewriter = new DialectCalls(call);
+        return call.getOperator() instanceof SqlFunction ? rewriter.function() : rewriter.operator();
+    }
+
+    private SqlNode operator() {
+        SqlKind kind = call.getKind();
+        if (kind == SqlKind.CAST) {
+            return SqlStdOperatorTable.CAST.createCall(call.getParserPosition(), operands);
+        }
+        Op comparison = Calls.comparison(kind);
+        if (comparison != null) {
+            return compare(comparison, operands.get(0), operands.get(1));
+        }
+        return switch (kind) {
+            case IS_DISTINCT_FROM -> not(compare(Op.NOT_DISTINCT, operands.get(0), operands.get(1)));
+            case IN -> in();
+            case NOT_IN -> operands.get(1) instanceof SqlNodeList ? not(in()) : call;
+            case BETWEEN -> between((SqlBetweenOperator) call.getOperator());
+            case PLUS -> additive(Op.ADD);
+            case MINUS -> additive(Op.SUBTRACT);
+            default -> call;
+        };
+    }
+
+    private SqlNode function() {
+        int count = operands.size();
+        return switch (name) {
+            case "COALESCE", "NVL", "IFNULL" -> count > 0 ? build("COALESCE", operands, Scalars::coalesce) : call;
+            case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.get(0), args.get(1))) : call;
+            case "CONCAT" -> count > 0 ? text(operands.stream().map(DialectCalls::asText).toList()) : call;
+            case "EXTRACT", "DATE_PART", "DATEPART" -> count == 2 ? extract(unit(0), operands.get(1)) : call;
+            case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH" ->
+                count == 1 ? extract(Datetimes.unit(name.equals("DAYOFMONTH") ? "DAY" : name), operands.get(0)) : call;
+            case "FLOOR", "CEIL" -> count == 2 ? round(name, unit(1), operands.get(0)) : call;
+            case "DATE_TRUNC", "TIMESTAMP_TRUNC" -> count == 2 ? truncate() : call;
+            case "TIMESTAMPADD", "DATEADD" -> count == 3 ? add(unit(0)) : call;
+            case "TIMESTAMPDIFF" -> count == 3 ? difference(unit(0), false) : call;
+            case "DATEDIFF" -> count == 3 ? difference(unit(0), true) : call;
+            case "DATE" -> count == 1 ? build(name, operands, args -> Scalars.cast(args.get(0), SqlType.DATE)) : call;
+            case "TO_DATE" -> count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.DATE) : call;
+            case "TO_TIMESTAMP" -> count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.TIMESTAMP) : call;
+            case "TO_CHAR" -> count == 2 ? function(List.of(SqlType.TIMESTAMP, SqlType.VARCHAR), SqlType.VARCHAR) : call;
+            case "INTERSECT_COUNT" -> intersectCount();
+            case "PERCENTILE_APPROX" -> percentile();
+            default -> call;
+        };
+    }
+
+    private SqlNode compare(Op op, SqlNode left, SqlNode right) {
+        if (left.getKind() != SqlKind.ROW && right.getKind() != SqlKind.ROW) {
+            return build(op.symbol(), List.of(left, right), args -> Scalars.compare(op, args.get(0), args.get(1)));
+        }
+        if (op == Op.NOT_EQUAL) {
+            return not(compare(Op.EQUAL, left, right));
+        }
+        if (left.getKind() != right.getKind()
+                || ((SqlCall) left).operandCount() != ((SqlCall) right).operandCount()
+                || (op != Op.EQUAL && op != Op.NOT_DISTINCT)) {
+            throw error("A row can only be tested for equality with a row of the same length.");
+        }
+        List<SqlNode> terms = IntStream.range(0, ((SqlCall) left).operandCount())
+                .mapToObj(i -> compare(op, ((SqlCall) left).operand(i), ((SqlCall) right).operand(i)))
+                .toList();
+        return connect(Op.AND, terms);
+    }
+
+    private SqlNode in() {
+        SqlNode value = operands.get(0);
+        if (!(operands.get(1) instanceof SqlNodeList candidates)) {
+            return call;
+        }
+        if (value.getKind() == SqlKind.ROW) {
+            return connect(Op.OR, candidates.stream().map(row -> compare(Op.EQUAL, value, row)).toList());
+        }
+        return build(
+                "IN",
+                Stream.concat(Stream.of(value), candidates.stream()).toList(),
+                args -> Scalars.in(args.get(0), args.subList(1, args.size())));
+    }
+
+    private SqlNode between(SqlBetweenOperator operator) {
+        boolean symmetric = operator.flag == SqlBetweenOperator.Flag.SYMMETRIC;
+        SqlNode test = build("BETWEEN " + operator.flag, operands, args -> {
+            Expr ascending = Scalars.between(args.get(0), args.get(1), args.get(2));
+            return symmetric
+                    ? Scalars.connect(Op.OR, List.of(ascending, Scalars.between(args.get(0), args.get(2), args.get(1))))
+                    : ascending;
+        });
+        return operator.isNegated() ? not(test) : test;
+    }
+
+    /** With an interval in sight Calcite does the typing, since it knows the interval's unit. */
+    private SqlNode additive(Op op) {
+        return operands.size() != 2 || operands.stream().anyMatch(DialectCalls::isInterval)
+                ? call
+                : build(op.symbol(), operands, args -> Scalars.arithmetic(op, args.get(0), args.get(1)));
+    }
+
+    private static boolean isInterval(SqlNode node) {
+        return switch (node.getKind()) {
+            case INTERVAL -> true;
+            case TIMES, DIVIDE, MINUS_PREFIX -> ((SqlCall) node).getOperandList().stream().anyMatch(DialectCalls::isInterval);
+            default -> node instanceof SqlIntervalLiteral;
+        };
+    }
+
+    private SqlNode text(List<SqlNode> parts) {
+        return build(name, parts, args -> Calls.function(name, args, SqlType.VARCHAR));
+    }
+
+    private static SqlNode asText(SqlNode node) {
+        return new ExprOperator("TEXT", args -> Scalars.cast(args.get(0), SqlType.VARCHAR))
+                .createCall(node.getParserPosition(), node);
+    }
+
+    private SqlNode function(List<SqlType> takes, SqlType gives) {
+        return new ExprOperator(name, takes, args -> Calls.function(
+                        name, IntStream.range(0, args.size()).mapToObj(i -> Scalars.cast(args.get(i), takes.get(i))).toList(), gives))
+                .createCall(call.getParserPosition(), operands);
+    }
+
+    private SqlNode extract(String unit, SqlNode value) {
+        return build("EXTRACT_" + unit, List.of(value), args -> Datetimes.extract(unit, args.get(0)));
+    }
+
+    private SqlNode round(String direction, String unit, SqlNode value) {
+        return build(direction + "_" + unit, List.of(value), args -> Datetimes.round(direction, unit, args.get(0)));
+    }
+
+    /** PostgreSQL puts the unit first and starts weeks on Monday; BigQuery puts it last and starts them on Sunday. */
+    private SqlNode truncate() {
+        if (operands.get(0) instanceof SqlCharStringLiteral && !(operands.get(1) instanceof SqlIntervalQualifier)) {
+            return round("FLOOR", unit(0).equals("WEEK") ? "ISOWEEK" : unit(0), operands.get(1));
+        }
+        return round("FLOOR", unit(1), operands.get(0));
+    }
+
+    private SqlNode add(String unit) {
+        return new ExprOperator(
+                        "ADD_" + unit,
+                        List.of(SqlType.BIGINT, SqlType.TIMESTAMP),
+                        args -> Datetimes.add(unit, args.get(0), args.get(1)))
+                .createCall(call.getParserPosition(), operands.subList(1, 3));
+    }
+
+    /** DATEDIFF counts the boundaries crossed, and TIMESTAMPDIFF the whole units. */
+    private SqlNode difference(String unit, boolean boundaries) {
+        List<SqlNode> ends = operands.subList(1, 3).stream()
+                .map(end -> boundaries ? round("FLOOR", unit, end) : end)
+                .toList();
+        return build("DIFFERENCE_" + unit, ends, args -> Datetimes.difference(unit, args.get(0), args.get(1)));
+    }
+
+    private String unit(int position) {
+        SqlNode node = operands.get(position);
+        if (node instanceof SqlIntervalQualifier qualifier) {
+            return Datetimes.unit(Objects.requireNonNullElse(qualifier.timeFrameName, qualifier.timeUnitRange.name()));
+        }
+        return Datetimes.unit(node instanceof SqlCharStringLiteral text ? text.getValueAs(String.class) : node.toString());
+    }
+
+    private SqlNode intersectCount() {
+        if (operands.size() != 3 || operands.get(2).getKind() != SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+            throw error("INTERSECT_COUNT takes a value, a column, and that column's keys as ARRAY[...].");
+        }
+        List<SqlNode> args = new ArrayList<>(operands.subList(0, 1));
+        ((SqlCall) operands.get(2)).getOperandList().forEach(key -> args.add(compare(Op.EQUAL, operands.get(1), key)));
+        return Operators.INTERSECT_COUNT.createCall(call.getParserPosition(), args);
+    }
+
+    private SqlNode percentile() {
+        double fraction = operands.size() == 2 && operands.get(1) instanceof SqlNumericLiteral literal
+                ? literal.getValueAs(BigDecimal.class).doubleValue()
+                : -1;
+        if (fraction < 0 || fraction > 1) {
+            throw error("PERCENTILE_APPROX takes a value and a number from 0 to 1, such as 0.95.");
+        }
+        return call;
+    }
+
+    private SqlNode connect(Op op, List<SqlNode> terms) {
+        return build(op.name(), terms, args -> Scalars.connect(op, args));
+    }
+
+    private SqlNode not(SqlNode condition) {
+        return SqlStdOperatorTable.NOT.createCall(call.getParserPosition(), condition);
+    }
+
+    private SqlNode build(String label, List<SqlNode> args, Function<List<Expr>, Expr> builder) {
+        return new ExprOperator(label, builder).createCall(call.getParserPosition(), args);
+    }
+
+    private AshlarException error(String message) {
+        return SqlErrors.at(AshlarException.Code.BAD_QUERY, call.getParserPosition(), message);
+    }
+}

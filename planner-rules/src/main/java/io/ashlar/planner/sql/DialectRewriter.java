@@ -1,0 +1,157 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJdbcFunctionCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prepares a parsed query for Calcite: parameters and the clock become constants, long chains become flat, and the
+ * operators that Ashlar types itself become {@link ExprOperator}s.
+ */
+final class DialectRewriter extends SqlShuttle {
+    private final List<@Nullable SqlType> parameters;
+    private final Clock clock;
+    private final Set<SqlNode> rowCounts = Sets.newIdentityHashSet();
+    private int depth;
+
+    DialectRewriter(List<@Nullable SqlType> parameters, Clock clock) {
+        this.parameters = parameters;
+        this.clock = clock;
+    }
+
+    SqlNode rewrite(SqlNode node) {
+        return Objects.requireNonNull(node.accept(this));
+    }
+
+    @Override
+    public SqlNode visit(SqlDynamicParam parameter) {
+        int index = parameter.getIndex();
+        SqlType type = index < parameters.size() ? parameters.get(index) : null;
+        return type == null || rowCounts.contains(parameter)
+                ? parameter
+                : ExprOperator.constant("?" + index, new Expr.Parameter(index, type), parameter.getParserPosition());
+    }
+
+    @Override
+    public SqlNode visit(SqlIdentifier id) {
+        SqlNode now = id.isSimple() && !id.isComponentQuoted(0) && Clock.isKeyword(id.getSimple())
+                ? clock.read(id.getSimple(), id.getParserPosition())
+                : null;
+        return now != null ? now : id;
+    }
+
+    @Override
+    public SqlNode visit(SqlLiteral literal) {
+        if (literal instanceof SqlUnknownLiteral typed && Set.of("DATE", "TIME", "TIMESTAMP").contains(typed.tag)) {
+            SqlType type = SqlType.parse(typed.tag);
+            try {
+                Expr value = new Expr.Literal(Values.parse(typed.getValue(), type), type);
+                return ExprOperator.constant(value.toString(), value, literal.getParserPosition());
+            } catch (AshlarException e) {
+                throw SqlErrors.at(e.code(), literal.getParserPosition(), String.valueOf(e.getMessage()));
+            }
+        }
+        return literal;
+    }
+
+    @Override
+    public SqlNode visit(SqlCall call) {
+        SqlLimits.DEPTH.check(++depth);
+        SqlNode result = rewriteCall(call);
+        depth--;
+        return result;
+    }
+
+    private SqlNode rewriteCall(SqlCall call) {
+        SqlOperator operator = call.getOperator();
+        SqlParserPos position = call.getParserPosition();
+        if (operator instanceof SqlJdbcFunctionCall escape) {
+            return rewrite(escape.getLookupCall());
+        }
+        if (call.getKind() == SqlKind.AND || call.getKind() == SqlKind.OR) {
+            Op op = call.getKind() == SqlKind.AND ? Op.AND : Op.OR;
+            return new ExprOperator(op.name(), List.of(SqlType.BOOLEAN), terms -> Scalars.connect(op, terms))
+                    .createCall(position, chain(call));
+        }
+        if (operator.equals(SqlStdOperatorTable.UNION_ALL)) {
+            return balance(operator, chain(call));
+        }
+        if (call instanceof SqlOrderBy ordered) {
+            Collections.addAll(rowCounts, ordered.offset, ordered.fetch);
+        } else if (call instanceof SqlSelect select && select.getGroup() != null) {
+            SqlLimits.GROUPING_SETS.check(countSets(select.getGroup()));
+        } else if (call.isA(SqlKind.DML)) {
+            throw Unsupported.feature("Changing data");
+        }
+        SqlCall rewritten = (SqlCall) Objects.requireNonNull(super.visit(call));
+        SqlNode now = rewritten.operandCount() <= 1 ? clock.read(operator.getName(), position) : null;
+        return now != null ? now : DialectCalls.rewrite(rewritten);
+    }
+
+    /** The operands of a run of one operator, rewritten. The run may be far longer than the stack is deep. */
+    private List<SqlNode> chain(SqlCall call) {
+        List<SqlNode> operands = new ArrayList<>();
+        Deque<SqlNode> pending = new ArrayDeque<>(List.of(call));
+        while (!pending.isEmpty()) {
+            SqlNode node = pending.pop();
+            if (node instanceof SqlCall link && link.getOperator().equals(call.getOperator())) {
+                Lists.reverse(link.getOperandList()).forEach(pending::push);
+            } else {
+                operands.add(rewrite(node));
+            }
+        }
+        return operands;
+    }
+
+    private static SqlNode balance(SqlOperator operator, List<SqlNode> operands) {
+        if (operands.size() == 1) {
+            return operands.get(0);
+        }
+        int half = (operands.size() + 1) / 2;
+        return operator.createCall(
+                operands.get(half).getParserPosition(),
+                balance(operator, operands.subList(0, half)),
+                balance(operator, operands.subList(half, operands.size())));
+    }
+
+    private static double countSets(SqlNode group) {
+        List<SqlNode> parts = group instanceof SqlCall call ? call.getOperandList() : List.of();
+        return switch (group.getKind()) {
+            case CUBE -> Math.pow(2, parts.size());
+            case ROLLUP -> parts.size() + 1;
+            case GROUPING_SETS, GROUP_BY_DISTINCT -> parts.stream().mapToDouble(DialectRewriter::countSets).sum();
+            default ->
+                (group instanceof SqlNodeList list ? list : List.<SqlNode>of())
+                        .stream().mapToDouble(DialectRewriter::countSets).reduce(1, (a, b) -> a * b);
+        };
+    }
+}

@@ -1,0 +1,51 @@
+package io.ashlar.planner.sql;
+
+import io.ashlar.planner.AshlarTypeSystem;
+import io.ashlar.planner.typing.Coercion;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.expr.SqlType;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes all text one Unicode type with no length, and finds common types that lose no digits. */
+final class DialectTypeFactory extends JavaTypeFactoryImpl {
+    DialectTypeFactory() {
+        super(AshlarTypeSystem.INSTANCE);
+    }
+
+    @Override
+    public Charset getDefaultCharset() {
+        return StandardCharsets.UTF_8;
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name) {
+        return super.createSqlType(name == SqlTypeName.CHAR ? SqlTypeName.VARCHAR : name);
+    }
+
+    @Override
+    public RelDataType createSqlType(SqlTypeName name, int precision) {
+        return SqlTypeName.CHAR_TYPES.contains(name) ? createSqlType(name) : super.createSqlType(name, precision);
+    }
+
+    @Override
+    public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+        List<RelDataType> known =
+                types.stream().filter(type -> !SqlTypeUtil.isNull(type)).toList();
+        boolean widens = known.stream().allMatch(SqlTypeUtil::isNumeric)
+                || known.stream().allMatch(type -> SqlTypeUtil.isDate(type) || type.getSqlTypeName() == SqlTypeName.TIMESTAMP);
+        if (known.isEmpty() || !widens) {
+            return super.leastRestrictive(types, rule);
+        }
+        SqlType common = known.stream().map(Types::of).reduce(Coercion::common).orElseThrow();
+        return createTypeWithNullability(
+                Types.toCalcite(common, this), types.stream().anyMatch(RelDataType::isNullable));
+    }
+}

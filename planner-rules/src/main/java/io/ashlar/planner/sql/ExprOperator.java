@@ -1,0 +1,99 @@
+package io.ashlar.planner.sql;
+
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlOperandTypeInference;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+
+/**
+ * An operator whose meaning is the expression that it builds. Calcite learns its type from that expression, and can
+ * neither cast its operands nor simplify it.
+ */
+public final class ExprOperator extends SqlOperator {
+    private final Function<List<Expr>, Expr> build;
+
+    /** Operators with the same name must build the same thing. */
+    ExprOperator(String name, Function<List<Expr>, Expr> build) {
+        this(name, List.of(), build);
+    }
+
+    /** @param expected the type that each operand takes if it has none of its own; by default, another operand's */
+    ExprOperator(String name, List<SqlType> expected, Function<List<Expr>, Expr> build) {
+        super(name, SqlKind.OTHER, MDX_PRECEDENCE, true, null, inference(expected), OperandTypes.VARIADIC);
+        this.build = build;
+    }
+
+    static SqlNode constant(String name, Expr value, SqlParserPos position) {
+        return new ExprOperator(name, none -> value).createCall(position);
+    }
+
+    public Expr build(List<Expr> args) {
+        return build.apply(args);
+    }
+
+    @Override
+    public SqlSyntax getSyntax() {
+        return SqlSyntax.SPECIAL;
+    }
+
+    @Override
+    public void unparse(SqlWriter writer, SqlCall call, int leftPrecedence, int rightPrecedence) {
+        SqlUtil.unparseFunctionSyntax(this, writer, call, false);
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+        List<RelDataType> types = call.getOperandList().stream()
+                .map(operand -> validator.deriveType(scope, operand))
+                .toList();
+        try {
+            return typeOf(types, validator.getTypeFactory());
+        } catch (AshlarException e) {
+            throw SqlErrors.at(e.code(), call.getParserPosition(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    RelDataType typeOf(List<RelDataType> operands, RelDataTypeFactory factory) {
+        List<Expr> args = new ArrayList<>();
+        operands.forEach(type -> args.add(isUntyped(type) ? Scalars.NULL : new Expr.Input(args.size(), Types.of(type))));
+        return Types.toCalcite(build(args).type(), factory);
+    }
+
+    private static SqlOperandTypeInference inference(List<SqlType> expected) {
+        return (binding, result, types) -> {
+            RelDataTypeFactory factory = binding.getTypeFactory();
+            RelDataType known = binding.operands().stream()
+                    .map(operand -> binding.getValidator().deriveType(binding.getScope(), operand))
+                    .filter(type -> !isUntyped(type))
+                    .findFirst()
+                    .orElseGet(() -> Types.toCalcite(SqlType.VARCHAR, factory));
+            Arrays.setAll(
+                    types,
+                    i -> expected.isEmpty() ? known : Types.toCalcite(expected.get(Math.min(i, expected.size() - 1)), factory));
+        };
+    }
+
+    private static boolean isUntyped(RelDataType type) {
+        return type.getSqlTypeName() == SqlTypeName.NULL || type.getSqlTypeName() == SqlTypeName.UNKNOWN;
+    }
+}

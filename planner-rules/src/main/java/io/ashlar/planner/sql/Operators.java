@@ -1,0 +1,109 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
+import org.apache.calcite.sql.fun.SqlLibrary;
+import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeTransforms;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that SQL may name: the standard's, then Ashlar's, then the first library's that has the name. */
+public final class Operators implements SqlOperatorTable {
+    public static final SqlAggFunction PERCENTILE_APPROX = SqlBasicAggFunction.create(
+            "PERCENTILE_APPROX", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC);
+    public static final SqlAggFunction INTERSECT_COUNT = SqlBasicAggFunction.create(
+            "INTERSECT_COUNT", SqlKind.OTHER_FUNCTION, ReturnTypes.BIGINT, OperandTypes.VARIADIC);
+
+    static final Operators INSTANCE = new Operators();
+
+    private static final List<SqlLibrary> LIBRARIES = List.of(
+            SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.ORACLE, SqlLibrary.BIG_QUERY, SqlLibrary.SPARK);
+
+    /** XML can name files and classes; the others answer from the JVM's user, zone or locale. */
+    private static final Pattern WITHHELD = Pattern.compile(
+            ".*XML.*|EXTRACTVALUE|EXISTSNODE|.*USER|CURRENT_.*|LOCALTIME.*|SYSDATE|SYSTIMESTAMP|CONVERT_TIMEZONE");
+
+    private final ListMultimap<String, SqlOperator> own = byName(List.of(
+            PERCENTILE_APPROX,
+            INTERSECT_COUNT,
+            SqlBasicAggFunction.create("MEDIAN", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC),
+            SqlBasicAggFunction.create("CORR", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC)));
+
+    // Loading the libraries is slow, and most statements never need them.
+    private final Supplier<ListMultimap<String, SqlOperator>> libraries = Suppliers.memoize(Operators::loadLibraries);
+
+    private Operators() {}
+
+    @Override
+    public void lookupOperatorOverloads(
+            SqlIdentifier id,
+            @Nullable SqlFunctionCategory category,
+            SqlSyntax syntax,
+            List<SqlOperator> found,
+            SqlNameMatcher matcher) {
+        String name = Ascii.toUpperCase(id.names.get(id.names.size() - 1));
+        if (!id.isSimple() || WITHHELD.matcher(name).matches()) {
+            return;
+        }
+        int before = found.size();
+        SqlStdOperatorTable.instance().lookupOperatorOverloads(id, category, syntax, found, matcher);
+        // With no category, Calcite is asking whether a column's name is a function that needs no brackets.
+        if (found.size() == before && (category != null || syntax != SqlSyntax.FUNCTION)) {
+            (own.containsKey(name) ? own : libraries.get())
+                    .get(name).stream()
+                    .filter(operator -> operator.getSyntax().family == syntax.family)
+                    .forEach(found::add);
+        }
+    }
+
+    @Override
+    public List<SqlOperator> getOperatorList() {
+        return ImmutableList.copyOf(
+                Iterables.concat(SqlStdOperatorTable.instance().getOperatorList(), own.values(), libraries.get().values()));
+    }
+
+    List<String> names() {
+        return getOperatorList().stream().map(SqlOperator::getName).filter(WITHHELD.asMatchPredicate().negate()).toList();
+    }
+
+    private static ListMultimap<String, SqlOperator> loadLibraries() {
+        Set<String> taken = new HashSet<>();
+        ImmutableListMultimap.Builder<String, SqlOperator> all = ImmutableListMultimap.builder();
+        for (SqlLibrary library : LIBRARIES) {
+            byName(SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(library).getOperatorList())
+                    .asMap()
+                    .forEach((name, overloads) -> {
+                        if (taken.add(name)) {
+                            all.putAll(name, overloads);
+                        }
+                    });
+        }
+        return all.build();
+    }
+
+    private static ListMultimap<String, SqlOperator> byName(List<SqlOperator> operators) {
+        return Multimaps.index(operators, operator -> Ascii.toUpperCase(operator.getName()));
+    }
+}

@@ -1,0 +1,149 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.SqlType;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.metadata.MetadataHandler;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
+
+/** Has Calcite validate one statement and turn it into relational operators, with its simplifier switched off. */
+public final class RelConverter {
+    private static final SqlValidator.Config VALIDATION =
+            SqlValidator.Config.DEFAULT.withIdentifierExpansion(true).withConformance(Conformance.INSTANCE);
+    private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
+            .withDecorrelationEnabled(false)
+            .withInSubQueryThreshold(Integer.MAX_VALUE)
+            .withRelBuilderConfigTransform(builder -> builder.withSimplify(false)
+                    .withSimplifyValues(false)
+                    .withSimplifyLimit(false)
+                    .withBloat(-1)
+                    .withPushJoinCondition(false)
+                    .withAggregateUnique(true)
+                    .withPruneInputOfAggregate(false));
+    private static final CalciteConnectionConfig ANY_CASE =
+            CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
+    private static final Map<String, String> TYPE_SYNONYMS = Map.of(
+            "INT2", "SMALLINT", "INT4", "INTEGER", "INT8", "BIGINT", "FLOAT4", "REAL", "FLOAT8", "DOUBLE");
+
+    /** Calcite's own metadata handlers are compiled with Janino, and planning needs none of their answers. */
+    private static final MetadataHandlerProvider NO_METADATA = new MetadataHandlerProvider() {
+        @Override
+        public <H extends MetadataHandler<?>> H handler(Class<H> type) {
+            return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> null));
+        }
+    };
+
+    private final RelDataTypeFactory types = new DialectTypeFactory();
+    private final CalciteCatalogReader catalog;
+    private final Validator validator;
+
+    public RelConverter(CalciteSchema root, String defaultSchema) {
+        catalog = new CalciteCatalogReader(root, List.of(defaultSchema), types, ANY_CASE) {
+            @Override
+            public RelDataType getNamedType(SqlIdentifier id) {
+                String name = Ascii.toUpperCase(String.join(".", id.names));
+                return types.createTypeWithNullability(
+                        Types.toCalcite(SqlType.parse(TYPE_SYNONYMS.getOrDefault(name, name)), types), false);
+            }
+        };
+        validator = new Validator(catalog, types, VALIDATION);
+    }
+
+    /** @param parameters the type of each {@code ?}, or null to infer it */
+    public RelRoot convert(Statement statement, List<@Nullable SqlType> parameters, Clock clock) {
+        return convert(new DialectRewriter(parameters, clock).rewrite(statement.node()));
+    }
+
+    /** Converts a query as Calcite reads it. */
+    public RelRoot convert(SqlNode query) {
+        SqlNode validated = validator.validate(query);
+        RelOptCluster cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new Builder(types));
+        RelMetadataQuery metadata = new RelMetadataQuery(NO_METADATA);
+        cluster.setMetadataQuerySupplier(() -> metadata);
+        return new SqlToRelConverter((type, sql, path, view) -> {
+                    throw Unsupported.feature("A view");
+                }, validator, catalog, cluster, RelConverter::convertlet, CONVERSION) {
+            private int tables;
+
+            @Override
+            public RelNode toRel(RelOptTable table, List<org.apache.calcite.rel.hint.RelHint> hints) {
+                SqlLimits.TABLES.check(++tables);
+                return LogicalTableScan.create(cluster, table, List.of());
+            }
+        }.convertQuery(validated, false, true);
+    }
+
+    /** The type that validation gave to a {@code ?}. */
+    public SqlType inferredParameter(int index) {
+        return validator.parameter(index);
+    }
+
+    /** For each result column that is a plain column of a table: its schema, table and name. */
+    public List<@Nullable List<String>> origins() {
+        return validator.origins();
+    }
+
+    private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+        if (!(call.getOperator() instanceof ExprOperator) && !call.isA(SqlKind.AVG_AGG_FUNCTIONS) && !call.isA(SqlKind.COVAR_AVG_AGG_FUNCTIONS)) {
+            return StandardConvertletTable.INSTANCE.get(call);
+        }
+        return (context, node) -> {
+            List<RexNode> operands = node.getOperandList().stream().map(context::convertExpression).toList();
+            RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(node);
+            if (type == null) {
+                type = node.getOperator() instanceof ExprOperator operator
+                        ? operator.typeOf(Lists.transform(operands, RexNode::getType), context.getTypeFactory())
+                        : context.getRexBuilder().deriveReturnType(node.getOperator(), operands);
+            }
+            return context.getRexBuilder().makeCall(type, node.getOperator(), operands);
+        };
+    }
+
+    /** Leaves the cast of a literal to the evaluator, which neither rounds unasked nor wraps. */
+    private static final class Builder extends RexBuilder {
+        Builder(RelDataTypeFactory types) {
+            super(types);
+        }
+
+        @Override
+        public RexNode makeCast(
+                SqlParserPos position, RelDataType type, RexNode value, boolean matchNullability, boolean safe, RexLiteral format) {
+            return RexLiteral.isNullLiteral(value) || SqlTypeUtil.isInterval(value.getType())
+                    ? super.makeCast(position, type, value, matchNullability, safe, format)
+                    : makeAbstractCast(position, type, value, safe, format);
+        }
+    }
+}

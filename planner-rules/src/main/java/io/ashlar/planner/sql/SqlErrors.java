@@ -1,0 +1,73 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.NearNames;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Turns Calcite's failures into messages that point at the SQL. */
+public final class SqlErrors {
+    private static final Pattern MISSING = Pattern.compile(
+            "(?:Column|Object|Table) '(.*?)' not found|Unknown identifier '(.*?)'|function signature (\\w+)");
+
+    private SqlErrors() {}
+
+    /** Runs a step of planning. {@code names} are offered for one that is not found. */
+    public static <T> T guard(AshlarException.Code code, Supplier<Collection<String>> names, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (StackOverflowError e) {
+            throw SqlLimits.DEPTH.exceeded();
+        } catch (RuntimeException | AssertionError e) {
+            throw explain(code, names, e);
+        }
+    }
+
+    static AshlarException at(AshlarException.Code code, SqlParserPos position, String message) {
+        return new AshlarException(
+                code,
+                position.getLineNum() < 1
+                        ? message
+                        : "Line %s, column %s: %s".formatted(position.getLineNum(), position.getColumnNum(), message));
+    }
+
+    private static AshlarException explain(
+            AshlarException.Code code, Supplier<Collection<String>> names, Throwable failure) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            if (cause instanceof AshlarException known) {
+                return known;
+            }
+            if (cause instanceof StackOverflowError) {
+                return SqlLimits.DEPTH.exceeded();
+            }
+            if (cause instanceof CalciteContextException context) {
+                SqlParserPos position = new SqlParserPos(context.getPosLine(), context.getPosColumn());
+                String message = sentence(Objects.requireNonNullElse(context.getCause(), context));
+                Matcher missing = MISSING.matcher(message);
+                if (!missing.find()) {
+                    return at(code, position, message);
+                }
+                String function = missing.group(3);
+                String name = function != null ? function : Objects.requireNonNullElse(missing.group(1), missing.group(2));
+                Collection<String> candidates = (function != null ? Operators.INSTANCE.names() : names.get())
+                        .stream().filter(other -> !other.equalsIgnoreCase(name)).toList();
+                return at(AshlarException.Code.NOT_FOUND, position, message + NearNames.suggest(name, candidates));
+            }
+        }
+        return new AshlarException(
+                code, "The query cannot be planned: " + sentence(Throwables.getRootCause(failure)), failure);
+    }
+
+    private static String sentence(Throwable failure) {
+        String text = Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+        text = Ascii.truncate(text.strip(), 500, "...");
+        return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
+    }
+}

@@ -1,0 +1,32 @@
+package io.ashlar.planner.sql;
+
+import io.ashlar.schema.AshlarException;
+
+/** The limits on a statement's size. Each is far above what a BI tool sends. */
+public enum SqlLimits {
+    LENGTH(8_000_000, "characters"),
+    BRACKETS(200, "levels of brackets and CASE"),
+    DEPTH(400, "levels of nested operators and queries"),
+    TABLES(1_000, "table reads, counting each use of a WITH query"),
+    GROUPING_SETS(4_096, "grouping sets");
+
+    private final int most;
+    private final String unit;
+
+    SqlLimits(int most, String unit) {
+        this.most = most;
+        this.unit = unit;
+    }
+
+    public void check(double amount) {
+        if (amount > most) {
+            throw exceeded();
+        }
+    }
+
+    public AshlarException exceeded() {
+        return new AshlarException(
+                AshlarException.Code.LIMIT_EXCEEDED,
+                "The statement has more than %s %s. Split or simplify it.".formatted(most, unit));
+    }
+}

@@ -1,0 +1,90 @@
+package io.ashlar.planner.sql;
+
+import io.ashlar.planner.typing.Types;
+import io.ashlar.planner.typing.Unsupported;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.dialect.CalciteSqlDialect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+
+/** Spells a call to one of Calcite's functions as the template of an {@link Expr.Function}. */
+final class Templates {
+    private final Function<RexNode, Expr> operands;
+    private final List<Expr> args = new ArrayList<>();
+
+    private Templates(Function<RexNode, Expr> operands) {
+        this.operands = operands;
+    }
+
+    static Expr function(RexCall call, Function<RexNode, Expr> operands) {
+        Templates templates = new Templates(operands);
+        String template = templates
+                .spell(call)
+                .toSqlString(style -> style.withDialect(CalciteSqlDialect.DEFAULT)
+                        .withQuoteAllIdentifiers(false)
+                        .withAlwaysUseParentheses(false))
+                .getSql();
+        return new Expr.Function(template, templates.args, Types.of(call.getType()));
+    }
+
+    /** Whether its type is one that only Calcite's functions understand, such as an array's. */
+    static boolean isOpaque(RexNode node) {
+        return Types.of(node.getType()).kind() == SqlType.Kind.OBJECT;
+    }
+
+    private SqlNode spell(RexCall call) {
+        SqlOperator operator = call.getOperator();
+        if (!operator.isDeterministic() || operator.isDynamicFunction() || operator instanceof SqlUserDefinedFunction) {
+            throw Unsupported.feature("The function " + operator.getName());
+        }
+        List<SqlNode> nodes = new ArrayList<>();
+        call.getOperands().forEach(operand -> nodes.add(spellOperand(operand)));
+        if (call.getKind() == SqlKind.CAST) {
+            RelDataType type = call.getType();
+            nodes.add(1, isOpaque(call) ? SqlTypeUtil.convertTypeToSpec(type) : word(Types.of(type).toString()));
+        }
+        return operator.createCall(SqlParserPos.ZERO, nodes);
+    }
+
+    /** An opaque operand is written out in place, so that its exact type is there when the template is compiled. */
+    private SqlNode spellOperand(RexNode operand) {
+        if (operand instanceof RexLiteral literal && literal.getValue() instanceof Enum<?> symbol) {
+            return symbol instanceof TimeUnitRange unit
+                    ? new SqlIntervalQualifier(unit.startUnit, unit.endUnit, SqlParserPos.ZERO)
+                    : SqlLiteral.createSymbol(symbol, SqlParserPos.ZERO);
+        }
+        if (operand instanceof RexLiteral literal && isOpaque(operand)) {
+            return org.apache.calcite.rel.rel2sql.SqlImplementor.toSql(literal);
+        }
+        if (operand instanceof RexCall call
+                && isOpaque(call)
+                && !(call instanceof RexOver || call instanceof RexSubQuery || call.getOperator() instanceof ExprOperator)
+                && call.getKind() != SqlKind.CASE) {
+            return spell(call);
+        }
+        args.add(operands.apply(operand));
+        return word("$" + (args.size() - 1));
+    }
+
+    private static SqlNode word(String text) {
+        return new SqlIdentifier(text, SqlParserPos.ZERO);
+    }
+}

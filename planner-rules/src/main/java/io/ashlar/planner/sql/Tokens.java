@@ -1,0 +1,140 @@
+package io.ashlar.planner.sql;
+
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.CASE;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DOT;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DQID;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.END;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.IDENTIFIER;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_D;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_FN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_T;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_TS;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LPAREN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.QUOTED_STRING;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACE;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACKET;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RPAREN;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SEMICOLON;
+
+import com.google.common.base.Ascii;
+import io.ashlar.schema.AshlarException;
+import java.io.StringReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.babel.SimpleCharStream;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
+import org.apache.calcite.sql.parser.babel.Token;
+import org.apache.calcite.sql.parser.babel.TokenMgrError;
+
+/** Splits SQL into statements of tokens, reading as names the keywords that stand where a name does. */
+final class Tokens {
+    /** Keywords that begin a construct only when a bracket, a string or one of {@link #CONTINUATIONS} follows. */
+    private static final Set<String> ALSO_NAMES = Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "DEFAULT", "USER", "UUID");
+
+    private static final Set<String> CONTINUATIONS = Set.of("WITH", "WITHOUT", "ZONE");
+
+    /** The JDBC functions that differ from SQL's of the same name. Any other escape is just a call. */
+    private static final Set<String> JDBC_ONLY =
+            Set.of("CHAR", "CONCAT", "CONVERT", "INSERT", "LCASE", "LOCATE", "LOG", "UCASE");
+
+    private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
+
+    private Tokens() {}
+
+    /** Each statement that is not empty, with a last token of kind EOF. */
+    static List<List<Token>> statements(String sql) {
+        SqlLimits.LENGTH.check(sql.length());
+        SimpleCharStream text = new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1);
+        SqlBabelParserImplTokenManager lexer = new SqlBabelParserImplTokenManager(text, DQID);
+        List<List<Token>> statements = new ArrayList<>();
+        List<Token> tokens = new ArrayList<>();
+        for (boolean more = !sql.isEmpty(); more; ) {
+            Token token = next(lexer, text);
+            more = token.kind != EOF;
+            tokens.add(token);
+            if (token.kind == SEMICOLON || !more) {
+                token.kind = EOF;
+                if (tokens.size() > 1) {
+                    statements.add(adjust(tokens));
+                }
+                tokens = new ArrayList<>();
+            }
+        }
+        return statements;
+    }
+
+    static String word(Token token) {
+        return Ascii.toUpperCase(token.image);
+    }
+
+    private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream text) {
+        try {
+            return lexer.getNextToken();
+        } catch (TokenMgrError e) {
+            throw SqlErrors.at(
+                    AshlarException.Code.SYNTAX,
+                    new SqlParserPos(text.getBeginLine(), text.getBeginColumn()),
+                    "Syntax error: a stray character, or a quote or comment that is never closed. Names are quoted with \".");
+        }
+    }
+
+    private static List<Token> adjust(List<Token> tokens) {
+        List<Token> kept = new ArrayList<>(tokens.size());
+        Deque<Boolean> keepsBrace = new ArrayDeque<>();
+        int depth = 0;
+        for (int i = 0; i + 1 < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            Token next = tokens.get(i + 1);
+            if (token.kind != IDENTIFIER && isName(tokens.get(Math.max(0, i - 1)), token, next)) {
+                token.kind = IDENTIFIER;
+            }
+            boolean keep = true;
+            switch (token.kind) {
+                case LPAREN, LBRACKET, CASE -> SqlLimits.BRACKETS.check(++depth);
+                case RPAREN, RBRACKET, END -> depth--;
+                case LBRACE_FN -> {
+                    keep = JDBC_ONLY.contains(word(next));
+                    keepsBrace.push(keep);
+                }
+                case LBRACE_D, LBRACE_T, LBRACE_TS -> {
+                    unescapeLiteral(token);
+                    keepsBrace.push(false);
+                }
+                case RBRACE -> keep = keepsBrace.isEmpty() || keepsBrace.pop();
+                default -> {}
+            }
+            if (keep) {
+                kept.add(token);
+            }
+        }
+        kept.add(tokens.get(tokens.size() - 1));
+        return kept;
+    }
+
+    /** Turns the opening of a JDBC date or time escape into the keyword of the plain literal. */
+    private static void unescapeLiteral(Token token) {
+        token.kind = switch (token.kind) {
+            case LBRACE_D -> SqlBabelParserImplConstants.DATE;
+            case LBRACE_T -> SqlBabelParserImplConstants.TIME;
+            default -> SqlBabelParserImplConstants.TIMESTAMP;
+        };
+    }
+
+    private static boolean isName(Token previous, Token token, Token next) {
+        if (previous.kind == DOT || next.kind == DOT) {
+            return WORD.matcher(token.image).matches();
+        }
+        return ALSO_NAMES.contains(word(token))
+                && next.kind != LPAREN
+                && next.kind != QUOTED_STRING
+                && !CONTINUATIONS.contains(word(next));
+    }
+}

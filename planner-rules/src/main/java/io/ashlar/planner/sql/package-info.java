@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.sql;
+
+import org.jspecify.annotations.NullMarked;

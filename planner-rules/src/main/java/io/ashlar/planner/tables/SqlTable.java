@@ -1,0 +1,44 @@
+package io.ashlar.planner.tables;
+
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.star.TableName;
+import java.util.function.Function;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** A table as SQL sees it, and the plan that reads it. */
+public final class SqlTable extends AbstractTable {
+    private final SqlPlanner.VisibleTable description;
+    private final Function<RowFilters, Plan> rows;
+
+    /** Gives the condition that a table's rows must meet, on the flat table's columns under some alias. */
+    public interface RowFilters {
+        Expr of(TableName table, String alias);
+
+        RowFilters NONE = (table, alias) -> Expr.Literal.TRUE;
+    }
+
+    SqlTable(SqlPlanner.VisibleTable description, Function<RowFilters, Plan> rows) {
+        this.description = description;
+        this.rows = rows;
+    }
+
+    public SqlPlanner.VisibleTable description() {
+        return description;
+    }
+
+    public Plan read(RowFilters filters) {
+        return rows.apply(filters);
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory factory) {
+        RelDataTypeFactory.Builder row = factory.builder();
+        description.fields().forEach(field -> row.add(field.name(), Types.toCalcite(field.type(), factory)));
+        return row.build();
+    }
+}

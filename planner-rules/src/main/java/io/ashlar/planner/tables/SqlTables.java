@@ -1,0 +1,121 @@
+package io.ashlar.planner.tables;
+
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.star.Join;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.TableName;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.schema.impl.AbstractSchema;
+
+/** The tables of some models, as one user sees them. */
+public final class SqlTables {
+    private final AccessPolicy policy;
+    private final Map<TableName, SqlTable> tables = new LinkedHashMap<>();
+    private final CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+
+    public SqlTables(List<Star> stars, AccessPolicy policy) {
+        this.policy = policy;
+        root.add(TableName.DEFAULT_SCHEMA, new AbstractSchema());
+        for (Star star : stars) {
+            addStored(star.fact().name(), new Plan.Facts(star.name()), star.factColumns().stream().filter(column -> shows(star, column)).toList());
+        }
+        for (Star star : stars) {
+            for (Join join : star.joins()) {
+                TableName name = join.table();
+                List<Expr.Column> columns = star.table(name).columns(name.name()).stream()
+                        .filter(column -> shows(name, column.name()))
+                        .toList();
+                addStored(name, new Plan.LookupRows(name), columns);
+            }
+        }
+        for (Star star : stars) {
+            if (shows(star.fact().name())) {
+                star.cubes().forEach(cube -> add(new FlatTable(star, cube, expr -> shows(star, expr)).table()));
+            }
+        }
+        new SystemTables(stars.stream().filter(this::showsWhole).map(Star::name).collect(Collectors.toSet())).tables().forEach(this::add);
+    }
+
+    public CalciteSchema root() {
+        return root;
+    }
+
+    public Collection<SqlTable> all() {
+        return tables.values();
+    }
+
+    /** Every name that a query could have meant. */
+    public Collection<String> names() {
+        return all().stream()
+                .map(SqlTable::description)
+                .flatMap(table -> Stream.concat(Stream.of(table.name().toString()), table.fields().stream().map(Table.Field::name)))
+                .toList();
+    }
+
+    /** The policy's row filter for a table. */
+    public Optional<String> rowFilter(TableName table) {
+        return policy.rowFilters().entrySet().stream()
+                .filter(entry -> same(entry.getKey(), table))
+                .map(entry -> "(" + entry.getValue() + "\n)")
+                .reduce((left, right) -> left + " AND " + right);
+    }
+
+    private void addStored(TableName name, Plan.Rows rows, List<Expr.Column> columns) {
+        if (shows(name)) {
+            List<Table.Field> fields = columns.stream().map(column -> new Table.Field(column.name(), column.type())).toList();
+            add(new SqlTable(
+                    new SqlPlanner.VisibleTable(name, SqlPlanner.Kind.TABLE, fields),
+                    filters -> new Plan.Select(rows, filters.of(name, name.name()), List.copyOf(columns))));
+        }
+    }
+
+    private void add(SqlTable table) {
+        TableName name = table.description().name();
+        if (!table.description().fields().isEmpty() && shows(name) && tables.putIfAbsent(name, table) == null) {
+            CalciteSchema schema = root.getSubSchema(name.schema(), false);
+            (schema != null ? schema : root.add(name.schema(), new AbstractSchema())).add(name.name(), table);
+        }
+    }
+
+    /** Whether the policy leaves a model alone, so that its sizes and dimensions give nothing away. */
+    private boolean showsWhole(Star star) {
+        return star.tables().stream()
+                .allMatch(table -> rowFilter(table.name()).isEmpty()
+                        && table.fields().stream().allMatch(field -> shows(table.name(), field.name())));
+    }
+
+    /** A frozen column is hidden with the lookup column that it copies. */
+    private boolean shows(Star star, Expr expr) {
+        return !Exprs.contains(expr, part -> part instanceof Expr.Column column
+                && (!shows(star.join(column.alias()).map(Join::table).orElse(star.fact().name()), column.name())
+                        || star.joins().stream()
+                                .flatMap(join -> join.frozen().stream())
+                                .anyMatch(frozen -> frozen.column().equals(column) && !shows(star, frozen.from()))));
+    }
+
+    private boolean shows(TableName table) {
+        return policy.hiddenTables().stream().noneMatch(hidden -> same(hidden, table));
+    }
+
+    private boolean shows(TableName table, String column) {
+        return shows(table)
+                && policy.hiddenColumns().entrySet().stream()
+                        .noneMatch(entry -> same(entry.getKey(), table) && entry.getValue().stream().anyMatch(column::equalsIgnoreCase));
+    }
+
+    private static boolean same(TableName left, TableName right) {
+        return left.schema().equalsIgnoreCase(right.schema()) && left.name().equalsIgnoreCase(right.name());
+    }
+}

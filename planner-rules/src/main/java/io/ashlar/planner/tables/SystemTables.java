@@ -1,0 +1,105 @@
+package io.ashlar.planner.tables;
+
+import com.google.common.collect.Lists;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code system.segments} and {@code system.cuboids}, read from the catalog at each execution.
+ *
+ * @param models those to list
+ */
+record SystemTables(Set<String> models) {
+    private static final List<Table.Field> SEGMENTS = fields(
+            "model VARCHAR", "segment VARCHAR", "range_start TIMESTAMP", "range_end TIMESTAMP", "holds_nulls BOOLEAN",
+            "row_count BIGINT", "bytes BIGINT", "cuboids INTEGER", "built_at TIMESTAMP");
+    private static final List<Table.Field> CUBOIDS = fields(
+            "model VARCHAR", "segment VARCHAR", "cube_name VARCHAR", "dimensions VARCHAR", "row_count BIGINT", "bytes BIGINT");
+
+    List<SqlTable> tables() {
+        return List.of(table("segments", SEGMENTS), table("cuboids", CUBOIDS));
+    }
+
+    private SqlTable table(String name, List<Table.Field> fields) {
+        return new SqlTable(
+                new SqlPlanner.VisibleTable(new TableName("system", name), SqlPlanner.Kind.SYSTEM, fields),
+                filters -> new Scan(name, fields.stream().map(Table.Field::type).toList(), models));
+    }
+
+    private static List<Table.Field> fields(String... declarations) {
+        return Stream.of(declarations)
+                .map(text -> new Table.Field(text.substring(0, text.indexOf(' ')), SqlType.parse(text.substring(text.indexOf(' ')))))
+                .toList();
+    }
+
+    private record Scan(String name, List<SqlType> types, Set<String> models) implements Plan.External {
+        @Override
+        public String describe() {
+            return "SystemScan(" + name + ")";
+        }
+
+        @Override
+        public Cursor<Batch> open(QueryContext context) {
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            for (ModelState model : context.project().models()) {
+                for (Segment segment : models.contains(model.name()) ? model.segments() : List.<Segment>of()) {
+                    if (name.equals("segments")) {
+                        rows.add(row(model, segment));
+                    } else {
+                        segment.cuboids().forEach(cuboid -> rows.add(row(model, segment, cuboid)));
+                    }
+                }
+            }
+            List<Vector> columns = IntStream.range(0, types.size())
+                    .mapToObj(i -> Vector.of(types.get(i), Lists.transform(rows, row -> row.get(i))))
+                    .toList();
+            return Cursor.of(List.of(new Batch(rows.size(), columns)));
+        }
+
+        private static List<@Nullable Object> row(ModelState model, Segment segment) {
+            long bytes = Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
+                    .mapToLong(Cuboid::bytes)
+                    .sum();
+            PartitionRange range = segment.range();
+            return Arrays.asList(
+                    model.name(), segment.id(), millis(range.from()), millis(range.to()), range.nulls(),
+                    segment.rows(), bytes, (long) segment.cuboids().size(), segment.built().toEpochMilli());
+        }
+
+        private static List<@Nullable Object> row(ModelState model, Segment segment, Cuboid cuboid) {
+            String dimensions = cuboid.columns().subList(0, cuboid.keyWidth()).stream()
+                    .map(position -> ((StoredColumn.Coded) segment.columns().get(position)).expr())
+                    .filter(expr -> !(expr instanceof Expr.Matched))
+                    .map(Expr::toString)
+                    .collect(Collectors.joining(", "));
+            return Arrays.asList(model.name(), segment.id(), cuboid.cube(), dimensions, cuboid.rows(), cuboid.bytes());
+        }
+
+        private static @Nullable Long millis(@Nullable LocalDateTime time) {
+            return time == null ? null : Values.millis(time);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.tables;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package io.ashlar.planner.typing;
+
+import com.google.common.base.Ascii;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Builds the expressions on dates and times, each in one spelling whichever way the SQL put it. */
+public final class Datetimes {
+    private static final Set<String> WITHIN_A_DAY =
+            Set.of("HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND");
+    private static final Set<String> SPANS =
+            Set.of("MILLENNIUM", "CENTURY", "DECADE", "YEAR", "QUARTER", "MONTH", "WEEK", "ISOWEEK", "DAY");
+    private static final Set<String> PARTS = Set.of("ISOYEAR", "DOW", "ISODOW", "DOY", "EPOCH");
+    private static final Map<String, String> SYNONYMS =
+            Map.of("DAYOFWEEK", "DOW", "DAYOFYEAR", "DOY", "WEEK_SUNDAY", "WEEK", "WEEK_MONDAY", "ISOWEEK", "FRAC_SECOND", "NANOSECOND");
+
+    private Datetimes() {}
+
+    /** The standard name of a unit, which may be plural or in ODBC's spelling. */
+    public static String unit(String spelling) {
+        String name = Ascii.toUpperCase(spelling).replaceAll("^SQL_TSI_|S$", "");
+        name = SYNONYMS.getOrDefault(name, name);
+        if (!WITHIN_A_DAY.contains(name) && !SPANS.contains(name) && !PARTS.contains(name)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY,
+                    "'%s' is not a unit of time. Use YEAR, QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE or SECOND."
+                            .formatted(spelling));
+        }
+        return name;
+    }
+
+    public static Expr extract(String unit, Expr value) {
+        Expr operand = Coercion.isInterval(value.type()) ? value : moment(value, unit);
+        return new Expr.Function("EXTRACT(" + unit + " FROM $0)", List.of(operand), SqlType.BIGINT);
+    }
+
+    /** @param direction FLOOR or CEIL */
+    public static Expr round(String direction, String unit, Expr value) {
+        Expr operand = moment(value, span(unit));
+        Expr rounded = new Expr.Function(direction + "($0 TO " + unit + ")", List.of(operand), operand.type());
+        return Exprs.cast(rounded, Coercion.isText(value.type()) ? SqlType.TIMESTAMP : value.type());
+    }
+
+    public static Expr add(String unit, Expr count, Expr value) {
+        Expr operand = Coercion.isText(value.type()) ? Scalars.cast(value, SqlType.TIMESTAMP) : value;
+        SqlType type = moment(operand, span(unit)).type();
+        if (WITHIN_A_DAY.contains(unit) && type.kind() == SqlType.Kind.DATE) {
+            type = SqlType.TIMESTAMP;
+        } else if (operand.type().kind() == SqlType.Kind.TIMESTAMP) {
+            type = operand.type();
+        }
+        return new Expr.Function(
+                "TIMESTAMPADD(" + unit + ", $0, $1)",
+                List.of(Scalars.cast(count, SqlType.BIGINT), Exprs.cast(operand, type)),
+                type);
+    }
+
+    /** The whole units from one moment to another. */
+    public static Expr difference(String unit, Expr from, Expr to) {
+        List<Expr> args = List.of(moment(from, span(unit)), moment(to, unit));
+        return new Expr.Function("TIMESTAMPDIFF(" + unit + ", $0, $1)", args, SqlType.BIGINT);
+    }
+
+    static Expr arithmetic(Op op, Expr left, Expr right) {
+        SqlType first = left.type();
+        SqlType second = right.type();
+        boolean additive = op == Op.ADD || op == Op.SUBTRACT;
+        if ((op == Op.ADD && isMoment(second) && !isMoment(first))
+                || (op == Op.MULTIPLY && first.isNumeric() && Coercion.isInterval(second))) {
+            return arithmetic(op, right, left);
+        }
+        if (additive && first.kind() == SqlType.Kind.DATE && second.isInteger()) {
+            return add("DAY", op == Op.ADD ? right : Scalars.negate(right), left);
+        }
+        if (op == Op.SUBTRACT && first.kind() == SqlType.Kind.DATE && second.equals(first)) {
+            return difference("DAY", right, left);
+        }
+        SqlType type;
+        if (op == Op.SUBTRACT && isMoment(first) && isMoment(second)) {
+            type = SqlType.INTERVAL_MILLIS;
+        } else if (additive && isMoment(first) && Coercion.isInterval(second)) {
+            boolean gainsTime = first.kind() == SqlType.Kind.DATE && second.kind() == SqlType.Kind.INTERVAL_MILLIS;
+            type = gainsTime ? SqlType.TIMESTAMP : first;
+        } else if (Coercion.isInterval(first) && op != Op.MOD && (additive ? second.equals(first) : second.isNumeric())) {
+            type = first;
+        } else {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY,
+                    "Cannot apply '%s' to %s and %s. Cast one of them.".formatted(op.symbol(), first, second));
+        }
+        return new Expr.Function("$0 " + op.symbol() + " $1", List.of(left, right), type);
+    }
+
+    private static boolean isMoment(SqlType type) {
+        return Coercion.hasDate(type) || type.kind() == SqlType.Kind.TIME;
+    }
+
+    private static String span(String unit) {
+        if (PARTS.contains(unit)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY, unit + " is not a length of time. It can only be extracted.");
+        }
+        return unit;
+    }
+
+    /** A date, time or timestamp. A date that was only cast to a timestamp is taken as it was. */
+    private static Expr moment(Expr value, String unit) {
+        if (Coercion.isText(value.type())) {
+            return Scalars.cast(value, SqlType.TIMESTAMP);
+        }
+        if (!Coercion.hasDate(value.type()) && !(isMoment(value.type()) && WITHIN_A_DAY.contains(unit))) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY,
+                    "%s has no %s. Cast it to a DATE or TIMESTAMP.".formatted(value.type(), unit));
+        }
+        return Canonical.unwidened(value);
+    }
+}

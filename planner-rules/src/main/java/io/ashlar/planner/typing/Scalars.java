@@ -1,0 +1,151 @@
+package io.ashlar.planner.typing;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.eval.Evaluator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Builds typed expressions, casting operands as SQL does. */
+public final class Scalars {
+    /** A NULL that has no type yet. Like any text, it takes the type of what it stands against. */
+    public static final Expr.Literal NULL = new Expr.Literal(null, SqlType.VARCHAR);
+
+    private Scalars() {}
+
+    public static Expr.Literal integer(long value) {
+        return new Expr.Literal(value, SqlType.INTEGER);
+    }
+
+    public static Expr not(Expr condition) {
+        return Exprs.predicate(Op.NOT, condition);
+    }
+
+    /** AND or OR of one or more terms. */
+    public static Expr connect(Op op, List<Expr> terms) {
+        List<Expr> conditions = terms.stream().map(Scalars::condition).toList();
+        return conditions.size() == 1 ? conditions.get(0) : new Expr.Call(op, conditions, SqlType.BOOLEAN);
+    }
+
+    public static Expr compare(Op op, Expr left, Expr right) {
+        Expr first = against(left, right.type());
+        Expr second = against(right, left.type());
+        requireComparable(first.type(), second.type());
+        return Exprs.predicate(op, first, second);
+    }
+
+    public static Expr between(Expr value, Expr low, Expr high) {
+        return Exprs.and(List.of(compare(Op.GREATER_OR_EQUAL, value, low), compare(Op.LESS_OR_EQUAL, value, high)));
+    }
+
+    /** Constant candidates stay in one flat IN. A parameter stays bare, since it may be bound to a list. */
+    public static Expr in(Expr value, List<Expr> candidates) {
+        Expr tested = value;
+        if (Coercion.isText(value.type())) {
+            tested = against(value, commonType(candidates));
+        }
+        List<Expr> listed = new ArrayList<>(List.of(tested));
+        List<Expr> terms = new ArrayList<>();
+        for (Expr candidate : candidates) {
+            Expr item = candidate instanceof Expr.Parameter && candidate.type().kind() != SqlType.Kind.BOOLEAN
+                    ? candidate
+                    : Evaluator.fold(against(candidate, tested.type()));
+            if (item instanceof Expr.Literal || item instanceof Expr.Parameter) {
+                requireComparable(tested.type(), item.type());
+                listed.add(item);
+            } else {
+                terms.add(compare(Op.EQUAL, value, candidate));
+            }
+        }
+        if (listed.size() > 1) {
+            terms.add(0, new Expr.Call(Op.IN, listed, SqlType.BOOLEAN));
+        }
+        return connect(Op.OR, terms);
+    }
+
+    /** Arithmetic on numbers, dates, times and intervals. */
+    public static Expr arithmetic(Op op, Expr leftOperand, Expr rightOperand) {
+        Expr left = rightOperand.type().isNumeric() ? against(leftOperand, rightOperand.type()) : leftOperand;
+        Expr right = leftOperand.type().isNumeric() ? against(rightOperand, leftOperand.type()) : rightOperand;
+        if (left.type().isNumeric() && right.type().isNumeric()) {
+            return new Expr.Call(op, List.of(left, right), Coercion.arithmetic(op, left.type(), right.type()));
+        }
+        if (left.equals(NULL) || right.equals(NULL)) {
+            return new Expr.Literal(null, commonType(List.of(left, right)));
+        }
+        return Datetimes.arithmetic(op, left, right);
+    }
+
+    public static Expr negate(Expr value) {
+        return value.type().isNumeric()
+                ? new Expr.Call(Op.NEGATE, List.of(value), value.type())
+                : arithmetic(Op.MULTIPLY, value, integer(-1));
+    }
+
+    public static Expr coalesce(List<Expr> values) {
+        SqlType type = branchType(values);
+        List<Expr> args = values.stream().map(value -> cast(value, type)).toList();
+        return args.size() == 1 ? args.get(0) : new Expr.Call(Op.COALESCE, args, type);
+    }
+
+    public static Expr nullIf(Expr value, Expr other) {
+        return choose(List.of(compare(Op.EQUAL, value, other), NULL, value));
+    }
+
+    /** CASE, from pairs of condition and value, then the value otherwise. */
+    public static Expr choose(List<Expr> args) {
+        IntPredicate isValue = i -> i % 2 == 1 || i == args.size() - 1;
+        SqlType type = branchType(
+                IntStream.range(0, args.size()).filter(isValue).mapToObj(args::get).toList());
+        List<Expr> typed = IntStream.range(0, args.size())
+                .mapToObj(i -> isValue.test(i) ? cast(args.get(i), type) : condition(args.get(i)))
+                .toList();
+        return new Expr.Call(Op.CASE, typed, type);
+    }
+
+    public static Expr cast(Expr value, SqlType type) {
+        return isNull(value) ? new Expr.Literal(null, type) : Exprs.cast(value, type);
+    }
+
+    /** The type of a value that may be any of these. Text among them makes it text. */
+    public static SqlType branchType(List<Expr> values) {
+        boolean text = values.stream().anyMatch(value -> Coercion.isText(value.type()) && !isNull(value));
+        SqlType common = commonType(values);
+        return text && !Coercion.hasDate(common) ? SqlType.VARCHAR : common;
+    }
+
+    private static boolean isNull(Expr value) {
+        return value instanceof Expr.Literal literal && literal.value() == null;
+    }
+
+    private static SqlType commonType(List<Expr> values) {
+        return values.stream().map(Expr::type).reduce(SqlType.VARCHAR, Coercion::common);
+    }
+
+    private static Expr condition(Expr value) {
+        if (value.type().kind() != SqlType.Kind.BOOLEAN && !isNull(value)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY,
+                    "A condition must be a BOOLEAN, not %s. Compare it with something.".formatted(value.type()));
+        }
+        return cast(value, SqlType.BOOLEAN);
+    }
+
+    private static Expr against(Expr value, SqlType other) {
+        if (Coercion.isText(value.type())) {
+            return cast(value, Coercion.readingOfText(other));
+        }
+        return value.type().kind() == SqlType.Kind.BOOLEAN && other.isNumeric() ? cast(value, SqlType.INTEGER) : value;
+    }
+
+    private static void requireComparable(SqlType left, SqlType right) {
+        if (Coercion.common(left, right).kind() == SqlType.Kind.OBJECT) {
+            throw Unsupported.feature("Comparing arrays, rows or binary strings");
+        }
+    }
+}

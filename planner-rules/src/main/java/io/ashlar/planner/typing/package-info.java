@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.typing;
+
+import org.jspecify.annotations.NullMarked;
