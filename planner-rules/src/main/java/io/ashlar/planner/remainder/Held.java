@@ -20,8 +20,8 @@ final class Held implements AutoCloseable {
         this.context = context;
     }
 
-    /** Does some work with held rows, and releases them. */
-    static <T> T during(QueryContext context, Function<Held, T> work) {
+    /** Makes a batch from held rows, and releases them. */
+ static Batch during(QueryContext context, Function<Held, Batch> work) {
         try (Held held = new Held(context)) {
             return work.apply(held);
         }

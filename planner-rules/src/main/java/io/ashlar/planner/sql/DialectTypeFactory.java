@@ -25,14 +25,11 @@ final class DialectTypeFactory extends JavaTypeFactoryImpl {
         return StandardCharsets.UTF_8;
     }
 
-    @Override
-    public RelDataType createSqlType(SqlTypeName name) {
-        return super.createSqlType(name == SqlTypeName.CHAR ? SqlTypeName.VARCHAR : name);
-    }
+    
 
     @Override
     public RelDataType createSqlType(SqlTypeName name, int precision) {
-        return SqlTypeName.CHAR_TYPES.contains(name) ? createSqlType(name) : super.createSqlType(name, precision);
+        return SqlTypeName.CHAR_TYPES.contains(name) ? super.createSqlType(SqlTypeName.VARCHAR, RelDataType.PRECISION_NOT_SPECIFIED) : super.createSqlType(name, precision);
     }
 
     @Override
