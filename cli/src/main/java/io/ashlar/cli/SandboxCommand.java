@@ -58,7 +58,9 @@ final class SandboxCommand {
             Process process = new ProcessBuilder(
                             Path.of(System.getProperty("java.home"), "bin", "java")
                                     .toString(),
-                            "-Dashlar.home=" + Main.home(""),
+                            "-Xmx2g",
+                            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                             "-cp",
                             Files.readString(classPath).strip(),
                             "io.ashlar.sandbox.HBaseSandbox",
