@@ -9,6 +9,7 @@ import io.ashlar.planner.remainder.HashJoin;
 import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.remainder.RowAggregate;
 import io.ashlar.planner.remainder.RowCall;
+import io.ashlar.planner.sql.Calls;
 import io.ashlar.planner.typing.AggregateTypes;
 import io.ashlar.planner.typing.Scalars;
 import io.ashlar.planner.typing.Types;
@@ -24,6 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -93,7 +95,8 @@ final class GroupingSet {
                 yield new Expr.Literal(bits, SqlType.BIGINT);
             }
             case "$SUM0" -> Scalars.coalesce(List.of(stored(AggregateCall.Kind.SUM, args, call.isDistinct(), filter), Scalars.integer(0)));
-            case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
+            case "LITERAL_AGG" -> Calls.literal((RexLiteral) call.rexList.get(0));
+case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
             case "REGR_COUNT" -> stored(AggregateCall.Kind.COUNT, args, call.isDistinct(), filter);
             case "COUNTIF" -> stored(AggregateCall.Kind.COUNT, List.of(), false, Exprs.and(List.of(filter, args.get(0))));
             default -> {

@@ -39,7 +39,7 @@ public final class Operators implements SqlOperatorTable {
     static final Operators INSTANCE = new Operators();
 
     private static final List<SqlLibrary> LIBRARIES = List.of(
-            SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.ORACLE, SqlLibrary.BIG_QUERY, SqlLibrary.SPARK);
+            SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.ORACLE, SqlLibrary.BIG_QUERY, SqlLibrary.SPARK, SqlLibrary.MSSQL);
 
     /** XML can name files and classes; the others answer from the JVM's user, zone or locale. */
     private static final Pattern WITHHELD = Pattern.compile(

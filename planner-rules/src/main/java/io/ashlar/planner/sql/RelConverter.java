@@ -1,6 +1,7 @@
 package io.ashlar.planner.sql;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
@@ -55,8 +56,11 @@ public final class RelConverter {
                     .withPruneInputOfAggregate(false));
     private static final CalciteConnectionConfig ANY_CASE =
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
-    private static final Map<String, String> TYPE_SYNONYMS = Map.of(
-            "INT2", "SMALLINT", "INT4", "INTEGER", "INT8", "BIGINT", "FLOAT4", "REAL", "FLOAT8", "DOUBLE");
+    /** The types that the parser reads as plain names. */
+private static final Map<String, SqlType> NAMED_TYPES = ImmutableMap.<String, SqlType>builder()
+.put("BOOL", SqlType.BOOLEAN).put("INT2", SqlType.SMALLINT).put("INT4", SqlType.INTEGER).put("INT8", SqlType.BIGINT)
+.put("FLOAT4", SqlType.REAL).put("FLOAT8", SqlType.DOUBLE).put("TEXT", SqlType.VARCHAR).put("STRING", SqlType.VARCHAR)
+.put("DATE", SqlType.DATE).put("TIME", SqlType.TIME).put("TIMESTAMP", SqlType.TIMESTAMP).put("DATETIME", SqlType.TIMESTAMP).buildOrThrow();
 
     /** Calcite's own metadata handlers are compiled with Janino, and planning needs none of their answers. */
     private static final MetadataHandlerProvider NO_METADATA = new MetadataHandlerProvider() {
@@ -73,10 +77,10 @@ public final class RelConverter {
     public RelConverter(CalciteSchema root, String defaultSchema) {
         catalog = new CalciteCatalogReader(root, List.of(defaultSchema), types, ANY_CASE) {
             @Override
-            public RelDataType getNamedType(SqlIdentifier id) {
+            public @Nullable RelDataType getNamedType(SqlIdentifier id) {
                 String name = Ascii.toUpperCase(String.join(".", id.names));
-                return types.createTypeWithNullability(
-                        Types.toCalcite(SqlType.parse(TYPE_SYNONYMS.getOrDefault(name, name)), types), false);
+                SqlType type = NAMED_TYPES.get(name);
+return type == null ? null : types.createTypeWithNullability(Types.toCalcite(type, types), false);
             }
         };
         validator = new Validator(catalog, types, VALIDATION);

@@ -1,8 +1,10 @@
 package io.ashlar.planner.sql;
 
+import io.ashlar.planner.typing.Coercion;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.dialect.CalciteSqlDialect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
@@ -42,7 +45,12 @@ final class Templates {
                         .withQuoteAllIdentifiers(false)
                         .withAlwaysUseParentheses(false))
                 .getSql();
-        return new Expr.Function(template, templates.args, Types.of(call.getType()));
+        SqlType type = Types.of(call.getType());
+        if (call.getOperator().equals(SqlStdOperatorTable.ROUND) && type.kind() == SqlType.Kind.DECIMAL) {
+            // 9.99 rounds to 10.00.
+            type = Coercion.arithmetic(Op.ADD, type, type);
+        }
+        return new Expr.Function(template, templates.args, type);
     }
 
     /** Whether its type is one that only Calcite's functions understand, such as an array's. */

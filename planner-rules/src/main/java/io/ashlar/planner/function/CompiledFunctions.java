@@ -1,0 +1,74 @@
+package io.ashlar.planner.function;
+
+import io.ashlar.planner.sql.RelConverter;
+import io.ashlar.planner.sql.SqlErrors;
+import io.ashlar.planner.sql.Statement;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TimeZone;
+import java.util.function.Function;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.DataContexts;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.linq4j.function.Function1;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexExecutorImpl;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** Has Calcite compile a function's template. */
+final class CompiledFunctions {
+    private static final String TABLE = "arguments";
+
+    private CompiledFunctions() {}
+
+    static Function<Batch, Vector> compile(Signature call) {
+        Function1<DataContext, @Nullable Object @Nullable []> compiled =
+                SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> generate(call));
+        return batch -> {
+            @Nullable Object[] args = new Object[call.args().size()];
+            DataContext context = DataContexts.of(Map.of(
+                    "inputRecord", args,
+                    DataContext.Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC),
+                    DataContext.Variable.LOCALE.camelName, Locale.US,
+                    DataContext.Variable.TIME_FRAME_SET.camelName, org.apache.calcite.rel.type.TimeFrames.CORE));
+            VectorBuilder result = new VectorBuilder(call.type(), batch.size());
+            for (int row = 0; row < batch.size(); row++) {
+                for (int i = 0; i < args.length; i++) {
+                    args[i] = Boxes.toCalcite(batch.column(i).get(row), call.args().get(i));
+                }
+                result.add(Boxes.of(Objects.requireNonNull(compiled.apply(context))[0], call.type()));
+            }
+            return result.build();
+        };
+    }
+
+    private static Function1<DataContext, @Nullable Object @Nullable []> generate(Signature call) {
+        CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+        root.add(TABLE, new AbstractTable() {
+            @Override
+            public RelDataType getRowType(RelDataTypeFactory factory) {
+                RelDataTypeFactory.Builder row = factory.builder();
+                call.args().forEach(type -> row.add("a" + row.getFieldCount(), Types.toCalcite(type, factory)));
+                return row.add("unused", SqlTypeName.BOOLEAN).build();
+            }
+        });
+        SqlNode query = Statement.select(call.template().replaceAll("\\$(\\d+)", "a$1"), TABLE).node();
+        Project project = (Project) new RelConverter(root, TableName.DEFAULT_SCHEMA).convert(query).rel;
+        return RexExecutorImpl.getExecutable(project.getCluster().getRexBuilder(), project.getProjects(), project.getInput().getRowType())
+                .getFunction();
+    }
+}

@@ -1,0 +1,52 @@
+package io.ashlar.planner.function;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Functions of numbers. An exact result that does not fit its type is an error. */
+final class NumberFunctions {
+    private static final int MOST_PLACES = 400;
+
+    private NumberFunctions() {}
+
+    static Optional<Function<Batch, Vector>> find(Signature call) {
+        if (call.args().isEmpty() || !call.args().stream().allMatch(SqlType::isNumeric)) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(switch (call.words()) {
+            case "ABS" -> unary(call, Math::abs, BigDecimal::abs);
+            case "SIGN" -> unary(call, Math::signum, number -> BigDecimal.valueOf(number.signum()));
+            case "FLOOR" -> unary(call, Math::floor, number -> number.setScale(0, RoundingMode.FLOOR));
+            case "CEIL" -> unary(call, Math::ceil, number -> number.setScale(0, RoundingMode.CEILING));
+            case "ROUND" -> round(call, RoundingMode.HALF_UP);
+            case "TRUNCATE", "TRUNC" -> round(call, RoundingMode.DOWN);
+            case "POWER", "POW" ->
+                call.strict(args -> Boxes.of(Math.pow(((Number) args[0]).doubleValue(), ((Number) args[1]).doubleValue()), call.type()));
+            default -> null;
+        });
+    }
+
+    private static Function<Batch, Vector> unary(Signature call, DoubleUnaryOperator approximate, UnaryOperator<BigDecimal> exact) {
+        return call.strict(args -> Boxes.of(
+                args[0] instanceof Double number ? (Object) approximate.applyAsDouble(number) : exact.apply(Boxes.decimal(args[0])),
+                call.type()));
+    }
+
+    private static Function<Batch, Vector> round(Signature call, RoundingMode mode) {
+        return call.strict(args -> {
+            if (args[0] instanceof Double number && !Double.isFinite(number)) {
+                return number;
+            }
+            long places = args.length > 1 ? ((Number) args[1]).longValue() : 0;
+            int scale = (int) Math.max(-MOST_PLACES, Math.min(MOST_PLACES, places));
+            return Boxes.of(Boxes.decimal(args[0]).setScale(scale, mode), call.type());
+        });
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.function;
+
+import org.jspecify.annotations.NullMarked;
