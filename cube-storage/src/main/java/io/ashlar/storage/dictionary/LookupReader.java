@@ -71,7 +71,7 @@ public final class LookupReader {
             for (int row = 0, size = dictionary.ref().size(); row < own.length; row++) {
                 own[row] = own[row] == size ? -1 : own[row];
             }
-            codes.put(position(keyColumns.get(i)), own);
+            codes.merge(position(keyColumns.get(i)), own, LookupReader::whereEqual);
         }
         List<Integer> key = List.copyOf(codes.keySet());
         long[][] wanted = codes.values().toArray(long[][]::new);
@@ -97,6 +97,12 @@ public final class LookupReader {
 
     public Dictionary dictionary(String column) {
         return store.dictionary(columns.get(position(column)).dictionary());
+    }
+
+    /** For a key column that must equal two foreign keys. */
+    private static long[] whereEqual(long[] codes, long[] others) {
+        Arrays.setAll(codes, i -> codes[i] == others[i] ? codes[i] : -1);
+        return codes;
     }
 
     private long[] findSingle(List<Integer> key, long[] codes) {
