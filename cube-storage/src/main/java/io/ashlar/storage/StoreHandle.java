@@ -25,15 +25,13 @@ public final class StoreHandle implements AutoCloseable {
     private static final Pattern URL = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
     private static final Map<String, StoreHandle> OPEN = new HashMap<>();
 
-    private final String key;
     private final Store store;
     private final MemoryCache cache = new MemoryCache(Runtime.getRuntime().maxMemory() / 3);
     private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
     private final Map<String, QueryLog> queryLogs = new ConcurrentHashMap<>();
     private int users;
 
-    private StoreHandle(String key, Store store) {
-        this.key = key;
+    private StoreHandle(Store store) {
         this.store = store;
     }
 
@@ -50,8 +48,7 @@ public final class StoreHandle implements AutoCloseable {
         Matcher url = URL.matcher(location);
         if (!url.matches()) {
             // Opening a folder is cheap, and tells whether it is still there and what its real path is.
-            Store folder = open.apply(new LocalStoreProvider(), location);
-            return adopt(folder.location(), folder);
+            return adopt(open.apply(new LocalStoreProvider(), location));
         }
         synchronized (OPEN) {
             StoreHandle shared = OPEN.get(location);
@@ -61,13 +58,13 @@ public final class StoreHandle implements AutoCloseable {
             }
         }
         // Outside the lock: a store that does not answer must not hold up the others.
-        return adopt(location, open.apply(provider(url.group(1)), location));
+        return adopt(open.apply(provider(url.group(1)), location));
     }
 
-    private static StoreHandle adopt(String key, Store opened) {
+    private static StoreHandle adopt(Store opened) {
         StoreHandle shared;
         synchronized (OPEN) {
-            shared = OPEN.computeIfAbsent(key, unused -> new StoreHandle(key, opened));
+            shared = OPEN.computeIfAbsent(opened.location(), unused -> new StoreHandle(opened));
             shared.users++;
         }
         if (!shared.store.equals(opened)) {
@@ -128,7 +125,7 @@ public final class StoreHandle implements AutoCloseable {
             if (--users != 0) {
                 return;
             }
-            OPEN.remove(key);
+            OPEN.remove(store.location());
         }
         try (store) {
             queryLogs.values().forEach(QueryLog::flush);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -134,7 +135,8 @@ final class ValueSet implements Summary {
             return;
         }
         ByteBuffer bytes = ((ByteBuffer) state).slice().position(1);
-        int count = bytes.getInt();
+        // A request from elsewhere may pass off any stored bytes as a set, so the count must not size a table unchecked.
+        int count = Objects.checkIndex(bytes.getInt(), bytes.remaining() / Long.BYTES + 1);
         makeRoom(used + count);
         for (int i = 0; i < count; i++) {
             add(bytes.getLong());

@@ -33,7 +33,7 @@ import java.util.UUID;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.roaringbitmap.RoaringBitmap;
+import io.ashlar.storage.aggregate.Aggregation;
 
 /**
  * A part whose aggregates follow from arithmetic. Its columns are a sort key, a group, an amount and a bitmap.
@@ -83,10 +83,10 @@ record Facts(Part part, int blocks) {
     }
 
     private static ByteBuffer bitmap(int member) {
-        RoaringBitmap bitmap = RoaringBitmap.bitmapOf(member);
-        ByteBuffer bytes = ByteBuffer.allocate(bitmap.serializedSizeInBytes());
-        bitmap.serialize(bytes);
-        return bytes.flip();
+        Fold ids = new Fold(Measure.of(Measure.Kind.DISTINCT, new Expr.Input(0, SqlType.INTEGER)), Fold.Mode.IDS, null);
+        Aggregation one = new Aggregation(List.of(), List.of(ids), 1, QueryControl.unlimited());
+        one.add(Batch.of(Vector.ofLongs(SqlType.INTEGER, member)));
+        return (ByteBuffer) States.serialize(one.finish()).column(0).get(0);
     }
 
     /** By group: the count, the sum and, if asked for, the distinct members. */
