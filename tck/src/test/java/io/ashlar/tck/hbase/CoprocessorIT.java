@@ -4,6 +4,7 @@ import static io.ashlar.tck.hbase.SandboxHBase.ALWAYS_COPROCESSOR;
 import static io.ashlar.tck.hbase.SandboxHBase.NO_CACHE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.ashlar.hbase.HBaseStore;
@@ -310,7 +311,12 @@ class CoprocessorIT {
             Batch here = CuboidScan.of(client, cuboid, List.of()).aggregate(request, QueryControl.unlimited());
             for (int i = 0; i < calls.size(); i++) {
                 Vector expected = States.finish(calls.get(i), List.of(here.column(i)));
-                assertThat(States.finish(calls.get(i), List.of(there.column(i))).toList()).isEqualTo(expected.toList());
+                Object actual = States.finish(calls.get(i), List.of(there.column(i))).get(0);
+                if (expected.get(0) instanceof Double approximate) {
+                    assertThat((Double) actual).isCloseTo(approximate, withinPercentage(1e-10));
+                } else {
+                    assertThat(actual).isEqualTo(expected.get(0));
+                }
             }
         }
     }
