@@ -55,7 +55,9 @@ public final class Blobs {
             String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
             label.append(plain, 0, Math.min(plain.length(), READABLE_LETTERS)).append('_');
         }
-        return label + hash(String.join("\0", names).getBytes(StandardCharsets.UTF_8)).substring(0, LABEL_DIGITS);
+        return label
+                + hash(String.join("\0", names).getBytes(StandardCharsets.UTF_8))
+                        .substring(0, LABEL_DIGITS);
     }
 
     private static String hash(byte[] content) {

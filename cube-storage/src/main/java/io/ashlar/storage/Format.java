@@ -1,7 +1,7 @@
 package io.ashlar.storage;
 
-import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.AshlarException.Code;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;

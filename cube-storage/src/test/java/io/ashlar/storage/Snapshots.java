@@ -35,10 +35,17 @@ public final class Snapshots {
         List<StoredColumn> stored = new ArrayList<>();
         List<Vector> codes = new ArrayList<>();
         for (Vector column : columns) {
-            List<Object> values = column.toList().stream().filter(Objects::nonNull).distinct().sorted(Values::compare).toList();
-            DictionaryRef ref = DictionaryWriter.write(handle.store(), Vector.of(column.type(), values), Dimension.Encoding.AUTO);
+            List<Object> values = column.toList().stream()
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .sorted(Values::compare)
+                    .toList();
+            DictionaryRef ref =
+                    DictionaryWriter.write(handle.store(), Vector.of(column.type(), values), Dimension.Encoding.AUTO);
             stored.add(new StoredColumn.Coded(
-                    new Expr.Column(table, "c" + stored.size(), column.type()), ref, column.toList().contains(null)));
+                    new Expr.Column(table, "c" + stored.size(), column.type()),
+                    ref,
+                    column.toList().contains(null)));
             codes.add(handle.dictionary(ref).encode(column));
         }
         int rows = columns[0].size();
@@ -46,7 +53,16 @@ public final class Snapshots {
         Cuboid raw = new Cuboid(null, IntStream.range(0, columns.length).boxed().toList(), keyWidth, parts);
         return new Lookup(
                 new TableName("default", table),
-                new Segment(UUID.randomUUID().toString(), PartitionRange.ALL, rows, stored, raw, List.of(), Map.of(), "", Instant.now()),
+                new Segment(
+                        UUID.randomUUID().toString(),
+                        PartitionRange.ALL,
+                        rows,
+                        stored,
+                        raw,
+                        List.of(),
+                        Map.of(),
+                        "",
+                        Instant.now()),
                 Map.of());
     }
 
@@ -65,6 +81,10 @@ public final class Snapshots {
     }
 
     public static Vector integers(Integer... values) {
-        return Vector.of(SqlType.INTEGER, Stream.of(values).map(value -> value == null ? null : (Object) value.longValue()).toList());
+        return Vector.of(
+                SqlType.INTEGER,
+                Stream.of(values)
+                        .map(value -> value == null ? null : (Object) value.longValue())
+                        .toList());
     }
 }

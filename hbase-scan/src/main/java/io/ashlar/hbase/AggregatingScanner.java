@@ -144,7 +144,10 @@ final class AggregatingScanner implements RegionScanner {
     /** HBase keeps a cell's bytes in place until the call that read it has been answered. */
     private static ByteBuffer view(Cell cell) {
         return cell instanceof ByteBufferExtendedCell buffered
-                ? buffered.getValueByteBuffer().duplicate().clear().slice(buffered.getValuePosition(), cell.getValueLength())
+                ? buffered.getValueByteBuffer()
+                        .duplicate()
+                        .clear()
+                        .slice(buffered.getValuePosition(), cell.getValueLength())
                 : ByteBuffer.wrap(cell.getValueArray()).slice(cell.getValueOffset(), cell.getValueLength());
     }
 

@@ -56,7 +56,10 @@ final class BlockRows {
     }
 
     static byte[] qualifier(int column, int chunk) {
-        return ByteBuffer.allocate(2 * Integer.BYTES).putInt(column).putInt(chunk).array();
+        return ByteBuffer.allocate(2 * Integer.BYTES)
+                .putInt(column)
+                .putInt(chunk)
+                .array();
     }
 
     /** The block in a row's cells, not yet verified. {@code head} may give a view of the cell, or a copy. */

@@ -58,7 +58,8 @@ final class CatalogTable {
                 String namespace = name.getNamespaceAsString();
                 try {
                     if (!List.of(admin.listNamespaces()).contains(namespace)) {
-                        admin.createNamespace(NamespaceDescriptor.create(namespace).build());
+                        admin.createNamespace(
+                                NamespaceDescriptor.create(namespace).build());
                     }
                 } catch (NamespaceExistException e) {
                     // Another process was quicker.

@@ -5,8 +5,8 @@ import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.AshlarException.Code;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -141,10 +141,8 @@ final class Cluster implements AutoCloseable {
     }
 
     private AshlarException failure(Throwable failure) {
-        String reason = Throwables.getRootCause(failure).toString()
-                .lines()
-                .findFirst()
-                .orElse("");
+        String reason =
+                Throwables.getRootCause(failure).toString().lines().findFirst().orElse("");
         if (failure instanceof RetriesExhaustedException
                 || failure instanceof SocketException
                 || failure instanceof SocketTimeoutException) {

@@ -154,7 +154,7 @@ public final class HBaseStore implements Store {
                     List<Delete> deletes = Stream.of(rows)
                             .map(row -> new Delete(row.getRow()))
                             .collect(Collectors.toCollection(ArrayList::new));
- table.delete(deletes);
+                    table.delete(deletes);
                 }
             } catch (TableNotFoundException e) {
                 // The part was written and never loaded.
@@ -176,7 +176,8 @@ public final class HBaseStore implements Store {
             ScanRequest request,
             QueryControl control,
             Consumer<Batch> partials) {
-        Chosen chosen = Chosen.of(table(part.space()), part, index, blocks, ScanKernel.columns(request, index.keyWidth()));
+        Chosen chosen =
+                Chosen.of(table(part.space()), part, index, blocks, ScanKernel.columns(request, index.keyWidth()));
         if ((chosen.rows() < coprocessorRows && fetcher.isSmall(chosen))
                 || withoutCoprocessor.contains(part.space())
                 || !RequestLimits.allow(chosen)

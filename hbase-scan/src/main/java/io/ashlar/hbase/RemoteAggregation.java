@@ -35,7 +35,8 @@ final class RemoteAggregation {
     /** A scan of a region is split when each piece still has this many blocks. */
     private static final int BLOCKS_PER_PIECE = 64;
 
-    private static final int PIECES_PER_REGION = Math.min(4, Runtime.getRuntime().availableProcessors());
+    private static final int PIECES_PER_REGION =
+            Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final int MOST_AT_ONCE = 16;
     /** HBase cannot see how large replies are, so only their number bounds a response. */
     private static final int REPLIES_PER_CALL = 2;

@@ -54,6 +54,7 @@ record Reply(long[] blocks, ByteBuffer partial) {
         ByteBuffer value = ByteBuffer.allocate(Integer.BYTES + Long.BYTES * blocks.length + partial.remaining());
         value.putInt(blocks.length);
         Arrays.stream(blocks).forEach(value::putLong);
-        return new KeyValue(lastRow, BlockRows.HEADS, PARTIAL, value.put(partial).array());
+        return new KeyValue(
+                lastRow, BlockRows.HEADS, PARTIAL, value.put(partial).array());
     }
 }

@@ -20,7 +20,8 @@ final class RequestLimits {
     private RequestLimits() {}
 
     static boolean allow(ScanRequest request) {
-        long vectors = request.selection().inputs().size() + vectors(request.selection().filter());
+        long vectors = request.selection().inputs().size()
+                + vectors(request.selection().filter());
         for (GroupKey key : request.keys()) {
             vectors += vectors(key.expr());
         }
@@ -41,7 +42,10 @@ final class RequestLimits {
     private static long vectors(Expr expr) {
         if (expr instanceof Expr.Call call && call.op() == Op.IN) {
             // Literal candidates become one set.
-            return 1 + vectors(call.args().stream().filter(arg -> !(arg instanceof Expr.Literal)).toList());
+            return 1
+                    + vectors(call.args().stream()
+                            .filter(arg -> !(arg instanceof Expr.Literal))
+                            .toList());
         }
         return 1 + vectors(expr.args());
     }

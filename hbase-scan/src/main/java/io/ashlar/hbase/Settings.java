@@ -26,9 +26,12 @@ record Settings(Configuration conf) {
 
     /** HBase's own defaults keep a caller waiting for many minutes. */
     private static final ImmutableMap<String, String> DEFAULTS = ImmutableMap.of(
-            HConstants.HBASE_CLIENT_RETRIES_NUMBER, "7",
-            "zookeeper.recovery.retry", "2",
-            "hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily", "1000000");
+            HConstants.HBASE_CLIENT_RETRIES_NUMBER,
+            "7",
+            "zookeeper.recovery.retry",
+            "2",
+            "hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily",
+            "1000000");
 
     static Settings of(Address address) {
         Configuration conf = HBaseConfiguration.create();

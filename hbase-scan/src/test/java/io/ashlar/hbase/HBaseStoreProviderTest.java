@@ -23,7 +23,16 @@ class HBaseStoreProviderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hbase://zk", "hbase:///n", "hbase://zk:x/n", "hbase://zk,/n", "hbase://zk/a-b", "hbase://zk/hbase", "hbase://zk/n;secret"})
+    @ValueSource(
+            strings = {
+                "hbase://zk",
+                "hbase:///n",
+                "hbase://zk:x/n",
+                "hbase://zk,/n",
+                "hbase://zk/a-b",
+                "hbase://zk/hbase",
+                "hbase://zk/n;secret"
+            })
     void showsTheFormOfAnAddress(String url) {
         assertThatThrownBy(() -> Address.parse(url))
                 .hasMessageContaining("hbase://zk1,zk2:2181/namespace")
@@ -51,6 +60,7 @@ class HBaseStoreProviderTest {
     private static void assertUnreachable(String url, String reason) {
         assertThatThrownBy(() -> StoreHandle.open(url))
                 .hasMessageContainingAll(url, reason)
-                .isInstanceOfSatisfying(AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.UNREACHABLE));
+                .isInstanceOfSatisfying(
+                        AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.UNREACHABLE));
     }
 }

@@ -26,7 +26,8 @@ record Options(int port, Path dir, int regionServers, Map<String, String> settin
             String option = words.next();
             switch (option) {
                 case "--port" -> port = number(option, words, 0, 65_535);
-                case "--dir" -> dir = Path.of(value(option, words)).toAbsolutePath().normalize();
+                case "--dir" ->
+                    dir = Path.of(value(option, words)).toAbsolutePath().normalize();
                 case "--region-servers" -> regionServers = number(option, words, 1, MOST_REGION_SERVERS);
                 case "--no-coprocessors" -> settings.put("hbase.coprocessor.user.enabled", "false");
                 case "--set" -> {

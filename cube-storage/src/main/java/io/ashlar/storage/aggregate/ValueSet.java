@@ -135,7 +135,8 @@ final class ValueSet implements Summary {
             return;
         }
         ByteBuffer bytes = ((ByteBuffer) state).slice().position(1);
-        // A request from elsewhere may pass off any stored bytes as a set, so the count must not size a table unchecked.
+        // A request from elsewhere may pass off any stored bytes as a set, so the count must not size a table
+        // unchecked.
         int count = Objects.checkIndex(bytes.getInt(), bytes.remaining() / Long.BYTES + 1);
         makeRoom(used + count);
         for (int i = 0; i < count; i++) {

@@ -1,6 +1,5 @@
 package io.ashlar.storage.block;
 
-import java.util.function.IntUnaryOperator;
 import static io.ashlar.storage.block.Bytes.byteAt;
 import static io.ashlar.storage.block.Bytes.intAt;
 
@@ -11,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -75,8 +75,8 @@ public final class PartWriter implements AutoCloseable {
     }
 
     private void writeBlock() {
-        Batch batch = Batch.concat(
-                pending.get(0).columns().stream().map(Vector::type).toList(), pending);
+        Batch batch =
+                Batch.concat(pending.get(0).columns().stream().map(Vector::type).toList(), pending);
         EncodedBlock block = BlockEncoder.encode(batch, Effort.SMALLEST);
         int[] lastKey = new int[keyWidth];
         Arrays.setAll(lastKey, column -> (int) batch.column(column).longs()[batch.size() - 1]);

@@ -35,7 +35,8 @@ public final class Lease implements AutoCloseable {
 
     /** If a blob is a lease that still holds, the moment since which it protects everything. */
     static Optional<Instant> protectsSince(Store.Listed blob, Instant now) {
-        if (!blob.name().startsWith(PREFIX) || Instant.ofEpochMilli(blob.written()).plus(LIFE).isBefore(now)) {
+        if (!blob.name().startsWith(PREFIX)
+                || Instant.ofEpochMilli(blob.written()).plus(LIFE).isBefore(now)) {
             return Optional.empty();
         }
         long began = Long.parseLong(blob.name(), PREFIX.length(), blob.name().indexOf('-', PREFIX.length()), 10);

@@ -1,7 +1,7 @@
 package io.ashlar.storage.catalog;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Store;
@@ -52,7 +52,9 @@ final class Manifests {
     Root write(Root base, Project project, String commit) {
         return base.next(
                 project.models().stream().map(this::write).toList(),
-                project.lookups().stream().map(lookup -> write("lookup", lookup)).toList(),
+                project.lookups().stream()
+                        .map(lookup -> write("lookup", lookup))
+                        .toList(),
                 commit);
     }
 
@@ -85,7 +87,7 @@ final class Manifests {
                 model.pending() == null ? null : (ModelVersion) read(model.pending()),
                 model.segments().stream().map(name -> (Segment) read(name)).toList(),
                 ledger.distinctDictionaries(),
- ledger.history());
+                ledger.history());
     }
 
     private Object read(String name) {
@@ -95,11 +97,14 @@ final class Manifests {
 
     private Root.Model write(ModelState model) {
         Ledger ledger = new Ledger(model.distinctDictionaries(), model.history());
-        Object same = committed.keySet().stream().filter(ledger::equals).findFirst().orElse(ledger);
+        Object same =
+                committed.keySet().stream().filter(ledger::equals).findFirst().orElse(ledger);
         return new Root.Model(
                 write("model", model.live()),
                 model.pending() == null ? null : write("model", model.pending()),
-                model.segments().stream().map(segment -> write("segment", segment)).toList(),
+                model.segments().stream()
+                        .map(segment -> write("segment", segment))
+                        .toList(),
                 write("ledger", same));
     }
 

@@ -47,7 +47,8 @@ public final class QueryLog {
                 byte[] stored = file.read();
                 saved = file.replace(stored, new Stored(merge(stored, counts)));
             }
-            counts.forEach((key, count) -> unsaved.computeIfPresent(key, (same, now) -> now > count ? now - count : null));
+            counts.forEach(
+                    (key, count) -> unsaved.computeIfPresent(key, (same, now) -> now > count ? now - count : null));
         } catch (AshlarException e) {
             // The log is only advice, and must not fail the reader who closes a connection.
         }
@@ -56,7 +57,8 @@ public final class QueryLog {
     /** Each distinct demand that any process has logged, with its count as weight. */
     public synchronized List<Demand> demands(String model, String cube) {
         return merge(file.read(), unsaved).stream()
-                .filter(entry -> entry.model().equalsIgnoreCase(model) && entry.cube().equalsIgnoreCase(cube))
+                .filter(entry ->
+                        entry.model().equalsIgnoreCase(model) && entry.cube().equalsIgnoreCase(cube))
                 .map(Entry::demand)
                 .toList();
     }

@@ -1,12 +1,12 @@
 package io.ashlar.storage.catalog;
 
-import java.util.HexFormat;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

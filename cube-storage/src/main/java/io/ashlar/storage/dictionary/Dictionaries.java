@@ -46,14 +46,16 @@ public final class Dictionaries {
         VectorBuilder values = new VectorBuilder(ref.type(), ref.size() + 1);
         for (Page page : pages) {
             int[] all = IntStream.range(0, page.size()).toArray();
-            values.addAll(OpenPage.read(store, page.blob(), ref.type(), page.size()).take(all, all.length));
+            values.addAll(
+                    OpenPage.read(store, page.blob(), ref.type(), page.size()).take(all, all.length));
         }
         return new DecodedDictionary(ref, values.add(null).build());
     }
 
     private static List<Page> pages(Store store, DictionaryRef ref) {
         if (ref.id().startsWith(DictionaryWriter.DIRECTORY + "-")) {
-            return Blobs.getJson(store, ref.id(), DictionaryWriter.Directory.class).pages();
+            return Blobs.getJson(store, ref.id(), DictionaryWriter.Directory.class)
+                    .pages();
         }
         return ref.size() == 0 ? List.of() : List.of(new Page(ref.id(), ref.size(), ""));
     }

@@ -67,7 +67,9 @@ public final class LookupReader {
         SortedMap<Integer, long[]> codes = new TreeMap<>();
         for (int i = 0; i < keys.size(); i++) {
             Dictionary dictionary = dictionary(keyColumns.get(i));
-            long[] own = dictionary.encode(JoinKeys.as(keys.get(i), dictionary.ref().type())).longs();
+            long[] own = dictionary
+                    .encode(JoinKeys.as(keys.get(i), dictionary.ref().type()))
+                    .longs();
             for (int row = 0, size = dictionary.ref().size(); row < own.length; row++) {
                 own[row] = own[row] == size ? -1 : own[row];
             }
@@ -75,7 +77,8 @@ public final class LookupReader {
         }
         List<Integer> key = List.copyOf(codes.keySet());
         long[][] wanted = codes.values().toArray(long[][]::new);
-        return Vector.ofLongs(SqlType.INTEGER, key.size() == 1 ? findSingle(key, wanted[0]) : findComposite(key, wanted));
+        return Vector.ofLongs(
+                SqlType.INTEGER, key.size() == 1 ? findSingle(key, wanted[0]) : findComposite(key, wanted));
     }
 
     /** For each code of a foreign key's dictionary, NULL's included, the row that it finds. Cached and shared. */
@@ -84,7 +87,12 @@ public final class LookupReader {
             int[] rows = new int[foreignKey.ref().size() + 1];
             for (int from = 0, to; from < rows.length; from = to) {
                 to = from + Math.min(CODES_AT_ONCE, rows.length - from);
-                copy(find(List.of(keyColumn), List.of(foreignKey.values(from, to))).longs(), to - from, rows, from);
+                copy(
+                        find(List.of(keyColumn), List.of(foreignKey.values(from, to)))
+                                .longs(),
+                        to - from,
+                        rows,
+                        from);
             }
             return rows;
         });
@@ -255,8 +263,10 @@ public final class LookupReader {
         for (int position : key) {
             StoredColumn.Coded column = columns.get(position);
             int code = codesByRow(position)[row];
-            Object value = store.dictionary(column.dictionary()).values(code, code + 1).get(0);
-            equalities.add(column.expr() + " = " + new Expr.Literal(value, column.expr().type()));
+            Object value =
+                    store.dictionary(column.dictionary()).values(code, code + 1).get(0);
+            equalities.add(column.expr() + " = "
+                    + new Expr.Literal(value, column.expr().type()));
         }
         return new AshlarException(
                 AshlarException.Code.BAD_SOURCE,

@@ -46,7 +46,9 @@ sealed interface OpenPage {
 
     default int find(Object value) {
         return SortedValues.search(
-                size(), row -> Values.compare(Objects.requireNonNull(take(new int[] {row}, 1).get(0)), value));
+                size(),
+                row -> Values.compare(
+                        Objects.requireNonNull(take(new int[] {row}, 1).get(0)), value));
     }
 
     record Stored(Block block, PageLayout layout, SqlType type, int size, long heapBytes) implements OpenPage {

@@ -1,7 +1,6 @@
 package io.ashlar.storage.dictionary;
 
 import com.google.common.primitives.Longs;
-import java.util.IntSummaryStatistics;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Dimension;
 import io.ashlar.storage.block.Block;
@@ -9,6 +8,7 @@ import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -39,7 +39,8 @@ enum PageLayout {
             case AUTO, DICT -> VALUES;
             case INT -> text(values).allMatch(PageLayout::spellsInteger) ? INTEGERS : VALUES;
             case FIXED_LENGTH -> {
-                IntSummaryStatistics lengths = text(values).mapToInt(String::length).summaryStatistics();
+                IntSummaryStatistics lengths =
+                        text(values).mapToInt(String::length).summaryStatistics();
                 yield lengths.getMax() <= WORST_GROWTH * (lengths.getAverage() + 1) ? PADDED : VALUES;
             }
         };
@@ -55,9 +56,10 @@ enum PageLayout {
             case INTEGERS ->
                 Vector.ofLongs(
                         SqlType.BIGINT, text(values).mapToLong(Long::parseLong).toArray());
-            case PADDED -> pad(text(values)
-                    .map(value -> value.getBytes(StandardCharsets.UTF_8))
-                    .toList());
+            case PADDED ->
+                pad(text(values)
+                        .map(value -> value.getBytes(StandardCharsets.UTF_8))
+                        .toList());
         };
     }
 

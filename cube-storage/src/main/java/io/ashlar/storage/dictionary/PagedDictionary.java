@@ -120,9 +120,13 @@ final class PagedDictionary extends SortedValues {
     }
 
     private OpenPage open(int page) {
-        PageKey key = new PageKey(pages.get(page).blob(), ref().type(), pages.get(page).size());
+        PageKey key = new PageKey(
+                pages.get(page).blob(), ref().type(), pages.get(page).size());
         return cache.get(
-                key, OpenPage.class, () -> OpenPage.read(store, key.blob(), key.type(), key.size()), OpenPage::heapBytes);
+                key,
+                OpenPage.class,
+                () -> OpenPage.read(store, key.blob(), key.type(), key.size()),
+                OpenPage::heapBytes);
     }
 
     private static int floor(int searchResult) {

@@ -14,7 +14,8 @@ record Progression(long first, long step) {
         }
         int by = name.indexOf(BY);
         return Optional.of(new Progression(
-                Long.parseLong(name, PREFIX.length(), by, 10), Long.parseLong(name, by + BY.length(), name.length(), 10)));
+                Long.parseLong(name, PREFIX.length(), by, 10),
+                Long.parseLong(name, by + BY.length(), name.length(), 10)));
     }
 
     /** The progression that ascending values form, if they do. */

@@ -1,11 +1,11 @@
 package io.ashlar.storage.dictionary;
 
-import java.util.stream.LongStream;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.catalog.DictionaryRef;
 import io.ashlar.storage.vector.Vector;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What all forms of a dictionary share. */

@@ -76,7 +76,8 @@ final class LocalStore implements Store {
 
     @Override
     public boolean replaceRoot(String name, byte @Nullable [] expected, byte[] replacement) {
-        return publish(replacement, rootFile(name), () -> Arrays.equals(root(name).orElse(null), expected));
+        return publish(
+                replacement, rootFile(name), () -> Arrays.equals(root(name).orElse(null), expected));
     }
 
     @Override
@@ -107,7 +108,8 @@ final class LocalStore implements Store {
         Path file = blobFile(blob.name());
         Disk.locked(
                 lockFile,
-                () -> listed(blob.name()).equals(Optional.of(blob)) && Disk.call(file, () -> Files.deleteIfExists(file)));
+                () -> listed(blob.name()).equals(Optional.of(blob))
+                        && Disk.call(file, () -> Files.deleteIfExists(file)));
     }
 
     @Override
@@ -156,7 +158,8 @@ final class LocalStore implements Store {
         Path spaceFolder = within(folder.resolve(PARTS), space);
         Disk.locked(
                 lockFile,
-                () -> Disk.list(spaceFolder).isEmpty() && Disk.call(spaceFolder, () -> Files.deleteIfExists(spaceFolder)));
+                () -> Disk.list(spaceFolder).isEmpty()
+                        && Disk.call(spaceFolder, () -> Files.deleteIfExists(spaceFolder)));
     }
 
     @Override
@@ -208,7 +211,8 @@ final class LocalStore implements Store {
         Path file = blobFile(name);
         return Disk.call(file, () -> {
             try {
-                return Optional.of(new Listed(name, Files.getLastModifiedTime(file).toMillis()));
+                return Optional.of(
+                        new Listed(name, Files.getLastModifiedTime(file).toMillis()));
             } catch (NoSuchFileException e) {
                 return Optional.empty();
             }
@@ -236,7 +240,8 @@ final class LocalStore implements Store {
     private static Path within(Path parent, String name) {
         if (!NAME.matcher(name).matches()) {
             throw new AshlarException(
-                    AshlarException.Code.BAD_ARGUMENT, "'%s' cannot be the name of a file in %s.".formatted(name, parent));
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "'%s' cannot be the name of a file in %s.".formatted(name, parent));
         }
         return parent.resolve(name);
     }

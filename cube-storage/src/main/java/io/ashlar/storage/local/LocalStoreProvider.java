@@ -1,12 +1,11 @@
 package io.ashlar.storage.local;
 
-import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.StoreProvider;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -34,7 +34,9 @@ class BlockTest {
         for (int width = 0; width <= Long.SIZE; width++) {
             int bits = width;
             long base = random.nextLong();
-            long[] few = random.longs(20).map(value -> bits == 0 ? 0 : value >>> -bits).toArray();
+            long[] few = random.longs(20)
+                    .map(value -> bits == 0 ? 0 : value >>> -bits)
+                    .toArray();
             int run = 1 + random.nextInt(150);
             List<IntToLongFunction> shapes = List.of(
                     row -> bits == 0 ? base : base + (random.nextLong() >>> -bits),
@@ -53,7 +55,8 @@ class BlockTest {
     }
 
     private void checkLongs(long[] values, Effort effort) {
-        byte[] bytes = BlockEncoder.encode(Batch.of(Vector.ofLongs(SqlType.BIGINT, values)), effort).toArray();
+        byte[] bytes = BlockEncoder.encode(Batch.of(Vector.ofLongs(SqlType.BIGINT, values)), effort)
+                .toArray();
         ByteBuffer buffer = random.nextBoolean()
                 ? ByteBuffer.wrap(bytes)
                 : ByteBuffer.allocateDirect(bytes.length + 3).put(3, bytes).slice(3, bytes.length);
@@ -73,7 +76,9 @@ class BlockTest {
         block.readLongs(0, rows, rows.length, gathered);
         assertThat(gathered)
                 .isEqualTo(Arrays.stream(rows).mapToLong(row -> values[row]).toArray())
-                .isEqualTo(Arrays.stream(rows).mapToLong(row -> block.longAt(0, row)).toArray());
+                .isEqualTo(Arrays.stream(rows)
+                        .mapToLong(row -> block.longAt(0, row))
+                        .toArray());
     }
 
     @Test
@@ -82,14 +87,16 @@ class BlockTest {
         assertThat(bitsPerRow(row -> 1_000_000 + 3L * row)).isLessThan(0.2);
         assertThat(bitsPerRow(row -> 1_000_000 + random.nextInt(32))).isLessThan(5.2);
         assertThat(bitsPerRow(row -> 60_000L * random.nextInt(1024))).isLessThan(10.2);
-        assertThat(bitsPerRow(row -> (long) (row / 100) * (row / 100) * 1001 + row / 100 % 2)).isLessThan(2);
+        assertThat(bitsPerRow(row -> (long) (row / 100) * (row / 100) * 1001 + row / 100 % 2))
+                .isLessThan(2);
         assertThat(bitsPerRow(row -> Vector.encode(random.nextInt(11) / 100.0))).isLessThan(4.5);
     }
 
     private static double bitsPerRow(IntToLongFunction value) {
         long[] values = IntStream.range(0, Block.MAX_ROWS).mapToLong(value).toArray();
         return 8.0
-                * BlockEncoder.encode(Batch.of(Vector.ofLongs(SqlType.BIGINT, values)), Effort.SMALLEST).length()
+                * BlockEncoder.encode(Batch.of(Vector.ofLongs(SqlType.BIGINT, values)), Effort.SMALLEST)
+                        .length()
                 / values.length;
     }
 
@@ -103,7 +110,9 @@ class BlockTest {
             for (int column = 0; column < batch.columns().size(); column++) {
                 Vector expected = batch.column(column);
                 assertThat(decoded.column(column).toList()).isEqualTo(expected.toList());
-                assertThat(Block.of(ByteBuffer.wrap(bytes)).read(column, expected.type(), some, some.length).toList())
+                assertThat(Block.of(ByteBuffer.wrap(bytes))
+                                .read(column, expected.type(), some, some.length)
+                                .toList())
                         .isEqualTo(expected.take(some, some.length).toList());
             }
         }
@@ -111,7 +120,8 @@ class BlockTest {
 
     @Test
     void boundsLeaveNullsAside() {
-        Vector values = Vector.ofLongs(SqlType.BIGINT, new long[] {-99, 5, 99, 7}, new boolean[] {true, false, true, false}, 4);
+        Vector values =
+                Vector.ofLongs(SqlType.BIGINT, new long[] {-99, 5, 99, 7}, new boolean[] {true, false, true, false}, 4);
         Block block = Block.of(ByteBuffer.wrap(BlockCodec.encode(Batch.of(values))));
         assertThat(List.of(block.min(0), block.max(0))).containsExactly(5L, 7L);
         assertThat(block.isPlainLongs(0)).isFalse();
@@ -119,7 +129,8 @@ class BlockTest {
 
     @Test
     void keepsTheRowCountOfABatchWithNoColumns() {
-        assertThat(BlockCodec.decode(ByteBuffer.wrap(BlockCodec.encode(new Batch(9, List.of()))), List.of()).size())
+        assertThat(BlockCodec.decode(ByteBuffer.wrap(BlockCodec.encode(new Batch(9, List.of()))), List.of())
+                        .size())
                 .isEqualTo(9);
     }
 
@@ -133,14 +144,16 @@ class BlockTest {
             for (byte[] damaged : List.of(changed, Arrays.copyOf(bytes, at))) {
                 assertThatThrownBy(() -> BlockCodec.decode(ByteBuffer.wrap(damaged), types(batch)))
                         .isInstanceOfSatisfying(
-                                AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.DAMAGED));
+                                AshlarException.class,
+                                e -> assertThat(e.code()).isEqualTo(AshlarException.Code.DAMAGED));
             }
         }
     }
 
     @Test
     void refusesANewerFormatByName() {
-        ByteBuffer bytes = ByteBuffer.wrap(BlockCodec.encode(new Batch(1, List.of()))).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer bytes =
+                ByteBuffer.wrap(BlockCodec.encode(new Batch(1, List.of()))).order(ByteOrder.LITTLE_ENDIAN);
         bytes.putInt(Block.VERSION, 2).putInt(0, Format.checksum(bytes.slice(4, bytes.limit() - 4)));
         assertThatThrownBy(() -> BlockCodec.decode(bytes, List.of())).hasMessageContaining("storage format 2");
     }
@@ -151,15 +164,27 @@ class BlockTest {
                 column(SqlType.DOUBLE, rows, random::nextGaussian),
                 column(SqlType.DATE, rows, () -> null),
                 column(SqlType.VARCHAR, rows, () -> null),
-                column(SqlType.VARCHAR, rows, () -> List.of("", "a", "é\uD83D\uDE00", "\0").get(random.nextInt(4))),
+                column(
+                        SqlType.VARCHAR,
+                        rows,
+                        () -> List.of("", "a", "é\uD83D\uDE00", "\0").get(random.nextInt(4))),
                 column(SqlType.VARCHAR, rows, () -> "text " + random.nextInt()),
                 column(WIDE, rows, () -> BigDecimal.valueOf(random.nextInt(), 2)),
                 column(WIDE, rows, () -> new BigDecimal(new BigInteger(120, random).negate(), 2)),
-                column(SqlType.OBJECT, rows, () -> ByteBuffer.wrap(BigInteger.valueOf(random.nextLong()).toByteArray()).position(1)));
+                column(
+                        SqlType.OBJECT,
+                        rows,
+                        () -> ByteBuffer.wrap(
+                                        BigInteger.valueOf(random.nextLong()).toByteArray())
+                                .position(1)));
     }
 
     private Vector column(SqlType type, int rows, Supplier<Object> value) {
-        return Vector.of(type, Stream.generate(() -> random.nextInt(5) == 0 ? null : value.get()).limit(rows).toList());
+        return Vector.of(
+                type,
+                Stream.generate(() -> random.nextInt(5) == 0 ? null : value.get())
+                        .limit(rows)
+                        .toList());
     }
 
     private static List<SqlType> types(Batch batch) {

@@ -62,14 +62,18 @@ class CatalogTest {
     }
 
     private static UnaryOperator<Project> adding(Lookup lookup) {
-        return project -> holding(Stream.concat(project.lookups().stream(), Stream.of(lookup)).toArray(Lookup[]::new)).apply(project);
+        return project -> holding(Stream.concat(project.lookups().stream(), Stream.of(lookup))
+                        .toArray(Lookup[]::new))
+                .apply(project);
     }
 
     /** Reads a snapshot with nothing cached. */
     private List<Object> stored(Lookup lookup) {
         Store store = new LocalStoreProvider().open(folder.toString());
         Part part = lookup.rows().raw().parts().get(0);
-        int rows = store.read(part, BlockIndex.read(store, part), new int[1], new BitSet()).next().rows();
+        int rows = store.read(part, BlockIndex.read(store, part), new int[1], new BitSet())
+                .next()
+                .rows();
         DictionaryRef ref = ((StoredColumn.Coded) lookup.rows().columns().get(0)).dictionary();
         return Dictionaries.open(store, new MemoryCache(1), ref).values(0, rows).toList();
     }
@@ -168,7 +172,8 @@ class CatalogTest {
     @Test
     void damageToAnyFileIsReportedByName() throws IOException {
         catalog.commit(holding(table("a", "x", "y")));
-        Runnable readAll = () -> stored(new Catalog(handle.store(), "default").current().lookups().get(0));
+        Runnable readAll = () -> stored(
+                new Catalog(handle.store(), "default").current().lookups().get(0));
         List<Path> needed = files().stream()
                 .filter(file -> file.toString().matches(".*(roots|parts|blobs.(lookup|index|values)).*"))
                 .toList();
@@ -185,7 +190,8 @@ class CatalogTest {
                 assertThatThrownBy(readAll::run)
                         .hasMessageContaining(file.getFileName().toString())
                         .isInstanceOfSatisfying(
-                                AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.DAMAGED));
+                                AshlarException.class,
+                                e -> assertThat(e.code()).isEqualTo(AshlarException.Code.DAMAGED));
             }
             Files.write(file, whole);
         }
@@ -231,6 +237,7 @@ class CatalogTest {
             log.flush();
             log.flush();
         }
-        assertThat(handle.queryLog("default").demands("m", "c")).containsExactly(new Demand(city, List.of(), List.of(), 4));
+        assertThat(handle.queryLog("default").demands("m", "c"))
+                .containsExactly(new Demand(city, List.of(), List.of(), 4));
     }
 }

@@ -19,7 +19,9 @@ class RacingProcessesIT {
         try (StoreHandle handle = StoreHandle.openOrCreate(args[0])) {
             for (int swaps = 0; swaps < SWAPS; ) {
                 byte[] seen = handle.store().root("counter").orElse(null);
-                swaps += handle.store().replaceRoot("counter", seen, new byte[seen == null ? 1 : seen.length + 1]) ? 1 : 0;
+                swaps += handle.store().replaceRoot("counter", seen, new byte[seen == null ? 1 : seen.length + 1])
+                        ? 1
+                        : 0;
             }
             handle.catalog("default").commit(project -> new Project("default", 0, List.of(), List.of()));
         }

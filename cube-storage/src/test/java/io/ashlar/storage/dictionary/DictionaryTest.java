@@ -59,26 +59,41 @@ class DictionaryTest {
             check(encoding, SqlType.BOOLEAN, size, random::nextBoolean);
             check(encoding, WIDE, size, () -> new BigDecimal(new BigInteger(random.nextInt(120), random), 3));
             check(encoding, SqlType.VARCHAR, size, () -> Long.toString(random.nextInt(100_000) - 50));
-            check(encoding, SqlType.VARCHAR, size, () -> List.of("", "0", "\uFF5A", "\uD83D\uDE00", "+").get(random.nextInt(5))
-                    + Integer.toString(random.nextInt(100_000)).substring(1)
-                    + " ".repeat(random.nextInt(2)));
+            check(
+                    encoding,
+                    SqlType.VARCHAR,
+                    size,
+                    () -> List.of("", "0", "\uFF5A", "\uD83D\uDE00", "+").get(random.nextInt(5))
+                            + Integer.toString(random.nextInt(100_000)).substring(1)
+                            + " ".repeat(random.nextInt(2)));
         }
-        check(encoding, SqlType.BIGINT, 50, () -> List.of(Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE).get(random.nextInt(4)));
+        check(
+                encoding,
+                SqlType.BIGINT,
+                50,
+                () -> List.of(Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE).get(random.nextInt(4)));
     }
 
     private void check(Encoding encoding, SqlType type, int draws, Supplier<Object> value) {
-        List<Object> sorted = Stream.generate(value).limit(draws).distinct().sorted(Values::compare).toList();
+        List<Object> sorted = Stream.generate(value)
+                .limit(draws)
+                .distinct()
+                .sorted(Values::compare)
+                .toList();
         DictionaryRef ref = DictionaryWriter.write(store, Vector.of(type, sorted), encoding);
         List<Object> withNull = new ArrayList<>(sorted);
         withNull.add(null);
         int[] codes = random.ints(200, 0, withNull.size()).toArray();
         List<Object> present = Arrays.stream(codes).mapToObj(withNull::get).toList();
-        List<Object> probes = Stream.concat(present.stream(), Stream.generate(value).limit(100)).toList();
+        List<Object> probes = Stream.concat(
+                        present.stream(), Stream.generate(value).limit(100))
+                .toList();
         // The first cache holds any of these whole, and the second hardly a page.
         for (MemoryCache cache : List.of(new MemoryCache(1 << 30), new MemoryCache(400_000))) {
             Dictionary dictionary = Dictionaries.open(store, cache, ref);
             assertThat(dictionary.values(0, withNull.size()).toList()).isEqualTo(withNull);
-            Vector decoded = dictionary.decode(Vector.ofLongs(SqlType.INTEGER, Arrays.stream(codes).asLongStream().toArray()));
+            Vector decoded = dictionary.decode(Vector.ofLongs(
+                    SqlType.INTEGER, Arrays.stream(codes).asLongStream().toArray()));
             assertThat(decoded.toList()).isEqualTo(present);
             assertThat(decoded.isLongs() || decoded.hasRanks()).isTrue();
             Vector encoded = dictionary.encode(Vector.of(type, probes));
@@ -95,8 +110,12 @@ class DictionaryTest {
 
     @Test
     void denseIntegersNeedNoPagesEvenWhenWrittenInRanges() {
-        List<DictionaryWriter.Page> pages = Stream.of(LongStream.range(5, 1000), LongStream.of(1000), LongStream.range(1001, 50_000))
-                .flatMap(range -> DictionaryWriter.writePages(store, Vector.ofLongs(SqlType.BIGINT, range.toArray()), Encoding.AUTO).stream())
+        List<DictionaryWriter.Page> pages = Stream.of(
+                        LongStream.range(5, 1000), LongStream.of(1000), LongStream.range(1001, 50_000))
+                .flatMap(range ->
+                        DictionaryWriter.writePages(
+                                store, Vector.ofLongs(SqlType.BIGINT, range.toArray()), Encoding.AUTO)
+                                .stream())
                 .toList();
         Dictionary dictionary = handle.dictionary(DictionaryWriter.join(store, SqlType.BIGINT, pages));
         assertThat(store.blobs()).isEmpty();
@@ -105,8 +124,11 @@ class DictionaryTest {
 
     @Test
     void joinsRangesWithGapsBetweenThem() {
-        List<DictionaryWriter.Page> pages = Stream.of(new long[] {1, 2, 3}, new long[] {4, 6, 8}, new long[] {20, 21, 25})
-                .flatMap(range -> DictionaryWriter.writePages(store, Vector.ofLongs(SqlType.BIGINT, range), Encoding.AUTO).stream())
+        List<DictionaryWriter.Page> pages = Stream.of(
+                        new long[] {1, 2, 3}, new long[] {4, 6, 8}, new long[] {20, 21, 25})
+                .flatMap(range ->
+                        DictionaryWriter.writePages(store, Vector.ofLongs(SqlType.BIGINT, range), Encoding.AUTO)
+                                .stream())
                 .toList();
         DictionaryRef ref = DictionaryWriter.join(store, SqlType.BIGINT, pages);
         for (int capacity : new int[] {1 << 20, 1}) {
@@ -118,7 +140,12 @@ class DictionaryTest {
 
     @Test
     void encodingsChangeTheLayout() {
-        Vector ids = Vector.of(SqlType.VARCHAR, IntStream.range(9_000, 14_000).mapToObj(Integer::toString).sorted().toList());
+        Vector ids = Vector.of(
+                SqlType.VARCHAR,
+                IntStream.range(9_000, 14_000)
+                        .mapToObj(Integer::toString)
+                        .sorted()
+                        .toList());
         long text = 4 * 1000 + 5 * 4000;
         assertThat(storedBytes(ids, Encoding.DICT)).isGreaterThan(text + 5000);
         assertThat(storedBytes(ids, Encoding.FIXED_LENGTH)).isBetween(5 * 5000L, 5 * 5000L + 200);
@@ -132,13 +159,15 @@ class DictionaryTest {
     @Test
     void equalValuesShareOneDictionary() {
         Vector values = Vector.of(SqlType.VARCHAR, List.of("a", "b"));
-        assertThat(DictionaryWriter.write(store, values, Encoding.AUTO)).isEqualTo(DictionaryWriter.write(store, values, Encoding.AUTO));
+        assertThat(DictionaryWriter.write(store, values, Encoding.AUTO))
+                .isEqualTo(DictionaryWriter.write(store, values, Encoding.AUTO));
         assertThat(store.blobs()).hasSize(1);
     }
 
     @Test
     void refusesValuesOutOfOrder() {
-        assertThatThrownBy(() -> DictionaryWriter.write(store, Vector.of(SqlType.VARCHAR, List.of("b", "a")), Encoding.AUTO))
+        assertThatThrownBy(() ->
+                        DictionaryWriter.write(store, Vector.of(SqlType.VARCHAR, List.of("b", "a")), Encoding.AUTO))
                 .hasMessageContaining("must ascend");
     }
 }

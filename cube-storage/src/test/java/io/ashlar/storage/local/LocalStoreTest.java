@@ -47,9 +47,11 @@ class LocalStoreTest {
         assertThatThrownBy(() -> StoreHandle.openOrCreate(taken.toString())).hasMessageContaining("in the way");
         assertThatThrownBy(() -> StoreHandle.openOrCreate(notes.toString())).hasMessageContaining("in the way");
         try (StoreHandle handle = StoreHandle.openOrCreate(folder.toString())) {
-            Path stray = Files.writeString(Files.createDirectories(folder.resolve("blobs")).resolve("readme.txt"), "mine");
+            Path stray = Files.writeString(
+                    Files.createDirectories(folder.resolve("blobs")).resolve("readme.txt"), "mine");
             handle.catalog("default").cleanUp(Duration.ZERO);
-            assertThat(List.of(notes, stray)).allSatisfy(file -> assertThat(file).hasContent("mine"));
+            assertThat(List.of(notes, stray))
+                    .allSatisfy(file -> assertThat(file).hasContent("mine"));
         }
     }
 
@@ -77,7 +79,8 @@ class LocalStoreTest {
             assertThat(handle.catalog("default").current().models()).isEmpty();
             assertThat(folder.toFile().list()).hasSize(2);
             handle.queryLog("default").record("m", "c", new Demand(List.of(), List.of(), List.of(), 1));
-            assertThatThrownBy(() -> handle.store().putBlob("x", new byte[1])).hasMessageContaining(lock.getFileName().toString());
+            assertThatThrownBy(() -> handle.store().putBlob("x", new byte[1]))
+                    .hasMessageContaining(lock.getFileName().toString());
         }
         assertThat(folder.resolve("roots")).doesNotExist();
     }
@@ -105,7 +108,9 @@ class LocalStoreTest {
                 LongStream.Builder read = LongStream.builder();
                 new MappedPart(file, index, window)
                         .read(index, IntStream.range(0, 11).toArray(), new BitSet())
-                        .drain(block -> Arrays.stream(block.read(0, SqlType.BIGINT, 0, block.rows()).longs()).forEach(read));
+                        .drain(block -> Arrays.stream(block.read(0, SqlType.BIGINT, 0, block.rows())
+                                        .longs())
+                                .forEach(read));
                 assertThat(read.build().toArray()).isEqualTo(values);
             }
         }

@@ -40,7 +40,8 @@ public final class SandboxHBase implements AutoCloseable {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                 "-cp",
-                Files.readString(home.resolve("sandbox-hbase/target/classpath.txt")).strip(),
+                Files.readString(home.resolve("sandbox-hbase/target/classpath.txt"))
+                        .strip(),
                 "io.ashlar.sandbox.HBaseSandbox",
                 "--port",
                 "0",
@@ -49,9 +50,11 @@ public final class SandboxHBase implements AutoCloseable {
         command.addAll(List.of(options));
         Path errors = Files.createDirectories(dir).resolve("stderr.log");
         this.dir = dir;
-        this.process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        this.process =
+                new ProcessBuilder(command).redirectError(errors.toFile()).start();
         BufferedReader output = process.inputReader();
-        Optional<Matcher> ready = output.lines().map(READY::matcher).filter(Matcher::matches).findFirst();
+        Optional<Matcher> ready =
+                output.lines().map(READY::matcher).filter(Matcher::matches).findFirst();
         if (ready.isEmpty()) {
             throw new IOException("The HBase sandbox did not start: " + Files.readString(errors));
         }

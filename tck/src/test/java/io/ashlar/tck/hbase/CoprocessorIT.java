@@ -124,7 +124,8 @@ class CoprocessorIT {
     void aggregatesInEveryRegionOfAPreSplitTable() throws IOException {
         Facts facts = write(ALWAYS_COPROCESSOR + ";ashlar.region.bytes=1000000");
         assertThat(regions(facts)).hasSizeGreaterThan(2);
-        assertThat(regions(facts).stream().map(HRegionLocation::getServerName).distinct()).hasSize(2);
+        assertThat(regions(facts).stream().map(HRegionLocation::getServerName).distinct())
+                .hasSize(2);
         int blocks = facts.scanAndCheck(handle, Facts.allKeys(), true)
                 + facts.scanAndCheck(handle, LongSet.of(3, 4, 5, 50, 51, 99, 160), false)
                 + facts.scanAndCheck(handle, LongSet.of(77), true);
@@ -197,7 +198,9 @@ class CoprocessorIT {
         try (SandboxHBase hbase = SandboxHBase.start(dir, shortLeases)) {
             facts = writeForShortReplies(hbase);
             scanWhile(facts, () -> {
-                while (!Files.readString(dir.resolve("hbase.log")).matches("(?s).*Scanner lease \\S+ expired.*" + facts.part().space() + ".*")) {
+                while (!Files.readString(dir.resolve("hbase.log"))
+                        .matches("(?s).*Scanner lease \\S+ expired.*"
+                                + facts.part().space() + ".*")) {
                     Thread.sleep(200);
                 }
             });
@@ -208,7 +211,8 @@ class CoprocessorIT {
             facts.scanAndCheck(handle, Facts.allKeys(), true);
         }
         assertThatThrownBy(() -> handle.catalog("default").current())
-                .isInstanceOfSatisfying(AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.UNREACHABLE));
+                .isInstanceOfSatisfying(
+                        AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.UNREACHABLE));
     }
 
     private Facts writeForShortReplies(SandboxHBase hbase) {
@@ -220,12 +224,14 @@ class CoprocessorIT {
         ScanRequest request = Facts.request(Facts.allKeys(), true);
         Aggregation total = new Aggregation(request.keys(), request.folds(), Facts.GROUPS, QueryControl.unlimited());
         int[] all = IntStream.range(0, BLOCKS).toArray();
-        handle.store().aggregate(facts.part(), handle.index(facts.part()), all, request, QueryControl.unlimited(), partial -> {
-            if (total.groups() == 0) {
-                assertTimeoutPreemptively(Duration.ofMinutes(1), disturbance);
-            }
-            total.merge(partial);
-        });
+        handle.store()
+                .aggregate(
+                        facts.part(), handle.index(facts.part()), all, request, QueryControl.unlimited(), partial -> {
+                            if (total.groups() == 0) {
+                                assertTimeoutPreemptively(Duration.ofMinutes(1), disturbance);
+                            }
+                            total.merge(partial);
+                        });
         facts.check(total.finish(), Facts.allKeys());
         assertThat(counters.coprocessorBlocks()).isEqualTo(BLOCKS);
     }
@@ -233,7 +239,8 @@ class CoprocessorIT {
     @Test
     void malformedRequestsAreRefusedAndLeaveTheServersUp() throws IOException {
         Facts facts = write(ALWAYS_COPROCESSOR);
-        byte[] valid = ScanWire.writeRequest(Facts.request(Facts.allKeys(), true)).orElseThrow();
+        byte[] valid =
+                ScanWire.writeRequest(Facts.request(Facts.allKeys(), true)).orElseThrow();
         byte[] otherVersion = valid.clone();
         otherVersion[0] ^= 2;
         assertThat(reply(facts, otherVersion)).contains("different versions");
@@ -257,11 +264,16 @@ class CoprocessorIT {
 
     private static byte[] groupingBy(List<Expr> keys) {
         Selection all = new Selection(List.of(), List.of(), Expr.Literal.TRUE);
-        return ScanWire.writeRequest(new ScanRequest(all, keys.stream().map(GroupKey::ofValues).toList(), List.of())).orElseThrow();
+        return ScanWire.writeRequest(new ScanRequest(
+                        all, keys.stream().map(GroupKey::ofValues).toList(), List.of()))
+                .orElseThrow();
     }
 
     private static String reply(Facts facts, byte[] request) throws IOException {
-        Scan scan = new Scan().setLimit(1).setAttribute("ashlar.request.1", request).setAttribute("ashlar.blocks", new byte[] {0, 0, 0, 2});
+        Scan scan = new Scan()
+                .setLimit(1)
+                .setAttribute("ashlar.request.1", request)
+                .setAttribute("ashlar.blocks", new byte[] {0, 0, 0, 2});
         try (Table table = connection.getTable(table(facts));
                 ResultScanner rows = table.getScanner(scan)) {
             return new String(rows.next().value(), StandardCharsets.ISO_8859_1);
@@ -298,11 +310,23 @@ class CoprocessorIT {
                 call(AggregateCall.Kind.VAR_POP, SqlType.DOUBLE, amount),
                 call(AggregateCall.Kind.APPROX_COUNT_DISTINCT, SqlType.BIGINT, group),
                 call(AggregateCall.Kind.PERCENTILE_APPROX, SqlType.INTEGER, group, half));
-        Expr some = new Expr.Call(Op.IN, List.of(group, new Expr.Literal(1L, SqlType.INTEGER), new Expr.Literal(2L, SqlType.INTEGER), new Expr.Literal(5L, SqlType.INTEGER)), SqlType.BOOLEAN);
+        Expr some = new Expr.Call(
+                Op.IN,
+                List.of(
+                        group,
+                        new Expr.Literal(1L, SqlType.INTEGER),
+                        new Expr.Literal(2L, SqlType.INTEGER),
+                        new Expr.Literal(5L, SqlType.INTEGER)),
+                SqlType.BOOLEAN);
         ScanRequest request = new ScanRequest(
-                new Selection(List.of(), List.of(new ScanInput.Stored(2, SqlType.BIGINT), new ScanInput.Stored(1, SqlType.INTEGER)), some),
+                new Selection(
+                        List.of(),
+                        List.of(new ScanInput.Stored(2, SqlType.BIGINT), new ScanInput.Stored(1, SqlType.INTEGER)),
+                        some),
                 List.of(),
-                calls.stream().map(call -> Fold.ofValues(call.measures().get(0))).toList());
+                calls.stream()
+                        .map(call -> Fold.ofValues(call.measures().get(0)))
+                        .toList());
         Cuboid cuboid = new Cuboid(null, List.of(0, 1, 2, 3), 1, List.of(facts.part()));
         Batch there = CuboidScan.of(handle, cuboid, List.of()).aggregate(request, QueryControl.unlimited());
         assertThat(counters.lastRefusal()).isEmpty();
@@ -311,7 +335,8 @@ class CoprocessorIT {
             Batch here = CuboidScan.of(client, cuboid, List.of()).aggregate(request, QueryControl.unlimited());
             for (int i = 0; i < calls.size(); i++) {
                 Vector expected = States.finish(calls.get(i), List.of(here.column(i)));
-                Object actual = States.finish(calls.get(i), List.of(there.column(i))).get(0);
+                Object actual =
+                        States.finish(calls.get(i), List.of(there.column(i))).get(0);
                 if (expected.get(0) instanceof Double approximate) {
                     assertThat((Double) actual).isCloseTo(approximate, withinPercentage(1e-10));
                 } else {

@@ -1,6 +1,5 @@
 package io.ashlar.tck.hbase;
 
-import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.schema.expr.AggregateCall;
@@ -9,6 +8,7 @@ import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.aggregate.States;
@@ -32,8 +32,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import io.ashlar.storage.aggregate.Aggregation;
 
 /**
  * A part whose aggregates follow from arithmetic. Its columns are a sort key, a group, an amount and a bitmap.
@@ -46,23 +46,33 @@ record Facts(Part part, int blocks) {
     static final int MEMBERS = 500;
 
     private static final Expr AMOUNT = new Expr.Input(1, SqlType.BIGINT);
-    private static final List<ByteBuffer> BITMAPS = IntStream.range(0, MEMBERS).mapToObj(Facts::bitmap).toList();
+    private static final List<ByteBuffer> BITMAPS =
+            IntStream.range(0, MEMBERS).mapToObj(Facts::bitmap).toList();
 
     static Facts write(StoreHandle handle, Path staging, int blocks) {
         int rows = blocks * Block.MAX_ROWS;
         return new Facts(
-                write(handle, staging, 1, Batch.of(
-                        longs(SqlType.INTEGER, rows, row -> row / ROWS_PER_KEY),
-                        longs(SqlType.INTEGER, rows, row -> row % GROUPS),
-                        longs(SqlType.BIGINT, rows, Facts::amount),
-                        Vector.of(SqlType.OBJECT, IntStream.range(0, rows).mapToObj(row -> BITMAPS.get(member(row))).toList()))),
+                write(
+                        handle,
+                        staging,
+                        1,
+                        Batch.of(
+                                longs(SqlType.INTEGER, rows, row -> row / ROWS_PER_KEY),
+                                longs(SqlType.INTEGER, rows, row -> row % GROUPS),
+                                longs(SqlType.BIGINT, rows, Facts::amount),
+                                Vector.of(
+                                        SqlType.OBJECT,
+                                        IntStream.range(0, rows)
+                                                .mapToObj(row -> BITMAPS.get(member(row)))
+                                                .toList()))),
                 blocks);
     }
 
     /** Writes a part in a space of its own, since servers remember for minutes what was done to a table's regions. */
     static Part write(StoreHandle handle, Path staging, int keyWidth, Batch rows) {
         String space = StoreHandle.space("default", UUID.randomUUID().toString());
-        try (PartWriter writer = new PartWriter(handle.store(), space, staging.toUri().toString(), keyWidth)) {
+        try (PartWriter writer =
+                new PartWriter(handle.store(), space, staging.toUri().toString(), keyWidth)) {
             writer.add(rows);
             Part part = writer.finish();
             handle.store().load(space, staging.toUri().toString(), List.of(part));
@@ -91,9 +101,11 @@ record Facts(Part part, int blocks) {
 
     /** By group: the count, the sum and, if asked for, the distinct members. */
     static ScanRequest request(LongSet keys, boolean members) {
-        List<Fold> folds = new ArrayList<>(List.of(Fold.ofValues(Measure.ROWS), Fold.ofValues(Measure.of(Measure.Kind.SUM, AMOUNT))));
+        List<Fold> folds = new ArrayList<>(
+                List.of(Fold.ofValues(Measure.ROWS), Fold.ofValues(Measure.of(Measure.Kind.SUM, AMOUNT))));
         if (members) {
-            folds.add(new Fold(Measure.of(Measure.Kind.DISTINCT, new Expr.Input(2, SqlType.OBJECT)), Fold.Mode.STATES, null));
+            folds.add(new Fold(
+                    Measure.of(Measure.Kind.DISTINCT, new Expr.Input(2, SqlType.OBJECT)), Fold.Mode.STATES, null));
         }
         return new ScanRequest(
                 new Selection(
@@ -114,7 +126,10 @@ record Facts(Part part, int blocks) {
     /** Scans as a query does, checks the answer, and returns how many blocks were chosen. */
     int scanAndCheck(StoreHandle handle, LongSet keys, boolean members) {
         ScanRequest request = request(keys, members);
-        CuboidScan scan = CuboidScan.of(handle, new Cuboid(null, List.of(0, 1, 2, 3), 1, List.of(part)), request.selection().columnFilters());
+        CuboidScan scan = CuboidScan.of(
+                handle,
+                new Cuboid(null, List.of(0, 1, 2, 3), 1, List.of(part)),
+                request.selection().columnFilters());
         check(scan.aggregate(request, QueryControl.unlimited()), keys);
         return scan.blocks();
     }
@@ -131,13 +146,15 @@ record Facts(Part part, int blocks) {
             }
         }
         assertThat(answer.size()).isEqualTo(GROUPS);
-        AggregateCall distinct = new AggregateCall(AggregateCall.Kind.COUNT, List.of(AMOUNT), true, Expr.Literal.TRUE, SqlType.BIGINT);
+        AggregateCall distinct =
+                new AggregateCall(AggregateCall.Kind.COUNT, List.of(AMOUNT), true, Expr.Literal.TRUE, SqlType.BIGINT);
         for (int row = 0; row < GROUPS; row++) {
             int group = (int) answer.column(0).longs()[row];
             assertThat(answer.column(1).get(row)).isEqualTo(counts[group]);
             assertThat(answer.column(2).get(row)).isEqualTo(BigDecimal.valueOf(sums[group]));
             if (answer.columns().size() > 3) {
-                assertThat(States.finish(distinct, List.of(answer.column(3))).get(row)).isEqualTo((long) members[group].cardinality());
+                assertThat(States.finish(distinct, List.of(answer.column(3))).get(row))
+                        .isEqualTo((long) members[group].cardinality());
             }
         }
     }

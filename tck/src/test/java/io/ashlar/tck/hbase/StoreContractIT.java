@@ -46,7 +46,9 @@ class StoreContractIT {
     private Store store;
 
     private String location(String name) {
-        return kind.equals("local") ? folder.resolve(name).toString() : SandboxHBase.shared().url(name) + SandboxHBase.NO_CACHE;
+        return kind.equals("local")
+                ? folder.resolve(name).toString()
+                : SandboxHBase.shared().url(name) + SandboxHBase.NO_CACHE;
     }
 
     @BeforeEach
@@ -68,7 +70,8 @@ class StoreContractIT {
 
     @Test
     void aMissingStoreIsNamed() {
-        assertThatThrownBy(() -> StoreHandle.open(location("absent"))).hasMessageContainingAll("no Ashlar store", "absent");
+        assertThatThrownBy(() -> StoreHandle.open(location("absent")))
+                .hasMessageContainingAll("no Ashlar store", "absent");
     }
 
     @Test
@@ -89,7 +92,10 @@ class StoreContractIT {
         byte[] large = bytes(11 << 20);
         store.putBlob("large", large);
         assertThat(store.blob("large")).contains(large);
-        Store.Listed listed = store.blobs().stream().filter(blob -> blob.name().equals("large")).findFirst().orElseThrow();
+        Store.Listed listed = store.blobs().stream()
+                .filter(blob -> blob.name().equals("large"))
+                .findFirst()
+                .orElseThrow();
         store.deleteBlob(new Store.Listed("large", listed.written() - 1));
         assertThat(store.blob("large")).isPresent();
         store.deleteBlob(listed);
@@ -108,13 +114,18 @@ class StoreContractIT {
         assertThat(firstKeys).containsExactly(4L, 8L, 20L, 45L);
 
         handle.catalog("default").cleanUp(Duration.ZERO);
-        assertThatThrownBy(() -> store.read(facts.part(), index, chosen, new BitSet()).drain(Block::rows))
+        assertThatThrownBy(() ->
+                        store.read(facts.part(), index, chosen, new BitSet()).drain(Block::rows))
                 .hasMessageContainingAll(facts.part().id(), "missing");
     }
 
     @Test
     void valuesMayBeLargerThanACell() {
-        Vector opaque = Vector.of(SqlType.OBJECT, Stream.of(5, 12 << 20, 0, 7).map(size -> ByteBuffer.wrap(bytes(size))).toList());
+        Vector opaque = Vector.of(
+                SqlType.OBJECT,
+                Stream.of(5, 12 << 20, 0, 7)
+                        .map(size -> ByteBuffer.wrap(bytes(size)))
+                        .toList());
         Vector text = Vector.of(SqlType.VARCHAR, List.of("", "a", "é".repeat(6 << 20), "b"));
         Part part = Facts.write(handle, folder, 0, Batch.of(opaque, text));
         assertThat(part.blocks()).isEqualTo(3);
@@ -124,15 +135,18 @@ class StoreContractIT {
             columns.set(column);
             List<Object> read = new ArrayList<>();
             store.read(part, handle.index(part), new int[] {0, 1, 2}, columns)
-                    .drain(block -> read.addAll(block.read(column, written.type(), 0, block.rows()).toList()));
+                    .drain(block -> read.addAll(
+                            block.read(column, written.type(), 0, block.rows()).toList()));
             assertThat(read.equals(written.toList())).isTrue();
         }
     }
 
     @Test
     void racingCommitsAllLand() {
-        IntStream.range(0, 6).parallel().forEach(i -> new Catalog(store, "race")
-                .commit(project -> new Project("race", 0, List.of(), List.of())));
+        IntStream.range(0, 6)
+                .parallel()
+                .forEach(i ->
+                        new Catalog(store, "race").commit(project -> new Project("race", 0, List.of(), List.of())));
         assertThat(handle.catalog("race").current().version()).isEqualTo(6);
     }
 }
