@@ -53,7 +53,7 @@ public final class Pipeline {
                         FileUtils.getTempDirectory().toURI().toString());
         Path staging = new Path(parent, "ashlar-staging-" + UUID.randomUUID());
         try {
-            return build(spark, request, progress, staging.toString(), Tuning.of(context));
+            return build(spark, request, progress, staging.toString(), Tuning.of(context, request.settings()));
         } finally {
             discard(staging, context);
         }

@@ -3,6 +3,8 @@ package io.ashlar.builder;
 import io.ashlar.builder.cubing.Strategy;
 import io.ashlar.schema.expr.SqlType;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
@@ -14,14 +16,15 @@ public record Tuning(Strategy strategy, long bufferBytes) {
     private static final long MOST_BUFFER_BYTES = 96L << 20;
     private static final int HEAP_PER_BUFFER = 12;
 
-    /** Reads {@code ashlar.build.strategy} and {@code ashlar.build.bufferBytes} from the system properties. */
-    static Tuning of(JavaSparkContext spark) {
+    /** Reads {@code ashlar.build.strategy} and {@code ashlar.build.bufferBytes} from a request or the system properties. */
+    static Tuning of(JavaSparkContext spark, Map<String, String> settings) {
         long localHeap = Runtime.getRuntime().maxMemory() / spark.defaultParallelism();
         long fits = spark.isLocal() ? localHeap / HEAP_PER_BUFFER : MOST_BUFFER_BYTES / 2;
+        BinaryOperator<String> setting = (name, usual) -> settings.getOrDefault(name, System.getProperty(name, usual));
         return new Tuning(
-                Strategy.valueOf(
-                        System.getProperty("ashlar.build.strategy", "auto").toUpperCase(Locale.ROOT)),
-                Long.getLong("ashlar.build.bufferBytes", Math.min(fits, MOST_BUFFER_BYTES)));
+                Strategy.valueOf(setting.apply("ashlar.build.strategy", "auto").toUpperCase(Locale.ROOT)),
+                Long.parseLong(
+                        setting.apply("ashlar.build.bufferBytes", Long.toString(Math.min(fits, MOST_BUFFER_BYTES)))));
     }
 
     /** How many distinct values of a type a task may hold for each of so many columns. */

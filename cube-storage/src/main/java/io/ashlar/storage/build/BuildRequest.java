@@ -6,6 +6,7 @@ import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What the builder is to write. It commits nothing: the result goes into the catalog with one swap.
@@ -14,6 +15,7 @@ import java.util.List;
  * @param read ranges to read from the fact table's source, one segment each
  * @param recube segments to make anew from their raw rows, keeping the cuboids that still fit the star and the lookups
  * @param dryRun stop once the cuboids are planned
+ * @param settings for this build alone, in place of the builder's system properties of the same names
  */
 public record BuildRequest(
         String store,
@@ -23,4 +25,22 @@ public record BuildRequest(
         List<DistinctDictionary> distinctDictionaries,
         List<PartitionRange> read,
         List<Segment> recube,
-        boolean dryRun) {}
+        boolean dryRun,
+        Map<String, String> settings) {
+
+    public BuildRequest(
+            String store,
+            String project,
+            Star star,
+            List<Lookup> lookups,
+            List<DistinctDictionary> distinctDictionaries,
+            List<PartitionRange> read,
+            List<Segment> recube,
+            boolean dryRun) {
+        this(store, project, star, lookups, distinctDictionaries, read, recube, dryRun, Map.of());
+    }
+
+    public BuildRequest withSettings(Map<String, String> others) {
+        return new BuildRequest(store, project, star, lookups, distinctDictionaries, read, recube, dryRun, others);
+    }
+}

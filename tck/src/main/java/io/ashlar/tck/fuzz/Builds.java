@@ -1,0 +1,108 @@
+package io.ashlar.tck.fuzz;
+
+import com.google.common.collect.Iterables;
+import io.ashlar.manager.CubeManager;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.build.BuildRequest;
+import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.catalog.SourceFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Builds a model in several stores: at once, or by way of an earlier state that a second build brings up to date. */
+final class Builds {
+    private final Model model;
+    private final ModelFiles files;
+    private final List<CubeManager> managers;
+    private final Dice dice;
+
+    Builds(Model model, ModelFiles files, List<String> stores, String project, BuildEngine engine, Dice dice) {
+        this.model = model;
+        this.files = files;
+        this.dice = dice;
+        this.managers = stores.stream()
+                .map(store -> new CubeManager(store, project, new Tuned(engine, settings(dice)), (step, fraction) -> {}))
+                .toList();
+    }
+
+    void run() throws IOException, SQLException {
+        Table fact = model.snowflake().fact();
+        boolean twice = dice.percent(30);
+        IntPredicate early = twice && dice.percent(60) ? earlyRows(fact) : row -> true;
+        List<Table> grown = new ArrayList<>();
+        files.writeRows(fact, "first", early);
+        for (Table lookup : Iterables.skip(model.snowflake().tables(), 1)) {
+            boolean grows = twice && dice.percent(40);
+            files.writeRows(lookup, "first", row -> !grows || row % 2 == 0);
+            if (grows) {
+                grown.add(lookup);
+            }
+        }
+        if (twice) {
+            build(dice.between(1, model.cubes().size()));
+            if (!IntStream.range(0, fact.rows()).allMatch(early)) {
+                files.writeRows(fact, "second", early.negate());
+            }
+            for (Table lookup : grown) {
+                files.writeRows(lookup, "second", row -> row % 2 == 1);
+            }
+        }
+        build(model.cubes().size());
+    }
+
+    private void build(int cubes) throws IOException {
+        Path file = files.writeModel(cubes);
+        managers.forEach(manager -> manager.build(file));
+    }
+
+    /** Those up to some value of the last column, which is the partition column if there is one. */
+    private IntPredicate earlyRows(Table fact) {
+        List<String> cells = Iterables.getLast(fact.columns()).cells().stream().map(cell -> Objects.toString(cell, "")).toList();
+        String last = cells.isEmpty() ? "" : dice.pick(cells);
+        return row -> cells.get(row).compareTo(last) <= 0;
+    }
+
+    private static Map<String, String> settings(Dice dice) {
+        return Map.of(
+                "ashlar.build.strategy", dice.pick("auto", "layered", "in_memory"),
+                "ashlar.build.bufferBytes", dice.pick("300000", "8000000", "8000000"));
+    }
+
+    /** One warm builder, with other settings for each build. */
+    private record Tuned(BuildEngine engine, Map<String, String> settings) implements BuildEngine {
+        @Override
+        public List<io.ashlar.schema.star.Table.Field> describe(
+                io.ashlar.schema.star.Source source, Map<String, SqlType> pinned, List<String> excluded) {
+            return engine.describe(source, pinned, excluded);
+        }
+
+        @Override
+        public Optional<String> fingerprint(io.ashlar.schema.star.Source source) {
+            return engine.fingerprint(source);
+        }
+
+        @Override
+        public List<SourceFile> survey(Star star, List<SourceFile> known) {
+            return engine.survey(star, known);
+        }
+
+        @Override
+        public BuildResult build(BuildRequest request, BuildProgress progress) {
+            return engine.build(request.withSettings(settings), progress);
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,146 @@
+package io.ashlar.tck.fuzz;
+
+import io.ashlar.tck.fuzz.Type.Family;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up conditions over some columns. */
+final class Conditions {
+    private static final List<String> COMPARISONS = List.of("=", "=", "<>", "<", "<=", ">", ">=");
+    private static final List<String> PATTERNS =
+            List.of("a%", "%b", "%a%", "_", "__", "a_b", "a_", "%", "", "% ", "😀%", "%😀_", "A%", "1%", "%.%", "a%c", "2024-0_-%");
+
+    private final Dice dice;
+    private final List<Term> columns;
+    /** Chooses the constants and nothing else, so that a query can be made again with others. */
+    private final @Nullable Dice constants;
+
+    Conditions(Dice dice, List<Term> columns) {
+        this(dice, columns, null);
+    }
+
+    Conditions(Dice dice, List<Term> columns, @Nullable Dice constants) {
+        this.dice = dice;
+        this.columns = columns;
+        this.constants = constants;
+    }
+
+    static String comparison(Dice dice) {
+        return dice.pick(COMPARISONS);
+    }
+
+    /** With connectives, at most so deep. */
+    Sql any(int depth) {
+        if (depth == 0 || dice.percent(60)) {
+            return on(new Scalars(dice, columns).any(depth == 0 ? 10 : 25));
+        }
+        // Two tests of one column are what a planner merges into ranges.
+        Conditions parts = dice.percent(35) ? new Conditions(dice, List.of(dice.pick(columns)), constants) : this;
+        Sql first = parts.any(depth - 1);
+        return switch (dice.below(10)) {
+            case 0, 1, 2, 3 -> Sql.of("($1 OR $2)", first, parts.any(depth - 1));
+            case 4, 5 -> Sql.of("($1 AND $2)", first, parts.any(depth - 1));
+            case 6, 7 -> Sql.of("NOT ($1)", first);
+            case 8 -> Sql.of("(($1) IS $2)", first, dice.pick("TRUE", "FALSE", "NOT TRUE", "NOT FALSE", "NULL", "NOT NULL"));
+            default -> Sql.of("($1 $2)", first, dice.pick("OR 1 = 0", "AND 1 = 1", "OR NULL", "AND 1 = 0", "OR 'a' < 'b'", "AND 'ｚ' < '😀'"));
+        };
+    }
+
+    Sql on(Term term) {
+        if (term.family() == Family.BOOLEAN && dice.percent(50)) {
+            return Sql.of(dice.pick("$1", "(NOT $1)", "($1 IS TRUE)", "($1 IS NOT FALSE)"), term);
+        }
+        if (term.family() == Family.TEXT && dice.percent(20)) {
+            return like(term);
+        }
+        String not = dice.percent(35) ? "NOT " : "";
+        return switch (dice.below(16)) {
+            case 0, 1 -> Sql.of("$1 IS $2NULL", term, dice.pick("", "NOT "));
+            case 2, 3, 4 -> Sql.of("$1 $2IN ($3)", term, not, list(term));
+            case 5, 6 -> Sql.of("$1 $2BETWEEN $3 AND $4", term, not, constant(term, false), constant(term, false));
+            case 7 -> Sql.of("($1 IS $2DISTINCT FROM $3)", term, not, dice.percent(50) ? constant(term, false) : other(term));
+            case 8 -> Sql.of("$1 $2 $3", term, comparison(dice), other(term));
+            case 9 -> Sql.of("$3 $2 $1", term, comparison(dice), constant(term, true));
+            default -> Sql.of("$1 $2 $3", term, comparison(dice), constant(term, true));
+        };
+    }
+
+    private Sql other(Term term) {
+        List<Term> ofOtherFamilies = columns.stream()
+                .filter(column -> term.type().isTime()
+                        ? column.type().isTime()
+                        : isPlainNumber(term) && isPlainNumber(column))
+                .toList();
+        return !ofOtherFamilies.isEmpty() && dice.percent(30)
+                ? dice.pick(ofOtherFamilies).sql()
+                : new Scalars(dice, columns).partner(term).sql();
+    }
+
+    /** Whether it compares alike as a REAL, as a DOUBLE and exactly. */
+    private static boolean isPlainNumber(Term term) {
+        return term.type().isNumber() && term.bound() < Numbers.MODEST && term.type().scale() <= 2;
+    }
+
+    private Sql like(Term text) {
+        if (dice.percent(15)) {
+            return Sql.of("$1 LIKE $2 ESCAPE '!'", text, dice.pick("'%!%'", "'a!_c'", "'_0!%'"));
+        }
+        return Sql.of("$1 $2LIKE $3", text, dice.pick("", "", "NOT "), mark("'" + values().pick(PATTERNS) + "'"));
+    }
+
+    private Sql list(Term term) {
+        int size = dice.percent(8) ? 25 : values().between(1, 4);
+        List<Sql> items = values().repeat(size, () -> mark(term.type().literal(value(term))));
+        if (term.family() == Family.EXACT && dice.percent(15)) {
+            items.add(constantNumber(term));
+        }
+        if (dice.percent(12)) {
+            items.add(Sql.of("NULL"));
+        }
+        return Sql.join(", ", items);
+    }
+
+    /** One that the term may well have, or lack; now and then of another type. */
+    private Sql constant(Term term, boolean mayBeText) {
+        if (dice.percent(2)) {
+            return Sql.of("NULL");
+        }
+        String value = value(term);
+        if (!dice.percent(25)) {
+            return mark(term.type().literal(value));
+        }
+        boolean text = mayBeText && dice.percent(40);
+        return switch (term.family()) {
+            case EXACT -> text && term.type().isInteger() ? mark("'" + values().between(-2, 12) + "'") : constantNumber(term);
+            case FLOATING -> mark(values().pick("0", "1", "2.5", "-1", "0.125"));
+            case DATE -> mark(text ? "'" + value + "'" : "TIMESTAMP '" + value + values().pick(" 00:00:00'", " 12:00:00'"));
+            case TIMESTAMP -> mark(text ? "'" + value + "'" : "DATE '" + value.substring(0, value.indexOf(' ')) + "'");
+            case TEXT, BOOLEAN -> mark(term.type().literal(value));
+        };
+    }
+
+    private Sql constantNumber(Term term) {
+        if (term.bound() >= 1e25 || term.type().scale() > 10) {
+            return mark(value(term));
+        }
+        int near = values().between(-2, 12);
+        return switch (dice.below(5)) {
+            case 0 -> mark(values().pick("128", "-129", "32768", "4294967297", "-2147483649", "9223372036854775808"));
+            case 1 -> isPlainNumber(term) ? mark(near + ".5e0") : mark(near + ".00");
+            case 2 -> Sql.of("($1.26 - 0.01)", near);
+            default -> mark(near + values().pick(".5", ".0", ".251", ".999"));
+        };
+    }
+
+    private String value(Term term) {
+        return values().percent(75) ? values().pick(term.samples()) : Values.ordinary(values(), term.type(), 12);
+    }
+
+    private Dice values() {
+        return constants == null ? dice : constants;
+    }
+
+    private Sql mark(String literal) {
+        return constants == null ? Sql.of("$1", literal) : Sql.parameter(literal);
+    }
+}

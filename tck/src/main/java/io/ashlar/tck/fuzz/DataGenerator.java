@@ -1,0 +1,156 @@
+package io.ashlar.tck.fuzz;
+
+import io.ashlar.tck.fuzz.Snowflake.Join;
+import io.ashlar.tck.fuzz.Table.Column;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up tables and their rows. */
+final class DataGenerator {
+    private static final List<Type> KEY_TYPES = List.of(
+            Type.INTEGER, Type.INTEGER, Type.BIGINT, Type.SMALLINT, Type.VARCHAR, Type.VARCHAR, Type.DATE, Type.decimal(12, 2));
+    private static final List<String> PLAIN_NAMES = List.of("day", "date", "year", "value", "user", "name", "month");
+
+    private final Dice dice;
+    private final int factRows;
+    private final List<String> unusedNames;
+    private int columns;
+    private int lookups;
+
+    private DataGenerator(Dice dice) {
+        this.dice = dice;
+        this.factRows = dice.percent(12) ? dice.between(9000, 20_000) : dice.pickInt(0, 1, 7, 30, 30, 60, 60, 60, 100, 100, 150, 150, 150, 400, 400, 400, 1500);
+        this.unusedNames = dice.shuffled(PLAIN_NAMES);
+    }
+
+    static Snowflake generate(Dice dice) {
+        return new DataGenerator(dice).snowflake();
+    }
+
+    private Snowflake snowflake() {
+        List<Column> facts = new ArrayList<>();
+        List<Join> joins = new ArrayList<>();
+        for (int i = dice.pickInt(0, 1, 2, 2, 2, 3, 3); i > 0; i--) {
+            join(Snowflake.FACT, facts, factRows, joins, true);
+        }
+        addAttributes(facts, factRows, dice.between(5, 9));
+        facts.add(column(dice.pick(List.of(Type.INTEGER, Type.decimal(12, 2))), factRows, 50, false));
+        String partitionBy = null;
+        if (dice.percent(55)) {
+            facts.add(partitionColumn());
+            partitionBy = facts.get(facts.size() - 1).name();
+        }
+        return Snowflake.of(new Table(Snowflake.FACT, 0, factRows, facts), joins, partitionBy);
+    }
+
+    /** Adds a lookup, and the foreign keys to it. */
+    private void join(String parent, List<Column> parentColumns, int parentRows, List<Join> joins, boolean mayBranch) {
+        String name = "look" + ++lookups;
+        boolean renamed = dice.percent(30);
+        String alias = renamed ? name + "a" : name;
+        List<Column> own = keyColumns();
+        int keys = own.size();
+        int rows = own.get(0).cells().size();
+        List<Join> beneath = new ArrayList<>();
+        if (dice.percent(mayBranch ? 40 : 10)) {
+            join(alias, own, rows, beneath, false);
+        }
+        addAttributes(own, rows, dice.between(1, 4));
+        Table table = new Table(dice.percent(15) ? "geo." + name : name, keys, rows, own);
+        joins.add(new Join(alias, table, parent, foreignKeys(table, parentColumns, parentRows, dice.percent(30))));
+        joins.addAll(beneath);
+        if (renamed && dice.percent(60)) {
+            joins.add(new Join(name + "b", table, parent, foreignKeys(table, parentColumns, parentRows, false)));
+        }
+    }
+
+    private List<Column> keyColumns() {
+        int rows = factRows > 5000 && dice.percent(30) ? 12_000 : dice.pickInt(0, 1, 3, 3, 5, 5, 5, 8, 8, 8, 8, 12, 12, 20, 20, 50);
+        int width = dice.percent(25) ? 2 : 1;
+        List<Column> drawn = dice.repeat(width, () -> {
+            Type type = dice.pick(KEY_TYPES);
+            List<String> pool = Values.pool(dice, type, width == 1 ? 2 * rows + 1 : rows / 2 + 2, dice.percent(15));
+            return new Column(name(), type, cells(pool, rows, dice.pickInt(0, 0, 0, 10)));
+        });
+        Set<List<@Nullable String>> seen = new HashSet<>();
+        List<Integer> unique = IntStream.range(0, rows)
+                .filter(row -> seen.add(drawn.stream().map(key -> canonical(key.cells().get(row))).toList()))
+                .boxed()
+                .toList();
+        List<Column> keys = new ArrayList<>();
+        drawn.forEach(key -> keys.add(
+                new Column(key.name(), key.type(), unique.stream().map(key.cells()::get).toList())));
+        return keys;
+    }
+
+    private static String canonical(@Nullable String cell) {
+        return cell == null ? "" : "=" + cell;
+    }
+
+    private List<String> foreignKeys(Table lookup, List<Column> columnsOfParent, int rows, boolean sameNames) {
+        int orphans = lookup.rows() == 0 ? 100 : dice.pickInt(0, 0, 5, 25);
+        int nulls = dice.pickInt(0, 0, 5, 20);
+        List<Integer> targets = dice.repeat(rows, () -> dice.below(Math.max(1, lookup.rows())));
+        List<String> names = new ArrayList<>();
+        for (Column key : lookup.columns().subList(0, lookup.keys())) {
+            List<@Nullable String> cells = new ArrayList<>();
+            for (int target : targets) {
+                String cell = dice.percent(orphans) ? Values.ordinary(dice, key.type(), 12) : key.cells().get(target);
+                cells.add(dice.percent(nulls) ? null : cell);
+            }
+            Type type = key.type().isInteger() && dice.percent(25) ? Type.BIGINT : key.type();
+            names.add(sameNames ? key.name() : name());
+            columnsOfParent.add(new Column(names.get(names.size() - 1), type, cells));
+        }
+        return names;
+    }
+
+    private void addAttributes(List<Column> table, int rows, int count) {
+        for (int i = 0; i < count; i++) {
+            int size = dice.percent(15) ? rows + 1 : dice.pickInt(1, 2, 3, 3, 4, 5, 6, 8, 12, 30);
+            Column column = column(Values.anyType(dice), rows, size, dice.percent(30));
+            table.add(!table.isEmpty() && dice.percent(15) ? levelAbove(dice.pick(table), column) : column);
+        }
+    }
+
+    /** A column that another decides, as a country is decided by a city. */
+    private static Column levelAbove(Column lower, Column drawn) {
+        Map<String, Integer> firstRows = new HashMap<>();
+        List<@Nullable String> cells = new ArrayList<>();
+        for (String cell : lower.cells()) {
+            cells.add(drawn.cells().get(firstRows.computeIfAbsent(canonical(cell), unseen -> cells.size())));
+        }
+        return new Column(drawn.name(), drawn.type(), cells);
+    }
+
+    private Column column(Type type, int rows, int size, boolean extreme) {
+        int nulls = dice.percent(3) ? 100 : dice.pickInt(0, 0, 0, 3, 15, 15, 50);
+        return new Column(name(), type, cells(Values.pool(dice, type, size, extreme), rows, nulls));
+    }
+
+    private Column partitionColumn() {
+        Type type = dice.pick(List.of(Type.DATE, Type.DATE, Type.DATE, Type.TIMESTAMP, Type.INTEGER, Type.VARCHAR));
+        LocalDate first = LocalDate.parse(dice.pick("1582-09-20", "1969-11-25", "2023-12-20", "2024-01-31"));
+        List<String> pool = dice.repeat(dice.pickInt(4, 10, 60), () -> Values.ofDay(dice, type, first.plusDays(dice.below(70))));
+        return new Column(name(), type, cells(pool, factRows, dice.pickInt(0, 0, 8)));
+    }
+
+    private List<@Nullable String> cells(List<String> pool, int rows, int nulls) {
+        List<@Nullable String> cells = new ArrayList<>();
+        for (int row = 0; row < rows; row++) {
+            cells.add(dice.percent(nulls) ? null : dice.pick(pool));
+        }
+        return cells;
+    }
+
+    private String name() {
+        return !unusedNames.isEmpty() && dice.percent(8) ? unusedNames.remove(0) : "c" + ++columns;
+    }
+}

@@ -1,0 +1,129 @@
+package io.ashlar.tck.fuzz;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.tck.DuckDb;
+import io.ashlar.tck.hbase.SandboxHBase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Builds generated models and compares the answers to generated queries with DuckDB's. A seed decides them all. */
+public final class Fuzzer {
+    private static final int TIMEOUT_SECONDS = 60;
+
+    private final long seed;
+    private final BuildEngine engine;
+    private final @Nullable SandboxHBase hbase;
+    private final Path folder;
+    private final Consumer<String> report;
+    private final Tally tally = new Tally();
+
+    /**
+     * A model that shows a difference is left in {@code folder}, with its sources and its local store.
+     *
+     * @param hbase null to use the local store alone
+     * @param report is told of each difference, from any thread
+     */
+    public Fuzzer(long seed, BuildEngine engine, @Nullable SandboxHBase hbase, Path folder, Consumer<String> report) {
+        this.seed = seed;
+        this.engine = engine;
+        this.hbase = hbase;
+        this.folder = folder;
+        this.report = report;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    /** Asks at least so many different queries, unless it first finds {@code mostDifferences}. */
+    public void run(int queries, int perModel, int threads, int mostDifferences) throws InterruptedException, ExecutionException {
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            List<Callable<Boolean>> models = new ArrayList<>();
+            for (int asked = 0; asked < queries; asked += perModel) {
+                int number = models.size();
+                int share = Math.min(perModel, queries - asked);
+                models.add(() -> tally.differences() < mostDifferences
+                        && tryModel(number, trial -> {
+                            for (int shape = 0; trial.queries() < share && tally.differences() < mostDifferences; shape++) {
+                                trial.run(shape);
+                            }
+                        }));
+            }
+            for (Future<Boolean> model : pool.invokeAll(models)) {
+                model.get();
+            }
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    /** Asks one shape of one model again. */
+    public void replay(int model, int shape) throws IOException {
+        tryModel(model, trial -> trial.run(shape));
+    }
+
+    /** Says whether the model showed no difference. */
+    private boolean tryModel(int number, Consumer<Trial> questions) throws IOException {
+        Path home = folder.resolve("seed%d-model%d".formatted(seed, number));
+        delete(home);
+        List<String> differences = new ArrayList<>();
+        Consumer<String> noted = report.andThen(differences::add);
+        try {
+            buildAndAsk(number, Files.createDirectories(home), questions, noted);
+        } catch (AshlarException | SQLException e) {
+            tally.differences.incrementAndGet();
+            noted.accept("DIFFERENCE: ./ashlar fuzz --seed %d --model %d%nThe model was not built: %s".formatted(seed, number, e));
+        }
+        tally.models.incrementAndGet();
+        if (differences.isEmpty()) {
+            delete(home);
+        }
+        return differences.isEmpty();
+    }
+
+    private void buildAndAsk(int number, Path home, Consumer<Trial> questions, Consumer<String> noted) throws IOException, SQLException {
+        Dice dice = new Dice(seed, number);
+        Model model = ModelGenerator.generate(dice);
+        String project = "seed%x_model%d".formatted(seed, number);
+        List<String> locations = new ArrayList<>(List.of(home.resolve("store").toString()));
+        if (hbase != null) {
+            locations.add(number % 2 == 0 ? hbase.url("remote") + SandboxHBase.ALWAYS_COPROCESSOR + SandboxHBase.NO_CACHE : hbase.url("cached"));
+        }
+        List<Connection> stores = new ArrayList<>();
+        try (DuckDb duck = DuckDb.oracle()) {
+            duck.execute("SET threads = 1; " + Expectation.MACROS);
+            ModelFiles files = new ModelFiles(model, home, duck, dice);
+            files.loadOracle();
+            new Builds(model, files, locations, project, engine, dice).run();
+            for (String location : locations) {
+                stores.add(DriverManager.getConnection("jdbc:ashlar:%s;project=%s;queryTimeout=%d".formatted(location, project, TIMEOUT_SECONDS)));
+            }
+            questions.accept(new Trial(seed, number, model, duck, stores, tally, noted));
+        } finally {
+            for (Connection store : stores) {
+                store.close();
+            }
+        }
+    }
+
+    private static void delete(Path path) throws IOException {
+        MoreFiles.deleteRecursively(Files.createDirectories(path), RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}

@@ -1,0 +1,12 @@
+package io.ashlar.tck.fuzz;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A generated model with its data.
+ *
+ * @param filter TRUE for none
+ * @param json the model file, but for its tables
+ */
+record Model(Snowflake snowflake, Sql filter, List<Cube> cubes, boolean rawRows, Map<String, Object> json) {}

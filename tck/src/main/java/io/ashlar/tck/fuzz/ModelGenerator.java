@@ -1,0 +1,150 @@
+package io.ashlar.tck.fuzz;
+
+import com.google.common.collect.ImmutableMap;
+import io.ashlar.tck.fuzz.Measure.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Makes up a model over generated tables. */
+final class ModelGenerator {
+    private final Dice dice;
+    private final Snowflake snowflake;
+
+    private ModelGenerator(Dice dice) {
+        this.dice = dice;
+        this.snowflake = DataGenerator.generate(dice);
+    }
+
+    static Model generate(Dice dice) {
+        return new ModelGenerator(dice).model();
+    }
+
+    private Model model() {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("name", "model");
+        json.put("fact", Snowflake.FACT);
+        json.put("joins", snowflake.joins().stream().map(ModelGenerator::join).toList());
+        String partitionBy = snowflake.partitionBy();
+        if (partitionBy != null) {
+            json.put("partitionBy", ImmutableMap.of("column", Snowflake.FACT + "." + partitionBy, "segmentSize", dice.pick("month", "month", "quarter", "5 weeks")));
+        }
+        Sql filter = Sql.of("TRUE");
+        if (dice.percent(25)) {
+            Conditions conditions = new Conditions(dice, snowflake.columnsOf(Snowflake.FACT));
+            filter = Sql.of("$1 OR $2", conditions.any(1), conditions.any(1));
+            json.put("filter", text(filter));
+        }
+        boolean rawRows = dice.percent(88);
+        json.put("rawRows", rawRows);
+        List<Cube> cubes = IntStream.rangeClosed(1, dice.pickInt(1, 1, 2, 3)).mapToObj(i -> cube("cube" + i)).toList();
+        json.put("cubes", cubes.stream().map(Cube::json).toList());
+        return new Model(snowflake, filter, cubes, rawRows, json);
+    }
+
+    private static Map<String, Object> join(Snowflake.Join join) {
+        Map<String, String> on = new LinkedHashMap<>();
+        for (int i = 0; i < join.keys().size(); i++) {
+            on.put(join.keys().get(i), join.parent() + "." + join.foreignKeys().get(i));
+        }
+        return ImmutableMap.of("table", join.table().name(), "as", join.alias(), "on", on);
+    }
+
+    private Cube cube(String name) {
+        List<Term> facts = snowflake.columnsOf(Snowflake.FACT);
+        Set<Term> columns = new LinkedHashSet<>(dice.some(facts, dice.between(1, 3)));
+        columns.addAll(dice.some(snowflake.allColumns(), dice.between(1, 5)));
+        if (snowflake.partitionBy() != null && dice.percent(60)) {
+            columns.add(facts.get(facts.size() - 1));
+        }
+        List<Term> dimensions = dice.shuffled(List.copyOf(columns));
+        List<Object> specs = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Term column : dimensions) {
+            specs.add(dimension(column));
+            names.add(text(column.sql()));
+        }
+        Map<String, Term> named = new LinkedHashMap<>();
+        List<Term> others = snowflake.allColumns().stream().filter(column -> !columns.contains(column)).toList();
+        for (Term column : dice.some(others, dice.pickInt(0, 0, 1, 2))) {
+            Term expression = new Scalars(dice, List.of(column, dice.pick(facts))).around(column, 100);
+            if (!snowflake.allColumns().contains(expression)) {
+                String label = "e" + named.size();
+                named.put(label, expression);
+                dimensions.add(expression);
+                specs.add(ImmutableMap.of("name", label, "expression", text(expression.sql())));
+                names.add(label);
+            }
+        }
+        List<Measure> measures = dice.repeat(dice.between(4, 12), this::measure);
+        List<String> measureSpecs = measures.stream().map(measure -> text(measure.term(dice).sql())).distinct().collect(Collectors.toCollection(ArrayList::new));
+        measures.stream()
+                .filter(measure -> measure.kind() == Kind.SUM && measure.filter() == null && dice.percent(15))
+                .findFirst()
+                .ifPresent(sum -> measureSpecs.add("TOP_N(%s, %s, 10)".formatted(text(sum.term(dice).sql()), names.get(0))));
+        Map<String, Object> json = new LinkedHashMap<>(ImmutableMap.of("name", name, "dimensions", specs, "measures", measureSpecs));
+        addCuboids(json, names);
+        return new Cube(name, dimensions, named, measures, json);
+    }
+
+    private Object dimension(Term column) {
+        String name = text(column.sql());
+        if (!name.startsWith(Snowflake.FACT) && dice.percent(45)) {
+            return ImmutableMap.of("column", name, "derived", true);
+        }
+        if (dice.percent(25)) {
+            String other = column.type().isInteger() ? "int" : column.type().equals(Type.VARCHAR) ? "fixed_length" : "dict";
+            return ImmutableMap.of("column", name, "encoding", dice.pick("dict", other));
+        }
+        return name;
+    }
+
+    private Measure measure() {
+        List<Term> columns = dice.percent(85) ? snowflake.columnsOf(Snowflake.FACT) : snowflake.allColumns();
+        List<Term> numbers = columns.stream().filter(column -> column.type().isNumber()).toList();
+        Term arg = new Scalars(dice, columns).around(dice.pick(dice.percent(70) ? numbers : columns), 20);
+        Measure measure = Measure.any(dice, arg, dice.pick(columns));
+        // An intersection is found from a plain distinct count.
+        measure = measure.kind() == Kind.INTERSECT_COUNT ? measure.as(Kind.COUNT_DISTINCT) : measure;
+        return dice.percent(10) ? measure.where(new Conditions(dice, columns).any(0)) : measure;
+    }
+
+    private void addCuboids(Map<String, Object> json, List<String> dimensions) {
+        List<List<String>> cuboids = dice.repeat(dice.below(4), () -> dice.some(dimensions, dice.between(1, 4)));
+        // Small tables are cheaper to scan than most of their cuboids, which would then seldom be chosen.
+        if (dice.percent(80)) {
+            cuboids.add(dice.shuffled(dimensions));
+        }
+        json.put("cuboids", cuboids);
+        if (dice.percent(40)) {
+            json.put("aggregationGroups", dice.repeat(dice.between(1, 2), () -> group(dimensions)));
+        }
+        if (dice.percent(70)) {
+            json.put("budget", dice.pick("0", "0.5x", "3x", "10x", "20000", "200KB"));
+        }
+    }
+
+    private Map<String, Object> group(List<String> dimensions) {
+        List<String> includes = dice.some(dimensions, dice.between(2, 7));
+        Map<String, Object> group = new LinkedHashMap<>(Map.of("includes", includes));
+        if (dice.percent(40)) {
+            group.put("mandatory", includes.subList(0, 1));
+        }
+        if (includes.size() >= 3 && dice.percent(60)) {
+            group.put("hierarchies", List.of(includes.subList(1, 3)));
+        }
+        if (includes.size() >= 5 && dice.percent(60)) {
+            group.put("joints", List.of(includes.subList(3, 5)));
+        }
+        return group;
+    }
+
+    private static String text(Sql sql) {
+        return sql.aliased("").ashlar();
+    }
+}

@@ -1,0 +1,76 @@
+package io.ashlar.tck.fuzz;
+
+import java.util.List;
+
+/** Makes up sub-queries inside expressions. */
+final class SubQueries {
+    private final Dice dice;
+    private final Sources sources;
+    private final Selects selects;
+
+    SubQueries(Dice dice, Sources sources, Selects selects) {
+        this.dice = dice;
+        this.sources = sources;
+        this.selects = selects;
+    }
+
+    /** A condition on some of the outer query's columns. */
+    Sql condition(List<Term> outer) {
+        Source inner = dice.percent(35) ? sources.lookup() : sources.facts();
+        List<Sql> filters = selects.filters(inner);
+        Term tested = dice.pick(outer);
+        Term match = counterpart(tested, inner.dimensions());
+        String not = dice.pick("", "", "NOT ");
+        Sql condition =
+                switch (dice.below(6)) {
+                    case 0, 1 -> {
+                        correlate(outer, inner, filters, 15);
+                        yield Sql.of("$1 $2IN (SELECT $3 $4)", tested, not, match, inner.where(filters));
+                    }
+                    case 2 -> {
+                        Sql top = selects.ordered(Relation.select("SELECT DISTINCT", List.of(match), inner.where(filters)), true).sql();
+                        yield Sql.of("$1 $2IN ($3)", tested, not, top);
+                    }
+                    case 3 -> {
+                        correlate(outer, inner, filters, 85);
+                        yield Sql.of("$1EXISTS (SELECT 1 $2)", not, inner.where(filters));
+                    }
+                    case 4 -> {
+                        correlate(outer, inner, filters, 35);
+                        yield Sql.of("$1 $2 (SELECT $3($4) $5)", tested, Conditions.comparison(dice), dice.pick("MIN", "MAX"), match, inner.where(filters));
+                    }
+                    default ->
+                        dice.percent(50)
+                                ? Sql.of("$1 $2 $3 (SELECT $4 $5)", tested, dice.pick("<", ">=", ">"), dice.pick("ANY", "ALL"), match, inner.where(filters))
+                                : new Conditions(dice, outer).on(scalar(outer));
+                };
+        return dice.percent(15) ? Sql.of("($1 OR $2)", condition, new Conditions(dice, outer).any(0)) : condition;
+    }
+
+    /** One repeatable aggregate, which may depend on the outer row. */
+    Term scalar(List<Term> outer) {
+        Source inner = sources.any();
+        List<Sql> filters = selects.filters(inner);
+        correlate(outer, inner, filters, 50);
+        Term aggregate = new Aggregates(dice, inner).repeatable();
+        return aggregate.as(Sql.of("(SELECT $1 $2)", aggregate, inner.where(filters)));
+    }
+
+    /** One that compares with a term: the same column of another copy of its table where there is one. */
+    Term counterpart(Term term, List<Term> candidates) {
+        List<Term> suited = candidates.stream().filter(Term::repeatable).filter(term::goesWith).toList();
+        List<Term> same = suited.stream().filter(other -> other.samples().equals(term.samples())).toList();
+        if (!same.isEmpty() && dice.percent(85)) {
+            return dice.pick(same);
+        }
+        return suited.isEmpty() ? new Scalars(dice, candidates).constantLike(term) : dice.pick(suited);
+    }
+
+    private void correlate(List<Term> outer, Source inner, List<Sql> filters, int chance) {
+        if (dice.percent(chance)) {
+            Term column = dice.pick(outer);
+            String op = sources.areFew() ? dice.pick("=", "=", "=", "=", "<", "<>", "IS NOT DISTINCT FROM") : "=";
+            filters.add(Sql.of("($1 $2 $3)", counterpart(column, inner.dimensions()), op, column));
+        }
+    }
+}

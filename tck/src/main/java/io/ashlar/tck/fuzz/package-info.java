@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.fuzz;
+
+import org.jspecify.annotations.NullMarked;
