@@ -82,14 +82,17 @@ public final class ExprOperator extends SqlOperator {
     private static SqlOperandTypeInference inference(List<SqlType> expected) {
         return (binding, result, types) -> {
             RelDataTypeFactory factory = binding.getTypeFactory();
+            // Asking for an operand's type too soon would fail on a ? deeper within it.
+            if (!expected.isEmpty()) {
+                Arrays.setAll(types, i -> Types.toCalcite(expected.get(Math.min(i, expected.size() - 1)), factory));
+                return;
+            }
             RelDataType known = binding.operands().stream()
                     .map(operand -> binding.getValidator().deriveType(binding.getScope(), operand))
                     .filter(type -> !isUntyped(type))
                     .findFirst()
                     .orElseGet(() -> Types.toCalcite(SqlType.VARCHAR, factory));
-            Arrays.setAll(
-                    types,
-                    i -> expected.isEmpty() ? known : Types.toCalcite(expected.get(Math.min(i, expected.size() - 1)), factory));
+            Arrays.fill(types, known);
         };
     }
 
