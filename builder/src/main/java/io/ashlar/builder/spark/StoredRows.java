@@ -98,9 +98,7 @@ public final class StoredRows {
                             handle.index(part),
                             IntStream.range(run.from(), run.to()).toArray(),
                             positions);
-            Tasks.atEnd(blocks::close);
-            Cursor<Block> closedWithTask = blocks::next;
-            return closedWithTask.map(block -> {
+            return blocks.map(block -> {
                 List<Vector> columns = new ArrayList<>();
                 for (int i = 0; i < picked.columns().size(); i++) {
                     columns.add(block.read(

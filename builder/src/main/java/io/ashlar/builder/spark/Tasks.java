@@ -58,16 +58,16 @@ public final class Tasks {
     }
 
     /** Runs something when the calling task ends, whether it succeeded or not. */
-    public static void atEnd(Runnable action) {
+    private static void atEnd(Runnable action) {
         TaskCompletionListener listener = context -> action.run();
         TaskContext.get().addTaskCompletionListener(listener);
     }
 
     private static <I, O> Iterator<O> outputs(Iterator<I> inputs, Worker<I, O> worker) {
-        atEnd(worker::close);
         return new AbstractIterator<>() {
-            private Cursor<O> current = Worker.nothing();
-            private boolean finished;
+ private Cursor<O> current = Worker.nothing(); private boolean finished;
+
+ { atEnd(worker::close); atEnd(() -> current.close()); }
 
             @Override
             protected @Nullable O computeNext() {
