@@ -5,7 +5,6 @@ import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.star.Cube;
-import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Dimension;
 import io.ashlar.schema.star.Star;
 import java.nio.charset.StandardCharsets;
@@ -66,20 +65,35 @@ final class Misses {
         List<AggregateCall> calls = variant.plain().calls();
         SegmentIndex blueprint = Blueprint.of(star, cube);
         Resolver defined = question.resolver(blueprint, blueprint.whole);
-        List<String> lacks = new ArrayList<>();
-        addLack(lacks, "dimension", lackingDimensions(question, defined));
-        addLack(lacks, "measure", lackingMeasures(calls, defined, Blueprint.vocabulary(star, cube)));
-        if (!lacks.isEmpty()) {
-            return String.join(", and ", lacks);
+        Set<Expr> dimensions = lackingDimensions(question, defined);
+        Set<AggregateCall> measures = new LinkedHashSet<>();
+        for (AggregateCall call : lackingMeasures(calls, defined, Blueprint.vocabulary(star, cube))) {
+            if (call.kind() == AggregateCall.Kind.INTERSECT_COUNT) {
+                // It is no measure itself: it intersects the bitmaps of a distinct count, chosen by dimensions.
+                call.measures().forEach(set -> addLacking(set.filter(), defined, dimensions));
+                AggregateCall count = new AggregateCall(
+                        AggregateCall.Kind.COUNT, call.args().subList(0, 1), true, Expr.Literal.TRUE, call.type());
+                measures.addAll(lackingMeasures(List.of(count), defined, Blueprint.vocabulary(star, cube)));
+            } else {
+                measures.add(call);
+            }
         }
-        Resolver built = question.resolver(segment, segment.whole);
-        Vocabulary stored = Vocabulary.of(null, List.of(segment));
-        Set<AggregateCall> measures = lackingMeasures(calls, onlyOf(cube, question, segment), stored);
-        Demand demand = Demands.of(star, cube, question.conjuncts, question.columns, calls)
-                .orElse(new Demand(List.of(), List.of(), List.of(), 1));
-        List<Expr> needed = Stream.of(demand.equalities(), demand.ranges(), demand.grouped())
+        Cube amended = with(cube, dimensions, measures);
+        List<Expr> needed = Demands.of(star, amended, question.conjuncts, question.columns, calls).stream()
+                .flatMap(demand -> Stream.of(demand.equalities(), demand.ranges(), demand.grouped()))
                 .flatMap(List::stream)
                 .toList();
+        String cuboid = "add [%s] to \"cuboids\""
+                .formatted(quoted(needed.stream()
+                        .map(dimension -> nameOf(dimension, star, amended))
+                        .distinct()
+                        .toList()));
+        List<String> lacks = new ArrayList<>();
+        addLack(lacks, "dimension", dimensions);
+        addLack(lacks, "measure", measures);
+        if (!lacks.isEmpty()) {
+            return String.join(", and ", lacks) + ", and to be sure of a cuboid, " + cuboid;
+        }
         List<Object> stale = new ArrayList<>(needed);
         calls.forEach(call -> stale.addAll(call.measures()));
         question.conjuncts.stream().filter(Expr.Matched.class::isInstance).forEach(stale::add);
@@ -88,28 +102,37 @@ final class Misses {
             return "holds %s as it was before a lookup changed: run `ashlar build %s`"
                     .formatted(join(stale), star.name());
         }
-        if (!measures.isEmpty() && needed.stream().allMatch(dimension -> built.resolve(dimension) != null)) {
-            return "has not stored %s, and cannot derive it from these rows: build it with %s in \"measures\""
-                    .formatted(join(measures), quoted(measures));
+        Set<AggregateCall> underived = underived(cube, variant.plain(), needed, segment);
+        if (!underived.isEmpty()) {
+            return "cannot derive %s from what it stores for these rows: add %s to its \"measures\""
+                    .formatted(join(underived), quoted(underived));
         }
-        List<String> names = needed.stream()
-                .map(dimension -> nameOf(dimension, star, cube))
-                .distinct()
-                .toList();
-        return "has all that is needed, but no built cuboid combines it: add [%s] to \"cuboids\", or run `ashlar optimize %s`"
-                .formatted(quoted(names), star.name());
+        return "has all that is needed, but no built cuboid combines it: %s, or run `ashlar optimize %s`"
+                .formatted(cuboid, star.name());
     }
 
-    /** A resolver over all that a segment has built for one cube. */
-    private static Resolver onlyOf(Cube cube, Question question, SegmentIndex segment) {
+    /** The cube as it would be if the advice were taken. */
+    private static Cube with(Cube cube, Set<Expr> dimensions, Set<AggregateCall> measures) {
+        List<Dimension> allDimensions = new ArrayList<>(cube.dimensions());
+        dimensions.forEach(
+                expr -> allDimensions.add(new Dimension(expr.toString(), expr, false, Dimension.Encoding.AUTO)));
+        List<Cube.NamedAggregate> aggregates = new ArrayList<>(cube.aggregates());
+        measures.forEach(call -> aggregates.add(new Cube.NamedAggregate(call.toString(), call)));
+        return new Cube(
+                cube.name(), allDimensions, aggregates, cube.groups(), cube.cuboids(), cube.demands(), cube.budget());
+    }
+
+    /** Calls that follow from the cube's measures on paper but not on this data, as a sum of two with NULLs does. */
+    private static Set<AggregateCall> underived(Cube cube, Approach plain, List<Expr> needed, SegmentIndex segment) {
         BitSet columns = new BitSet();
         segment.cuboids.stream()
                 .filter(layout -> cube.name().equals(layout.cuboid().cube()))
                 .forEach(layout -> columns.or(layout.columns()));
-        if (columns.isEmpty()) {
-            return question.resolver(segment, segment.whole);
-        }
-        return question.resolver(segment, new SegmentIndex.Layout(segment.whole.cuboid(), columns, 0));
+        Resolver built =
+                plain.question().resolver(segment, new SegmentIndex.Layout(segment.whole.cuboid(), columns, 0));
+        return columns.isEmpty() || needed.stream().anyMatch(dimension -> built.resolve(dimension) == null)
+                ? Set.of()
+                : lackingMeasures(plain.calls(), built, Vocabulary.of(null, List.of(segment)));
     }
 
     private static void addLack(List<String> lacks, String what, Collection<?> lacking) {

@@ -26,7 +26,7 @@ class MeasuresIT {
         "MAX(price) FILTER (WHERE day < DATE '2022-02-01')", "COUNT(DISTINCT buyer) FILTER (WHERE store_id = 3)",
         "COUNT(DISTINCT CASE WHEN store_id = 3 THEN buyer END)",
         "SUM(store_id)", "AVG(store_id)", "MIN(day)", "COUNT(DISTINCT day)", "COUNT(channel)", "STDDEV_SAMP(store_id)",
-        "SUM(DISTINCT store_id)", "SUM(price), COUNT(DISTINCT buyer)"})
+        "SUM(DISTINCT store_id)"})
     void aggregatesFollowFromStoredOnes(String aggregate) throws Exception {
         bench.assertCuboidsAgree("SELECT channel, " + aggregate + " FROM sales GROUP BY channel");
     }

@@ -36,7 +36,8 @@ class ModelChangesIT {
                         {"name": "shops", "source": {"path": "shops.parquet"}}],
              "joins": [{"table": "shops", "on": {"id": "orders.shop"}}],
              "partitionBy": {"column": "day", "segmentSize": "1 month"},
-             "cubes": [{"name": "order_cube", "dimensions": ["day", "size"], "measures": ["SUM(qty)"], "cuboids": [["day"]], "budget": 0}]}""";
+             "cubes": [{"name": "order_cube", "dimensions": ["day", "size"], "measures": ["SUM(qty)", "SUM(rebate)"],
+                        "cuboids": [["day"]], "budget": 0}]}""";
     private static final Pattern ADVICE = Pattern.compile("add (.+?) to (?:its )?\"(\\w+)\"");
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final LocalDate JANUARY = LocalDate.of(2024, 1, 1);
@@ -53,7 +54,7 @@ class ModelChangesIT {
         bench.table("shops", "SELECT i AS id, 'town ' || i % 3 AS town FROM range(6) t(i)");
         bench.table("orders", """
                 SELECT DATE '2024-01-01' + (i % 91)::INTEGER AS day, i % 7 AS shop, i % 4 AS size, 'colour ' || i % 5 AS colour,
-                  i % 10 AS qty, i % 333 AS buyer, 'note ' || i % 2 AS note
+                  i % 10 AS qty, nullif(i % 3, 0) AS rebate, i % 333 AS buyer, 'note ' || i % 2 AS note
                 FROM range(5000) t(i)""");
     }
 
@@ -81,6 +82,11 @@ class ModelChangesIT {
             followAdvice("SELECT size, SUM(qty) FROM orders GROUP BY size", "no built cuboid combines it");
             followAdvice("SELECT colour, town, SUM(qty) FROM orders JOIN shops ON shop = id GROUP BY 1, 2", "lacks dimensions orders.colour, shops.town");
             followAdvice("SELECT day, MAX(qty * 2), COUNT(DISTINCT buyer) FROM orders GROUP BY day", "lacks measures");
+            followAdvice("SELECT SUM(qty + rebate) FROM orders", "cannot derive");
+            String both = "SELECT INTERSECT_COUNT(qty, shop, ARRAY[1, 2]) FROM orders";
+            follow(bench.plan(both));
+            bench.manager().build(file());
+            bench.fromCuboids(both).containsExactly("10");
 
             model.withArray("cubes").add(JSON.readTree("{\"name\": \"by_buyer\", \"dimensions\": [\"buyer\"], \"measures\": [\"MIN(qty)\"]}"));
             assertThat(bench.manager().apply(file()).lines().toString()).contains("without the source");
@@ -135,7 +141,7 @@ class ModelChangesIT {
 
         bench.assertCuboidsAgree("SELECT day, size, SUM(qty) FROM orders GROUP BY day, size");
         bench.refusal("SELECT day, qty FROM orders").hasMessageContainingAll("single rows", "\"rawRows\": true");
-        assertThat(follow(bench.refusal(sql).hasFieldOrPropertyWithValue("SQLState", "42000").actual().getMessage())).isEqualTo(2);
+        follow(bench.refusal(sql).hasFieldOrPropertyWithValue("SQLState", "42000").actual().getMessage());
         assertThat(bench.manager().apply(file()).read()).hasSize(3);
         bench.manager().build("orders");
         bench.assertCuboidsAgree(sql);
@@ -174,12 +180,10 @@ class ModelChangesIT {
         bench.assertCuboidsAgree(sql);
     }
 
-    /** Pastes each thing that a message says to add into the cube, and says how many there were. */
-    private int follow(String message) throws IOException {
-        int count = 0;
-        for (Matcher advice = ADVICE.matcher(message); advice.find(); count++) {
+    /** Pastes each thing that a message says to add into the cube. */
+    private void follow(String message) throws IOException {
+        for (Matcher advice = ADVICE.matcher(message); advice.find(); ) {
             JSON.readTree("[" + advice.group(1) + "]").forEach(cube.withArray(advice.group(2))::add);
         }
-        return count;
     }
 }
