@@ -103,6 +103,7 @@ final class Tokens {
                 case LBRACE_FN -> {
                     keep = JDBC_ONLY.contains(word(next));
                     keepsBrace.push(keep);
+next.image = keep ? word(next) : next.image;
                 }
                 case LBRACE_D, LBRACE_T, LBRACE_TS -> {
                     unescapeLiteral(token);

@@ -10,6 +10,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -41,7 +43,25 @@ final class Validator extends SqlValidatorImpl {
         super.inferUnknownTypes(Types.toCalcite(type, typeFactory), scope, node);
     }
 
-    SqlType parameter(int index) {
+    @Override
+protected void validateHavingClause(SqlSelect select) {
+SqlNode having = select.getHaving();
+if (having != null && AliasShield.isNeeded(select)) {
+select.setHaving(having.accept(new AliasShield(this, select)));
+}
+super.validateHavingClause(select);
+}
+
+@Override
+protected void validateOrderList(SqlSelect select) {
+SqlNodeList order = select.getOrderList();
+if (order != null && AliasShield.isNeeded(select)) {
+select.setOrderBy((SqlNodeList) order.accept(new AliasShield(this, select)));
+}
+super.validateOrderList(select);
+}
+
+SqlType parameter(int index) {
         return parameters.getOrDefault(index, SqlType.BIGINT);
     }
 

@@ -86,7 +86,7 @@ static Expr unwidened(Expr expr) {
             Collections.reverse(args);
         } else if (op == Op.IN) {
             args.set(0, unwidened(first));
-        } else if (op == Op.IS_TRUE && isGuarded(first) && Exprs.isTrue(first.args().get(1))) {
+        } else if ((op == Op.IS_TRUE || op == Op.CASE) && isGuarded(first) && Exprs.isTrue(first.args().get(1))) {
             args.set(0, first.args().get(0));
         } else if (op == Op.CAST) {
             return Exprs.cast(unwidened(first).type().equals(call.type()) ? unwidened(first) : first, call.type());

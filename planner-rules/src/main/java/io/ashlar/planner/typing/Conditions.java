@@ -45,7 +45,9 @@ public final class Conditions {
     private static void add(Expr term, Set<Expr> terms) {
         if (Canonical.is(term, Op.AND) || Canonical.is(term, Op.IS_TRUE)) {
             term.args().forEach(arg -> add(arg, terms));
-        } else if (Canonical.is(term, Op.OR)) {
+        } else if (Canonical.isGuarded(term)) {
+term.args().subList(0, 2).forEach(arg -> add(arg, terms));
+} else if (Canonical.is(term, Op.OR)) {
             addAlternatives(term, terms);
         } else if (Canonical.is(term, Op.EQUAL) && term.args().stream().anyMatch(Canonical::isGuarded)) {
             List<Expr> operands = new ArrayList<>();

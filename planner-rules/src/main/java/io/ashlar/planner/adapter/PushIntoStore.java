@@ -1,0 +1,115 @@
+package io.ashlar.planner.adapter;
+
+import com.google.common.collect.Sets;
+import io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.rules.Folding;
+import io.ashlar.planner.tables.SqlTable;
+import io.ashlar.planner.typing.Types;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.volcano.RelSubset;
+import org.apache.calcite.plan.volcano.VolcanoPlanner;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Under Calcite's cost-based planner, runs Ashlar's rules on each part of a query that reads only one store. It works on
+ * the operators as the query gave them, not on every variation that other rules derive.
+ */
+final class PushIntoStore extends RelOptRule {
+    static final PushIntoStore INSTANCE = new PushIntoStore();
+
+    @SuppressWarnings("deprecation") // Its replacement needs a generated configuration class.
+    private PushIntoStore() {
+        super(operand(RelNode.class, Convention.NONE, any()));
+    }
+
+    @Override
+    public boolean matches(RelOptRuleCall call) {
+        RelNode rel = call.rel(0);
+        RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset) ? planner.getSubset(rel) : null;
+        return subset != null && rel.equals(subset.getOriginal());
+    }
+
+    @Override
+    public void onMatch(RelOptRuleCall call) {
+        Survey survey = new Survey();
+        RelNode tree = survey.copy(call.rel(0));
+        if (!survey.foldable || survey.tables.stream().map(table -> table.project).distinct().count() != 1) {
+            return;
+        }
+        StoreTable first = survey.tables.get(0);
+        Algebra algebra = new Algebra(first.stars, survey.parameterCount());
+        Plan plan;
+        try {
+            plan = new Folding(algebra, table -> table.unwrapOrThrow(StoreTable.class).table.read(SqlTable.RowFilters.NONE)).fold(tree);
+        } catch (AshlarException e) {
+            // Calcite runs this operator itself, on the parts beneath it that do fold.
+            return;
+        }
+        if (algebra.slots().isIndependent(plan)) {
+            call.transformTo(new AshlarQuery(tree, first.project, algebra.finish(plan), survey.parameters));
+        }
+    }
+
+    /** Copies the original operators out of the planner's sets, and notes what they read. */
+    private static final class Survey extends RexShuttle {
+        private final List<StoreTable> tables = new ArrayList<>();
+        private final Map<Integer, SqlType> parameters = new HashMap<>();
+        private final Set<RelNode> path = Sets.newIdentityHashSet();
+        private boolean foldable = true;
+
+        RelNode copy(RelNode node) {
+            RelNode rel = node instanceof RelSubset subset ? Objects.requireNonNullElse(subset.getOriginal(), node) : node;
+            // Sets that were merged can refer to themselves.
+            foldable &= rel.getConvention() == Convention.NONE && !(rel instanceof RelSubset) && path.add(rel);
+            if (!foldable) {
+                return rel;
+            }
+            if (rel instanceof TableScan scan) {
+                StoreTable table = scan.getTable().unwrap(StoreTable.class);
+                foldable = table != null && tables.add(table);
+            }
+            rel.accept(this);
+            List<RelNode> inputs = rel.getInputs().stream().map(this::copy).toList();
+            path.remove(rel);
+            return foldable && !inputs.isEmpty() ? rel.copy(rel.getTraitSet(), inputs) : rel;
+        }
+
+        int parameterCount() {
+            return parameters.keySet().stream().mapToInt(index -> index + 1).max().orElse(0);
+        }
+
+        @Override
+        public RexNode visitDynamicParam(RexDynamicParam parameter) {
+            
+            parameters.put(parameter.getIndex(), Types.of(parameter.getType()));
+            return parameter;
+        }
+
+        /** A library's function may mean something else under this connection's settings than it does to Ashlar. */
+        @Override
+        public RexNode visitCall(RexCall call) {
+            foldable &= !(call.getOperator() instanceof SqlFunction)
+                    || SqlStdOperatorTable.instance().getOperatorList().contains(call.getOperator());
+            return super.visitCall(call);
+        }
+    }
+}

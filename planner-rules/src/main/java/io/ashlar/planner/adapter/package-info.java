@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.adapter;
+
+import org.jspecify.annotations.NullMarked;
