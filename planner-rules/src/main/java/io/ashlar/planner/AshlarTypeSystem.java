@@ -28,8 +28,8 @@ public final class AshlarTypeSystem extends RelDataTypeSystemImpl {
 
     @Override
     public int getDefaultPrecision(SqlTypeName type) {
-        return type == SqlTypeName.TIME || type == SqlTypeName.TIMESTAMP
-                ? SqlTypeName.MAX_DATETIME_PRECISION
+        return type == SqlTypeName.TIME || type == SqlTypeName.TIMESTAMP || SqlTypeName.INTERVAL_TYPES.contains(type)
+                ? getMaxPrecision(type)
                 : super.getDefaultPrecision(type);
     }
 

@@ -1,8 +1,10 @@
 package io.ashlar.planner.algebra;
 
+import com.google.common.collect.Lists;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.HashJoin;
 import io.ashlar.planner.remainder.Inputs;
+import io.ashlar.planner.sql.SqlLimits;
 import io.ashlar.planner.typing.Canonical;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
@@ -23,9 +25,6 @@ import java.util.stream.Stream;
  * plan it knows: whatever can be is folded into the reads of stored rows.
  */
 public final class Algebra {
-    /** Merging projections can double an expression at each level, so it stops at this many nodes. */
-    private static final int LARGEST_MERGED = 200_000;
-
     private final Map<String, Star> stars = new HashMap<>();
     private final Slots slots;
 
@@ -100,16 +99,6 @@ public final class Algebra {
     }
 
     static List<Expr> merge(List<Expr> exprs, List<Expr> columns) {
-        List<Expr> merged = Inputs.substitute(exprs, columns);
-        for (Expr expr : merged) {
-            AtomicInteger nodes = new AtomicInteger();
-            if (Exprs.contains(expr, part -> !part.args().isEmpty() && nodes.incrementAndGet() > LARGEST_MERGED)) {
-                throw new AshlarException(
-                        AshlarException.Code.LIMIT_EXCEEDED,
-                        "An expression has more than %s operators once its sub-queries are written out. Simplify it."
-                                .formatted(LARGEST_MERGED));
-            }
-        }
-        return Canonical.of(merged);
-    }
+return Canonical.of(Lists.transform(Inputs.substitute(exprs, columns), SqlLimits::checkSize));
+}
 }

@@ -3,6 +3,7 @@ package io.ashlar.planner.function;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
@@ -17,7 +18,10 @@ final class NumberFunctions {
     private NumberFunctions() {}
 
     static Optional<Function<Batch, Vector>> find(Signature call) {
-        if (call.args().isEmpty() || !call.args().stream().allMatch(SqlType::isNumeric)) {
+        if (call.words().equals("GREATEST") || call.words().equals("LEAST")) {
+return Optional.of(batch -> extreme(batch, call.type(), call.words().equals("LEAST") ? -1 : 1));
+}
+if (call.args().isEmpty() || !call.args().stream().allMatch(SqlType::isNumeric)) {
             return Optional.empty();
         }
         return Optional.ofNullable(switch (call.words()) {
@@ -33,7 +37,22 @@ final class NumberFunctions {
         });
     }
 
-    private static Function<Batch, Vector> unary(Signature call, DoubleUnaryOperator approximate, UnaryOperator<BigDecimal> exact) {
+    /** It orders values of any type, and skips NULLs. */
+private static Vector extreme(Batch batch, SqlType type, int sign) {
+VectorBuilder result = new VectorBuilder(type, batch.size());
+for (int row = 0; row < batch.size(); row++) {
+Vector best = batch.column(0);
+for (Vector other : batch.columns()) {
+if (best.isNull(row) || (!other.isNull(row) && sign * other.compare(row, best, row) > 0)) {
+best = other;
+}
+}
+result.add(best, row);
+}
+return result.build();
+}
+
+private static Function<Batch, Vector> unary(Signature call, DoubleUnaryOperator approximate, UnaryOperator<BigDecimal> exact) {
         return call.strict(args -> Boxes.of(
                 args[0] instanceof Double number ? (Object) approximate.applyAsDouble(number) : exact.apply(Boxes.decimal(args[0])),
                 call.type()));

@@ -1,6 +1,6 @@
 package io.ashlar.planner.rules;
 
-import io.ashlar.planner.algebra.Algebra;
+import  io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.typing.Unsupported;
@@ -18,38 +18,34 @@ import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.SetOp;
 
 /** Turns Calcite's operators for one statement into a plan, by running the rules. */
 public final class Folding {
     private final Algebra algebra;
     private final Function<RelOptTable, Plan> tables;
+    private final HepProgram rules;
     private final Map<CorrelationId, Map<Integer, Expr.Parameter>> outerValues = new HashMap<>();
 
     /** @param tables gives the plan that reads a table */
     public Folding(Algebra algebra, Function<RelOptTable, Plan> tables) {
         this.algebra = algebra;
         this.tables = tables;
+        this.rules = HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.BOTTOM_UP)
+                .addRuleCollection(List.of(
+                        new FoldScan(this), new FoldValues(this), new FoldFilter(this), new FoldProject(this), new FoldJoin(this),
+                        new FoldCorrelate(this), new FoldAggregate(this), new FoldSort(this), new FoldSetOperation(this),
+                        new FoldRecursion(this), new FoldSpool(this)))
+                .build();
     }
 
     public Plan fold(RelNode root) {
-        HepPlanner planner = new HepPlanner(HepProgram.builder()
-                .addMatchOrder(HepMatchOrder.BOTTOM_UP)
-                .addRuleCollection(List.of(
-                        new FoldScan(this),
-                        new FoldValues(this),
-                        new FoldFilter(this),
-                        new FoldProject(this),
-                        new FoldJoin(this),
-                        new FoldCorrelate(this),
-                        new FoldAggregate(this),
-                        new FoldSort(this),
-                        new FoldSetOperation(this),
-                        new FoldRecursion(this),
-                        new FoldSpool(this)))
-                .build(), null, true, null, RelOptCostImpl.FACTORY);
-        planner.setRoot(root);
+        HepPlanner planner = new HepPlanner(rules, null, true, null, RelOptCostImpl.FACTORY);
+        planner.setRoot(root.accept(new BranchesFirst()));
         RelNode best = planner.findBestExp();
         if (best instanceof PlanRel planned) {
             return planned.plan();
@@ -90,5 +86,17 @@ public final class Folding {
                 .findFirst()
                 .map(Folding::lowestUnplanned)
                 .orElse(rel);
+    }
+
+    /** Hep walks its whole graph after each rule, so each branch of a long union gets a graph of its own. */
+    private final class BranchesFirst extends RelHomogeneousShuttle {
+        @Override
+        public RelNode visit(RelNode rel) {
+            if (!(rel instanceof SetOp)) {
+                return super.visit(rel);
+            }
+            List<RelNode> branches = rel.getInputs().stream().<RelNode>map(input -> new PlanRel(input, fold(input))).toList();
+            return rel.copy(rel.getTraitSet(), branches);
+        }
     }
 }

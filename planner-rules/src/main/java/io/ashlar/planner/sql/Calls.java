@@ -65,7 +65,7 @@ public final class Calls {
         IntFunction<Expr> arg = i -> operands.apply(nodes.get(i));
         Supplier<List<Expr>> args = () -> nodes.stream().map(operands).toList();
         if (call.getOperator() instanceof ExprOperator operator) {
-            return operator.build(args.get());
+            return SqlLimits.checkSize(operator.build(args.get()));
         }
         Op comparison = comparison(call.getKind());
         if (comparison != null) {

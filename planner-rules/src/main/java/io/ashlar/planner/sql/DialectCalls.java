@@ -5,6 +5,7 @@ import io.ashlar.planner.typing.Datetimes;
 import io.ashlar.planner.typing.Scalars;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import java.math.BigDecimal;
@@ -17,15 +18,19 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Gives calls the meaning that they have in Ashlar's SQL, where that is not Calcite's own. */
 final class DialectCalls {
@@ -62,7 +67,8 @@ final class DialectCalls {
             case IN -> in();
             case NOT_IN -> operands.get(1) instanceof SqlNodeList ? not(in()) : call;
             case BETWEEN -> between((SqlBetweenOperator) call.getOperator());
-            case PLUS -> additive(Op.ADD);
+            case OVER -> operands.get(0).getKind() == SqlKind.FILTER ? filteredWindow((SqlCall) operands.get(0)) : call;
+case PLUS -> additive(Op.ADD);
             case MINUS -> additive(Op.SUBTRACT);
             default -> call;
         };
@@ -72,7 +78,8 @@ final class DialectCalls {
         int count = operands.size();
         return switch (name) {
             case "COALESCE", "NVL", "IFNULL" -> count > 0 ? build("COALESCE", operands, Scalars::coalesce) : call;
-            case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.get(0), args.get(1))) : call;
+            case "GREATEST", "LEAST" -> count > 0 ? build(name, operands, this::extreme) : call;
+case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.get(0), args.get(1))) : call;
             case "CONCAT" -> count > 0 ? text(operands.stream().map(DialectCalls::asText).toList()) : call;
             case "EXTRACT", "DATE_PART", "DATEPART" -> count == 2 ? extract(unit(0), operands.get(1)) : call;
             case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH" ->
@@ -135,22 +142,44 @@ final class DialectCalls {
         return operator.isNegated() ? not(test) : test;
     }
 
-    /** With an interval in sight Calcite does the typing, since it knows the interval's unit. */
-    private SqlNode additive(Op op) {
-        return operands.size() != 2 || operands.stream().anyMatch(DialectCalls::isInterval)
-                ? call
-                : build(op.symbol(), operands, args -> Scalars.arithmetic(op, args.get(0), args.get(1)));
+    /** Calcite has no FILTER in a window, but an aggregate skips the NULLs that a CASE leaves. */
+    private SqlNode filteredWindow(SqlCall filter) {
+        SqlParserPos position = call.getParserPosition();
+        SqlCall aggregate = filter.operand(0);
+        if (aggregate.operandCount() == 0 || aggregate.getOperator().getName().equalsIgnoreCase("ARRAY_AGG")) {
+            return call;
+        }
+        List<SqlNode> args = new ArrayList<>(aggregate.getOperandList());
+        SqlNode value = args.get(0) instanceof SqlIdentifier id && id.isStar() ? SqlLiteral.createBoolean(true, position) : args.get(0);
+        args.set(0, build("WHEN", List.of(filter.operand(1), value), pair -> Scalars.choose(List.of(pair.get(0), pair.get(1), Scalars.NULL))));
+        return call.getOperator().createCall(position, aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), position, args), operands.get(1));
     }
 
-    private static boolean isInterval(SqlNode node) {
+/** A date stays a date when whole days are added to it, and becomes a timestamp with anything finer. */
+    private SqlNode additive(Op op) {
+        boolean days = operands.stream().anyMatch(DialectCalls::isDays);
+        return operands.size() != 2 ? call : build(op.symbol() + (days ? "DAYS" : ""), operands, args -> {
+            Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
+            return days && args.stream().anyMatch(arg -> arg.type().equals(SqlType.DATE)) ? Exprs.cast(result, SqlType.DATE) : result;
+        });
+    }
+
+    private static boolean isDays(SqlNode node) {
+        if (node instanceof SqlIntervalLiteral literal) {
+            return isDays(literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier());
+        }
         return switch (node.getKind()) {
-            case INTERVAL -> true;
-            case TIMES, DIVIDE, MINUS_PREFIX -> ((SqlCall) node).getOperandList().stream().anyMatch(DialectCalls::isInterval);
-            default -> node instanceof SqlIntervalLiteral;
+            case INTERVAL, TIMES, MINUS_PREFIX -> ((SqlCall) node).getOperandList().stream().anyMatch(DialectCalls::isDays);
+            default -> node instanceof SqlIntervalQualifier unit && unit.typeName() == SqlTypeName.INTERVAL_DAY;
         };
     }
 
-    private SqlNode text(List<SqlNode> parts) {
+private Expr extreme(List<Expr> args) {
+SqlType type = Scalars.branchType(args);
+return Calls.function(name, args.stream().map(arg -> Scalars.cast(arg, type)).toList(), type);
+}
+
+private SqlNode text(List<SqlNode> parts) {
         return build(name, parts, args -> Calls.function(name, args, SqlType.VARCHAR));
     }
 

@@ -42,6 +42,7 @@ final class DialectRewriter extends SqlShuttle {
     private final Clock clock;
     private final Set<SqlNode> rowCounts = Sets.newIdentityHashSet();
     private int depth;
+private int calls;
 
     DialectRewriter(List<@Nullable SqlType> parameters, Clock clock) {
         this.parameters = parameters;
@@ -86,6 +87,7 @@ final class DialectRewriter extends SqlShuttle {
     @Override
     public SqlNode visit(SqlCall call) {
         SqlLimits.DEPTH.check(++depth);
+SqlLimits.OPERATORS.check(++calls);
         SqlNode result = rewriteCall(call);
         depth--;
         return result;

@@ -25,7 +25,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SimpleCharStream;
@@ -37,7 +39,7 @@ import org.apache.calcite.sql.parser.babel.TokenMgrError;
 /** Splits SQL into statements of tokens, reading as names the keywords that stand where a name does. */
 final class Tokens {
     /** Keywords that begin a construct only when a bracket, a string or one of {@link #CONTINUATIONS} follows. */
-    private static final Set<String> ALSO_NAMES = Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "DEFAULT", "USER", "UUID");
+    private static final Set<String> ALSO_NAMES = Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "DEFAULT", "USER", "UUID", "CALL", "CURSOR", "DATE_PART", "GRANT", "MEASURE", "MERGE", "NEW", "ORDINAL", "PATTERN", "SNAPSHOT", "STREAM", "VARIANT", "VOLATILE", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY");
 
     private static final Set<String> CONTINUATIONS = Set.of("WITH", "WITHOUT", "ZONE");
 
@@ -47,7 +49,9 @@ final class Tokens {
 
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
-    private Tokens() {}
+    private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
+
+private Tokens() {}
 
     /** Each statement that is not empty, with a last token of kind EOF. */
     static List<List<Token>> statements(String sql) {
@@ -115,6 +119,9 @@ next.image = keep ? word(next) : next.image;
             if (keep) {
                 kept.add(token);
             }
+            if (token.kind == QUOTED_STRING && i > 0 && word(tokens.get(i - 1)).equals("INTERVAL")) {
+                splitUnit(token).ifPresent(kept::add);
+            }
         }
         kept.add(tokens.get(tokens.size() - 1));
         return kept;
@@ -127,6 +134,21 @@ next.image = keep ? word(next) : next.image;
             case LBRACE_T -> SqlBabelParserImplConstants.TIME;
             default -> SqlBabelParserImplConstants.TIMESTAMP;
         };
+    }
+
+    /** Moves the unit out of the text of PostgreSQL's {@code INTERVAL '3 days'}. */
+    private static Optional<Token> splitUnit(Token text) {
+        Matcher interval = AMOUNT_AND_UNIT.matcher(word(text));
+        if (!interval.matches()) {
+            return Optional.empty();
+        }
+        Token unit = statements(interval.group(2)).get(0).get(0);
+        unit.beginLine = text.beginLine;
+        unit.beginColumn = text.beginColumn;
+        unit.endLine = text.endLine;
+        unit.endColumn = text.endColumn;
+        text.image = "'" + interval.group(1) + "'";
+        return Optional.of(unit);
     }
 
     private static boolean isName(Token previous, Token token, Token next) {

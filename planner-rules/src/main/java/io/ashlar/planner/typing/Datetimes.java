@@ -81,8 +81,11 @@ public final class Datetimes {
         if (op == Op.SUBTRACT && first.kind() == SqlType.Kind.DATE && second.equals(first)) {
             return difference("DAY", right, left);
         }
-        SqlType type;
-        if (op == Op.SUBTRACT && isMoment(first) && isMoment(second)) {
+        if (additive && Coercion.isText(first) && Coercion.isInterval(second)) {
+return arithmetic(op, Scalars.cast(left, SqlType.TIMESTAMP), right);
+}
+SqlType type;
+if (op == Op.SUBTRACT && isMoment(first) && isMoment(second)) {
             type = SqlType.INTERVAL_MILLIS;
         } else if (additive && isMoment(first) && Coercion.isInterval(second)) {
             boolean gainsTime = first.kind() == SqlType.Kind.DATE && second.kind() == SqlType.Kind.INTERVAL_MILLIS;
