@@ -21,7 +21,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -80,7 +79,7 @@ final class Cluster implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         } catch (UncheckedIOException e) {
-            throw failure(e.getCause());
+            throw failure(Objects.requireNonNull(e.getCause()));
         }
     }
 
@@ -104,7 +103,7 @@ final class Cluster implements AutoCloseable {
     <R> R promptly(Callable<R> call) {
         Future<R> reply = THREADS.submit(call);
         try {
-            return Uninterruptibles.getUninterruptibly(reply, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(reply, PATIENCE));
         } catch (TimeoutException e) {
             reply.cancel(true);
             throw unreachable("no answer in " + PATIENCE.toSeconds() + " s", e);

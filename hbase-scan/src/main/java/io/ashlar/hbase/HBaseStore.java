@@ -150,7 +150,9 @@ public final class HBaseStore implements Store {
                 .setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
         cluster.withTable(table(space), table -> {
             try (ResultScanner scanner = table.getScanner(keys)) {
-                for (Result[] rows; (rows = scanner.next(DELETES_AT_ONCE)).length > 0; ) {
+                for (Result[] rows = scanner.next(DELETES_AT_ONCE);
+                        rows.length > 0;
+                        rows = scanner.next(DELETES_AT_ONCE)) {
                     List<Delete> deletes = Stream.of(rows)
                             .map(row -> new Delete(row.getRow()))
                             .collect(Collectors.toCollection(ArrayList::new));

@@ -86,7 +86,7 @@ final class RemoteAggregation {
             while (to < count && Bytes.compareTo(chosen.key(to), end) < 0) {
                 to++;
             }
-            long size = to - from;
+            long size = (long) to - from;
             int cuts = (int) Math.max(1, Math.min(PIECES_PER_REGION, size / BLOCKS_PER_PIECE));
             for (int i = 0; i < cuts; i++) {
                 pieces.add(chosen.slice(from + (int) (size * i / cuts), from + (int) (size * (i + 1) / cuts)));

@@ -112,7 +112,7 @@ final class SequenceWriter {
         short[] slots = new short[1 << TABLE_SLOT_BITS];
         int size = 0;
         for (int i = 0; i < count; i++) {
-            int slot = (int) ((values[i] ^ (values[i] >>> 32)) * 0x9E3779B97F4A7C15L >>> -TABLE_SLOT_BITS);
+            int slot = (int) (((values[i] ^ (values[i] >>> 32)) * 0x9E3779B97F4A7C15L) >>> -TABLE_SLOT_BITS);
             while (slots[slot] != 0 && table[slots[slot] - 1] != values[i]) {
                 slot = (slot + 1) & (slots.length - 1);
             }
@@ -123,7 +123,7 @@ final class SequenceWriter {
                 table[size++] = values[i];
                 slots[slot] = (short) size;
             }
-            entries[i] = slots[slot] - 1;
+            entries[i] = slots[slot] - 1L;
         }
         int entryWidth = BitPacking.width(size - 1);
         if (!pays((long) size * Long.SIZE + (long) count * entryWidth, width)) {

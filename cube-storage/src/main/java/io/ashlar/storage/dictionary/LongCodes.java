@@ -31,7 +31,7 @@ final class LongCodes {
             }
         } else {
             for (int i = 0; i < codes.length; i++) {
-                codes[i] = slots[slot(wanted[i])] - 1;
+                codes[i] = slots[slot(wanted[i])] - 1L;
             }
         }
     }
@@ -39,7 +39,7 @@ final class LongCodes {
     /** The slot that holds a value, or the free one where it would go. */
     private int slot(long value) {
         int mask = slots.length - 1;
-        int slot = (int) ((value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L >>> 32) & mask;
+        int slot = (int) (((value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32) & mask;
         while (slots[slot] != 0 && values[slots[slot] - 1] != value) {
             slot = (slot + 1) & mask;
         }
