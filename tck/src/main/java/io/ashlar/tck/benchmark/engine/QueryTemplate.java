@@ -1,6 +1,7 @@
-package io.ashlar.tck.benchmark;
+package io.ashlar.tck.benchmark.engine;
 
 import com.google.common.base.Splitter;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A query with placeholders, in the format that the head of queries.sql describes. */
-record QueryTemplate(String name, Map<String, String> domains, String text) {
+public record QueryTemplate(String name, Map<String, String> domains, String text) implements Serializable {
     private static final Pattern QUERY = Pattern.compile("^-- (Q[\\d.]+)\\n((?:-- .*\\n)*)([^;]+);", Pattern.MULTILINE);
     private static final Pattern DOMAIN = Pattern.compile("-- \\$\\{(\\w+)} = (.*)");
     private static final Pattern RANGE = Pattern.compile("int (\\d+)\\.\\.(\\d+)");
@@ -19,7 +20,7 @@ record QueryTemplate(String name, Map<String, String> domains, String text) {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{(\\w+)}");
     private static final Pattern ORDER_BY = Pattern.compile("ORDER BY (.*)");
 
-    static List<QueryTemplate> parse(String file) {
+    public static List<QueryTemplate> parse(String file) {
         return QUERY.matcher(file)
                 .results()
                 .map(query -> {
@@ -30,21 +31,23 @@ record QueryTemplate(String name, Map<String, String> domains, String text) {
                 .toList();
     }
 
-    Map<String, String> draw(Random random) {
-        Map<String, String> values = new HashMap<>();
-        domains.forEach((placeholder, domain) -> values.put(placeholder, draw(domain, values, random)));
-        return values;
+    /** The same query in another engine's words. Equal seeds give the two the same literals. */
+    public QueryTemplate reworded(String otherText) {
+        return new QueryTemplate(name, domains, otherText);
     }
 
-    String sql(Map<String, String> values) {
+    /** The SQL, with fresh literals. */
+    public String sql(Random random) {
+        Map<String, String> values = new HashMap<>();
+        domains.forEach((placeholder, domain) -> values.put(placeholder, draw(domain, values, random)));
         return PLACEHOLDER
                 .matcher(text)
                 .replaceAll(placeholder -> Objects.requireNonNull(values.get(placeholder.group(1))));
     }
 
     /** The positions, among a result's column labels, of those that the query sorts by. */
-    List<Integer> sortColumns(List<String> labels) {
-        Matcher orderBy = ORDER_BY.matcher(text);
+    static List<Integer> sortColumns(String sql, List<String> labels) {
+        Matcher orderBy = ORDER_BY.matcher(sql);
         return orderBy.find()
                 ? Splitter.on(", ")
                         .splitToStream(orderBy.group(1))

@@ -1,0 +1,50 @@
+package io.ashlar.tck.benchmark;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ashlar.tck.benchmark.engine.Trial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A model of a dataset, with the queries that its cube is told about. Its JSON leaves out the tables. */
+record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> workload) {
+    static final ObjectMapper JSON = new ObjectMapper();
+
+    /** The joins come from one file, and the cube from another. */
+    static Model of(Dataset data, String star, String cube, List<QueryTemplate> workload) throws IOException {
+        ObjectNode json = (ObjectNode) JSON.readTree(Dataset.text(star + ".json"));
+        json.putArray("cubes").add(JSON.readTree(Dataset.text("cubes.json")).required(cube));
+        return new Model(cube, data, json, workload);
+    }
+
+    ObjectNode cube() {
+        return (ObjectNode) json.required("cubes").required(0);
+    }
+
+    Path place(Workspace workspace, String kind) {
+        return data.derived(workspace, name + "-" + kind, json + workloadText());
+    }
+
+    /** Runs {@code ./ashlar build}. */
+    void build(Workspace workspace, String store) throws IOException {
+        Path folder = Files.createTempDirectory(workspace.scratch(), name);
+        ObjectNode whole = json.deepCopy();
+        ArrayNode tables = whole.putArray("tables");
+        for (String table : data.tables()) {
+            tables.addObject().put("name", table).putObject("source").put("path", data.file(table).toString());
+        }
+        ObjectNode cube = ((ObjectNode) whole.required("cubes").required(0)).put("name", name + "_cube");
+        if (!workload.isEmpty()) {
+            cube.put("workload", Files.writeString(folder.resolve("workload.sql"), workloadText()).getFileName().toString());
+        }
+        Path file = Files.writeString(folder.resolve("model.json"), whole.toPrettyString());
+        System.err.print(Checkout.ashlar("build", file.toString(), "--store", store).indent(4));
+    }
+
+    private String workloadText() {
+        return String.join(";\n", Trial.statements(workload, 1));
+    }
+}

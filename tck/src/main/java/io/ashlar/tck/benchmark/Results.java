@@ -1,0 +1,72 @@
+package io.ashlar.tck.benchmark;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.ashlar.tck.benchmark.Figure.Measure;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The latest figure of each row at each scale, kept in a file so that a row can be measured again on its own. */
+record Results(List<Figure> figures) {
+    static final String LIMIT = "the limit";
+
+    private static final String BEGIN = "<!-- figures: begin -->";
+    private static final String END = "<!-- figures: end -->";
+
+    static Results read(Path file) throws IOException {
+        return Files.exists(file) ? Model.JSON.readValue(file.toFile(), Results.class) : new Results(List.of());
+    }
+
+    void write(Path file) throws IOException {
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        Model.JSON.writeValue(file.toFile(), this);
+    }
+
+    /** With all that a row gave at a scale replaced. */
+    Results with(String row, String scale, List<Figure> measured) {
+        return new Results(Stream.concat(figures.stream().filter(old -> !old.row().equals(row) || !old.scale().equals(scale)), measured.stream())
+                .sorted(Comparator.comparing((Figure figure) -> Row.named(figure.row())).thenComparing(figure -> new BigDecimal(figure.scale())))
+                .toList());
+    }
+
+    String summary() {
+        List<Figure> all = new ArrayList<>(figures);
+        growth(BuildRows.BUILD, "Growth of build time", 11).ifPresent(all::add);
+        growth(SsbRows.LOCAL, "Growth of SSB latency", 1.5).ifPresent(all::add);
+        long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return Tables.summary(all)
+                + "\n%d %s cores, %d GiB, Java %s. At every scale Ashlar built with `-Xmx%s` and answered with `-Xmx%s`.\n"
+                        .formatted(Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"), Math.round(memory / 0x1p30), System.getProperty("java.version"), Checkout.BUILD_HEAP, Bench.QUERY_HEAP);
+    }
+
+    /** Replaces what lies between the two marker lines of a page, and draws the chart beside it. */
+    void publish(Path page) throws IOException {
+        String text = Files.readString(page);
+        if (!text.contains(BEGIN) || text.indexOf(END) < text.indexOf(BEGIN)) {
+            throw new IOException("%s needs a line %s and, after it, a line %s.".formatted(page, BEGIN, END));
+        }
+        Files.writeString(page.resolveSibling("performance.svg"), Chart.of(figures));
+        Files.writeString(
+                page,
+                text.substring(0, text.indexOf(BEGIN))
+                        + BEGIN + "\n\n![Each ratio beside its target](performance.svg)\n\n" + summary()
+                        + "\n<details>\n<summary>Query by query</summary>\n\n" + Tables.byQuery(figures) + "</details>\n\n"
+                        + text.substring(text.indexOf(END)));
+    }
+
+    private Optional<Figure> growth(String of, String work, double limit) {
+        return ours(of, "1").flatMap(small -> ours(of, "10").map(large -> new Figure("", "1 to 10", work, LIMIT, "times", Measure.of(large / small), Measure.of(limit), 1)));
+    }
+
+    private Optional<Double> ours(String work, String scale) {
+        return figures.stream().filter(figure -> figure.work().equals(work) && figure.scale().equals(scale)).map(figure -> figure.ours().value()).findFirst();
+    }
+}

@@ -1,0 +1,39 @@
+package io.ashlar.tck.benchmark;
+
+import java.util.Locale;
+
+/** The rows in the order that they run: builds before the queries that use them, and HBase, which never idles, last. */
+enum Row {
+    BUILD(true),
+    BYTES(true),
+    FULL_CUBE(false),
+    SSB(true),
+    THROUGHPUT(true),
+    ROLLUPS(true),
+    RAW(true),
+    DISTINCT(true),
+    TOP(true),
+    MILLION(false),
+    FLIGHTS(false),
+    TINY(false),
+    FIRST_SIGHT(false),
+    LAUNCH(false),
+    HBASE(true),
+    COPROCESSOR(false);
+
+    /** Whether a run at several scales repeats it at each, or runs it at the first only. */
+    final boolean atEveryScale;
+
+    Row(boolean atEveryScale) {
+        this.atEveryScale = atEveryScale;
+    }
+
+    static Row named(String name) {
+        return valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

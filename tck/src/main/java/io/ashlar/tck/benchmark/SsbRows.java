@@ -1,0 +1,140 @@
+package io.ashlar.tck.benchmark;
+
+import io.ashlar.tck.hbase.SandboxHBase;
+import io.ashlar.tck.benchmark.Figure.Measure;
+import io.ashlar.tck.benchmark.engine.Engine;
+import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.Load;
+import io.ashlar.tck.benchmark.engine.Timings;
+import io.ashlar.tck.benchmark.engine.Trial;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that run the 13 queries. Each peer is timed once, for all of them. */
+final class SsbRows implements AutoCloseable {
+    static final String LOCAL = "SSB, local store";
+
+    private static final int CLIENTS = 8;
+
+    private final Bench bench;
+    private final PinotPeer pinot;
+    private @Nullable Timings judge;
+    private @Nullable Measure pinotLatency;
+    private boolean warm;
+
+    SsbRows(Bench bench) {
+        this.bench = bench;
+        this.pinot = new PinotPeer(bench);
+    }
+
+    void local() throws Exception {
+        Jdbc ours = Bench.engine(bench.store(Ssb.model(bench)));
+        if (!preparedOnly()) {
+            Measure measure = time(ours, 10);
+            warm = true;
+            bench.add(LOCAL, DuckDbPeer.ON_AGGREGATES, "ms", measure, Measure.of(judge()), 10);
+            addAgainstPinot(LOCAL, measure, 3);
+        }
+    }
+
+    void throughput() throws Exception {
+        Jdbc ours = Bench.engine(bench.store(Ssb.model(bench)));
+        if (preparedOnly()) {
+            return;
+        }
+        String work = "Throughput, %d clients".formatted(CLIENTS);
+        Measure measure = load(bench.ashlar, ours, Ssb.queries(), warm ? 2 : 12);
+        if (bench.withSlowPeers()) {
+            // Timing one client first warms Pinot up.
+            var unused = pinotLatency();
+            bench.add(work, PinotPeer.NAME, Figure.PER_SECOND, measure, load(pinot.jvm(), pinot.engine(), pinot.queries(), 2), 3);
+        } else {
+            Measure theirs = load(bench.peers, duckDb().onAggregates(), Ssb.queries("peer-queries.sql"), 0.5);
+            bench.add(work, DuckDbPeer.ON_AGGREGATES, Figure.PER_SECOND, measure, theirs, 3);
+        }
+    }
+
+    void onHBase(HBaseRows hbase) throws Exception {
+        String store = hbase.store(Ssb.model(bench));
+        if (preparedOnly()) {
+            return;
+        }
+        Measure uncached = time(Bench.engine(store + SandboxHBase.NO_CACHE), 10);
+        bench.add("SSB, HBase without the cache", DuckDbPeer.ON_AGGREGATES, "ms", uncached, Measure.of(judge()), 2);
+        String work = "SSB, HBase with the cache";
+        Measure cached = time(Bench.engine(store), 5);
+        bench.add(work, DuckDbPeer.ON_AGGREGATES, "ms", cached, Measure.of(judge()), 2);
+        addAgainstPinot(work, cached, 2);
+    }
+
+    /** Times {@code ./ashlar sql -e} from its launch to its exit. */
+    void launch() throws Exception {
+        String store = bench.store(Ssb.model(bench));
+        Jdbc duckDb = duckDb().star();
+        if (bench.settings.prepare()) {
+            return;
+        }
+        List<QueryTemplate> query = Ssb.queries().subList(3, 4);
+        Engine command = () -> (sql, cells) -> {
+            List<String> lines = Checkout.ashlar("sql", "--store", store, "--format", "csv", "-e", sql).lines().filter(line -> line.matches("\\w+,\\w+,[\\w#]+")).toList();
+            cells.start(sql, lines.get(0).split(",", -1));
+            lines.stream().skip(1).flatMap(Pattern.compile(",")::splitAsStream).forEach(cell -> cells.add(cell.matches("\\d+") ? Long.valueOf(cell) : cell));
+        };
+        Timings answers = bench.peers.run(new Trial(duckDb, query, Duration.ZERO, 3, Duration.ZERO));
+        Measure ours = bench.time(bench.peers, command, query, 0, answers);
+        bench.add("`ashlar sql -e`, launch to exit", Results.LIMIT, "ms", Measure.of(ours.value()), Measure.of(1500), 1);
+    }
+
+    @Override
+    public void close() throws IOException {
+        pinot.close();
+    }
+
+    private boolean preparedOnly() throws Exception {
+        if (bench.settings.prepare()) {
+            var unused = duckDb().onAggregates();
+            if (bench.withSlowPeers()) {
+                var unusedToo = pinot.engine();
+            }
+        }
+        return bench.settings.prepare();
+    }
+
+    private void addAgainstPinot(String work, Measure ours, double target) throws Exception {
+        if (bench.withSlowPeers()) {
+            bench.add(work, PinotPeer.NAME, "ms", ours, pinotLatency(), target);
+        }
+    }
+
+    private Measure time(Jdbc ours, double warmUp) throws Exception {
+        bench.checkPlans(ours, Ssb.queries(), "CuboidScan");
+        return bench.time(bench.ashlar, ours, Ssb.queries(), warmUp, judge());
+    }
+
+    private Measure load(Jvm jvm, Engine engine, List<QueryTemplate> queries, double warmUp) throws Exception {
+        return Measure.of(jvm.run(new Load(engine, queries, judge(), CLIENTS, bench.seconds(warmUp), bench.seconds(2))));
+    }
+
+    private Timings judge() throws Exception {
+        if (judge == null) {
+            // The aggregates are made by hand, so one round is also checked against the queries as written.
+            Timings asWritten = bench.peers.run(new Trial(duckDb().star(), Ssb.queries(), Duration.ZERO, 1, Duration.ZERO));
+            judge = bench.judge(duckDb().onAggregates(), Ssb.queries("peer-queries.sql"), 4).checkedAgainst(asWritten);
+        }
+        return judge;
+    }
+
+    private Measure pinotLatency() throws Exception {
+        if (pinotLatency == null) {
+            pinotLatency = bench.time(pinot.jvm(), pinot.engine(), pinot.queries(), 22, judge());
+        }
+        return pinotLatency;
+    }
+
+    private DuckDbPeer duckDb() throws Exception {
+        return new DuckDbPeer(bench.workspace, Ssb.data(bench));
+    }
+}

@@ -1,0 +1,17 @@
+package io.ashlar.tck.benchmark.engine;
+
+import java.io.Serializable;
+
+/** Work that is sent to an engine's own JVM. What it returns must be serializable too. */
+@FunctionalInterface
+public interface Job<R> extends Serializable {
+    R run() throws Exception;
+
+    /** A job whose class is only on its own JVM's class path, and whose constructor takes one text. */
+    record Named(String className, String argument) implements Job<Object> {
+        @Override
+        public Object run() throws Exception {
+            return ((Job<?>) Class.forName(className).getConstructor(String.class).newInstance(argument)).run();
+        }
+    }
+}
