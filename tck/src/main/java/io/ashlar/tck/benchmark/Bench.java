@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.benchmark.Figure.Measure;
 import io.ashlar.tck.benchmark.engine.Engine;

@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableSet;

@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.Timings;

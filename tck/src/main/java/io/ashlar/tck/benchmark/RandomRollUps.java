@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
