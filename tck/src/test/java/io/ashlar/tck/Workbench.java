@@ -47,7 +47,8 @@ public final class Workbench implements AutoCloseable {
     }
 
     public void table(String name, String columns, String values) throws SQLException {
-        duckDb.execute("CREATE OR REPLACE TABLE %1$s (%2$s); INSERT INTO %1$s VALUES %3$s".formatted(name, columns, values));
+        duckDb.execute(
+                "CREATE OR REPLACE TABLE %1$s (%2$s); INSERT INTO %1$s VALUES %3$s".formatted(name, columns, values));
         table(name, "FROM " + name);
     }
 
@@ -58,7 +59,10 @@ public final class Workbench implements AutoCloseable {
             ArrayNode tables = model.putArray("tables");
             Stream.concat(Stream.of(fact), model.findValuesAsText("table").stream())
                     .distinct()
-                    .forEach(name -> tables.addObject().put("name", name).putObject("source").put("path", name + ".parquet"));
+                    .forEach(name -> tables.addObject()
+                            .put("name", name)
+                            .putObject("source")
+                            .put("path", name + ".parquet"));
         }
         return Files.writeString(file(fact + ".model.json"), model.toString());
     }
@@ -123,7 +127,9 @@ public final class Workbench implements AutoCloseable {
         Answer expected = duckDb.query(inDuckDb);
         Answer actual = Answer.of(connection(), sql);
         boolean ordered = sql.matches("(?s).*ORDER BY[^)]*");
-        assertThat(ordered ? actual.orderedDifferenceFrom(expected) : actual.differenceFrom(expected)).as(sql).isEmpty();
+        assertThat(ordered ? actual.orderedDifferenceFrom(expected) : actual.differenceFrom(expected))
+                .as(sql)
+                .isEmpty();
     }
 
     public AbstractThrowableAssert<?, ?> refusal(String sql) {

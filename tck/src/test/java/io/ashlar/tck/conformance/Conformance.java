@@ -31,21 +31,19 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One model gives DuckDB's answers, by the expected plans, on every store and through every interface. */
-@ParameterizedClass
-@EnumSource(Stores.Kind.class)
-class ConformanceIT {
+abstract class Conformance {
     private static final String SETTINGS = ";caseSensitive=false;typeSystem=io.ashlar.planner.AshlarTypeSystem";
 
-    @Parameter
-    Stores.Kind kind;
+    private final Stores.Kind kind;
+
+    Conformance(Stores.Kind kind) {
+        this.kind = kind;
+    }
 
     static List<Case> quoted() {
         return Case.in("quoted.sql");
@@ -174,15 +172,14 @@ class ConformanceIT {
         }
     }
 
-    @Test
-    void theCoprocessorAggregatesWhereItIsAllowed() throws SQLException {
-        assumeTrue(kind != Stores.Kind.LOCAL);
+    /** For an HBase store: how many blocks its region servers aggregate to answer a query rightly. */
+    long blocksAggregatedInHBase() throws SQLException {
         try (StoreHandle handle = StoreHandle.open(Sales.in(kind));
                 Connection connection = Stores.connect(Sales.in(kind))) {
             var counters = ((HBaseStore) handle.store()).counters();
             long before = counters.coprocessorBlocks();
             new Case("cuboid", "sums", "SELECT gift, SUM(qty) FROM orders GROUP BY gift").assertRowsAndPlan(connection);
-            assertThat(counters.coprocessorBlocks() > before).isEqualTo(kind == Stores.Kind.HBASE);
+            return counters.coprocessorBlocks() - before;
         }
     }
 

@@ -1,0 +1,9 @@
+package io.ashlar.tck.conformance;
+
+import io.ashlar.tck.Stores;
+
+class LocalStoreConformanceIT extends Conformance {
+    LocalStoreConformanceIT() {
+        super(Stores.Kind.LOCAL);
+    }
+}
