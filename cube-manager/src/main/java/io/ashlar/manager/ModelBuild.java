@@ -17,6 +17,11 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.HashSet;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.storage.catalog.StoredColumn;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -71,7 +76,7 @@ final class ModelBuild {
         segments.addAll(built);
         segments.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         return new Outcome(
-                new ModelState(draft.version(), null, segments, dictionaries, draft.history(files, dropped(plan))),
+                new ModelState(draft.version(), null, segments, used(dictionaries, segments), draft.history(files, dropped(plan))),
                 new BuildReport.Work(
                         star.name(),
                         plan.read(),
@@ -79,6 +84,19 @@ final class ModelBuild {
                         plans,
                         built),
                 plan.warnings());
+    }
+
+    /** The values of a column that is no longer counted, or is now excluded, do not stay in the store. */
+    private static List<DistinctDictionary> used(List<DistinctDictionary> dictionaries, List<Segment> segments) {
+        Set<List<Expr>> counted = new HashSet<>();
+        for (Segment segment : segments) {
+            for (StoredColumn column : segment.columns()) {
+                if (column instanceof StoredColumn.State state && state.measure().kind() == Measure.Kind.DISTINCT) {
+                    counted.add(state.measure().args());
+                }
+            }
+        }
+        return dictionaries.stream().filter(dictionary -> counted.contains(dictionary.args())).toList();
     }
 
     private RangePlan plan(Scope scope, BuildOptions options) {
