@@ -52,7 +52,7 @@ final class DemoCommand extends Subcommand {
                         "Driver:   " + Main.home("jdbc-driver/target/ashlar-jdbc.jar"),
                         "",
                         "Try next:",
-                        sql + " -e \"SELECT hour, AVG(delay) FROM flight_cube GROUP BY hour ORDER BY hour\"",
+                        sql + " -e \"SELECT hour, COUNT(*) AS flights FROM flight_cube GROUP BY hour ORDER BY hour\"",
                         sql + " -e \"EXPLAIN PLAN FOR SELECT origin, COUNT(*) FROM flights GROUP BY origin\"",
                         sql,
                         "To model your own files, start from " + model + " and docs/modelling.md.");

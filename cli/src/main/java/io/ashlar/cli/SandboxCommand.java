@@ -35,14 +35,7 @@ final class SandboxCommand {
         @Option(names = "--dir", paramLabel = "FOLDER", required = true, description = "Where its data and logs go.")
         Path folder = Path.of("");
 
-        private int status;
         private volatile boolean stopping;
-
-        @Override
-        public Integer call() throws IOException, InterruptedException {
-            run();
-            return status == 0 || stopping ? 0 : 1;
-        }
 
         @Override
         void run() throws IOException, InterruptedException {
@@ -72,7 +65,9 @@ final class SandboxCommand {
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
-            status = process.waitFor();
+            if (process.waitFor() != 0 && !stopping) {
+                throw new AshlarException(AshlarException.Code.IO, "The sandbox has stopped.");
+            }
         }
 
         private void stop(Process process) {

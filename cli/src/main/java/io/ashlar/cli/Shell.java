@@ -1,44 +1,58 @@
 package io.ashlar.cli;
 
+import com.google.common.base.Throwables;
 import io.ashlar.cli.output.Format;
+import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.sql.SQLException;
 import java.util.Locale;
 import java.util.logging.LogManager;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import sqlline.SqlLine;
 
-/** Runs sqlline, connected. Each method returns whether it ended well. */
+/** Runs sqlline, connected. */
 final class Shell {
     private Shell() {}
 
-    static boolean open(String url, Format format) throws IOException {
+    static void open(String url, Format format) throws IOException {
+        // JLine logs its doubts about the terminal.
+        LogManager.getLogManager().reset();
         String outputFormat = "--outputformat=" + format.name().toLowerCase(Locale.ROOT);
-        // A mistyped statement just before leaving is no failure of the session.
-        return start(url, null, outputFormat, "--prompt=ashlar> ") != SqlLine.Status.ARGS;
+        new SqlLine().begin(args(url, outputFormat, "--prompt=ashlar> "), null, true);
     }
 
-    /** As a script, sqlline echoes no prompts, and stops at the first failure. */
-    static boolean run(String url, String script) throws IOException {
+    /** As a script, sqlline echoes no prompts. */
+    static void run(String url, String script) throws IOException {
+        LogManager.getLogManager().reset();
         Path file = Files.createTempFile("ashlar", ".sql");
         try {
             Files.writeString(file, script);
-            return start(url, InputStream.nullInputStream(), "--silent", "--maxWidth=1000000", "-f", file.toString())
-                    == SqlLine.Status.OK;
+            String[] args = args(url, "--silent", "--maxWidth=1000000", "-f", file.toString());
+            if (new Stopping().begin(args, InputStream.nullInputStream(), false) != SqlLine.Status.OK) {
+                throw new AshlarException(AshlarException.Code.BAD_QUERY, "The script stopped at that command.");
+            }
         } finally {
             Files.delete(file);
         }
     }
 
-    private static SqlLine.Status start(String url, @Nullable InputStream in, String... options) throws IOException {
-        // JLine logs its doubts about the terminal.
-        LogManager.getLogManager().reset();
-        List<String> args = new ArrayList<>(List.of("-u", url, "-n", "", "-p", "", "--nullValue=NULL"));
-        args.addAll(List.of(options));
-        return new SqlLine().begin(args.toArray(String[]::new), in, in == null);
+    private static String[] args(String url, String... options) {
+        return Stream.concat(Stream.of("-u", url, "-n", "", "-p", "", "--nullValue=NULL"), Stream.of(options))
+                .toArray(String[]::new);
+    }
+
+    /** Left alone, sqlline prints a stack trace and goes on to the rest of the line. */
+    private static final class Stopping extends SqlLine {
+        @Override
+        public void handleException(Throwable failure) {
+            Throwable reason = Throwables.getCausalChain(failure).stream()
+                    .filter(cause -> cause instanceof SQLException || cause instanceof AshlarException)
+                    .findFirst()
+                    .orElse(Throwables.getRootCause(failure));
+            throw new AshlarException(AshlarException.Code.BAD_QUERY, String.valueOf(reason.getMessage()), reason);
+        }
     }
 }

@@ -49,14 +49,6 @@ final class SqlCommand extends Subcommand {
     @Option(names = "--url", paramLabel = "JDBC_URL", description = "Connects here, and not to --store.")
     String url = "";
 
-    private boolean succeeded = true;
-
-    @Override
-    public Integer call() throws IOException, SQLException {
-        run();
-        return succeeded ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
-    }
-
     @Override
     void run() throws IOException, SQLException {
         String target = url.isEmpty() ? main().url() : url;
@@ -73,8 +65,10 @@ final class SqlCommand extends Subcommand {
         // Connecting first gives the same short message in every mode, where sqlline would print a stack trace.
         try (Connection connection = DriverManager.getConnection(target, properties);
                 Statement statement = connection.createStatement()) {
-            if (texts.isEmpty()) {
-                succeeded = Streams.isTerminal("stdin") ? Shell.open(target, format) : Shell.run(target, read(STDIN));
+            if (texts.isEmpty() && Streams.isTerminal("stdin")) {
+                Shell.open(target, format);
+            } else if (texts.isEmpty()) {
+                Shell.run(target, read(STDIN));
             }
             for (String text : texts) {
                 for (String sql : SqlScript.split(text)) {

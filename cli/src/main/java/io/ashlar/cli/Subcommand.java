@@ -12,7 +12,7 @@ abstract class Subcommand implements Callable<Integer> {
 
     /** Returns the exit status. */
     @Override
-    public Integer call() throws Exception {
+    public final Integer call() throws Exception {
         run();
         return CommandLine.ExitCode.OK;
     }

@@ -86,7 +86,7 @@ class MainTest {
 
     @Test
     void jsonKeepsTypesAndRepeatedLabels() {
-        assertThat(sql("json", ODD_VALUES + "; SELECT 1 AS a, 2 AS a; SELECT 1 AS a WHERE FALSE")
+        assertThat(sql("json", ODD_VALUES + "; SELECT 1 AS a, 2 AS a; SELECT * FROM (VALUES 1) WHERE FALSE")
                         .out())
                 .isEqualTo("""
                         [
