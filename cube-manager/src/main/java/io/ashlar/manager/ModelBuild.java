@@ -27,8 +27,8 @@ import java.util.Optional;
 
 /** Brings one model's segments up to a draft, its source and some snapshots. It writes data and commits nothing. */
 final class ModelBuild {
-    /** {@code state} is the model as it is to be committed. */
-    record Outcome(ModelState state, BuildReport.Work work, List<String> warnings) {}
+    /** {@code state} is the model as it is to be committed, and {@code lookups} those that it was built with. */
+    record Outcome(ModelState state, List<Lookup> lookups, BuildReport.Work work, List<String> warnings) {}
 
     private final Builder builder;
     private final ModelState before;
@@ -56,6 +56,7 @@ final class ModelBuild {
         segments.removeIf(this::isOutdated);
         List<DistinctDictionary> dictionaries = before.distinctDictionaries();
         List<BuildResult.SegmentPlan> plans = List.of();
+        List<Lookup> snapshots = lookups;
         List<Segment> built = new ArrayList<>();
         if (!plan.read().isEmpty() || !recube.isEmpty()) {
             // When every segment is read anew, no bitmap needs the old ids.
@@ -72,11 +73,13 @@ final class ModelBuild {
             requireSteadySource(plan.read());
             dictionaries = result.distinctDictionaries();
             plans = result.plans();
+            snapshots = result.lookups();
         }
         segments.addAll(built);
         segments.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         return new Outcome(
                 new ModelState(draft.version(), null, segments, used(dictionaries, segments), draft.history(files, dropped(plan))),
+                snapshots,
                 new BuildReport.Work(
                         star.name(),
                         plan.read(),

@@ -32,22 +32,24 @@ final class ProjectBuild {
             Segments.requirePartitioned(star);
         }
         Snapshots snapshots = Snapshots.check(base, star, scope, builder.engine());
-        List<Lookup> lookups = snapshots.due().isEmpty() || builder.dryRun()
-                ? snapshots.good()
-                : snapshots.stamp(builder.build(star, snapshots.good(), List.of(), List.of(), List.of())
-                        .lookups());
+        Set<TableName> due = snapshots.due().keySet();
         ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
+        List<ModelState> sharing = Projects.sharing(base, star, due);
+        // Only the new snapshots tell which segments are out of date, so where there are segments they come first.
+        boolean early = !due.isEmpty() && !builder.dryRun() && !(before.segments().isEmpty() && sharing.isEmpty());
+        List<Lookup> known = early
+                ? builder.build(star, snapshots.good(), List.of(), List.of(), List.of()).lookups()
+                : snapshots.good();
         List<ModelBuild.Outcome> outcomes = new ArrayList<>();
-        outcomes.add(new ModelBuild(builder, before, draft, lookups).run(scope, options));
-        for (ModelState other : Projects.sharing(base, star, snapshots.due().keySet())) {
-            outcomes.add(follow(other, lookups, snapshots.due().keySet()));
-        }
+        outcomes.add(new ModelBuild(builder, before, draft, known).run(scope, options));
+        List<Lookup> lookups = builder.dryRun() ? known : snapshots.stamp(outcomes.get(0).lookups());
+        sharing.forEach(other -> outcomes.add(follow(other, lookups, due)));
         List<ModelState> states =
                 outcomes.stream().map(ModelBuild.Outcome::state).toList();
         if (!builder.dryRun() && !Projects.with(base, states, lookups).equals(base)) {
             builder.progress().report("Committing", 0);
             catalog.commit(latest -> {
-                requireUnchanged(latest, states, snapshots.due().keySet());
+                requireUnchanged(latest, states, due);
                 ProjectRules.check(latest, draft.model(), star);
                 return Projects.with(latest, states, lookups);
             });
@@ -55,7 +57,7 @@ final class ProjectBuild {
         return new BuildReport(
                 states.get(0),
                 builder.dryRun(),
-                List.copyOf(snapshots.due().keySet()),
+                List.copyOf(due),
                 outcomes.stream().map(ModelBuild.Outcome::work).toList(),
                 Stream.of(
                                 draft.warnings().stream(),
@@ -86,6 +88,7 @@ final class ProjectBuild {
                         after.segments(),
                         after.distinctDictionaries(),
                         after.history()),
+                outcome.lookups(),
                 outcome.work(),
                 outcome.warnings());
     }

@@ -75,12 +75,12 @@ final class ProjectRules {
                 .findFirst()
                 .flatMap(shared -> table.equals(star.fact())
                         ? Optional.of("is a lookup")
-                        : disagreement(spec, star, table, other, shared)
+                        : disagreement(spec, table, other, shared)
                                 .map(how -> how + ", and models that share a lookup must agree on it"));
     }
 
     /** A column that the source has gained is no disagreement: the other model gains it too. */
-    private static Optional<String> disagreement(TableSpec spec, Star star, Table table, Draft other, Table shared) {
+    private static Optional<String> disagreement(TableSpec spec, Table table, Draft other, Table shared) {
         if (!shared.name().equals(table.name())) {
             return Optional.of("is spelled '" + shared.name() + "'");
         }
@@ -89,10 +89,6 @@ final class ProjectRules {
                     + (shared.source().options().isEmpty()
                             ? ""
                             : " with " + shared.source().options()));
-        }
-        List<String> key = Snapshots.key(other.star(), shared);
-        if (!key.equals(Snapshots.key(star, table))) {
-            return Optional.of("has the key " + String.join(", ", key));
         }
         Stream<String> missing = shared.fields().stream()
                 .filter(field -> !table.fields().contains(field))

@@ -39,7 +39,7 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
                 continue;
             }
             Optional<String> files = engine.fingerprint(table.source());
-            String print = definition(star, table) + files.orElse("");
+            String print = definition(table) + files.orElse("");
             if (stored.isPresent() && files.isEmpty()) {
                 good.add(stored.get());
                 warnings.add("Kept the snapshot of '%s': there is nothing at %s."
@@ -71,19 +71,10 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
         return star.tables().subList(1, star.tables().size());
     }
 
-    static List<String> key(Star star, Table table) {
-        return star.joins().stream()
-                .filter(join -> join.table().equals(table.name()))
-                .limit(1)
-                .flatMap(join -> join.keys().stream())
-                .map(Expr.Column::name)
-                .toList();
-    }
-
-    /** Whether a snapshot was taken of one of the star's lookups, with the same source, columns and key. */
+    /** Whether a snapshot was taken of one of the star's lookups, with the same source and columns. */
     static boolean serves(Lookup lookup, Star star) {
         return tables(star).stream()
-                .anyMatch(table -> lookup.rows().sourcePrint().startsWith(definition(star, table)));
+                .anyMatch(table -> lookup.rows().sourcePrint().startsWith(definition(table)));
     }
 
     /** Whether a segment's cuboids hold a lookup column, or rest on a key, that these snapshots have otherwise. */
@@ -122,7 +113,7 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
                 .map(Expr.Column.class::cast);
     }
 
-    private static String definition(Star star, Table table) {
-        return Prints.of(table, key(star, table)) + ":";
+    private static String definition(Table table) {
+        return Prints.of(table) + ":";
     }
 }

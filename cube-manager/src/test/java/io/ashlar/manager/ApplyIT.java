@@ -66,6 +66,31 @@ class ApplyIT {
     }
 
     @Test
+    void aLookupTakesANewTypeAndASecondKey() {
+        manager.build(shop.model());
+        shop.write("stores.csv", "id,city,boss\n1,Oslo,bob\n2,Rome,ann\n");
+        String[] byBoss = {"store\"}}]", "store\"}}, {\"table\": \"stores\", \"as\": \"led\", \"on\": {\"boss\": \"buyer\"}}]", "\"city\"", "\"led.city\""};
+        assertThat(manager.build(shop.model(byBoss)).read()).isEmpty();
+        String sql = BY_CITY.replace("store = id", "buyer = boss");
+        assertThat(shop.query(sql)).isEqualTo("Oslo 2; Rome 5");
+        assertThat(shop.explain(sql)).contains("CuboidScan");
+        manager.build(shop.model("\"stores.csv\"", "\"stores.csv\", \"columns\": {\"id\": \"DECIMAL(5,1)\"}"));
+        assertThat(shop.query("SELECT MAX(id) FROM stores")).isEqualTo("2.0");
+        assertThat(shop.query(BY_CITY)).isEqualTo("Oslo 5; Rome 2");
+    }
+
+    @Test
+    void aFrozenColumnKeepsWhatTheLookupSaid() {
+        Path model = shop.model("store\"}}]", "store\"}, \"freeze\": {\"city_then\": \"city\"}}]");
+        manager.build(model);
+        shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Rome,Bob\n");
+        shop.orders("mar", "2024-03-01,1,cy,8");
+        manager.build(model);
+        assertThat(shop.query(BY_CITY)).isEqualTo("Bergen 13; Rome 2");
+        assertThat(shop.query(BY_CITY.replace("city", "city_then"))).isEqualTo("Bergen 8; Oslo 5; Rome 2");
+    }
+
+    @Test
     void anExcludedColumnLeavesTheStoredRows() {
         manager.build(shop.model());
         BuildReport report = manager.build(shop.model(

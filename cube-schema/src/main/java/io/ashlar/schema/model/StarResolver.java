@@ -88,17 +88,15 @@ public final class StarResolver {
         List<Join.Frozen> frozen =
                 spec.freeze().stream().map(pair -> frozen(pair, own)).toList();
         joined.add(spec.table(), columns(spec));
-        // In the table's order, so that every join to a table has the order of its one snapshot.
+        // In the table's order, so that the order of the keys in "on" changes nothing.
         List<Expr.Column> ordered =
                 columns(spec).stream().filter(keys::contains).toList();
-        Join join = new Join(
+        return new Join(
                 spec.alias().value(),
                 spec.table(),
                 ordered,
                 ordered.stream().map(key -> foreignKeys.get(keys.indexOf(key))).toList(),
                 frozen);
-        requireOneKey(join, spec);
-        return join;
     }
 
     private Expr.Column key(Text name, Columns own, JoinSpec spec) {
@@ -133,25 +131,6 @@ public final class StarResolver {
             }
         }
         return joined.require(name);
-    }
-
-    private void requireOneKey(Join join, JoinSpec spec) {
-        for (Join earlier : joins) {
-            if (earlier.table().equals(join.table()) && !keyNames(earlier).equals(keyNames(join))) {
-                throw spec.on()
-                        .get(0)
-                        .key()
-                        .at()
-                        .error(
-                                "A lookup has one key, and '%s' already joins '%s' by %s. Declare its source again under another name, and join that."
-                                        .formatted(
-                                                earlier.alias(), join.table(), String.join(", ", keyNames(earlier))));
-            }
-        }
-    }
-
-    private static List<String> keyNames(Join join) {
-        return join.keys().stream().map(Expr.Column::name).toList();
     }
 
     private static boolean comparable(SqlType left, SqlType right) {
