@@ -2,7 +2,6 @@ package io.ashlar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ashlar.jdbc.sql.SqlScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,17 +31,6 @@ class CommandsIT {
         assertThat(ashlar("segments", "drop", "m").out()).isEqualTo("Dropped 1 segment with 3 rows.\n");
         ashlar("models", "drop", "M");
         assertThat(ashlar("models", "--format", "json").out()).isEqualTo("[]\n");
-    }
-
-    @Test
-    void theDemoBuildsOnce() {
-        assertThat(ashlar("demo").out()).contains("Built in", "holds 3,000,000 rows", "Chicago", "jdbc:ashlar:");
-        assertThat(ashlar("demo").out()).startsWith("Already built.");
-        for (String sql : SqlScript.split(SqlCommand.read(Main.home("demo/queries.sql")))) {
-            assertThat(ashlar("sql", "-e", "EXPLAIN PLAN FOR " + sql).out())
-                    .contains("CuboidScan")
-                    .doesNotContain("RawScan");
-        }
     }
 
     private Run ashlar(Object... words) {

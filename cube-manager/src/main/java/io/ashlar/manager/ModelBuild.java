@@ -3,6 +3,8 @@ package io.ashlar.manager;
 import com.google.common.collect.RangeSet;
 import io.ashlar.manager.ModelChange.Need;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.build.BuildResult;
@@ -12,18 +14,16 @@ import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
+import io.ashlar.storage.catalog.StoredColumn;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Set;
 import java.util.HashSet;
-import io.ashlar.schema.expr.Expr;
-import io.ashlar.schema.expr.Measure;
-import io.ashlar.storage.catalog.StoredColumn;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Brings one model's segments up to a draft, its source and some snapshots. It writes data and commits nothing. */
 final class ModelBuild {
@@ -78,7 +78,12 @@ final class ModelBuild {
         segments.addAll(built);
         segments.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         return new Outcome(
-                new ModelState(draft.version(), null, segments, used(dictionaries, segments), draft.history(files, dropped(plan))),
+                new ModelState(
+                        draft.version(),
+                        null,
+                        segments,
+                        used(dictionaries, segments),
+                        draft.history(files, dropped(plan))),
                 snapshots,
                 new BuildReport.Work(
                         star.name(),
@@ -94,12 +99,15 @@ final class ModelBuild {
         Set<List<Expr>> counted = new HashSet<>();
         for (Segment segment : segments) {
             for (StoredColumn column : segment.columns()) {
-                if (column instanceof StoredColumn.State state && state.measure().kind() == Measure.Kind.DISTINCT) {
+                if (column instanceof StoredColumn.State state
+                        && state.measure().kind() == Measure.Kind.DISTINCT) {
                     counted.add(state.measure().args());
                 }
             }
         }
-        return dictionaries.stream().filter(dictionary -> counted.contains(dictionary.args())).toList();
+        return dictionaries.stream()
+                .filter(dictionary -> counted.contains(dictionary.args()))
+                .toList();
     }
 
     private RangePlan plan(Scope scope, BuildOptions options) {

@@ -36,13 +36,16 @@ final class ProjectBuild {
         ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
         List<ModelState> sharing = Projects.sharing(base, star, due);
         // Only the new snapshots tell which segments are out of date, so where there are segments they come first.
-        boolean early = !due.isEmpty() && !builder.dryRun() && !(before.segments().isEmpty() && sharing.isEmpty());
+        boolean early =
+                !due.isEmpty() && !builder.dryRun() && !(before.segments().isEmpty() && sharing.isEmpty());
         List<Lookup> known = early
-                ? builder.build(star, snapshots.good(), List.of(), List.of(), List.of()).lookups()
+                ? builder.build(star, snapshots.good(), List.of(), List.of(), List.of())
+                        .lookups()
                 : snapshots.good();
         List<ModelBuild.Outcome> outcomes = new ArrayList<>();
         outcomes.add(new ModelBuild(builder, before, draft, known).run(scope, options));
-        List<Lookup> lookups = builder.dryRun() ? known : snapshots.stamp(outcomes.get(0).lookups());
+        List<Lookup> lookups =
+                builder.dryRun() ? known : snapshots.stamp(outcomes.get(0).lookups());
         sharing.forEach(other -> outcomes.add(follow(other, lookups, due)));
         List<ModelState> states =
                 outcomes.stream().map(ModelBuild.Outcome::state).toList();

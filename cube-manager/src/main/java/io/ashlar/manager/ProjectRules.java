@@ -7,7 +7,6 @@ import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 

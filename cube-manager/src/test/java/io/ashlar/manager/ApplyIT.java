@@ -69,7 +69,12 @@ class ApplyIT {
     void aLookupTakesANewTypeAndASecondKey() {
         manager.build(shop.model());
         shop.write("stores.csv", "id,city,boss\n1,Oslo,bob\n2,Rome,ann\n");
-        String[] byBoss = {"store\"}}]", "store\"}}, {\"table\": \"stores\", \"as\": \"led\", \"on\": {\"boss\": \"buyer\"}}]", "\"city\"", "\"led.city\""};
+        String[] byBoss = {
+            "store\"}}]",
+            "store\"}}, {\"table\": \"stores\", \"as\": \"led\", \"on\": {\"boss\": \"buyer\"}}]",
+            "\"city\"",
+            "\"led.city\""
+        };
         assertThat(manager.build(shop.model(byBoss)).read()).isEmpty();
         String sql = BY_CITY.replace("store = id", "buyer = boss");
         assertThat(shop.query(sql)).isEqualTo("Oslo 2; Rome 5");
