@@ -21,11 +21,12 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
-    <!-- The next three let tests write and bulk load HFiles, as the builder does with what Spark brings. -->
+    <!-- The next three let tests write and bulk load HFiles, as the builder does with what Spark brings.
+         The first also has the hooks for the benchmark's observer. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-shaded-mapreduce</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -1,5 +1,21 @@
 package io.ashlar.tck.benchmark;
 
+import io.ashlar.hbase.HBaseStore;
+import io.ashlar.hbase.ScanCounters;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.tck.benchmark.rowpercell.RowPerCell;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import io.ashlar.tck.benchmark.engine.Cells;
+import io.ashlar.tck.benchmark.engine.Engine;
+import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
+import io.ashlar.tck.benchmark.engine.Timings;
+import io.ashlar.tck.benchmark.engine.Trial;
 import io.ashlar.tck.hbase.SandboxHBase;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -10,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A sandbox HBase that starts at its first use and keeps its tables from run to run, and the row that only it has. */
 final class HBaseRows implements AutoCloseable {
+    private static final int GRID_ROWS = 3_000_000;
+
     private final Bench bench;
     private final Path folder;
     private @Nullable FileChannel lock;
@@ -25,6 +43,27 @@ final class HBaseRows implements AutoCloseable {
         return sandbox().url(once(model.place(bench.workspace, "hbase"), namespace -> model.build(bench.workspace, sandbox().url(namespace))));
     }
 
+    void coprocessor() throws Exception {
+        String rows = String.valueOf((int) (GRID_ROWS * Math.min(1, bench.scale.doubleValue())));
+        Dataset data = Dataset.generate(bench.workspace, "grid", "grid-data.sql", Map.of("rows", rows), Map.of());
+        String store = store(Model.of(data, "grid", "grid", List.of())) + SandboxHBase.ALWAYS_COPROCESSOR + SandboxHBase.NO_CACHE;
+        Jdbc duckDb = new DuckDbPeer(bench.workspace, data).star();
+        RowPerCell theirs = new RowPerCell(sandbox().port(), once(data.derived(bench.workspace, "row-per-cell", ""), table -> load(duckDb, table)));
+        if (bench.settings.prepare()) {
+            return;
+        }
+        List<QueryTemplate> queries = Dataset.queries("grid.sql");
+        checkCoprocessorAggregates(store, queries);
+        Timings judge = bench.judge(duckDb, queries, 1);
+        bench.add(
+                "A 3M-row cuboid scanned by the coprocessor",
+                "one cell per row, as in Kylin 3",
+                "ms",
+                bench.time(bench.ashlar, Bench.engine(store), queries, 5, judge),
+                bench.time(bench.peers, theirs, queries, 3, judge),
+                30);
+    }
+
     @Override
     public void close() throws IOException {
         if (sandbox != null) {
@@ -33,6 +72,31 @@ final class HBaseRows implements AutoCloseable {
         if (lock != null) {
             lock.close();
         }
+    }
+
+    private void load(Jdbc duckDb, String table) throws IOException, SQLException {
+        // A copy, since a region server that cannot find a table's coprocessor aborts.
+        Path jar = Files.copy(Checkout.HOME.resolve("tck/target/tck.jar"), folder.resolve(table + ".jar"));
+        try (Connection connection = duckDb.open();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("FROM grid")) {
+            new RowPerCell(sandbox().port(), table).load(rows, jar);
+        }
+    }
+
+    /** A client whose coprocessor refuses does the work itself, and would be timed in its place. */
+    private void checkCoprocessorAggregates(String store, List<QueryTemplate> queries) throws Exception {
+        bench.ashlar.run(() -> {
+            try (StoreHandle handle = StoreHandle.open(store);
+                    Engine.Client client = Bench.engine(store).connect()) {
+                client.query(Trial.statements(queries, 1).get(0), new Cells());
+                ScanCounters counters = ((HBaseStore) handle.store()).counters();
+                if (counters.coprocessorBlocks() == 0 || counters.fetchedBlocks() > 0) {
+                    throw new IllegalStateException("The coprocessor did not do the scan. " + counters.lastRefusal());
+                }
+            }
+            return true;
+        });
     }
 
     @FunctionalInterface

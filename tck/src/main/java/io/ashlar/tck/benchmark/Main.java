@@ -107,7 +107,7 @@ public final class Main implements Callable<Integer> {
             case FIRST_SIGHT -> queries::firstSight;
             case LAUNCH -> ssb::launch;
             case HBASE -> () -> ssb.onHBase(hbase);
-            case COPROCESSOR -> () -> {};
+            case COPROCESSOR -> hbase::coprocessor;
         };
     }
 

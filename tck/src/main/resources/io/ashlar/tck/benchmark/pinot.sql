@@ -9,5 +9,5 @@ CREATE VIEW joined AS
   JOIN customer ON lo_custkey = c_custkey
   JOIN supplier ON lo_suppkey = s_suppkey
   JOIN part ON lo_partkey = p_partkey;
-COPY (FROM joined WHERE d_year < 1995) TO '${out}/early.csv';
-COPY (FROM joined WHERE d_year >= 1995) TO '${out}/late.csv';
+COPY (FROM joined WHERE d_year < 1995) TO '${out}/early.csv' (QUOTE '');
+COPY (FROM joined WHERE d_year >= 1995) TO '${out}/late.csv' (QUOTE '');

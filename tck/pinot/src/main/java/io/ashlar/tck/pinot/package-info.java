@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.pinot;
+
+import org.jspecify.annotations.NullMarked;

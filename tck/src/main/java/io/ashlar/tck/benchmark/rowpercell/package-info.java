@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.benchmark.rowpercell;
+
+import org.jspecify.annotations.NullMarked;
