@@ -142,7 +142,7 @@ record Cubing(
 
     private static Worker<Chunk, Serializable> writer(Round round, Destination destination, boolean last) {
         StoreHandle handle = Tasks.open(destination.store());
-        return new RangeMerge<>(round, (range, rows) -> {
+        return new RangeMerge<>(round, (range, rows, asParent) -> {
             int node = round.ranges().get(range).node();
             int keyWidth = round.tree().node(node).keys().size();
             List<Serializable> outputs = new ArrayList<>();
@@ -155,7 +155,7 @@ record Cubing(
             }
             if (!last && round.tree().nodes().stream().anyMatch(other -> other.parent() == node)) {
                 for (int from = 0; from < rows.size(); from += PARENT_CHUNK_ROWS) {
-                    outputs.add(Chunk.of(node, rows.slice(from, Math.min(rows.size(), from + PARENT_CHUNK_ROWS))));
+                    outputs.add(Chunk.of(node, asParent.slice(from, Math.min(rows.size(), from + PARENT_CHUNK_ROWS))));
                 }
             }
             return Cursor.of(outputs);

@@ -15,7 +15,7 @@ public final class Columns {
     private final IntFunction<Vector> decode;
     private final @Nullable Vector[] decoded;
 
-    private Columns(int size, int width, IntFunction<Vector> decode) {
+    Columns(int size, int width, IntFunction<Vector> decode) {
         this.size = size;
         this.decode = decode;
         this.decoded = new Vector[width];

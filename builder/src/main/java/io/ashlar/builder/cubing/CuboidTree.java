@@ -93,13 +93,15 @@ public record CuboidTree(List<Integer> radices, List<SqlType> inputs, List<State
         return node(index).isSource() ? index : source(node(index).parent());
     }
 
-    public List<Integer> radices(Node node) {
-        return node.keys().stream().map(radices::get).toList();
+    /** Sources come with a column for each key; cuboids are made with their keys fused. */
+    KeyWords words(Node node) {
+        return new KeyWords(node.keys().stream().map(radices::get).toList(), !node.isSource());
     }
 
     /** The types of a node's columns. */
     public List<SqlType> types(Node node) {
-        List<SqlType> types = new ArrayList<>(Collections.nCopies(node.keys().size(), SqlType.INTEGER));
+        List<SqlType> types =
+                new ArrayList<>(Collections.nCopies(words(node).radices().size(), SqlType.INTEGER));
         types.addAll(
                 node.facts()
                         ? inputs
@@ -112,7 +114,7 @@ public record CuboidTree(List<Integer> radices, List<SqlType> inputs, List<State
     /** Roughly the heap that one row takes while it is rolled up. */
     public long rowBytes(Node node) {
         long bytes = Long.BYTES
-                * (1 + radices(node).stream().filter(radix -> radix > 1).count());
+                * (1 + words(node).radices().stream().filter(radix -> radix > 1).count());
         for (int state : node.states()) {
             SqlType.Kind kind = states.get(state).type().kind();
             bytes += kind == SqlType.Kind.OBJECT || kind == SqlType.Kind.VARCHAR ? OBJECT_BYTES : SUM_BYTES;

@@ -1,6 +1,5 @@
 package io.ashlar.builder.cubing;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -32,7 +31,7 @@ public final class Groups {
                 continue;
             }
             if (space > Long.MAX_VALUE / radix) {
-                space = rank(keys, space);
+                space = rank(keys);
                 if (space == rows) {
                     return new Groups(keys, rows);
                 }
@@ -40,7 +39,7 @@ public final class Groups {
             append(keys, radix, codes.apply(column));
             space *= radix;
         }
-        return new Groups(keys, rank(keys, space));
+        return new Groups(keys, rank(keys));
     }
 
     public int count() {
@@ -75,42 +74,52 @@ public final class Groups {
         return order;
     }
 
-    private static void append(long[] keys, long radix, long[] codes) {
+    /** Puts each code behind its key, as one more digit. */
+    static void append(long[] keys, long radix, long[] codes) {
         for (int row = 0; row < keys.length; row++) {
             keys[row] = keys[row] * radix + codes[row];
         }
     }
 
-    /** Replaces each key, which is below {@code space}, by its rank, and returns how many are distinct. */
-    private static int rank(long[] keys, long space) {
+    /** Replaces each key by its rank, and returns how many are distinct. */
+    private static int rank(long[] keys) {
         if (keys.length == 0) {
             return 0;
         }
-        return space <= (long) TABLE_SLOTS_PER_ROW * keys.length
-                ? rankByTable(keys, (int) space)
-                : rankBySort(keys, Long.SIZE - Long.numberOfLeadingZeros(space - 1));
+        long least = keys[0];
+        long most = least;
+        for (long key : keys) {
+            least = Math.min(least, key);
+            most = Math.max(most, key);
+        }
+        return most - least < (long) TABLE_SLOTS_PER_ROW * keys.length
+                ? rankByTable(keys, least, (int) (most - least) + 1)
+                : rankBySort(keys, least, Long.SIZE - Long.numberOfLeadingZeros(most - least));
     }
 
-    private static int rankByTable(long[] keys, int space) {
+    private static int rankByTable(long[] keys, long least, int space) {
         int[] ranks = new int[space];
         for (long key : keys) {
-            ranks[(int) key] = 1;
+            ranks[(int) (key - least)] = 1;
         }
         int distinct = toOffsets(ranks);
         for (int row = 0; row < keys.length; row++) {
-            keys[row] = ranks[(int) keys[row]];
+            keys[row] = ranks[(int) (keys[row] - least)];
         }
         return distinct;
     }
 
-    private static int rankBySort(long[] keys, int bits) {
+    private static int rankBySort(long[] keys, long least, int bits) {
         int passes = (bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
         int digitBits = (bits + passes - 1) / passes;
         long[] sorted = keys;
         long[] spare = new long[keys.length];
         int[] rows = new int[keys.length];
         int[] spareRows = new int[keys.length];
-        Arrays.setAll(rows, row -> row);
+        for (int row = 0; row < keys.length; row++) {
+            keys[row] -= least;
+            rows[row] = row;
+        }
         for (int pass = 0; pass < passes; pass++) {
             distribute(sorted, rows, spare, spareRows, pass * digitBits, digitBits);
             long[] filled = spare;

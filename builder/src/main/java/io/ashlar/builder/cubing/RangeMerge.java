@@ -14,8 +14,12 @@ public final class RangeMerge<O> implements Worker<Chunk, O> {
     /** Takes a finished range. */
     @FunctionalInterface
     public interface Sink<O> {
-        /** The rows are sorted, their keys are distinct and their opaque states are bytes. */
-        Cursor<O> accept(int range, Batch rows);
+        /**
+         * The rows are sorted, their keys are distinct and their opaque states are bytes.
+         *
+         * @param asParent the same rows as the next round reads them
+         */
+        Cursor<O> accept(int range, Batch rows, Batch asParent);
     }
 
     private final Round round;
@@ -42,8 +46,11 @@ public final class RangeMerge<O> implements Worker<Chunk, O> {
 
     @Override
     public Cursor<O> finish() {
-        return Cursor.concat(
-                List.copyOf(received.entrySet()), range -> sink.accept(range.getKey(), merge(range.getValue())));
+        return Cursor.concat(List.copyOf(received.entrySet()), range -> {
+            Batch rows = merge(range.getValue());
+            Rollup stored = new Rollup(round.tree(), node(range.getKey()), Columns.of(rows));
+            return sink.accept(range.getKey(), stored.unpacked(), rows);
+        });
     }
 
     private void compact() {
@@ -61,9 +68,13 @@ public final class RangeMerge<O> implements Worker<Chunk, O> {
 
     private Batch merge(List<Chunk> chunks) {
         CuboidTree tree = round.tree();
-        Node node = tree.node(round.ranges().get(chunks.get(0).tag()).node());
+        Node node = node(chunks.get(0).tag());
         Columns rows = Columns.of(chunks, tree.types(node));
-        return chunks.size() == 1 ? rows.toBatch() : States.serialize(Rollup.of(tree, node, rows, node));
+        return chunks.size() == 1 ? rows.toBatch() : States.serialize(new Rollup(tree, node, rows).to(node));
+    }
+
+    private Node node(int range) {
+        return round.tree().node(round.ranges().get(range).node());
     }
 
     private long weight(Chunk chunk) {

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -111,13 +112,13 @@ public final class RoundPlanner {
     /** Keys that cut the sample's distinct keys into even ranges. */
     private List<List<Long>> ends(int index, long wantedRanges) {
         Node node = tree.node(index);
-        List<Vector> keys = node.keys().stream()
-                .map(key -> sample.codes(tree.source(index), key))
-                .toList();
-        int rows = keys.isEmpty() ? 0 : keys.get(0).size();
-        int[] distinct = Groups.of(
-                        rows, tree.radices(node), position -> keys.get(position).longs())
-                .members();
+        IntFunction<Vector> columns =
+                position -> sample.codes(tree.source(index), node.keys().get(position));
+        int rows = node.keys().isEmpty() ? 0 : columns.apply(0).size();
+        KeyWords words = tree.words(node);
+        List<Vector> keys = words.pack(rows, columns);
+        int[] distinct =
+                Groups.of(rows, words.radices(), word -> keys.get(word).longs()).members();
         long ranges = Math.min(wantedRanges, distinct.length);
         List<List<Long>> ends = new ArrayList<>();
         for (long range = 1; range < ranges; range++) {

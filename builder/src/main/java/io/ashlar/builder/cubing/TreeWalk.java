@@ -57,8 +57,9 @@ public final class TreeWalk implements Worker<Chunk, Chunk> {
     }
 
     private Cursor<Chunk> beneath(int parent, Columns rows) {
+        Rollup rollup = new Rollup(tree, tree.node(parent), rows);
         return Cursor.concat(List.copyOf(children.get(parent)), child -> {
-            Batch made = Rollup.of(tree, tree.node(parent), rows, tree.node(child));
+            Batch made = rollup.to(tree.node(child));
             return Cursor.concat(List.of(Cursor.of(cut(child, made)), beneath(child, Columns.of(made))), each -> each);
         });
     }

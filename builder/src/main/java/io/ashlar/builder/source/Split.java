@@ -10,7 +10,11 @@ import java.util.TreeMap;
 
 /** What one task reads. */
 record Split(List<Run> runs) implements Serializable {
-    private static final long TARGET_ROWS = 600_000;
+    private static final long LEAST_ROWS = 600_000;
+    private static final long MOST_ROWS = 4_000_000;
+
+    /** Each task opens its files anew and leaves its own parts, so tasks grow once there are this many. */
+    private static final int ENOUGH_SPLITS = 32;
 
     /** The parts {@code first} to {@code last} of one file. */
     record Run(DataFile file, int first, int last) implements Serializable {}
@@ -21,8 +25,9 @@ record Split(List<Run> runs) implements Serializable {
                 .flatMap(List::stream)
                 .toList();
         long total = pieces.stream().mapToLong(FileFormat.Piece::rows).sum();
+        long target = Math.max(LEAST_ROWS, Math.min(MOST_ROWS, total / ENOUGH_SPLITS + 1));
         // An even number leaves no core idle at the end on the smallest machines.
-        long count = total <= TARGET_ROWS / 2 ? 1 : 2 * LongMath.divide(total, 2 * TARGET_ROWS, RoundingMode.UP);
+        long count = total <= LEAST_ROWS / 2 ? 1 : 2 * LongMath.divide(total, 2 * target, RoundingMode.UP);
         long share = total / count + 1;
         Map<Long, List<Run>> splits = new TreeMap<>();
         long before = 0;

@@ -65,9 +65,13 @@ public final class Tasks {
 
     private static <I, O> Iterator<O> outputs(Iterator<I> inputs, Worker<I, O> worker) {
         return new AbstractIterator<>() {
- private Cursor<O> current = Worker.nothing(); private boolean finished;
+            private Cursor<O> current = Worker.nothing();
+            private boolean finished;
 
- { atEnd(worker::close); atEnd(() -> current.close()); }
+            {
+                atEnd(worker::close);
+                atEnd(() -> current.close());
+            }
 
             @Override
             protected @Nullable O computeNext() {

@@ -9,16 +9,20 @@ import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Gathers the distinct values of one type. */
 public final class DistinctValues {
+    private final SqlType type;
+    private final NearbyLongs nearby = new NearbyLongs();
     private final Aggregation distinct;
 
     public DistinctValues(SqlType type) {
-        distinct = new Aggregation(
+        this.type = type;
+        this.distinct = new Aggregation(
                 List.of(GroupKey.ofValues(new Expr.Input(0, type))),
                 List.of(),
                 Block.MAX_ROWS,
@@ -26,19 +30,22 @@ public final class DistinctValues {
     }
 
     public void add(Vector values) {
-        distinct.add(Batch.of(values));
+        // A decimal that fits a long may come in either form, and must find itself in one place.
+        boolean alwaysLongs = values.isLongs() && type.kind() != SqlType.Kind.DECIMAL;
+        distinct.add(Batch.of(alwaysLongs ? nearby.add(values) : values));
     }
 
     public int size() {
-        return distinct.groups();
+        return nearby.size() + distinct.groups();
     }
 
     /** The values without NULL, in no useful order. Nothing can be added after this. */
     public Vector values() {
-        Vector all = distinct.finish().column(0);
-        int[] rows =
-                IntStream.range(0, all.size()).filter(row -> !all.isNull(row)).toArray();
-        return rows.length == all.size() ? all : all.take(rows, rows.length);
+        Vector others = distinct.finish().column(0);
+        VectorBuilder all = new VectorBuilder(type, nearby.size() + others.size());
+        nearby.copyTo(all);
+        IntStream.range(0, others.size()).filter(row -> !others.isNull(row)).forEach(row -> all.add(others, row));
+        return all.build();
     }
 
     /** Orders values, none of which is NULL. */

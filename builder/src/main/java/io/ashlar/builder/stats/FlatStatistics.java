@@ -59,6 +59,7 @@ public record FlatStatistics(
     /** Gathers one task's statistics. */
     public static final class Gatherer {
         private final List<BitSet> codes;
+        private final boolean[][] seen;
         private final List<VectorBuilder> sampled;
         private final BitSet inputsWithNulls = new BitSet();
         private final long[] inputBytes;
@@ -74,6 +75,7 @@ public record FlatStatistics(
             sampled = Stream.generate(() -> new VectorBuilder(SqlType.INTEGER, 0))
                     .limit(keys)
                     .toList();
+            seen = new boolean[keys][0];
             inputBytes = new long[inputs];
             random = new SplittableRandom(task);
             logOfSkipping = Math.log1p(-Math.min(1, SAMPLE_ROWS / (double) allRows));
@@ -83,7 +85,7 @@ public record FlatStatistics(
         public void add(Batch flat, Chunk encoded) {
             int keys = codes.size();
             for (int key = 0; key < keys; key++) {
-                mark(codes.get(key), flat.column(key));
+                mark(key, flat.column(key));
             }
             for (int input = 0; input < inputBytes.length; input++) {
                 inputBytes[input] += encoded.columns().get(keys + input).length;
@@ -101,6 +103,10 @@ public record FlatStatistics(
         }
 
         public FlatStatistics finish() {
+            for (int key = 0; key < seen.length; key++) {
+                boolean[] flags = seen[key];
+                IntStream.range(0, flags.length).filter(code -> flags[code]).forEach(codes.get(key)::set);
+            }
             return finish(List.of(Chunk.of(
                     0,
                     new Batch(
@@ -122,13 +128,18 @@ public record FlatStatistics(
             return (long) (Math.log1p(-random.nextDouble()) / logOfSkipping);
         }
 
-        private static void mark(BitSet seen, Vector column) {
+        /** Storing a flag for each row is several times faster than setting its bit. */
+        private void mark(int key, Vector column) {
             long[] longs = column.longs();
+            boolean[] flags = seen[key];
             for (int row = 0; row < column.size(); row++) {
-                if (!seen.get((int) longs[row])) {
-                    seen.set((int) longs[row]);
+                int code = (int) longs[row];
+                if (code >= flags.length) {
+                    flags = Arrays.copyOf(flags, Math.max(code + 1, flags.length + flags.length / 2));
                 }
+                flags[code] = true;
             }
+            seen[key] = flags;
         }
     }
 }

@@ -1,10 +1,13 @@
 package io.ashlar.storage.aggregate;
 
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,41 @@ public final class Aggregation {
         for (int i = 0; i < folders.length; i++) {
             folders[i] = new Folder(folds.get(i), room);
         }
+    }
+
+    /**
+     * Folds one measure over rows whose groups are already numbered, as they are after a sort.
+     *
+     * @param ids the group of each row; every group below {@code groups} must have a row
+     * @return the state of each group
+     */
+    public static Vector foldNumbered(Measure.Kind kind, Fold.Mode mode, List<Vector> args, long[] ids, int groups) {
+        List<Expr> inputs = IntStream.range(0, args.size())
+                .<Expr>mapToObj(i -> new Expr.Input(i, args.get(i).type()))
+                .toList();
+        Fold fold = new Fold(new Measure(kind, inputs, Expr.Literal.TRUE), mode, null);
+        Folder folder = new Folder(fold, new Room(QueryControl.unlimited(), ids.length));
+        folder.grow(groups);
+        if (Folder.mayHoldNulls(args.toArray(Vector[]::new))) {
+            // Groups do not arrive in order of id, so the folder cannot tell by itself which have had a value.
+            folder.trackGroups();
+        }
+        Batch rows = new Batch(ids.length, args);
+        Scratch scratch = Scratch.ofThread();
+        for (int from = 0; from < ids.length; from += Scratch.ROWS) {
+            int count = Math.min(Scratch.ROWS, ids.length - from);
+            long start = scratch.mark();
+            try {
+                int[] some = scratch.ints();
+                for (int row = 0; row < count; row++) {
+                    some[row] = (int) ids[from + row];
+                }
+                folder.add(rows.slice(from, from + count), new Groups(count, some, null), groups, scratch);
+            } finally {
+                scratch.release(start);
+            }
+        }
+        return folder.finish(groups);
     }
 
     private static int[] inOrder(int count) {

@@ -94,7 +94,7 @@ final class Folder {
         note(groups, size);
     }
 
-    private static boolean mayHoldNulls(Vector[] args) {
+    static boolean mayHoldNulls(Vector[] args) {
         for (Vector arg : args) {
             if (!arg.isLongs() || arg.nulls() != null) {
                 return true;
@@ -121,7 +121,7 @@ final class Folder {
         return count;
     }
 
-    private boolean[] trackGroups() {
+    boolean[] trackGroups() {
         if (given == null) {
             given = new boolean[capacity];
             Arrays.fill(given, 0, covered, true);

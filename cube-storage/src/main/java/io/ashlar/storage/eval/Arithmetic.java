@@ -56,13 +56,12 @@ final class Arithmetic {
         }
         boolean[] nulls = Comparisons.nulls(left, right);
         long[] result = new long[left.size()];
-        boolean sound =
-                switch (op) {
-                    case ADD -> add(left.longs(), right.longs(), result);
-                    case SUBTRACT -> subtract(left.longs(), right.longs(), result);
-                    case MULTIPLY -> multiply(left.longs(), right.longs(), result);
-                    default -> divide(op, left.longs(), right.longs(), nulls, result);
-                };
+        boolean sound = switch (op) {
+            case ADD -> add(left.longs(), right.longs(), result);
+            case SUBTRACT -> subtract(left.longs(), right.longs(), result);
+            case MULTIPLY -> multiply(left.longs(), right.longs(), result);
+            default -> divide(op, left.longs(), right.longs(), nulls, result);
+        };
         return sound && Decimals.fit(result, result.length, type)
                 ? Vector.ofLongs(type, result, nulls, result.length)
                 : null;
@@ -126,14 +125,13 @@ final class Arithmetic {
                         AshlarException.Code.DIVISION_BY_ZERO,
                         "Division by zero. Write NULLIF(divisor, 0) to get NULL instead.");
             }
-            BigDecimal value =
-                    switch (op) {
-                        case ADD -> a.add(b);
-                        case SUBTRACT -> a.subtract(b);
-                        case MULTIPLY -> a.multiply(b);
-                        case DIVIDE -> a.divide(b, type.scale(), rounding);
-                        default -> a.remainder(b);
-                    };
+            BigDecimal value = switch (op) {
+                case ADD -> a.add(b);
+                case SUBTRACT -> a.subtract(b);
+                case MULTIPLY -> a.multiply(b);
+                case DIVIDE -> a.divide(b, type.scale(), rounding);
+                default -> a.remainder(b);
+            };
             result.add(Values.fit(value.setScale(type.scale(), rounding), type));
         }
         return result.build();

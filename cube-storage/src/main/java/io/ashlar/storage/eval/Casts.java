@@ -90,7 +90,6 @@ public final class Casts {
                 return number.signum() != 0;
             }
         }
-        throw new AshlarException(
-                AshlarException.Code.BAD_QUERY, "%s cannot be cast to %s.".formatted(from, to));
+        throw new AshlarException(AshlarException.Code.BAD_QUERY, "%s cannot be cast to %s.".formatted(from, to));
     }
 }

@@ -37,15 +37,14 @@ final class Comparisons {
         int size = left.size();
         long[] result = new long[size];
         // Bit 0 is the answer when the left is less, bit 1 when they are equal, bit 2 when it is greater.
-        int answers =
-                switch (op) {
-                    case LESS -> 0b001;
-                    case LESS_OR_EQUAL -> 0b011;
-                    case GREATER -> 0b100;
-                    case GREATER_OR_EQUAL -> 0b110;
-                    case NOT_EQUAL -> 0b101;
-                    default -> 0b010;
-                };
+        int answers = switch (op) {
+            case LESS -> 0b001;
+            case LESS_OR_EQUAL -> 0b011;
+            case GREATER -> 0b100;
+            case GREATER_OR_EQUAL -> 0b110;
+            case NOT_EQUAL -> 0b101;
+            default -> 0b010;
+        };
         if (left.isLongs() && right.isLongs() && op != Op.NOT_DISTINCT) {
             long[] a = left.longs();
             long[] b = right.longs();

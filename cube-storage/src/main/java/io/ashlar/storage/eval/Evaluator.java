@@ -17,12 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Evaluates expressions a batch at a time. Their leaves are literals and {@link Expr.Input}s. */
 public final class Evaluator {
     private static final Batch ONE_ROW = new Batch(1, List.of());
-    private static final Supplier<FunctionLibrary> FUNCTIONS =
-            Suppliers.memoize(() -> ServiceLoader.load(FunctionLibrary.class, Evaluator.class.getClassLoader())
-                    .findFirst()
-                    .orElseThrow(() -> new AshlarException(
-                            AshlarException.Code.INTERNAL,
-                            "SQL functions are missing: put planner-rules on the class path.")));
+    private static final Supplier<FunctionLibrary> FUNCTIONS = Suppliers.memoize(() -> ServiceLoader.load(
+                    FunctionLibrary.class, Evaluator.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(() -> new AshlarException(
+                    AshlarException.Code.INTERNAL, "SQL functions are missing: put planner-rules on the class path.")));
 
     private Evaluator() {}
 

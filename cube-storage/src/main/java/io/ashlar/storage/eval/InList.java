@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The candidates of an IN, prepared once so that a long list costs no more for each batch than a short one. */
 final class InList {
-    private static final Map<Expr.Call, InList> PREPARED = new MapMaker().weakKeys().makeMap();
+    private static final Map<Expr.Call, InList> PREPARED =
+            new MapMaker().weakKeys().makeMap();
 
     private final SqlType type;
     private final Set<Object> values = new HashSet<>();

@@ -31,7 +31,8 @@ class EvaluatorTest {
         Expr a = new Expr.Input(0, SqlType.BOOLEAN);
         Expr b = new Expr.Input(1, SqlType.BOOLEAN);
         for (Expr[] order : new Expr[][] {{a, b}, {b, a}}) {
-            assertThat(run(Exprs.predicate(Op.AND, order), pairs)).containsExactly(true, false, null, false, false, null);
+            assertThat(run(Exprs.predicate(Op.AND, order), pairs))
+                    .containsExactly(true, false, null, false, false, null);
             assertThat(run(Exprs.predicate(Op.OR, order), pairs)).containsExactly(true, true, true, false, null, null);
         }
         assertThat(run(Exprs.predicate(Op.NOT, b), pairs)).containsExactly(false, true, null, true, null, null);
@@ -100,12 +101,14 @@ class EvaluatorTest {
     void textComparesByCodePoint() {
         Expr fullWidthZ = new Expr.Literal("ｚ", SqlType.VARCHAR);
         Expr emoji = new Expr.Literal("😀", SqlType.VARCHAR);
-        assertThat(Evaluator.constant(Exprs.predicate(Op.LESS, fullWidthZ, emoji))).isEqualTo(true);
+        assertThat(Evaluator.constant(Exprs.predicate(Op.LESS, fullWidthZ, emoji)))
+                .isEqualTo(true);
     }
 
     @Test
     void castsCutTowardZeroAndReadDates() {
-        assertThat(Evaluator.constant(Exprs.cast(decimal("-2.9"), SqlType.INTEGER))).isEqualTo(-2L);
+        assertThat(Evaluator.constant(Exprs.cast(decimal("-2.9"), SqlType.INTEGER)))
+                .isEqualTo(-2L);
         Expr moment = Exprs.cast(new Expr.Literal("1969-12-31 23:59:59.5", SqlType.VARCHAR), SqlType.TIMESTAMP);
         assertThat(Evaluator.constant(moment)).isEqualTo(-500L);
         assertThat(Evaluator.constant(Exprs.cast(Exprs.cast(moment, SqlType.DATE), SqlType.VARCHAR)))
@@ -132,7 +135,8 @@ class EvaluatorTest {
                 new Expr.Column("t", "c", SqlType.decimal(5, 2)),
                 decimal("1.50"),
                 new Expr.Literal(null, SqlType.INTEGER),
-                new Expr.Function("F($0)", List.of(new Expr.Matched("t"), new Expr.Literal("", SqlType.VARCHAR)), SqlType.DATE));
+                new Expr.Function(
+                        "F($0)", List.of(new Expr.Matched("t"), new Expr.Literal("", SqlType.VARCHAR)), SqlType.DATE));
         assertThat(Json.read(Json.write(expr), Expr.class)).isEqualTo(expr);
     }
 
