@@ -17,6 +17,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -121,7 +122,12 @@ class BadInputIT {
     private void assertBuildFails(String model, String... named) throws Exception {
         Map<Path, HashCode> before = files();
         ashlar(folder, "build", model).assertFailsNaming(named);
-        assertThat(files()).isEqualTo(before);
+        assertThat(files()).containsAllEntriesOf(before);
+        // What the build wrote before it failed is part of no version, and goes with the next clean-up.
+        try (StoreHandle handle = StoreHandle.open(store.toString())) {
+            handle.catalog(Project.DEFAULT).cleanUp(Duration.ZERO);
+        }
+        assertThat(files()).containsOnlyKeys(before.keySet());
         try (Connection connection = Stores.connect(store.toString())) {
             assertThat(Answer.of(connection, QUERY + " ORDER BY city").rows()).hasToString("[[Köln, 6], [Oslo, 7]]");
         }
