@@ -1,5 +1,6 @@
 package io.ashlar.planner;
 
+import org.apache.calcite.schema.Schema;
 import io.ashlar.planner.adapter.OpenProject;
 import io.ashlar.planner.adapter.StoreSchema;
 import io.ashlar.schema.AshlarException;
@@ -19,7 +20,7 @@ public final class AshlarSchemaFactory implements SchemaFactory {
     public static final AshlarSchemaFactory INSTANCE = new AshlarSchemaFactory();
 
     @Override
-    public org.apache.calcite.schema.Schema create(SchemaPlus parent, String name, Map<String, Object> operand) {
+    public Schema create(SchemaPlus parent, String name, Map<String, Object> operand) {
         if (!(operand.get("store") instanceof String store)) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,

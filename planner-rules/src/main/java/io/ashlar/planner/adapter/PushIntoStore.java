@@ -1,6 +1,6 @@
 package io.ashlar.planner.adapter;
 
-import com.google.common.collect.Sets;
+import  com.google.common.collect.Sets;
 import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.rules.Folding;
@@ -19,8 +19,11 @@ import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
@@ -42,16 +45,14 @@ final class PushIntoStore extends RelOptRule {
     }
 
     @Override
-    public boolean matches(RelOptRuleCall call) {
+    public void onMatch(RelOptRuleCall call) {
         RelNode rel = call.rel(0);
         RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset) ? planner.getSubset(rel) : null;
-        return subset != null && rel.equals(subset.getOriginal());
-    }
-
-    @Override
-    public void onMatch(RelOptRuleCall call) {
+        if (subset == null || !(rel.equals(subset.getOriginal()) || rel instanceof TableScan || rel instanceof Sort)) {
+            return;
+        }
         Survey survey = new Survey();
-        RelNode tree = survey.copy(call.rel(0));
+        RelNode tree = survey.copy(rel);
         if (!survey.foldable || survey.tables.stream().map(table -> table.project).distinct().count() != 1) {
             return;
         }
@@ -90,7 +91,10 @@ final class PushIntoStore extends RelOptRule {
             rel.accept(this);
             List<RelNode> inputs = rel.getInputs().stream().map(this::copy).toList();
             path.remove(rel);
-            return foldable && !inputs.isEmpty() ? rel.copy(rel.getTraitSet(), inputs) : rel;
+            RelNode copy = foldable && !inputs.isEmpty() ? rel.copy(rel.getTraitSet(), inputs) : rel;
+// Calcite merges a plain sort into its input's set, where it lives on as the order that is asked of it.
+RelCollation order = rel.getTraitSet().satisfies(node.getTraitSet()) ? null : node.getTraitSet().getCollation();
+return foldable && order != null && !order.getKeys().isEmpty() ? LogicalSort.create(copy, order, null, null) : copy;
         }
 
         int parameterCount() {

@@ -1,5 +1,6 @@
 package io.ashlar.planner.function;
 
+import org.apache.calcite.rel.type.TimeFrames;
 import io.ashlar.planner.sql.RelConverter;
 import io.ashlar.planner.sql.SqlErrors;
 import io.ashlar.planner.sql.Statement;
@@ -44,7 +45,7 @@ final class CompiledFunctions {
                     "inputRecord", args,
                     DataContext.Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC),
                     DataContext.Variable.LOCALE.camelName, Locale.US,
-                    DataContext.Variable.TIME_FRAME_SET.camelName, org.apache.calcite.rel.type.TimeFrames.CORE));
+                    DataContext.Variable.TIME_FRAME_SET.camelName, TimeFrames.CORE));
             VectorBuilder result = new VectorBuilder(call.type(), batch.size());
             for (int row = 0; row < batch.size(); row++) {
                 for (int i = 0; i < args.length; i++) {

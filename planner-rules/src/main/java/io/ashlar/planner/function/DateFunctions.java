@@ -1,5 +1,7 @@
 package io.ashlar.planner.function;
 
+import java.time.DateTimeException;
+import java.text.ParseException;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
@@ -90,7 +92,7 @@ final class DateFunctions {
     private static long parse(String text, String pattern) {
         try {
             return Values.millis(format(pattern).parseDateTime(text, ZoneOffset.UTC, Locale.US).toLocalDateTime());
-        } catch (java.text.ParseException | java.time.DateTimeException e) {
+        } catch (ParseException | DateTimeException e) {
             throw new AshlarException(
                     AshlarException.Code.BAD_VALUE, "'%s' does not fit the format '%s'.".formatted(text, pattern), e);
         }

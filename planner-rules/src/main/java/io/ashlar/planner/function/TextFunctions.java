@@ -1,5 +1,6 @@
 package io.ashlar.planner.function;
 
+import com.google.common.math.LongMath;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
@@ -83,7 +84,7 @@ final class TextFunctions {
         if (args.length > 2 && (Long) args[2] < 0) {
             throw new IllegalArgumentException("the length is negative");
         }
-        return slice(args[0], from, args.length > 2 ? com.google.common.math.LongMath.saturatedAdd(from, (Long) args[2]) : Long.MAX_VALUE);
+        return slice(args[0], from, args.length > 2 ? LongMath.saturatedAdd(from, (Long) args[2]) : Long.MAX_VALUE);
     }
 
     /** A negative start searches backwards from that far before the end. */

@@ -1,5 +1,6 @@
 package io.ashlar.planner.rules;
 
+import org.apache.calcite.schema.TransientTable;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Recursion;
 import io.ashlar.planner.typing.Types;
@@ -14,7 +15,7 @@ final class FoldScan extends FoldRule<TableScan> {
 
     @Override
     Plan fold(TableScan scan, List<Plan> inputs) {
-        return scan.getTable().unwrap(org.apache.calcite.schema.TransientTable.class) == null
+        return scan.getTable().unwrap(TransientTable.class) == null
                 ? folding.scan(scan.getTable())
                 : new Recursion.LastRound(Types.ofFields(scan.getRowType()), List.of());
     }

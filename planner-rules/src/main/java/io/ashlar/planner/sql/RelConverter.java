@@ -1,5 +1,6 @@
 package io.ashlar.planner.sql;
 
+import org.apache.calcite.rel.hint.RelHint;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -103,7 +104,7 @@ return type == null ? null : types.createTypeWithNullability(Types.toCalcite(typ
             private int tables;
 
             @Override
-            public RelNode toRel(RelOptTable table, List<org.apache.calcite.rel.hint.RelHint> hints) {
+            public RelNode toRel(RelOptTable table, List<RelHint> hints) {
                 SqlLimits.TABLES.check(++tables);
                 return LogicalTableScan.create(cluster, table, List.of());
             }

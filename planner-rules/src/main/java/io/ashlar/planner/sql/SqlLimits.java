@@ -9,7 +9,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 public enum SqlLimits {
     LENGTH(8_000_000, "characters"),
     BRACKETS(200, "levels of brackets and CASE"),
-    DEPTH(400, "levels of nested operators and queries"),
+    RUN(10_000, "words and symbols in a row with no comma, OR or clause between them"),
+DEPTH(400, "levels of nested operators and queries"),
     OPERATORS(500_000, "operators once its shorthands and sub-queries are written out"),
 TABLES(1_000, "table reads, counting each use of a WITH query"),
     GROUPING_SETS(4_096, "grouping sets");

@@ -1,5 +1,6 @@
 package io.ashlar.planner.sql;
 
+import org.apache.calcite.rel.rel2sql.SqlImplementor;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
@@ -80,7 +81,7 @@ final class Templates {
                     : SqlLiteral.createSymbol(symbol, SqlParserPos.ZERO);
         }
         if (operand instanceof RexLiteral literal && isOpaque(operand)) {
-            return org.apache.calcite.rel.rel2sql.SqlImplementor.toSql(literal);
+            return SqlImplementor.toSql(literal);
         }
         if (operand instanceof RexCall call
                 && isOpaque(call)

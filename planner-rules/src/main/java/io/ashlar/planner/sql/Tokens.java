@@ -49,7 +49,8 @@ final class Tokens {
 
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
-    private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
+    private static final Pattern QUOTED_WORD = Pattern.compile("'[A-Za-z_]+'");
+private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
 
 private Tokens() {}
 
@@ -67,7 +68,7 @@ private Tokens() {}
             if (token.kind == SEMICOLON || !more) {
                 token.kind = EOF;
                 if (tokens.size() > 1) {
-                    statements.add(adjust(tokens));
+                    statements.add(LongChains.bracket(adjust(tokens)));
                 }
                 tokens = new ArrayList<>();
             }
@@ -79,7 +80,19 @@ private Tokens() {}
         return Ascii.toUpperCase(token.image);
     }
 
-    private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream text) {
+    /** A new token in the place of another. */
+static Token at(Token place, int kind, String image) {
+Token token = Token.newToken(kind);
+token.kind = kind;
+token.image = image;
+token.beginLine = place.beginLine;
+token.beginColumn = place.beginColumn;
+token.endLine = place.endLine;
+token.endColumn = place.endColumn;
+return token;
+}
+
+private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream text) {
         try {
             return lexer.getNextToken();
         } catch (TokenMgrError e) {
@@ -93,17 +106,16 @@ private Tokens() {}
     private static List<Token> adjust(List<Token> tokens) {
         List<Token> kept = new ArrayList<>(tokens.size());
         Deque<Boolean> keepsBrace = new ArrayDeque<>();
-        int depth = 0;
+        
         for (int i = 0; i + 1 < tokens.size(); i++) {
             Token token = tokens.get(i);
             Token next = tokens.get(i + 1);
-            if (token.kind != IDENTIFIER && isName(tokens.get(Math.max(0, i - 1)), token, next)) {
+            if (token.kind != IDENTIFIER && (isName(tokens.get(Math.max(0, i - 1)), token, next) || hasUnitFirst(tokens, i))) {
                 token.kind = IDENTIFIER;
             }
             boolean keep = true;
             switch (token.kind) {
-                case LPAREN, LBRACKET, CASE -> SqlLimits.BRACKETS.check(++depth);
-                case RPAREN, RBRACKET, END -> depth--;
+                
                 case LBRACE_FN -> {
                     keep = JDBC_ONLY.contains(word(next));
                     keepsBrace.push(keep);
@@ -142,16 +154,18 @@ next.image = keep ? word(next) : next.image;
         if (!interval.matches()) {
             return Optional.empty();
         }
-        Token unit = statements(interval.group(2)).get(0).get(0);
-        unit.beginLine = text.beginLine;
-        unit.beginColumn = text.beginColumn;
-        unit.endLine = text.endLine;
-        unit.endColumn = text.endColumn;
+        Token unit = at(text, statements(interval.group(2)).get(0).get(0).kind, interval.group(2));
         text.image = "'" + interval.group(1) + "'";
         return Optional.of(unit);
     }
 
-    private static boolean isName(Token previous, Token token, Token next) {
+    /** The parser's own rule would read the column in {@code DATE_TRUNC('month', day)} as a unit. */
+private static boolean hasUnitFirst(List<Token> tokens, int i) {
+return tokens.get(i).kind == SqlBabelParserImplConstants.DATE_TRUNC
+&& i + 2 < tokens.size() && QUOTED_WORD.matcher(tokens.get(i + 2).image).matches();
+}
+
+private static boolean isName(Token previous, Token token, Token next) {
         if (previous.kind == DOT || next.kind == DOT) {
             return WORD.matcher(token.image).matches();
         }

@@ -1,0 +1,105 @@
+package io.ashlar.planner.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.storage.catalog.Project;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The shop's store through stock Calcite, beside another adapter. */
+class CalciteModelTest {
+    private static final String SETTINGS = ";caseSensitive=false;typeSystem=io.ashlar.planner.AshlarTypeSystem";
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void build() throws IOException {
+        try (ShopStore store = new ShopStore(folder)) {
+            AggregateCall sum = Shop.call(AggregateCall.Kind.SUM, Shop.QTY);
+            store.model(Shop.star(true, Shop.cube("sales", List.of(List.of(Shop.STORE, Shop.COUNTRY)), sum)))
+                    .segment(0, 31, "2024-01-01,1,東京,2147483647,5.00,1.00,0.5", "2024-01-02,2,bob,1,,3.00,1.5", "2024-01-03,3,cy,5,1.00,5.00,2.5");
+            store.handle.catalog(Project.DEFAULT).commit(empty -> store.context().project());
+        }
+        Files.writeString(folder.resolve("model.json"), """
+                {"version": "1.0", "defaultSchema": "shop", "schemas": [
+                  {"name": "shop", "type": "custom", "factory": "io.ashlar.planner.AshlarSchemaFactory", "operand": {"store": "store"}},
+                  {"name": "other", "type": "custom", "factory": "org.apache.calcite.adapter.java.ReflectiveSchema$Factory",
+                   "operand": {"class": "%s"}}]}
+                """.formatted(Other.class.getName()));
+    }
+
+    public static final class Other {
+        public final Target[] targets = {new Target()};
+    }
+
+    public static final class Target {
+        public final String country = "FR";
+        public final int goal = 7;
+    }
+
+    private static String rows(String settings, String sql, Object... parameters) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:calcite:model=" + folder.resolve("model.json") + settings);
+                PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            List<String> cells = new ArrayList<>();
+            try (ResultSet results = statement.executeQuery()) {
+                while (results.next()) {
+                    for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+                        cells.add(results.getString(i));
+                    }
+                }
+            }
+            return String.join(",", cells);
+        }
+    }
+
+    @Test
+    void answersAStarFromACuboid() throws SQLException {
+        String sql = "SELECT country, SUM(qty) FROM stores, orders WHERE id = store_id GROUP BY country ORDER BY 2 DESC";
+        assertThat(rows(SETTINGS, sql)).isEqualTo("NO,2147483648,FR,5");
+        assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql)).contains("CuboidScan").doesNotContain("Enumerable");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {SETTINGS, ";lex=JAVA"})
+    void bindsParametersAndReadsEveryType(String settings) throws SQLException {
+        assertThat(rows(settings, "SELECT SUM(qty) FROM orders WHERE store_id > ?", 1)).isEqualTo("6");
+        assertThat(rows(settings, "SELECT COUNT(*) FROM orders WHERE store_id < ?", new BigDecimal("2.5"))).isEqualTo("2");
+        assertThat(rows(settings, "SELECT * FROM orders WHERE buyer = '東京'")).isEqualTo("2024-01-01,1,東京,2147483647,5.00,1.00,0.5");
+    }
+
+    @Test
+    void joinsAnotherAdapterAndRunsSubQueries() throws SQLException {
+        assertThat(rows(SETTINGS, """
+                SELECT goal - n FROM other.targets JOIN (SELECT country, SUM(qty) n FROM orders
+                JOIN stores ON id = store_id GROUP BY country) USING (country)""")).isEqualTo("2");
+        assertThat(rows(SETTINGS, """
+                SELECT city, (SELECT COUNT(*) FROM orders WHERE store_id >= s.id) FROM stores s
+                WHERE id IN (SELECT store_id FROM orders) ORDER BY id""")).isEqualTo("Oslo,3,Bergen,2,Lyon,1");
+        assertThat(rows(SETTINGS, "SELECT SUM(row_count) FROM shop.\"system\".segments")).isEqualTo("3");
+    }
+
+    @Test
+    void refusesASumThatCalcitesOwnTypeCannotHold() {
+        assertThatThrownBy(() -> rows(";lex=JAVA", "SELECT SUM(qty) FROM orders")).hasStackTraceContaining("Overflow");
+    }
+}
