@@ -116,7 +116,7 @@ SqlLimits.OPERATORS.check(++calls);
         }
         SqlCall rewritten = (SqlCall) Objects.requireNonNull(super.visit(call));
         SqlNode now = rewritten.operandCount() <= 1 ? clock.read(operator.getName(), position) : null;
-        return now != null ? now : DialectCalls.rewrite(rewritten);
+        return now != null ? now : TextLengths.enforce(DialectCalls.rewrite(rewritten));
     }
 
     /** The operands of a run of one operator, rewritten. The run may be far longer than the stack is deep. */

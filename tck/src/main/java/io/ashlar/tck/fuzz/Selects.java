@@ -44,7 +44,7 @@ final class Selects {
                 columns.add(Term.of(Sql.of("GROUPING($1)", Sql.join(", ", dice.some(keys, dice.between(1, 2)))), Type.BIGINT, 3));
             }
         } else {
-            groupBy = groupBy(columns);
+            groupBy = groupBy(columns, source.columns().stream().noneMatch(Selects::isResultColumn) && source.dimensions().stream().noneMatch(Selects::isResultColumn));
         }
         List<Term> results = dice.repeat(dice.pickInt(1, 1, 2, 2, 3), aggregates::exact);
         if (columns.isEmpty() && results.stream().noneMatch(Term::repeatable)) {
@@ -87,6 +87,11 @@ final class Selects {
         return Sql.of(template, dice.pickInt(0, 1, 1, 2, 3, 5, 10, 50, 5000), dice.pickInt(0, 1, 2, 7));
     }
 
+    /** Its name would hide an alias of this SELECT. */
+    private static boolean isResultColumn(Term term) {
+        return term.sql().ashlar().matches("t\\d+\\.o\\d+");
+    }
+
     private Sql having(Aggregates aggregates) {
         return dice.percent(20)
                 ? Sql.of("COUNT(1) > 0")
@@ -94,14 +99,14 @@ final class Selects {
     }
 
     /** By expression, ordinal or alias. It may add a constant to the columns, or leave a key out of them. */
-    private Sql groupBy(List<Term> columns) {
+    private Sql groupBy(List<Term> columns, boolean aliasesAreFree) {
         int style = dice.below(6);
         if (style == 0 && !columns.isEmpty() && dice.percent(30)) {
             columns.add(Term.literal(Type.VARCHAR, "all"));
         }
         List<Object> items = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            items.add(style == 0 ? Integer.toString(i + 1) : style == 1 ? "o" + i : columns.get(i));
+            items.add(style == 0 ? Integer.toString(i + 1) : style == 1 && aliasesAreFree ? "o" + i : columns.get(i));
         }
         if (style == 2 && columns.size() > 1 && dice.percent(50)) {
             columns.remove(0);

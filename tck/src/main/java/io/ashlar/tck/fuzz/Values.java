@@ -63,7 +63,7 @@ final class Values {
                 BigDecimal value = BigDecimal.valueOf(number % (long) Math.min(type.most(), 1e6));
                 int fraction = type.scale() > 0 && dice.percent(70) ? dice.pickInt(50, 25, 5, 99, 49) : 0;
                 yield value.add(BigDecimal.valueOf(fraction, 2))
-                        .setScale(type.scale(), RoundingMode.UNNECESSARY)
+                        .setScale(type.scale(), RoundingMode.DOWN)
                         .toPlainString();
             }
             // Eighths add up exactly, in any order.
