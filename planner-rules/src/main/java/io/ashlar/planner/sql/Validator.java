@@ -8,19 +8,24 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, where a {@code ?} or NULL that nothing gives a type to is text. */
 final class Validator extends SqlValidatorImpl {
     private final Map<Integer, SqlType> parameters = new HashMap<>();
     private List<@Nullable List<String>> origins = List.of();
+    private @Nullable SqlSelect beingOrdered;
 
     Validator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types, Config config) {
         super(Operators.INSTANCE, catalog, types, config);
@@ -58,7 +63,30 @@ SqlNodeList order = select.getOrderList();
 if (order != null && AliasShield.isNeeded(select)) {
 select.setOrderBy((SqlNodeList) order.accept(new AliasShield(this, select)));
 }
+SqlSelect outer = beingOrdered;
+beingOrdered = select;
 super.validateOrderList(select);
+beingOrdered = outer;
+}
+
+/** Under DISTINCT, Calcite does not find an aggregate with a FILTER in the select list. What is there needs no check. */
+@Override
+public SqlNode expandOrderExpr(SqlSelect select, SqlNode item) {
+SqlNode expanded = super.expandOrderExpr(select, item);
+if (select.equals(beingOrdered) && select.isDistinct()) {
+SqlNode key = withoutDirection(expanded);
+if (select.getSelectList().stream().anyMatch(column -> SqlUtil.stripAs(column).equalsDeep(key, Litmus.IGNORE))) {
+return SqlLiteral.createBoolean(true, item.getParserPosition());
+}
+}
+return expanded;
+}
+
+private static SqlNode withoutDirection(SqlNode item) {
+return switch (item.getKind()) {
+case DESCENDING, NULLS_FIRST, NULLS_LAST -> withoutDirection(((SqlCall) item).operand(0));
+default -> item;
+};
 }
 
 SqlType parameter(int index) {
