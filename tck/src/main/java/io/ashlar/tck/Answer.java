@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +110,10 @@ public record Answer(List<String> columns, List<List<@Nullable Object>> rows) {
                 || value instanceof LocalDate
                 || value instanceof LocalDateTime) {
             return value;
+        }
+        // DuckDB's text, too, would move the ten days that the calendar skipped in 1582.
+        if (type == Types.TIMESTAMP && results instanceof DuckDBResultSet) {
+            return results.getObject(column, LocalDateTime.class);
         }
         // Through text, since java.sql's dates and times pass through the JVM's zone and the Julian calendar.
         String text = results.getString(column);

@@ -23,7 +23,7 @@ final class Composites {
     }
 
     Relation any() {
-        return switch (dice.below(15)) {
+        return switch (dice.below(21)) {
             case 0, 1, 2 -> over(part(), sources.alias());
             case 3, 4, 5 -> filteredBySubQuery();
             case 6 -> withScalar();
@@ -32,6 +32,11 @@ final class Composites {
             case 10 -> factsJoinedToResult();
             case 11 -> commonTable();
             case 12 -> unorderedLimit();
+            case 13, 14 -> groupedWithSubQuery();
+            case 15 -> rowsWithSubQuery();
+            case 16 -> lateral();
+            case 17 -> selects.orderedByHiddenKey(sources.any());
+            case 18 -> unionOfFacts();
             default -> windowed();
         };
     }
@@ -80,6 +85,56 @@ final class Composites {
         List<Term> columns = new ArrayList<>(outer);
         columns.add(dice.percent(70) ? subQueries.scalar(outer) : Term.of(Sql.of("($1)", subQueries.condition(outer)), Type.BOOLEAN, 0));
         return Relation.select("SELECT", columns, Sql.of("FROM $1", inner.as(alias)));
+    }
+
+    /** A sub-query in HAVING or in the select list, which may read the group's keys. */
+    private Relation groupedWithSubQuery() {
+        Source source = sources.facts();
+        List<Term> plain = source.dimensions().stream().filter(Term::isColumn).toList();
+        if (plain.isEmpty()) {
+            return withScalar();
+        }
+        List<Term> keys = dice.some(plain, dice.between(1, 2));
+        Term aggregate = new Aggregates(dice, source).repeatable();
+        if (dice.percent(40)) {
+            return selects.grouped(source, keys, List.of(aggregate, subQueries.scalar(keys)), selects.filters(source));
+        }
+        Relation grouped = selects.grouped(source, keys, List.of(aggregate), selects.filters(source));
+        Term limit = subQueries.scalar(keys);
+        Sql having = limit.goesWith(aggregate) ? Sql.of("$1 $2 $3", aggregate, Conditions.comparison(dice), limit) : subQueries.condition(keys);
+        return new Relation(Sql.of("$1 HAVING $2", grouped.sql(), having), grouped.columns(), List.of());
+    }
+
+    /** A sub-query for each fact: as a column, or inside an aggregate. */
+    private Relation rowsWithSubQuery() {
+        Source source = sources.any();
+        Term scalar = subQueries.scalar(source.dimensions());
+        if (dice.percent(50)) {
+            return Relation.select("SELECT", List.of(dice.pick(source.dimensions()), scalar), source.where(selects.filters(source)));
+        }
+        return selects.grouped(source, selects.keys(source, dice.below(2)), List.of(scalar.as(Sql.of("MAX($1)", scalar))), selects.filters(source));
+    }
+
+    private Relation lateral() {
+        Relation first = smallPart();
+        String left = sources.alias();
+        String right = sources.alias();
+        Source inner = sources.any();
+        List<Sql> filters = selects.filters(inner);
+        subQueries.correlate(first.columnsAs(left), inner, filters, 100);
+        Relation second = selects.grouped(inner, selects.keys(inner, dice.below(2)), List.of(new Aggregates(dice, inner).repeatable()), filters);
+        Relation limited = dice.percent(40) || !sources.areFew() ? selects.ordered(second, true) : second;
+        Sql from = Sql.of(dice.pick("FROM $1, LATERAL $2", "FROM $1 LEFT JOIN LATERAL $2 ON TRUE"), first.as(left), limited.as(right));
+        return Relation.select("SELECT", Stream.concat(first.columnsAs(left).stream(), second.columnsAs(right).stream()).toList(), from);
+    }
+
+    /** An aggregate over two selections of the same facts. */
+    private Relation unionOfFacts() {
+        Source source = sources.facts();
+        List<Term> columns = dice.some(source.dimensions(), 2);
+        source.measures().stream().limit(1).forEach(measure -> columns.add(measure.arg()));
+        List<Sql> branches = dice.repeat(2, () -> Relation.select("SELECT", columns, source.where(selects.filters(source))).sql());
+        return over(new Relation(Sql.join(" UNION ALL ", branches), columns, List.of()), sources.alias());
     }
 
     private Relation setOperation() {

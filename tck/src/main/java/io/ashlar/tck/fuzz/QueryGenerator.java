@@ -68,7 +68,7 @@ final class QueryGenerator {
     private Query risky() {
         Source source = sources.facts();
         List<Term> integers = (dice.percent(75) ? source.dimensions() : source.columns()).stream()
-                .filter(term -> term.type().isInteger() && term.sql().ashlar().matches("[\\w.]+"))
+                .filter(term -> term.type().isInteger() && term.isColumn())
                 .toList();
         List<Sql> filters = selects.filters(source);
         if (integers.isEmpty()) {

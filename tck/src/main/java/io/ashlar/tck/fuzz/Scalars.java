@@ -64,11 +64,12 @@ final class Scalars {
         Conditions conditions = new Conditions(dice, columns);
         Term other = partner(term);
         Term either = term.or(other);
+        String function = dice.pick("COALESCE", "COALESCE", "NVL", "GREATEST", "LEAST");
         return switch (dice.below(7)) {
             case 0, 1 ->
                 either.as(Sql.apart(
-                        dice.pick("COALESCE", "COALESCE", "NVL") + "($1, $2)",
-                        "COALESCE($1, $2)",
+                        function + "($1, $2)",
+                        function.replace("NVL", "COALESCE") + "($1, $2)",
                         term.heldAs(either.type()),
                         other.heldAs(either.type())));
             case 2 -> term.as(Sql.of("NULLIF($1, $2)", term, other));
@@ -91,7 +92,16 @@ final class Scalars {
         };
     }
 
+    /** Whether it is a table's own column of dates kept as text. */
+    private static boolean spellsDays(Term text) {
+        return text.sql().ashlar().matches("@?\\w+\\.c\\d+") && text.samples().stream().allMatch(sample -> sample.matches("\\d{4}-..-.."));
+    }
+
     private Term ofText(Term text) {
+        if (spellsDays(text) && dice.percent(70)) {
+            Term day = new Term(Sql.of("CAST($1 AS DATE)", text), Type.DATE, 0, true, text.samples());
+            return dice.percent(60) ? day : Term.of(Sql.of("CAST($1 AS TIMESTAMP)", text), Type.TIMESTAMP, 0);
+        }
         Term other = partner(text);
         int count = dice.between(1, 3);
         return switch (dice.below(11)) {

@@ -52,7 +52,7 @@ final class Selects {
         }
         List<Term> repeatable = results.stream().filter(Term::repeatable).toList();
         results.forEach(result -> columns.add(result.repeatable() ? new Scalars(dice, repeatable).around(result, 12) : result));
-        List<Sql> having = dice.percent(16) ? List.of(having(aggregates)) : List.of();
+        List<Sql> having = dice.percent(16) ? List.of(having(aggregates, keys)) : List.of();
         String select = dice.percent(3) && repeatable.size() == results.size() ? "SELECT DISTINCT" : "SELECT";
         return Relation.select(select, columns, Sql.of("$1$2$3", source.where(filters), groupBy, Sql.clause("HAVING", " AND ", having)));
     }
@@ -82,6 +82,17 @@ final class Selects {
         return new Relation(sql, relation.columns(), order);
     }
 
+    /** A top N by something that is not in the result. */
+    Relation orderedByHiddenKey(Source source) {
+        List<Term> keys = keys(source, dice.between(1, 2));
+        boolean grouped = dice.percent(70);
+        Term hidden = grouped ? new Aggregates(dice, source).repeatable() : dice.pick(source.columns());
+        Relation plain = grouped ? grouped(source, keys, List.of(), filters(source)) : Relation.select("SELECT", keys, source.where(filters(source)));
+        Sql sql = Sql.of("$1 ORDER BY $2$3, $4$5", plain.sql(), hidden, dice.pick("", " DESC"), Sql.join(", ", keys), limit());
+        // It is wrapped, since its callers may add an ORDER BY of their own.
+        return Relation.select("SELECT", plain.columnsAs("top_n"), Sql.of("FROM ($1) AS top_n", sql));
+    }
+
     Sql limit() {
         String template = dice.pick(" LIMIT $1", " LIMIT $1", " LIMIT $1 OFFSET $2", " OFFSET $2 ROWS FETCH FIRST $1 ROWS ONLY", " OFFSET $2");
         return Sql.of(template, dice.pickInt(0, 1, 1, 2, 3, 5, 10, 50, 5000), dice.pickInt(0, 1, 2, 7));
@@ -89,13 +100,14 @@ final class Selects {
 
     /** Its name would hide an alias of this SELECT. */
     private static boolean isResultColumn(Term term) {
-        return term.sql().ashlar().matches("t\\d+\\.o\\d+");
+        return term.sql().ashlar().matches("\\w+\\.o\\d+");
     }
 
-    private Sql having(Aggregates aggregates) {
+    private Sql having(Aggregates aggregates, List<Term> keys) {
+        List<Term> tested = Stream.concat(Stream.of(aggregates.repeatable()), keys.stream().filter(Term::isColumn).limit(1)).toList();
         return dice.percent(20)
                 ? Sql.of("COUNT(1) > 0")
-                : new Conditions(dice, List.of(aggregates.repeatable()), constants).any(1);
+                : new Conditions(dice, tested, constants).any(1);
     }
 
     /** By expression, ordinal or alias. It may add a constant to the columns, or leave a key out of them. */

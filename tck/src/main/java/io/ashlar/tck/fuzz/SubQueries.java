@@ -1,6 +1,7 @@
 package io.ashlar.tck.fuzz;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes up sub-queries inside expressions. */
 final class SubQueries {
@@ -18,11 +19,14 @@ final class SubQueries {
     Sql condition(List<Term> outer) {
         Source inner = dice.percent(35) ? sources.lookup() : sources.facts();
         List<Sql> filters = selects.filters(inner);
+        if (dice.percent(8) && sources.areFew()) {
+            filters.add(condition(Stream.concat(outer.stream(), inner.dimensions().stream()).toList()));
+        }
         Term tested = dice.pick(outer);
         Term match = counterpart(tested, inner.dimensions());
         String not = dice.pick("", "", "NOT ");
         Sql condition =
-                switch (dice.below(6)) {
+                switch (dice.below(7)) {
                     case 0, 1 -> {
                         correlate(outer, inner, filters, 15);
                         yield Sql.of("$1 $2IN (SELECT $3 $4)", tested, not, match, inner.where(filters));
@@ -38,6 +42,16 @@ final class SubQueries {
                     case 4 -> {
                         correlate(outer, inner, filters, 35);
                         yield Sql.of("$1 $2 (SELECT $3($4) $5)", tested, Conditions.comparison(dice), dice.pick("MIN", "MAX"), match, inner.where(filters));
+                    }
+                    case 5 -> {
+                        Term second = sources.areFew() ? dice.pick(outer) : Term.integer(1);
+                        Term secondMatch = counterpart(second, inner.dimensions());
+                        // Spelt out for DuckDB, whose rows are equal even where they hold NULLs.
+                        Sql rows = Sql.of("(SELECT DISTINCT $1 AS a, $2 AS b $3)", match, secondMatch, inner.where(filters));
+                        yield Sql.apart(
+                                "($1, $2) $3IN $4",
+                                "$3(CASE WHEN EXISTS (FROM $4 WHERE a = $1 AND b = $2) THEN TRUE WHEN EXISTS (FROM $4 WHERE (a = $1 AND b = $2) IS NULL) THEN NULL ELSE FALSE END)",
+                                tested, second, not, rows);
                     }
                     default ->
                         dice.percent(50)
@@ -66,7 +80,7 @@ final class SubQueries {
         return suited.isEmpty() ? new Scalars(dice, candidates).constantLike(term) : dice.pick(suited);
     }
 
-    private void correlate(List<Term> outer, Source inner, List<Sql> filters, int chance) {
+    void correlate(List<Term> outer, Source inner, List<Sql> filters, int chance) {
         if (dice.percent(chance)) {
             Term column = dice.pick(outer);
             String op = sources.areFew() ? dice.pick("=", "=", "=", "=", "<", "<>", "IS NOT DISTINCT FROM") : "=";

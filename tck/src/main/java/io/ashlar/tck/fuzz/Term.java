@@ -49,6 +49,10 @@ record Term(Sql sql, Type type, double bound, boolean repeatable, List<String> s
         return as(sql.aliased(prefix));
     }
 
+    boolean isColumn() {
+        return sql.ashlar().matches("\\w+\\.[a-z]\\w*");
+    }
+
     Type.Family family() {
         return type.family();
     }

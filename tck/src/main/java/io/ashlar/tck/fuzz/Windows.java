@@ -17,6 +17,10 @@ final class Windows {
     /** One that gives peers the same value. */
     Term ofPeers() {
         List<Term> order = dice.some(columns, dice.between(1, 2));
+        Term first = order.get(0);
+        if (first.family() == Type.Family.EXACT && first.bound() + 3 < first.type().most() && dice.percent(25)) {
+            return aggregate(List.of(first), " RANGE BETWEEN 2 PRECEDING AND " + dice.pick("CURRENT ROW", "1 FOLLOWING", "1 PRECEDING"));
+        }
         return switch (dice.below(5)) {
             case 0, 1 -> Measure.count(over(Sql.of(dice.pick("RANK()", "DENSE_RANK()")), order, ""));
             case 2 -> aggregate(List.of(), "");
