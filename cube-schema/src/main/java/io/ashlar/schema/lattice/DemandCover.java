@@ -15,14 +15,12 @@ import java.util.stream.Stream;
  */
 final class DemandCover {
     static final int MOST_TAILORED = 96;
-    static final int MOST_GATHERED = 32;
 
-    /** The tailored cuboids, and the gathered ones, each hold in all about so many times the rows of the facts. */
+    /** The tailored cuboids hold in all about so many times the rows of the facts. */
     private static final int TAILORED_TIMES_FACTS = 8;
 
-    private static final int GATHERED_TIMES_FACTS = 2;
     /** Rows that take less time to read than a query takes to start. */
-    private static final int FEW_ROWS = 500;
+    static final int FEW_ROWS = 500;
 
     private static final double TOLERANCE = 1.25;
     /** With more needs than this, a cuboid's order is settled. */
@@ -37,8 +35,7 @@ final class DemandCover {
     private final Estimates estimates;
     private final List<Tailored> required;
     private final List<Tailored> tailored = new ArrayList<>();
-    private final List<BitSet> gathered = new ArrayList<>();
-    private final BitSet remainder = new BitSet();
+    private final List<BitSet> leftOver = new ArrayList<>();
 
     private DemandCover(Estimates estimates, List<List<Integer>> required) {
         this.estimates = estimates;
@@ -56,32 +53,33 @@ final class DemandCover {
         weights.entrySet().stream()
                 .sorted(Map.Entry.<Need, Long>comparingByValue().reversed())
                 .forEachOrdered(entry -> cover.serve(entry.getKey()));
-        if (!cover.remainder.isEmpty()) {
-            cover.gathered.add(cover.remainder);
-        }
+        List<BitSet> planned = Stream.concat(cover.required.stream(), cover.tailored.stream())
+                .map(Tailored::dimensions)
+                .toList();
         return Stream.concat(
                         cover.tailored.stream().map(Tailored::order),
-                        cover.gathered.stream().map(cuboid -> Rowkeys.defaultOrder(cuboid, estimates)))
+                        Gathering.of(cover.leftOver, planned, estimates).stream().map(cuboid -> Rowkeys.defaultOrder(cuboid, estimates)))
                 .toList();
     }
 
     private void serve(Need need) {
         boolean hasRoom = tailored.size() < MOST_TAILORED
-                && gathered.isEmpty()
-                && remainder.isEmpty()
+                && leftOver.isEmpty()
                 && tailored.stream()
                                 .mapToLong(cuboid -> Math.max(0, estimates.rows(cuboid.dimensions) - FEW_ROWS))
                                 .sum()
                         <= TAILORED_TIMES_FACTS * estimates.facts();
+        if (!hasRoom) {
+            leftOver.add(need.all());
+            return;
+        }
         for (Tailored cuboid : Iterables.concat(required, tailored)) {
-            if (Dimensions.covers(cuboid.dimensions, need.all()) && (!hasRoom || servesWell(cuboid, need))) {
+            if (Dimensions.covers(cuboid.dimensions, need.all()) && servesWell(cuboid, need)) {
                 cuboid.needs.add(need);
                 return;
             }
         }
-        if (!hasRoom) {
-            gather(need.all());
-        } else if (!share(need)) {
+        if (!share(need)) {
             tailored.add(tailor(List.of(need)));
         }
     }
@@ -115,29 +113,5 @@ final class DemandCover {
         double atBest = need.rowsRead(Need.bestOrder(List.of(need), estimates), estimates.rows(need.all()), estimates);
         return need.rowsRead(cuboid.order, estimates.rows(cuboid.dimensions), estimates)
                 <= TOLERANCE * atBest + FEW_ROWS;
-    }
-
-    /** Adds dimensions to the cuboid that grows least by them, or starts one. What fits nowhere joins the remainder. */
-    private void gather(BitSet dimensions) {
-        long limit = Math.max(FEW_ROWS, GATHERED_TIMES_FACTS * estimates.facts() / MOST_GATHERED);
-        long own = estimates.mostRows(dimensions);
-        boolean mayStart = gathered.size() < MOST_GATHERED - 1 && own <= limit;
-        long leastGrowth = mayStart ? own + FEW_ROWS : Long.MAX_VALUE;
-        int best = -1;
-        for (int i = 0; i < gathered.size(); i++) {
-            long rows = estimates.mostRows(Dimensions.union(gathered.get(i), dimensions));
-            long growth = rows - estimates.mostRows(gathered.get(i));
-            if (rows <= limit && growth < leastGrowth) {
-                best = i;
-                leastGrowth = growth;
-            }
-        }
-        if (best >= 0) {
-            gathered.set(best, Dimensions.union(gathered.get(best), dimensions));
-        } else if (mayStart) {
-            gathered.add(dimensions);
-        } else {
-            remainder.or(dimensions);
-        }
     }
 }

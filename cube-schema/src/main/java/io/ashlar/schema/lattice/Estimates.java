@@ -24,6 +24,7 @@ final class Estimates {
 
     private final Map<BitSet, Long> guessed = new HashMap<>();
     private final Map<BitSet, Long> counted = new HashMap<>();
+    private int roughGuesses;
 
     Estimates(CuboidSizes sizes, int dimensions) {
         this.sizes = sizes;
@@ -102,7 +103,7 @@ final class Estimates {
     long roughRows(BitSet cuboid) {
         long most = mostRows(cuboid);
         boolean isKnown = counted.containsKey(cuboid) || guessed.containsKey(cuboid);
-        return isKnown || (most > FEW_ROWS && guessed.size() < MOST_GUESSES) ? rows(cuboid) : most;
+        return isKnown || (most > FEW_ROWS && roughGuesses++ < MOST_GUESSES) ? rows(cuboid) : most;
     }
 
     long bytes(BitSet cuboid) {

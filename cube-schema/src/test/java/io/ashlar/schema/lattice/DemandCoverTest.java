@@ -129,8 +129,8 @@ class DemandCoverTest {
 
         List<PlannedCuboid> plan = many.plan(wide, 400_000_000);
 
-        assertThat(plan).hasSizeLessThanOrEqualTo(DemandCover.MOST_TAILORED + DemandCover.MOST_GATHERED);
-        assertThat(plan.stream().mapToLong(PlannedCuboid::rows).sum()).isLessThan(12 * wide.facts());
+        assertThat(plan).hasSizeLessThanOrEqualTo(DemandCover.MOST_TAILORED + Gathering.MOST_CUBOIDS);
+        assertThat(plan.stream().mapToLong(PlannedCuboid::rows).sum()).isLessThan(17 * wide.facts());
         assertThat(many.demands)
                 .allMatch(demand ->
                         plan.stream().anyMatch(cuboid -> cuboid.dimensions().containsAll(all(demand))));

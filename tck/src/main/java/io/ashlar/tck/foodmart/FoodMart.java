@@ -26,6 +26,7 @@ import java.util.Set;
 final class FoodMart implements AutoCloseable {
     private static final String SALES = "sales.json";
     private static final List<String> MODELS = List.of(SALES, "inventory.json", "salaries.json", "reporting-lines.json");
+    private static final List<String> OTHER_TABLES = List.of("\"inventory_fact_1997\"", "\"employee\"", "\"warehouse\"");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Path folder;
@@ -43,13 +44,13 @@ final class FoodMart implements AutoCloseable {
             tables.addAll(JSON.readTree(text).path("tables").findValuesAsText("name"));
         }
         FoodMartTables.load(tables, duckDb, folder);
-        MODELS.forEach(model -> manager.build(folder.resolve(model)));
+        MODELS.stream().filter(model -> !model.equals(SALES)).forEach(model -> manager.build(folder.resolve(model)));
         ashlar = DriverManager.getConnection("jdbc:ashlar:" + store);
     }
 
-    /** Builds the sales cube again, with these queries as its {@code workload}. */
-    void planFor(List<PublishedQuery> workload) throws IOException {
-        Files.write(folder.resolve("workload.sql"), workload.stream().map(query -> query.sql() + ";").toList());
+    /** Builds the sales cube, with these queries as its {@code workload}. That can name only the model's tables. */
+    void buildSales(List<PublishedQuery> workload) throws IOException {
+        Files.write(folder.resolve("workload.sql"), workload.stream().filter(query -> OTHER_TABLES.stream().noneMatch(query.sql()::contains)).map(query -> query.sql() + ";").toList());
         JsonNode model = JSON.readTree(folder.resolve(SALES).toFile());
         ((ObjectNode) model.at("/cubes/0")).put("workload", "workload.sql");
         JSON.writeValue(folder.resolve(SALES).toFile(), model);

@@ -46,14 +46,15 @@ public final class Main implements Callable<Integer> {
         try (BuildEngine engine = new SparkBuildEngine();
                 FoodMart foodMart = new FoodMart(folder, store, new CubeManager(store, Project.DEFAULT, engine, (step, fraction) -> {}))) {
             List<PublishedQuery> queries = PublishedQuery.read(query -> true);
+            foodMart.buildSales(List.of());
             boolean right = report("All queries, with no workload", foodMart, queries);
             Map<Boolean, List<PublishedQuery>> byParity = queries.stream()
                     .filter(PublishedQuery::aggregatesSales)
                     .collect(Collectors.groupingBy(query -> query.id() % 2 == 0));
-            foodMart.planFor(byParity.getOrDefault(true, List.of()));
+            foodMart.buildSales(byParity.getOrDefault(true, List.of()));
             right &= report("Odd-numbered sales queries, with the even-numbered as workload", foodMart, byParity.getOrDefault(false, List.of()));
             List<PublishedQuery> sales = queries.stream().filter(PublishedQuery::aggregatesSales).toList();
-            foodMart.planFor(sales);
+            foodMart.buildSales(sales);
             right &= report("Sales queries, with all of them as workload", foodMart, sales);
             return right ? 0 : 1;
         } finally {

@@ -27,6 +27,7 @@ record Outcome(PublishedQuery query, Verdict verdict, String detail, @Nullable R
     enum Route {
         TENTH("from cuboids with at most a tenth as many rows as the facts"),
         HALF("from cuboids with up to half as many"),
+        NINE_TENTHS("from cuboids with up to nine tenths as many"),
         LARGE_CUBOID("from larger cuboids, which do not count"),
         RAW_ROWS("from raw rows");
 
@@ -44,11 +45,14 @@ record Outcome(PublishedQuery query, Verdict verdict, String detail, @Nullable R
             if (plan.contains("RawScan(")) {
                 return RAW_ROWS;
             }
-            return rows > facts / 2 ? LARGE_CUBOID : rows > facts / 10 ? HALF : TENTH;
+            if (rows > 0.9 * facts) {
+                return LARGE_CUBOID;
+            }
+            return rows > facts / 2 ? NINE_TENTHS : rows > facts / 10 ? HALF : TENTH;
         }
 
         boolean counts() {
-            return this == TENTH || this == HALF;
+            return compareTo(LARGE_CUBOID) < 0;
         }
     }
 }

@@ -16,6 +16,7 @@ class FoodMartIT {
         List<PublishedQuery> sample = PublishedQuery.read(query -> random.nextInt(query.aggregatesSales() ? 6 : 30) == 0);
         String store = Stores.create(Stores.Kind.LOCAL);
         try (FoodMart foodMart = new FoodMart(Stores.folder(), store, Stores.manager(store))) {
+            foodMart.buildSales(sample.stream().filter(PublishedQuery::aggregatesSales).toList());
             Tally tally = new Tally(foodMart.run(sample));
 
             assertThat(tally.with(Verdict.WRONG).stream().map(wrong -> wrong.query().sql() + "\n" + wrong.detail())).isEmpty();
