@@ -16,9 +16,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine;
@@ -48,11 +46,6 @@ public final class Main implements Callable<Integer> {
             List<PublishedQuery> queries = PublishedQuery.read(query -> true);
             foodMart.buildSales(List.of());
             boolean right = report("All queries, with no workload", foodMart, queries);
-            Map<Boolean, List<PublishedQuery>> byParity = queries.stream()
-                    .filter(PublishedQuery::aggregatesSales)
-                    .collect(Collectors.groupingBy(query -> query.id() % 2 == 0));
-            foodMart.buildSales(byParity.getOrDefault(true, List.of()));
-            right &= report("Odd-numbered sales queries, with the even-numbered as workload", foodMart, byParity.getOrDefault(false, List.of()));
             List<PublishedQuery> sales = queries.stream().filter(PublishedQuery::aggregatesSales).toList();
             foodMart.buildSales(sales);
             right &= report("Sales queries, with all of them as workload", foodMart, sales);

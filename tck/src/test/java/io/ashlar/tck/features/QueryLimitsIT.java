@@ -133,6 +133,24 @@ class QueryLimitsIT {
         }
     }
 
+    @Test
+    void longAndDeepStatementsWorkUpToTheStatedLimits() throws Exception {
+        String count = "SELECT COUNT(*) FROM sales WHERE ";
+        bench.assertCuboidsAgree(count + "(".repeat(150) + "store_id = 1" + ")".repeat(150));
+        bench.assertCuboidsAgree("SELECT * FROM (".repeat(100) + count + "store_id = 1" + ") t".repeat(100));
+        bench.assertCuboidsAgree(
+                count + IntStream.range(5, 2000).mapToObj(i -> "store_id = " + i).collect(Collectors.joining(" OR ")),
+                count + "store_id >= 5");
+
+        assertPastLimit(count + "(".repeat(5000) + "store_id = 1" + ")".repeat(5000), "levels");
+        assertPastLimit("SELECT 1" + " - store_id".repeat(5000) + " FROM sales", "levels");
+        assertPastLimit(count + "channel = '" + "x".repeat(8_000_000) + "'", "characters");
+    }
+
+    private static void assertPastLimit(String sql, String words) throws SQLException {
+        assertFailsAlone(bench.connection(), () -> Answer.of(bench.connection(), sql), "54000", words);
+    }
+
     private static String list(List<Integer> values, Function<Integer, String> spelling) {
         return values.stream().map(spelling).collect(Collectors.joining(", "));
     }
