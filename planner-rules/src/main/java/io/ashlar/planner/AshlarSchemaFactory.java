@@ -1,12 +1,12 @@
 package io.ashlar.planner;
 
-import org.apache.calcite.schema.Schema;
 import io.ashlar.planner.adapter.OpenProject;
 import io.ashlar.planner.adapter.StoreSchema;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.catalog.Project;
 import java.io.File;
 import java.util.Map;
+import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.SchemaFactory;
 import org.apache.calcite.schema.SchemaPlus;
 
@@ -24,11 +24,13 @@ public final class AshlarSchemaFactory implements SchemaFactory {
         if (!(operand.get("store") instanceof String store)) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
-                    "Schema '%s' names no store. Add \"operand\": {\"store\": \"/path/or/hbase://url\"}.".formatted(name));
+                    "Schema '%s' names no store. Add \"operand\": {\"store\": \"/path/or/hbase://url\"}."
+                            .formatted(name));
         }
         String location = !store.contains("://") && operand.get("baseDirectory") instanceof File folder
                 ? folder.toPath().resolve(store).toString()
                 : store;
-        return new StoreSchema(new OpenProject(location, operand.getOrDefault("project", Project.DEFAULT).toString()));
+        return new StoreSchema(new OpenProject(
+                location, operand.getOrDefault("project", Project.DEFAULT).toString()));
     }
 }

@@ -40,7 +40,9 @@ public final class AshlarTypeSystem extends RelDataTypeSystemImpl {
 
     @Override
     public RelDataType deriveSumType(RelDataTypeFactory factory, RelDataType argument) {
-        return SqlTypeUtil.isNumeric(argument) ? like(factory, Types.of(argument).sumType(), argument) : argument;
+        return SqlTypeUtil.isNumeric(argument)
+                ? like(factory, Types.of(argument).sumType(), argument)
+                : argument;
     }
 
     @Override
@@ -54,7 +56,8 @@ public final class AshlarTypeSystem extends RelDataTypeSystemImpl {
     }
 
     @Override
-    public @Nullable RelDataType deriveDecimalPlusType(RelDataTypeFactory factory, RelDataType left, RelDataType right) {
+    public @Nullable RelDataType deriveDecimalPlusType(
+            RelDataTypeFactory factory, RelDataType left, RelDataType right) {
         return decimal(Op.ADD, factory, left, right);
     }
 
@@ -75,7 +78,8 @@ public final class AshlarTypeSystem extends RelDataTypeSystemImpl {
         return decimal(Op.MOD, factory, left, right);
     }
 
-    private static @Nullable RelDataType decimal(Op op, RelDataTypeFactory factory, RelDataType left, RelDataType right) {
+    private static @Nullable RelDataType decimal(
+            Op op, RelDataTypeFactory factory, RelDataType left, RelDataType right) {
         boolean applies = SqlTypeUtil.isExactNumeric(left)
                 && SqlTypeUtil.isExactNumeric(right)
                 && (SqlTypeUtil.isDecimal(left) || SqlTypeUtil.isDecimal(right));

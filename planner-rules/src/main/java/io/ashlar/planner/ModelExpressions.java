@@ -27,15 +27,18 @@ public final class ModelExpressions {
         // Each join gets a table of its own, so that it folds under its own alias whatever else shares its keys.
         List<Table> tables = new ArrayList<>(List.of(star.fact()));
         List<Join> joins = new ArrayList<>();
-        StringBuilder clause = new StringBuilder(SqlPlanner.quote(star.fact().name().schema(), star.factAlias()));
+        StringBuilder clause =
+                new StringBuilder(SqlPlanner.quote(star.fact().name().schema(), star.factAlias()));
         for (Join join : star.joins()) {
             Table lookup = star.table(join.table());
             TableName name = new TableName(LOOKUPS, join.alias());
             tables.add(new Table(name, lookup.source(), lookup.fields()));
             joins.add(new Join(join.alias(), name, join.keys(), join.foreignKeys(), join.frozen()));
             clause.append(IntStream.range(0, join.keys().size())
-                    .mapToObj(i -> quote(join.keys().get(i)) + " = " + quote(join.foreignKeys().get(i)))
-                    .collect(Collectors.joining(" AND ", " LEFT JOIN " + SqlPlanner.quote(LOOKUPS, join.alias()) + " ON ", "")));
+                    .mapToObj(i -> quote(join.keys().get(i)) + " = "
+                            + quote(join.foreignKeys().get(i)))
+                    .collect(Collectors.joining(
+                            " AND ", " LEFT JOIN " + SqlPlanner.quote(LOOKUPS, join.alias()) + " ON ", "")));
         }
         Star flat = new Star(star.name(), tables, joins, Expr.Literal.TRUE, null, List.of(), true, true);
         planner = new SqlPlanner(List.of(flat), AccessPolicy.OPEN);
@@ -53,14 +56,16 @@ public final class ModelExpressions {
         if (plan(sql) instanceof Plan.Rollup rollup) {
             return rollup.calls().get(0);
         }
-        throw refusal(sql, "is not a single aggregate that a cube can keep, such as SUM(x). List each aggregate by itself.");
+        throw refusal(
+                sql, "is not a single aggregate that a cube can keep, such as SUM(x). List each aggregate by itself.");
     }
 
     /** Each aggregation of the star's facts in a file of statements. */
     public static List<Plan.Rollup> rollups(Star star, String script) {
         SqlPlanner planner = new SqlPlanner(List.of(star), AccessPolicy.OPEN);
         return Statement.script(script).stream()
-                .flatMap(statement -> Plans.walk(planner.plan(statement, TableName.DEFAULT_SCHEMA, List.of()).plan()))
+                .flatMap(statement -> Plans.walk(planner.plan(statement, TableName.DEFAULT_SCHEMA, List.of())
+                        .plan()))
                 .filter(plan -> plan instanceof Plan.Rollup rollup && rollup.rows() instanceof Plan.Facts)
                 .map(Plan.Rollup.class::cast)
                 .toList();
@@ -69,7 +74,8 @@ public final class ModelExpressions {
     private Plan plan(String sql) {
         QueryPlan query = planner.plan(Statement.select(sql, from), TableName.DEFAULT_SCHEMA, List.of());
         if (!query.cacheable() || !query.parameters().isEmpty()) {
-            throw refusal(sql, "would change from one day or call to the next, so it cannot be stored. Put it in the query.");
+            throw refusal(
+                    sql, "would change from one day or call to the next, so it cannot be stored. Put it in the query.");
         }
         return query.plan();
     }

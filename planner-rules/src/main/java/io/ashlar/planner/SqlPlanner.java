@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelRoot;
-
 import org.jspecify.annotations.Nullable;
 
 /** Turns SQL into plans, for some models as one user sees them. Thread-safe. */
@@ -37,7 +36,8 @@ public final class SqlPlanner {
         SYSTEM
     }
 
-    private static final QueryPlan.ResultColumn PLAN = new QueryPlan.ResultColumn("PLAN", SqlType.VARCHAR, false, null, "PLAN");
+    private static final QueryPlan.ResultColumn PLAN =
+            new QueryPlan.ResultColumn("PLAN", SqlType.VARCHAR, false, null, "PLAN");
 
     private final List<Star> stars;
     private final SqlTables tables;
@@ -83,13 +83,19 @@ public final class SqlPlanner {
     }
 
     static String quote(String... names) {
-        return Stream.of(names).map(name -> '"' + name.replace("\"", "\"\"") + '"').collect(Collectors.joining("."));
+        return Stream.of(names)
+                .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+                .collect(Collectors.joining("."));
     }
 
     private static Plan fold(RelRoot root, Algebra algebra, SqlTable.RowFilters filters) {
-        Plan plan = new Folding(algebra, table -> table.unwrapOrThrow(SqlTable.class).read(filters)).fold(root.rel);
+        Plan plan = new Folding(
+                        algebra, table -> table.unwrapOrThrow(SqlTable.class).read(filters))
+                .fold(root.rel);
         List<Expr> columns = Inputs.of(plan);
-        return algebra.project(plan, root.fields.stream().map(field -> columns.get(field.getKey())).toList());
+        return algebra.project(
+                plan,
+                root.fields.stream().map(field -> columns.get(field.getKey())).toList());
     }
 
     private Expr rowFilter(TableName table, String alias, Algebra algebra, Clock clock) {
@@ -100,12 +106,20 @@ public final class SqlPlanner {
         Plan plan;
         try {
             Statement statement = Statement.select(sql, quote(table.schema(), table.name()));
-            plan = SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> fold(
-                    new RelConverter(allTables.root(), table.schema()).convert(statement, List.of(), clock), algebra, SqlTable.RowFilters.NONE));
-            if (statement.parameters() == 0 && plan instanceof Plan.Select select && plan.types().equals(List.of(SqlType.BOOLEAN))) {
+            plan = SqlErrors.guard(
+                    AshlarException.Code.BAD_QUERY,
+                    List::of,
+                    () -> fold(
+                            new RelConverter(allTables.root(), table.schema()).convert(statement, List.of(), clock),
+                            algebra,
+                            SqlTable.RowFilters.NONE));
+            if (statement.parameters() == 0
+                    && plan instanceof Plan.Select select
+                    && plan.types().equals(List.of(SqlType.BOOLEAN))) {
                 return Exprs.replace(
                         select.columns().get(0),
-                        part -> part instanceof Expr.Column column && column.alias().equals(table.name())
+                        part -> part instanceof Expr.Column column
+                                        && column.alias().equals(table.name())
                                 ? new Expr.Column(alias, column.name(), column.type())
                                 : null);
             }
@@ -119,7 +133,8 @@ public final class SqlPlanner {
     private static AshlarException badRowFilter(TableName table, @Nullable Throwable cause) {
         return new AshlarException(
                 AshlarException.Code.BAD_ARGUMENT,
-                "The row filter for table '%s' is not a valid condition on its columns. Ask an administrator to correct it.".formatted(table),
+                "The row filter for table '%s' is not a valid condition on its columns. Ask an administrator to correct it."
+                        .formatted(table),
                 cause);
     }
 
@@ -129,10 +144,17 @@ public final class SqlPlanner {
         for (int i = 0; i < types.size(); i++) {
             String label = root.fields.get(i).getValue();
             List<String> origin = i < origins.size() ? origins.get(i) : null;
-            boolean nullable = root.validatedRowType.getFieldList().get(i).getType().isNullable();
-            columns.add(origin != null && origin.size() == 3
-                    ? new QueryPlan.ResultColumn(label, types.get(i), true, new TableName(origin.get(0), origin.get(1)), origin.get(2))
-                    : new QueryPlan.ResultColumn(label, types.get(i), nullable, null, label));
+            boolean nullable =
+                    root.validatedRowType.getFieldList().get(i).getType().isNullable();
+            columns.add(
+                    origin != null && origin.size() == 3
+                            ? new QueryPlan.ResultColumn(
+                                    label,
+                                    types.get(i),
+                                    true,
+                                    new TableName(origin.get(0), origin.get(1)),
+                                    origin.get(2))
+                            : new QueryPlan.ResultColumn(label, types.get(i), nullable, null, label));
         }
         return columns;
     }

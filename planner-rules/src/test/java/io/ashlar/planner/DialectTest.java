@@ -63,13 +63,15 @@ class DialectTest {
         SELECT * FROM (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r) => 1; 2; 3
         """)
     void runsWhatLiesOutsideTheStar(String sql, String expected) {
-        assertThat(rows("WITH t(x) AS (VALUES 1, 1, 2, NULL), u(y) AS (VALUES 1.0, 3.5, NULL) " + sql)).isEqualTo(expected);
+        assertThat(rows("WITH t(x) AS (VALUES 1, 1, 2, NULL), u(y) AS (VALUES 1.0, 3.5, NULL) " + sql))
+                .isEqualTo(expected);
     }
 
     @Test
     void takesAParameterAsALiteralOfItsType() {
         String sql = "SELECT COUNT(*) FROM (VALUES 1, 2, 3) t(x) WHERE x < ?";
-        assertThat(rows(sql, new Expr.Literal(new BigDecimal("2.5"), SqlType.decimal(2, 1)))).isEqualTo("2");
+        assertThat(rows(sql, new Expr.Literal(new BigDecimal("2.5"), SqlType.decimal(2, 1))))
+                .isEqualTo("2");
         assertThat(rows(sql, new Expr.Literal((1L << 32) + 1, SqlType.BIGINT))).isEqualTo("3");
     }
 
@@ -104,7 +106,9 @@ class DialectTest {
                 "SELECT 1" + " ".repeat(8_000_000));
         for (String sql : statements) {
             assertThatThrownBy(() -> Sales.plan(sql))
-                    .isInstanceOfSatisfying(AshlarException.class, e -> assertThat(e.code()).isEqualTo(AshlarException.Code.LIMIT_EXCEEDED));
+                    .isInstanceOfSatisfying(
+                            AshlarException.class,
+                            e -> assertThat(e.code()).isEqualTo(AshlarException.Code.LIMIT_EXCEEDED));
         }
     }
 }

@@ -25,22 +25,42 @@ import java.util.stream.Stream;
 
 /** A small snowflake, and ways to plan and run SQL on it with no store. */
 public final class Sales {
-    private static final Table ORDERS = table("orders", "day DATE", "store_id INTEGER", "home_id BIGINT", "user VARCHAR", "qty INTEGER", "price DECIMAL(12,2)", "time TIMESTAMP", "value DOUBLE");
-    private static final Table STORES = table("stores", "id INTEGER", "country VARCHAR", "region VARCHAR", "name VARCHAR");
+    private static final Table ORDERS = table(
+            "orders",
+            "day DATE",
+            "store_id INTEGER",
+            "home_id BIGINT",
+            "user VARCHAR",
+            "qty INTEGER",
+            "price DECIMAL(12,2)",
+            "time TIMESTAMP",
+            "value DOUBLE");
+    private static final Table STORES =
+            table("stores", "id INTEGER", "country VARCHAR", "region VARCHAR", "name VARCHAR");
     private static final Table REGIONS = table("regions", "country VARCHAR", "code VARCHAR", "name VARCHAR");
     private static final List<Join> JOINS = List.of(
             join("stores", STORES, "id", column(ORDERS, "orders", "store_id")),
             join("home", STORES, "id", column(ORDERS, "orders", "home_id")),
-            new Join("region", REGIONS.name(),
+            new Join(
+                    "region",
+                    REGIONS.name(),
                     List.of(column(REGIONS, "region", "country"), column(REGIONS, "region", "code")),
-                    List.of(column(STORES, "stores", "country"), column(STORES, "stores", "region")), List.of()));
+                    List.of(column(STORES, "stores", "country"), column(STORES, "stores", "region")),
+                    List.of()));
 
     public static final ModelExpressions MODEL = new ModelExpressions(star(List.of()));
     public static final Star STAR = star(List.of(new Cube(
             "sales_cube",
-            List.of(dimension("orders.day", "orders.day"), dimension("stores.name", "stores.name"), dimension("region.name", "region.name"), dimension("bulk", "qty >= 10")),
+            List.of(
+                    dimension("orders.day", "orders.day"),
+                    dimension("stores.name", "stores.name"),
+                    dimension("region.name", "region.name"),
+                    dimension("bulk", "qty >= 10")),
             List.of(new Cube.NamedAggregate("revenue", MODEL.aggregate("SUM(qty * price)"))),
-            List.of(), List.of(), List.of(), new Cube.Budget(0, 1))));
+            List.of(),
+            List.of(),
+            List.of(),
+            new Cube.Budget(0, 1))));
     public static final SqlPlanner PLANNER = new SqlPlanner(List.of(STAR), AccessPolicy.OPEN);
 
     private Sales() {}
@@ -51,24 +71,31 @@ public final class Sales {
 
     /** The reads of stored rows in a plan, one a line. */
     public static String reads(Plan plan) {
-        return Plans.walk(plan).flatMap(step -> {
-            if (step instanceof Plan.Select select) {
-                return Stream.of(name(select.rows()) + " select " + select.columns() + where(select.filter()));
-            }
-            return step instanceof Plan.Rollup rollup
-                    ? Stream.of(name(rollup.rows()) + " by " + rollup.keys() + " " + rollup.calls() + where(rollup.filter()))
-                    : Stream.empty();
-        }).collect(Collectors.joining("\n"));
+        return Plans.walk(plan)
+                .flatMap(step -> {
+                    if (step instanceof Plan.Select select) {
+                        return Stream.of(name(select.rows()) + " select " + select.columns() + where(select.filter()));
+                    }
+                    return step instanceof Plan.Rollup rollup
+                            ? Stream.of(name(rollup.rows()) + " by " + rollup.keys() + " " + rollup.calls()
+                                    + where(rollup.filter()))
+                            : Stream.empty();
+                })
+                .collect(Collectors.joining("\n"));
     }
 
     /** The rows of a query that reads no table, as in {@code 1,a; 2,NULL}. */
     public static String rows(String sql, Expr.Literal... parameters) {
         Plan plan = plan(sql, Stream.of(parameters).map(Expr::type).toArray(SqlType[]::new));
-        QueryContext context = new QueryContext(null, null, Stream.of(parameters).map(List::of).toList(), QueryControl.unlimited());
+        QueryContext context =
+                new QueryContext(null, null, Stream.of(parameters).map(List::of).toList(), QueryControl.unlimited());
         List<String> rows = new ArrayList<>();
-        Executor.open(plan, context).drain(batch -> IntStream.range(0, batch.size()).forEach(row -> rows.add(batch.columns().stream()
-                .map(column -> column.isNull(row) ? "NULL" : Values.format(column.get(row), column.type()))
-                .collect(Collectors.joining(",")))));
+        Executor.open(plan, context)
+                .drain(batch -> IntStream.range(0, batch.size())
+                        .forEach(row -> rows.add(batch.columns().stream()
+                                .map(column ->
+                                        column.isNull(row) ? "NULL" : Values.format(column.get(row), column.type()))
+                                .collect(Collectors.joining(",")))));
         return String.join("; ", rows);
     }
 
@@ -77,7 +104,13 @@ public final class Sales {
     }
 
     private static String where(Expr filter) {
-        return Exprs.isTrue(filter) ? "" : " where " + Exprs.conjuncts(filter).stream().map(Expr::toString).sorted().collect(Collectors.joining(" & "));
+        return Exprs.isTrue(filter)
+                ? ""
+                : " where "
+                        + Exprs.conjuncts(filter).stream()
+                                .map(Expr::toString)
+                                .sorted()
+                                .collect(Collectors.joining(" & "));
     }
 
     private static Star star(List<Cube> cubes) {
@@ -93,13 +126,19 @@ public final class Sales {
     }
 
     private static Expr.Column column(Table table, String alias, String name) {
-        return table.columns(alias).stream().filter(column -> column.name().equals(name)).findFirst().orElseThrow();
+        return table.columns(alias).stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static Table table(String name, String... fields) {
         return new Table(
                 new TableName("default", name),
                 new Source("path", name, Map.of()),
-                Stream.of(fields).map(field -> field.split(" ", 2)).map(parts -> new Table.Field(parts[0], SqlType.parse(parts[1]))).toList());
+                Stream.of(fields)
+                        .map(field -> field.split(" ", 2))
+                        .map(parts -> new Table.Field(parts[0], SqlType.parse(parts[1])))
+                        .toList());
     }
 }

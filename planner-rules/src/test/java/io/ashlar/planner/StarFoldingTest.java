@@ -98,28 +98,38 @@ class StarFoldingTest {
     void keepsTypedParametersBare() {
         Plan plan = plan(
                 "SELECT COUNT(*) FROM orders WHERE ? > qty AND day IN (?) AND day >= ?",
-                SqlType.decimal(2, 1), SqlType.VARCHAR, SqlType.VARCHAR);
+                SqlType.decimal(2, 1),
+                SqlType.VARCHAR,
+                SqlType.VARCHAR);
         assertThat(reads(plan)).endsWith("where orders.day >= CAST(?2 AS DATE) & orders.day IN (?1) & orders.qty < ?0");
     }
 
     @Test
     void infersParametersAndDescribesColumns() {
-        QueryPlan query = Sales.PLANNER.plan("SELECT ?, qty AS n FROM orders WHERE day < ? LIMIT ?", "default", List.of());
+        QueryPlan query =
+                Sales.PLANNER.plan("SELECT ?, qty AS n FROM orders WHERE day < ? LIMIT ?", "default", List.of());
         assertThat(query.parameters()).containsExactly(SqlType.VARCHAR, SqlType.DATE, SqlType.BIGINT);
         assertThat(query.columns().get(1))
-                .isEqualTo(new QueryPlan.ResultColumn("n", SqlType.INTEGER, true, new TableName("default", "orders"), "qty"));
+                .isEqualTo(new QueryPlan.ResultColumn(
+                        "n", SqlType.INTEGER, true, new TableName("default", "orders"), "qty"));
         assertThat(query.cacheable()).isTrue();
-        assertThat(Sales.PLANNER.plan("SELECT CURRENT_DATE", "default", List.of()).cacheable()).isFalse();
+        assertThat(Sales.PLANNER
+                        .plan("SELECT CURRENT_DATE", "default", List.of())
+                        .cacheable())
+                .isFalse();
     }
 
     @Test
     void givesAModelTheTreesOfAQuery() {
-        Plan.Rollup rollup = (Plan.Rollup) plan(
-                "SELECT DATE_TRUNC('month', day), SUM(price * qty * (3 - 1)) FROM orders GROUP BY 1");
+        Plan.Rollup rollup = (Plan.Rollup)
+                plan("SELECT DATE_TRUNC('month', day), SUM(price * qty * (3 - 1)) FROM orders GROUP BY 1");
         assertThat(rollup.keys()).containsExactly(Sales.MODEL.scalar("FLOOR(orders.day TO MONTH)"));
         assertThat(rollup.calls()).containsExactly(Sales.MODEL.aggregate("SUM(2 * (orders.qty * orders.price))"));
-        assertThat(ModelExpressions.rollups(Sales.STAR, "SELECT ';' FROM stores; -- a; b\nSELECT SUM(qty) FROM orders;")).hasSize(1);
-        for (String sql : List.of("SUM(qty)", "RAND()", "CURRENT_DATE", "(SELECT MAX(qty) FROM orders)", "1 FROM stores")) {
+        assertThat(ModelExpressions.rollups(
+                        Sales.STAR, "SELECT ';' FROM stores; -- a; b\nSELECT SUM(qty) FROM orders;"))
+                .hasSize(1);
+        for (String sql :
+                List.of("SUM(qty)", "RAND()", "CURRENT_DATE", "(SELECT MAX(qty) FROM orders)", "1 FROM stores")) {
             assertThatThrownBy(() -> Sales.MODEL.scalar(sql)).as(sql).isInstanceOf(AshlarException.class);
         }
     }

@@ -1,6 +1,5 @@
 package io.ashlar.planner.adapter;
 
-
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.function.Boxes;
 import io.ashlar.planner.plan.Plan;
@@ -62,7 +61,10 @@ public final class AshlarQuery extends AbstractRelNode implements EnumerableRel 
 
     @Override
     public double estimateRowCount(RelMetadataQuery metadata) {
-        return Plans.walk(plan).anyMatch(step -> step instanceof Plan.Select select && select.rows() instanceof Plan.Facts) ? 1e6 : 100;
+        return Plans.walk(plan)
+                        .anyMatch(step -> step instanceof Plan.Select select && select.rows() instanceof Plan.Facts)
+                ? 1e6
+                : 100;
     }
 
     @Override
@@ -89,7 +91,8 @@ public final class AshlarQuery extends AbstractRelNode implements EnumerableRel 
         PhysType type = PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
         return implementor.result(
                 type,
-                Blocks.toBlock(Expressions.call(implementor.stash(this, AshlarQuery.class), "rows", implementor.getRootExpression())));
+                Blocks.toBlock(Expressions.call(
+                        implementor.stash(this, AshlarQuery.class), "rows", implementor.getRootExpression())));
     }
 
     /** Each row is an array, or with one column, its value. */
@@ -98,7 +101,10 @@ public final class AshlarQuery extends AbstractRelNode implements EnumerableRel 
         return new AbstractEnumerable<>() {
             @Override
             public Enumerator<@Nullable Object> enumerator() {
-                return new RowEnumerator(Executor.open(plan, context(execution)), types, DataContext.Variable.CANCEL_FLAG.get(execution));
+                return new RowEnumerator(
+                        Executor.open(plan, context(execution)),
+                        types,
+                        DataContext.Variable.CANCEL_FLAG.get(execution));
             }
         };
     }

@@ -27,7 +27,8 @@ public final class OpenProject {
     private final StoreHandle store;
     private final Catalog catalog;
     /** Calcite makes one data context for each execution, and all its scans must read one version of the catalog. */
-    private final Map<DataContext, QueryContext> executions = new MapMaker().weakKeys().makeMap();
+    private final Map<DataContext, QueryContext> executions =
+            new MapMaker().weakKeys().makeMap();
 
     private @Nullable Tables tables;
 

@@ -1,6 +1,6 @@
 package io.ashlar.planner.adapter;
 
-import  com.google.common.collect.Sets;
+import com.google.common.collect.Sets;
 import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.rules.Folding;
@@ -30,7 +30,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Under Calcite's cost-based planner, runs Ashlar's rules on each part of a query that reads only one store. It works on
@@ -47,20 +46,26 @@ final class PushIntoStore extends RelOptRule {
     @Override
     public void onMatch(RelOptRuleCall call) {
         RelNode rel = call.rel(0);
-        RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset) ? planner.getSubset(rel) : null;
+        RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset)
+                ? planner.getSubset(rel)
+                : null;
         if (subset == null || !(rel.equals(subset.getOriginal()) || rel instanceof TableScan || rel instanceof Sort)) {
             return;
         }
         Survey survey = new Survey();
         RelNode tree = survey.copy(rel);
-        if (!survey.foldable || survey.tables.stream().map(table -> table.project).distinct().count() != 1) {
+        if (!survey.foldable
+                || survey.tables.stream().map(table -> table.project).distinct().count() != 1) {
             return;
         }
         StoreTable first = survey.tables.get(0);
         Algebra algebra = new Algebra(first.stars, survey.parameterCount());
         Plan plan;
         try {
-            plan = new Folding(algebra, table -> table.unwrapOrThrow(StoreTable.class).table.read(SqlTable.RowFilters.NONE)).fold(tree);
+            plan = new Folding(
+                            algebra,
+                            table -> table.unwrapOrThrow(StoreTable.class).table.read(SqlTable.RowFilters.NONE))
+                    .fold(tree);
         } catch (AshlarException e) {
             // Calcite runs this operator itself, on the parts beneath it that do fold.
             return;
@@ -78,7 +83,8 @@ final class PushIntoStore extends RelOptRule {
         private boolean foldable = true;
 
         RelNode copy(RelNode node) {
-            RelNode rel = node instanceof RelSubset subset ? Objects.requireNonNullElse(subset.getOriginal(), node) : node;
+            RelNode rel =
+                    node instanceof RelSubset subset ? Objects.requireNonNullElse(subset.getOriginal(), node) : node;
             // Sets that were merged can refer to themselves.
             foldable &= rel.getConvention() == Convention.NONE && !(rel instanceof RelSubset) && path.add(rel);
             if (!foldable) {
@@ -92,18 +98,25 @@ final class PushIntoStore extends RelOptRule {
             List<RelNode> inputs = rel.getInputs().stream().map(this::copy).toList();
             path.remove(rel);
             RelNode copy = foldable && !inputs.isEmpty() ? rel.copy(rel.getTraitSet(), inputs) : rel;
-// Calcite merges a plain sort into its input's set, where it lives on as the order that is asked of it.
-RelCollation order = rel.getTraitSet().satisfies(node.getTraitSet()) ? null : node.getTraitSet().getCollation();
-return foldable && order != null && !order.getKeys().isEmpty() ? LogicalSort.create(copy, order, null, null) : copy;
+            // Calcite merges a plain sort into its input's set, where it lives on as the order that is asked of it.
+            RelCollation order = rel.getTraitSet().satisfies(node.getTraitSet())
+                    ? null
+                    : node.getTraitSet().getCollation();
+            return foldable && order != null && !order.getKeys().isEmpty()
+                    ? LogicalSort.create(copy, order, null, null)
+                    : copy;
         }
 
         int parameterCount() {
-            return parameters.keySet().stream().mapToInt(index -> index + 1).max().orElse(0);
+            return parameters.keySet().stream()
+                    .mapToInt(index -> index + 1)
+                    .max()
+                    .orElse(0);
         }
 
         @Override
         public RexNode visitDynamicParam(RexDynamicParam parameter) {
-            
+
             parameters.put(parameter.getIndex(), Types.of(parameter.getType()));
             return parameter;
         }

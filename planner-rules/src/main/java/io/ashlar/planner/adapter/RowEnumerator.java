@@ -47,7 +47,9 @@ final class RowEnumerator implements Enumerator<@Nullable Object> {
             }
             batch = new Batch(
                     next.size(),
-                    IntStream.range(0, types.size()).mapToObj(i -> Casts.cast(next.column(i), types.get(i))).toList());
+                    IntStream.range(0, types.size())
+                            .mapToObj(i -> Casts.cast(next.column(i), types.get(i)))
+                            .toList());
         }
         return true;
     }

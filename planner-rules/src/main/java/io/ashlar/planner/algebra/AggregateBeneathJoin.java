@@ -52,9 +52,10 @@ final class AggregateBeneathJoin {
         List<Plan> inputs = join.inputs();
         return IntStream.range(0, inputs.size())
                 .filter(i -> AggregatePushdown.streamsFacts(inputs.get(i)))
-                .filter(i -> i == 0 || !(join instanceof HashJoin outer && outer.kind() == HashJoin.Kind.SINGLE))
+                .filter(i -> i == 0 || !(join instanceof HashJoin outer && outer.kind().takesOneMatch()))
                 .boxed()
-                .sorted(Comparator.comparing(i -> Plans.exprs(List.of(), calls).stream().noneMatch(Span.of(inputs, i)::touches)))
+                .sorted(Comparator.comparing(
+                        i -> Plans.exprs(List.of(), calls).stream().noneMatch(Span.of(inputs, i)::touches)))
                 .flatMap(i -> new Side(i).push().stream())
                 .findFirst();
     }
@@ -73,25 +74,33 @@ final class AggregateBeneathJoin {
         }
 
         Optional<Plan> push() {
-            Inputs.concat(Plans.exprs(join), Inputs.concat(keys, List.of(filter))).forEach(this::collect);
+            Inputs.concat(Plans.exprs(join), Inputs.concat(keys, List.of(filter)))
+                    .forEach(this::collect);
             calls.stream().filter(call -> !isLocal(call)).forEach(this::collect);
             // One call that needs its argument as a key makes the groups finer for all the others.
             if (calls.stream().anyMatch(call -> isLocal(call) && !TwoPhases.splits(call) && !passes(call))) {
                 calls.stream().filter(call -> !TwoPhases.splits(call)).forEach(this::collect);
             }
-            if (!calls.stream().allMatch(call -> TwoPhases.splits(call) || TwoPhases.ignoresRepeats(call) || passes(call))) {
+            if (!calls.stream()
+                    .allMatch(call -> TwoPhases.splits(call) || TwoPhases.ignoresRepeats(call) || passes(call))) {
                 return Optional.empty();
             }
             int others = Inputs.width(join) - span.width();
             TwoPhases phases = new TwoPhases(keys.size(), others + lowerKeys.size());
-            List<Expr> results = calls.stream().map(call -> result(call, phases)).toList();
+            List<Expr> results =
+                    calls.stream().map(call -> result(call, phases)).toList();
             Expr present = lowerKeys.isEmpty()
                     ? Scalars.compare(Op.GREATER, Inputs.shift(rowCount(phases), -others), Scalars.integer(0))
                     : Expr.Literal.TRUE;
-            Plan groups = algebra.aggregate(join.inputs().get(index), Lists.transform(lowerKeys, span::local).stream().toList(), phases.lowerCalls());
+            Plan groups = algebra.aggregate(
+                    join.inputs().get(index),
+                    Lists.transform(lowerKeys, span::local).stream().toList(),
+                    phases.lowerCalls());
             Plan joined = rejoin(algebra.filter(groups, present));
-            Plan merged = algebra.aggregate(joined, keys.stream().map(this::above).toList(), phases.upperCalls());
-            return Optional.of(algebra.project(merged, Inputs.concat(Inputs.of(merged).subList(0, keys.size()), results)));
+            Plan merged =
+                    algebra.aggregate(joined, keys.stream().map(this::above).toList(), phases.upperCalls());
+            return Optional.of(algebra.project(
+                    merged, Inputs.concat(Inputs.of(merged).subList(0, keys.size()), results)));
         }
 
         private Expr result(AggregateCall call, TwoPhases phases) {
@@ -116,9 +125,11 @@ final class AggregateBeneathJoin {
             List<Plan> inputs = new ArrayList<>(join.inputs());
             inputs.set(index, groups);
             Span placed = Span.of(inputs, index);
-            List<Expr> all = Inputs.of(inputs.stream().flatMap(input -> input.types().stream()).toList());
+            List<Expr> all = Inputs.of(
+                    inputs.stream().flatMap(input -> input.types().stream()).toList());
             List<Expr> columns = Inputs.concat(
-                    all.stream().filter(column -> !placed.covers(column)).toList(), all.subList(placed.from(), placed.to()));
+                    all.stream().filter(column -> !placed.covers(column)).toList(),
+                    all.subList(placed.from(), placed.to()));
             Plan joined = ((Operator) join).with(inputs, expr -> Inputs.substitute(above(expr), columns));
             return algebra.filter(algebra.project(joined, columns), above(filter));
         }
@@ -133,7 +144,8 @@ final class AggregateBeneathJoin {
         private boolean passes(AggregateCall call) {
             return isLocal(call)
                     && !padded
-                    && lowerKeys.stream().allMatch(key -> keys.stream().anyMatch(upper -> upper.equals(key) || equated(upper, key)))
+                    && lowerKeys.stream()
+                            .allMatch(key -> keys.stream().anyMatch(upper -> upper.equals(key) || equated(upper, key)))
                     && (TwoPhases.ignoresRepeats(call) || JoinAsFilter.matchesOnce(join, index));
         }
 
@@ -171,7 +183,9 @@ final class AggregateBeneathJoin {
                 if (lowerKeys.contains(part)) {
                     return new Expr.Input(others + lowerKeys.indexOf(part), part.type());
                 }
-                return part instanceof Expr.Input input && input.index() >= span.to() ? Inputs.shift(part, -span.width()) : null;
+                return part instanceof Expr.Input input && input.index() >= span.to()
+                        ? Inputs.shift(part, -span.width())
+                        : null;
             });
         }
     }

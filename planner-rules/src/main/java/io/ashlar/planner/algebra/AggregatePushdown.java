@@ -29,11 +29,15 @@ record AggregatePushdown(Algebra algebra) {
 
     Plan aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) {
         if (input instanceof Plan.Project project) {
-            return aggregate(project.input(), Algebra.merge(keys, project.columns()), substitute(calls, project.columns()));
+            return aggregate(
+                    project.input(), Algebra.merge(keys, project.columns()), substitute(calls, project.columns()));
         }
         if (input instanceof Plan.Select select) {
             return new Plan.Rollup(
-                    select.rows(), select.filter(), Algebra.merge(keys, select.columns()), substitute(calls, select.columns()));
+                    select.rows(),
+                    select.filter(),
+                    Algebra.merge(keys, select.columns()),
+                    substitute(calls, select.columns()));
         }
         Optional<Plan> pushed = Optional.empty();
         if (input instanceof Plan.Union union && streamsFacts(union)) {
@@ -49,28 +53,37 @@ record AggregatePushdown(Algebra algebra) {
             return Optional.empty();
         }
         List<Expr> lowerKeys = new ArrayList<>(keys);
-        Plans.exprs(List.of(), calls.stream().filter(call -> !TwoPhases.splits(call)).toList()).stream()
+        Plans.exprs(
+                        List.of(),
+                        calls.stream().filter(call -> !TwoPhases.splits(call)).toList())
+                .stream()
                 .filter(expr -> !Canonical.isConstant(expr))
                 .forEach(expr -> Inputs.intern(lowerKeys, expr));
         TwoPhases phases = new TwoPhases(keys.size(), lowerKeys.size());
         List<Expr> results = new ArrayList<>();
         for (AggregateCall call : calls) {
-            results.add(TwoPhases.splits(call)
-                    ? phases.split(call)
-                    : phases.upper(call.map(expr -> Canonical.isConstant(expr) ? expr : new Expr.Input(lowerKeys.indexOf(expr), expr.type()))));
+            results.add(
+                    TwoPhases.splits(call)
+                            ? phases.split(call)
+                            : phases.upper(call.map(expr -> Canonical.isConstant(expr)
+                                    ? expr
+                                    : new Expr.Input(lowerKeys.indexOf(expr), expr.type()))));
         }
         // With no keys a branch has a row even when it is empty, which an aggregate of a constant would count.
         if (lowerKeys.isEmpty() && !calls.stream().allMatch(TwoPhases::splits)) {
             return Optional.empty();
         }
-        Plan partial = algebra.union(Lists.transform(union.inputs(), branch -> aggregate(branch, lowerKeys, phases.lowerCalls())));
+        Plan partial = algebra.union(
+                Lists.transform(union.inputs(), branch -> aggregate(branch, lowerKeys, phases.lowerCalls())));
         Plan merged = new Plan.Aggregate(partial, Inputs.of(partial).subList(0, keys.size()), phases.upperCalls());
-        return Optional.of(algebra.project(merged, Inputs.concat(Inputs.of(merged).subList(0, keys.size()), results)));
+        return Optional.of(algebra.project(
+                merged, Inputs.concat(Inputs.of(merged).subList(0, keys.size()), results)));
     }
 
     private static List<AggregateCall> substitute(List<AggregateCall> calls, List<Expr> columns) {
         return calls.stream()
-                .map(call -> Canonical.of(call.map(expr -> Algebra.merge(List.of(expr), columns).get(0))))
+                .map(call -> Canonical.of(
+                        call.map(expr -> Algebra.merge(List.of(expr), columns).get(0))))
                 .toList();
     }
 }

@@ -6,7 +6,6 @@ import io.ashlar.planner.remainder.HashJoin;
 import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.sql.SqlLimits;
 import io.ashlar.planner.typing.Canonical;
-import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -16,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,7 +48,8 @@ public final class Algebra {
         }
         if (input instanceof Plan.Constants constants && constants.rows().size() == 1) {
             return new Plan.Constants(
-                    exprs.stream().map(Expr::type).toList(), List.of(merge(exprs, constants.rows().get(0))));
+                    exprs.stream().map(Expr::type).toList(),
+                    List.of(merge(exprs, constants.rows().get(0))));
         }
         return new Plan.Project(input, Canonical.of(exprs));
     }
@@ -99,6 +98,6 @@ public final class Algebra {
     }
 
     static List<Expr> merge(List<Expr> exprs, List<Expr> columns) {
-return Canonical.of(Lists.transform(Inputs.substitute(exprs, columns), SqlLimits::checkSize));
-}
+        return Canonical.of(Lists.transform(Inputs.substitute(exprs, columns), SqlLimits::checkSize));
+    }
 }

@@ -47,26 +47,35 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
 
     private Optional<Plan> asJoin(HashJoin.Kind kind, Plan query) {
         return lift(query).map(lifted -> {
-            Plan right = algebra.project(lifted.plan(), Inputs.concat(Inputs.of(lifted.plan()), List.of(Expr.Literal.TRUE)));
-            Expr found = onJoin(Iterables.getLast(Inputs.of(right)));
+            Plan right =
+                    algebra.project(lifted.plan(), Inputs.concat(Inputs.of(lifted.plan()), List.of(Expr.Literal.TRUE)));
+            Expr found = onJoin(Inputs.last(right));
             Plan joined = algebra.join(kind, outer, right, onJoin(Exprs.and(lifted.terms())));
-            if (joined instanceof HashJoin join && kind == HashJoin.Kind.FIRST && lifted.columns().stream().allMatch(Canonical::isConstant)) {
+            if (joined instanceof HashJoin join
+                    && kind == HashJoin.Kind.FIRST
+                    && lifted.columns().stream().allMatch(Canonical::isConstant)) {
                 joined = withDistinctRight(join, found);
             }
-            return result(joined, lifted.columns().stream()
-                    .map(column -> kind == HashJoin.Kind.INNER || column instanceof Expr.Input ? onJoin(column) : Exprs.when(found, onJoin(column)))
-                    .toList());
+            return result(
+                    joined,
+                    lifted.columns().stream()
+                            .map(column -> kind == HashJoin.Kind.INNER || column instanceof Expr.Input
+                                    ? onJoin(column)
+                                    : Exprs.when(found, onJoin(column)))
+                            .toList());
         });
     }
 
     /** A test for existence needs each combination of the values it reads only once, which a cuboid can give. */
     private Plan withDistinctRight(HashJoin join, Expr found) {
         Span span = Span.of(join.inputs(), 1);
-        List<Expr> read = Exprs.references(join.condition()).stream().filter(span::covers).toList();
+        List<Expr> read =
+                Exprs.references(join.condition()).stream().filter(span::covers).toList();
         if (read.isEmpty()) {
             return join;
         }
-        Plan groups = algebra.aggregate(join.right(), read.stream().map(span::local).toList(), List.of());
+        Plan groups =
+                algebra.aggregate(join.right(), read.stream().map(span::local).toList(), List.of());
         List<Expr> columns = Inputs.of(join.right()).stream()
                 .map(column -> Inputs.shift(column, span.from()))
                 .<Expr>map(column -> read.contains(column)
@@ -82,7 +91,9 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
         List<Expr> columns = query instanceof Plan.Project project ? project.columns() : Inputs.of(query);
         if (bare instanceof Plan.Rollup rollup && rollup.keys().isEmpty()) {
             List<Expr> read = new ArrayList<>();
-            List<AggregateCall> calls = rollup.calls().stream().map(call -> call.map(expr -> byPosition(expr, read))).toList();
+            List<AggregateCall> calls = rollup.calls().stream()
+                    .map(call -> call.map(expr -> byPosition(expr, read)))
+                    .toList();
             bare = new Plan.Aggregate(new Plan.Select(rollup.rows(), rollup.filter(), read), List.of(), calls);
         }
         if (!(bare instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty()) {
@@ -99,7 +110,11 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
                     return Optional.empty();
                 }
                 Expr key = term.args().get(0);
-                terms.add(Exprs.withArgs(term, List.of(new Expr.Input(Inputs.intern(keys, key), key.type()), term.args().get(1))));
+                terms.add(Exprs.withArgs(
+                        term,
+                        List.of(
+                                new Expr.Input(Inputs.intern(keys, key), key.type()),
+                                term.args().get(1))));
             }
             if (Plans.exprs(keys, calls).stream().anyMatch(this::readsOuter)) {
                 return Optional.empty();
@@ -108,17 +123,25 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
             List<Expr> totals = new ArrayList<>();
             for (AggregateCall call : calls) {
                 Expr total = new Expr.Input(keys.size() + totals.size(), call.type());
-                totals.add(AggregateTypes.counts(call.kind()) ? Scalars.coalesce(List.of(total, Scalars.integer(0))) : total);
+                totals.add(
+                        AggregateTypes.counts(call.kind())
+                                ? Scalars.coalesce(List.of(total, Scalars.integer(0)))
+                                : total);
             }
             Plan joined = algebra.join(HashJoin.Kind.LEFT, outer, groups, onJoin(Exprs.and(terms)));
-            return Optional.of(result(joined, Inputs.substitute(columns, totals).stream().map(this::onJoin).toList()));
+            return Optional.of(result(
+                    joined,
+                    Inputs.substitute(columns, totals).stream()
+                            .map(this::onJoin)
+                            .toList()));
         });
     }
 
     private static boolean isKeyed(Expr term) {
         return (Canonical.is(term, Op.EQUAL) || Canonical.is(term, Op.NOT_DISTINCT))
                 && Canonical.isConstant(term.args().get(1))
-                && term.args().get(0).type().isApproximate() == term.args().get(1).type().isApproximate();
+                && term.args().get(0).type().isApproximate()
+                        == term.args().get(1).type().isApproximate();
     }
 
     private Optional<Lifted> lift(Plan plan) {
@@ -126,14 +149,23 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
             return Optional.of(new Lifted(plan, List.of(), Inputs.of(plan)));
         }
         if (plan instanceof Plan.Select select) {
-            Map<Boolean, List<Expr>> terms = Exprs.conjuncts(select.filter()).stream().collect(Collectors.partitioningBy(this::readsOuter));
+            Map<Boolean, List<Expr>> terms =
+                    Exprs.conjuncts(select.filter()).stream().collect(Collectors.partitioningBy(this::readsOuter));
             List<Expr> read = new ArrayList<>();
-            List<Expr> lifted = terms.getOrDefault(true, List.of()).stream().map(term -> byPosition(term, read)).toList();
-            List<Expr> columns = select.columns().stream().map(column -> byPosition(column, read)).toList();
-            return Optional.of(new Lifted(new Plan.Select(select.rows(), Exprs.and(terms.getOrDefault(false, List.of())), read), lifted, columns));
+            List<Expr> lifted = terms.getOrDefault(true, List.of()).stream()
+                    .map(term -> byPosition(term, read))
+                    .toList();
+            List<Expr> columns = select.columns().stream()
+                    .map(column -> byPosition(column, read))
+                    .toList();
+            return Optional.of(new Lifted(
+                    new Plan.Select(select.rows(), Exprs.and(terms.getOrDefault(false, List.of())), read),
+                    lifted,
+                    columns));
         }
         if (plan instanceof Plan.Project project) {
-            return lift(project.input()).map(in -> new Lifted(in.plan(), in.terms(), Inputs.substitute(project.columns(), in.columns())));
+            return lift(project.input())
+                    .map(in -> new Lifted(in.plan(), in.terms(), Inputs.substitute(project.columns(), in.columns())));
         }
         if (plan instanceof Plan.Filter filter) {
             return lift(filter.input()).map(in -> filter(in, Exprs.conjuncts(filter.condition())));
@@ -154,14 +186,19 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
             terms.addAll(Inputs.shift(lifted.terms(), offset));
             columns.addAll(Inputs.shift(lifted.columns(), offset));
         }
-        return Optional.of(filter(new Lifted(new Joins(algebra).inner(inputs, List.of()), terms, columns), joins.terms()));
+        return Optional.of(filter(
+                new Lifted(new Joins(algebra).inner(inputs, List.of()), terms, columns), joins.terms()));
     }
 
     private Lifted filter(Lifted input, List<Expr> conditions) {
         List<Expr> terms = Inputs.substitute(conditions, input.columns());
         return new Lifted(
-                algebra.filter(input.plan(), Exprs.and(terms.stream().filter(term -> !readsOuter(term)).toList())),
-                Inputs.concat(input.terms(), terms.stream().filter(this::readsOuter).toList()),
+                algebra.filter(
+                        input.plan(),
+                        Exprs.and(
+                                terms.stream().filter(term -> !readsOuter(term)).toList())),
+                Inputs.concat(
+                        input.terms(), terms.stream().filter(this::readsOuter).toList()),
                 input.columns());
     }
 

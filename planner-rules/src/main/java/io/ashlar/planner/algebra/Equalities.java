@@ -18,7 +18,10 @@ final class Equalities {
     static Equalities ofMatches(Star star, List<Expr> terms) {
         Equalities equalities = new Equalities();
         for (Join join : star.joins()) {
-            for (int i = 0; terms.contains(new Expr.Matched(join.alias())) && i < join.keys().size(); i++) {
+            for (int i = 0;
+                    terms.contains(new Expr.Matched(join.alias()))
+                            && i < join.keys().size();
+                    i++) {
                 equalities.unite(join.keys().get(i), join.foreignKeys().get(i));
             }
         }
@@ -28,7 +31,9 @@ final class Equalities {
     /** Adds the terms that equate two plain columns. A comparison that rounds is not transitive, and is left out. */
     Equalities and(List<Expr> terms) {
         for (Expr term : terms) {
-            if (equatesColumns(term) && term.args().get(0).type().isApproximate() == term.args().get(1).type().isApproximate()) {
+            if (equatesColumns(term)
+                    && term.args().get(0).type().isApproximate()
+                            == term.args().get(1).type().isApproximate()) {
                 unite(term.args().get(0), term.args().get(1));
             }
         }

@@ -23,10 +23,12 @@ record FilterPushdown(Algebra algebra) {
             return input;
         }
         if (input instanceof Plan.Select select) {
-            return new Plan.Select(select.rows(), and(select.rows(), select.filter(), terms, select.columns()), select.columns());
+            return new Plan.Select(
+                    select.rows(), and(select.rows(), select.filter(), terms, select.columns()), select.columns());
         }
         if (input instanceof Plan.Project project) {
-            return algebra.project(filter(project.input(), Exprs.and(Algebra.merge(terms, project.columns()))), project.columns());
+            return algebra.project(
+                    filter(project.input(), Exprs.and(Algebra.merge(terms, project.columns()))), project.columns());
         }
         if (input instanceof Plan.Filter filter) {
             return filter(filter.input(), Exprs.and(Inputs.concat(List.of(filter.condition()), terms)));
@@ -41,14 +43,26 @@ record FilterPushdown(Algebra algebra) {
             return aboveOuterJoin(join, terms);
         }
         if (input instanceof Plan.Rollup rollup && !rollup.keys().isEmpty()) {
-            return split(terms, term -> Inputs.within(term, 0, rollup.keys().size()), below -> new Plan.Rollup(
-                    rollup.rows(), and(rollup.rows(), rollup.filter(), below, rollup.keys()), rollup.keys(), rollup.calls()));
+            return split(
+                    terms,
+                    term -> Inputs.within(term, 0, rollup.keys().size()),
+                    below -> new Plan.Rollup(
+                            rollup.rows(),
+                            and(rollup.rows(), rollup.filter(), below, rollup.keys()),
+                            rollup.keys(),
+                            rollup.calls()));
         }
         if (input instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
-            return split(terms, term -> Inputs.within(term, 0, aggregate.keys().size()), below -> beneath(input, Inputs.substitute(below, aggregate.keys())));
+            return split(
+                    terms,
+                    term -> Inputs.within(term, 0, aggregate.keys().size()),
+                    below -> beneath(input, Inputs.substitute(below, aggregate.keys())));
         }
         if (input instanceof Window window) {
-            return split(terms, term -> window.partition().containsAll(Exprs.references(term)), below -> beneath(input, below));
+            return split(
+                    terms,
+                    term -> window.partition().containsAll(Exprs.references(term)),
+                    below -> beneath(input, below));
         }
         if (input instanceof Operator.Extension) {
             int width = Inputs.width(input.inputs().get(0));
@@ -63,7 +77,8 @@ record FilterPushdown(Algebra algebra) {
             return new Plan.Filter(join, Exprs.and(terms));
         }
         Predicate<Expr> padded = part -> part instanceof Expr.Input input && input.index() >= width;
-        if (join.kind() == HashJoin.Kind.LEFT && terms.stream().anyMatch(term -> Conditions.rejectsNull(term, padded))) {
+        if (join.kind() == HashJoin.Kind.LEFT
+                && terms.stream().anyMatch(term -> Conditions.rejectsNull(term, padded))) {
             return new Joins(algebra).inner(join.inputs(), Inputs.concat(List.of(join.condition()), terms));
         }
         return split(terms, term -> Inputs.within(term, 0, width), below -> beneath(join, below));
@@ -84,6 +99,8 @@ record FilterPushdown(Algebra algebra) {
 
     private Expr and(Plan.Rows rows, Expr filter, List<Expr> terms, List<Expr> columns) {
         List<Expr> all = Conditions.terms(Exprs.and(Inputs.concat(List.of(filter), Algebra.merge(terms, columns))));
-        return Exprs.and(algebra.star(rows).map(star -> Equalities.ofMatches(star, all).without(all)).orElse(all));
+        return Exprs.and(algebra.star(rows)
+                .map(star -> Equalities.ofMatches(star, all).without(all))
+                .orElse(all));
     }
 }

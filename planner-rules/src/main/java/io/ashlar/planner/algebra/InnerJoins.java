@@ -52,7 +52,8 @@ record InnerJoins(List<Plan> inputs, List<Expr> terms) implements Operator {
 
     /** Hash joins that stream the facts, and that take next an input which a key connects whenever there is one. */
     Plan ordered() {
-        List<Integer> order = new ArrayList<>(IntStream.range(0, inputs.size()).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, inputs.size()).boxed().toList());
         order.sort(Comparator.comparing(i -> !AggregatePushdown.streamsFacts(inputs.get(i))));
         List<Expr> pending = new ArrayList<>(terms);
         Plan plan = inputs.get(order.get(0));
@@ -63,7 +64,8 @@ record InnerJoins(List<Plan> inputs, List<Expr> terms) implements Operator {
                 Collections.swap(trial, done, candidate);
                 int end = split + Inputs.width(inputs.get(trial.get(done)));
                 if (Inputs.substitute(pending, Span.reorder(inputs, trial)).stream()
-                        .anyMatch(term -> Inputs.within(term, 0, end) && JoinKey.of(term, split).isPresent())) {
+                        .anyMatch(term -> Inputs.within(term, 0, end)
+                                && JoinKey.of(term, split).isPresent())) {
                     order = trial;
                     break;
                 }

@@ -34,7 +34,9 @@ record JoinAsFilter(Algebra algebra, InnerJoins joins) {
                 continue;
             }
             List<Expr> terms = new ArrayList<>(joins.terms());
-            terms.set(terms.indexOf(link), algebra.slots().in(value, algebra.project(picker, keys), Canonical.is(link, Op.NOT_DISTINCT)));
+            terms.set(
+                    terms.indexOf(link),
+                    algebra.slots().in(value, algebra.project(picker, keys), Canonical.is(link, Op.NOT_DISTINCT)));
             List<Expr> columns = Inputs.of(joins).stream()
                     .map(column -> span.covers(column)
                             ? new Expr.Literal(null, column.type())
@@ -42,7 +44,8 @@ record JoinAsFilter(Algebra algebra, InnerJoins joins) {
                     .toList();
             List<Plan> rest = new ArrayList<>(inputs);
             rest.remove(i);
-            return Optional.of(algebra.project(new Joins(algebra).inner(rest, Inputs.substitute(terms, columns)), columns));
+            return Optional.of(
+                    algebra.project(new Joins(algebra).inner(rest, Inputs.substitute(terms, columns)), columns));
         }
         return Optional.empty();
     }

@@ -27,8 +27,14 @@ record Joins(Algebra algebra) {
         // A lookup matches at most once, so FIRST and SINGLE fold as LEFT does.
         return new StarJoins(algebra, true).fold(left, right, terms).orElseGet(() -> {
             Span span = Span.of(List.of(left, right), 1);
-            Plan filtered = algebra.filter(right, span.local(Exprs.and(terms.stream().filter(span::covers).toList())));
-            return new HashJoin(kind, left, filtered, Exprs.and(terms.stream().filter(term -> !span.covers(term)).toList()));
+            Plan filtered = algebra.filter(
+                    right,
+                    span.local(Exprs.and(terms.stream().filter(span::covers).toList())));
+            return new HashJoin(
+                    kind,
+                    left,
+                    filtered,
+                    Exprs.and(terms.stream().filter(term -> !span.covers(term)).toList()));
         });
     }
 
@@ -43,7 +49,8 @@ record Joins(Algebra algebra) {
             if (bare instanceof InnerJoins joins) {
                 inputs.addAll(joins.inputs());
                 all.addAll(Inputs.shift(joins.terms(), offset));
-                columns.addAll(Inputs.shift(operand instanceof Plan.Project project ? project.columns() : Inputs.of(joins), offset));
+                columns.addAll(Inputs.shift(
+                        operand instanceof Plan.Project project ? project.columns() : Inputs.of(joins), offset));
             } else {
                 inputs.add(operand);
                 columns.addAll(Inputs.shift(Inputs.of(operand), offset));
@@ -67,7 +74,8 @@ record Joins(Algebra algebra) {
         Equalities equalities = new Equalities().and(terms);
         for (int base = 0; base < inputs.size() && !terms.isEmpty(); base++) {
             for (int lookup = 0; lookup < inputs.size() && AggregatePushdown.streamsFacts(inputs.get(base)); lookup++) {
-                List<Expr> links = lookup == base ? List.of() : links(equalities, Span.of(inputs, base), Span.of(inputs, lookup));
+                List<Expr> links =
+                        lookup == base ? List.of() : links(equalities, Span.of(inputs, base), Span.of(inputs, lookup));
                 Optional<Plan> folded = fold(inputs, base, lookup, terms, links);
                 if (folded.isPresent()) {
                     return folded;
@@ -102,7 +110,8 @@ record Joins(Algebra algebra) {
         return new StarJoins(algebra, false)
                 .fold(inputs.get(base), inputs.get(lookup), Inputs.substitute(links, columns))
                 .map(folded -> inner(
-                        Inputs.concat(List.of(folded), Lists.transform(others, inputs::get)), Inputs.substitute(terms, columns)))
+                        Inputs.concat(List.of(folded), Lists.transform(others, inputs::get)),
+                        Inputs.substitute(terms, columns)))
                 .map(plan -> algebra.project(plan, columns));
     }
 }

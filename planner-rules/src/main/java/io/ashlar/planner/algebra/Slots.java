@@ -1,10 +1,12 @@
 package io.ashlar.planner.algebra;
 
 import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.remainder.Apply;
 import io.ashlar.planner.remainder.Plans;
 import io.ashlar.planner.remainder.Recursion;
 import io.ashlar.planner.remainder.SubQueryFirst;
 import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Unsupported;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -14,7 +16,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Hands out the parameters that follow a statement's own: for the results of sub-queries, and for outer rows. */
 public final class Slots {
@@ -55,9 +59,11 @@ public final class Slots {
     /** {@code value IN (plan)} for an independent sub-query of one column. */
     public Expr in(Expr value, Plan plan, boolean nullsMatch) {
         int slot = slot(algebra.distinct(plan), true, 3);
-        Expr listed = Scalars.in(value, List.of(new Expr.Parameter(slot, plan.types().get(0))));
+        Expr listed =
+                Scalars.in(value, List.of(new Expr.Parameter(slot, plan.types().get(0))));
         if (nullsMatch) {
-            Expr bothNull = Exprs.and(List.of(Exprs.predicate(Op.IS_NULL, value), new Expr.Parameter(slot + 2, SqlType.BOOLEAN)));
+            Expr bothNull = Exprs.and(
+                    List.of(Exprs.predicate(Op.IS_NULL, value), new Expr.Parameter(slot + 2, SqlType.BOOLEAN)));
             return Scalars.connect(Op.OR, List.of(listed, bothNull));
         }
         return Exprs.and(List.of(new Expr.Parameter(slot + 1, SqlType.BOOLEAN), listed));
@@ -67,7 +73,12 @@ public final class Slots {
         if (next == own) {
             return finish.apply(query);
         }
-        List<SubQueryFirst.Binding> finished = bindings.stream()
+        Set<Integer> filled = Plans.walk(query)
+.flatMap(step -> step instanceof Apply apply ? apply.slots().stream() : Stream.empty()).collect(Collectors.toSet());
+if (Plans.mentions(query, part -> part instanceof Expr.Parameter slot && perRow.contains(slot) && !filled.contains(slot.index()))) {
+throw Unsupported.feature("A correlated sub-query in this place");
+}
+List<SubQueryFirst.Binding> finished = bindings.stream()
                 .map(binding -> new SubQueryFirst.Binding(finish.apply(binding.plan()), binding.list(), binding.slot()))
                 .toList();
         return new SubQueryFirst(finished, next, finish.apply(query));

@@ -20,7 +20,8 @@ record Span(int from, int to) {
         List<Plan> reordered = Lists.transform(order, inputs::get);
         List<Expr> columns = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
-            columns.addAll(Inputs.shift(Inputs.of(inputs.get(i)), of(reordered, order.indexOf(i)).from()));
+            columns.addAll(Inputs.shift(
+                    Inputs.of(inputs.get(i)), of(reordered, order.indexOf(i)).from()));
         }
         return columns;
     }

@@ -29,15 +29,18 @@ record StarJoins(Algebra algebra, boolean outer) {
     /** The base's columns and then the lookup's, if the terms join them as a model does. */
     Optional<Plan> fold(Plan base, Plan lookup, List<Expr> terms) {
         if (base instanceof Plan.Select facts) {
-            return algebra.star(facts.rows()).flatMap(star -> star.joins().stream()
-                    .flatMap(join -> asFacts(lookup, star, join)
-                            .filter(view -> joinsByKey(star, join, facts, view, terms))
-                            .map(view -> attach(star, join, facts, view, terms)))
-                    .findFirst());
+            return algebra.star(facts.rows())
+                    .flatMap(star -> star.joins().stream()
+                            .flatMap(join -> asFacts(lookup, star, join)
+                                    .filter(view -> joinsByKey(star, join, facts, view, terms))
+                                    .map(view -> attach(star, join, facts, view, terms)))
+                            .findFirst());
         }
         if (base instanceof Plan.Project project) {
-            List<Expr> columns = Inputs.concat(project.columns(), Inputs.shift(Inputs.of(lookup), Inputs.width(project.input())));
-            return fold(project.input(), lookup, Inputs.substitute(terms, columns)).map(plan -> algebra.project(plan, columns));
+            List<Expr> columns =
+                    Inputs.concat(project.columns(), Inputs.shift(Inputs.of(lookup), Inputs.width(project.input())));
+            return fold(project.input(), lookup, Inputs.substitute(terms, columns))
+                    .map(plan -> algebra.project(plan, columns));
         }
         if (base instanceof Plan.Filter filter) {
             return fold(filter.input(), lookup, terms).map(plan -> algebra.filter(plan, filter.condition()));
@@ -54,7 +57,8 @@ record StarJoins(Algebra algebra, boolean outer) {
     /** Folds the lookup into one input of another join, if the terms read no other. */
     private Optional<Plan> foldBeneath(Operator join, int index, Plan lookup, List<Expr> terms) {
         List<Plan> all = Inputs.concat(join.inputs(), List.of(lookup));
-        List<Integer> order = new ArrayList<>(IntStream.range(0, all.size() - 1).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, all.size() - 1).boxed().toList());
         order.add(index + 1, all.size() - 1);
         List<Expr> columns = Span.reorder(all, order);
         Span input = Span.of(all, index);
@@ -81,13 +85,17 @@ record StarJoins(Algebra algebra, boolean outer) {
     private Stream<Plan> rooted(Plan plan, Star star, Join join) {
         if (plan instanceof Plan.Select select && select.rows().equals(new Plan.LookupRows(join.table()))) {
             UnaryOperator<Expr> realias = expr -> Exprs.replace(
-                    expr, part -> part instanceof Expr.Column column ? new Expr.Column(join.alias(), column.name(), column.type()) : null);
+                    expr,
+                    part -> part instanceof Expr.Column column
+                            ? new Expr.Column(join.alias(), column.name(), column.type())
+                            : null);
             return Stream.of(new Plan.Select(
                     new Plan.Facts(star.name()),
                     Exprs.and(List.of(new Expr.Matched(join.alias()), realias.apply(select.filter()))),
                     select.columns().stream().map(realias).toList()));
         }
-        if (Plans.walk(plan).anyMatch(step -> step instanceof Plan.Select select && select.rows() instanceof Plan.Facts)) {
+        if (Plans.walk(plan)
+                .anyMatch(step -> step instanceof Plan.Select select && select.rows() instanceof Plan.Facts)) {
             return Stream.empty();
         }
         if (plan instanceof Plan.Project project) {
@@ -97,14 +105,17 @@ record StarJoins(Algebra algebra, boolean outer) {
             return asFacts(filter.input(), star, join).map(view -> algebra.filter(view, filter.condition()));
         }
         if (plan instanceof HashJoin left && left.kind() != HashJoin.Kind.FULL) {
-            return asFacts(left.left(), star, join).map(view -> algebra.join(left.kind(), view, left.right(), left.condition()));
+            return asFacts(left.left(), star, join)
+                    .map(view -> algebra.join(left.kind(), view, left.right(), left.condition()));
         }
         if (plan instanceof InnerJoins joins) {
-            return IntStream.range(0, joins.inputs().size()).boxed().flatMap(i -> asFacts(joins.inputs().get(i), star, join).map(view -> {
-                List<Plan> inputs = new ArrayList<>(joins.inputs());
-                inputs.set(i, view);
-                return new Joins(algebra).inner(inputs, joins.terms());
-            }));
+            return IntStream.range(0, joins.inputs().size())
+                    .boxed()
+                    .flatMap(i -> asFacts(joins.inputs().get(i), star, join).map(view -> {
+                        List<Plan> inputs = new ArrayList<>(joins.inputs());
+                        inputs.set(i, view);
+                        return new Joins(algebra).inner(inputs, joins.terms());
+                    }));
         }
         return Stream.empty();
     }
@@ -117,9 +128,14 @@ record StarJoins(Algebra algebra, boolean outer) {
                 .flatMap(term -> JoinKey.of(term, width).stream())
                 .filter(key -> !key.nullsMatch())
                 .toList();
-        return IntStream.range(0, join.keys().size()).allMatch(i -> keys.stream().anyMatch(key ->
-                Canonical.core(Inputs.substitute(Inputs.shift(key.right(), -width), view.columns())).equals(join.keys().get(i))
-                        && equalities.equal(Canonical.core(Inputs.substitute(key.left(), facts.columns())), join.foreignKeys().get(i))));
+        return IntStream.range(0, join.keys().size())
+                .allMatch(i -> keys.stream()
+                        .anyMatch(key ->
+                                Canonical.core(Inputs.substitute(Inputs.shift(key.right(), -width), view.columns()))
+                                                .equals(join.keys().get(i))
+                                        && equalities.equal(
+                                                Canonical.core(Inputs.substitute(key.left(), facts.columns())),
+                                                join.foreignKeys().get(i))));
     }
 
     private Plan attach(Star star, Join join, Plan.Select facts, Plan.Select view, List<Expr> terms) {
@@ -129,11 +145,14 @@ record StarJoins(Algebra algebra, boolean outer) {
             return algebra.filter(new Plan.Select(facts.rows(), filter, columns), Exprs.and(terms));
         }
         List<Expr> known = Exprs.conjuncts(facts.filter());
-        List<Expr> found = Conditions.terms(Exprs.and(Inputs.concat(List.of(view.filter()), Inputs.substitute(terms, columns))));
+        List<Expr> found =
+                Conditions.terms(Exprs.and(Inputs.concat(List.of(view.filter()), Inputs.substitute(terms, columns))));
         List<Expr> guard = Equalities.ofMatches(star, Inputs.concat(known, found)).without(found).stream()
                 .filter(term -> !known.contains(term))
                 .toList();
-        List<Expr> guarded = view.columns().stream().map(column -> guard(star, guard, column)).toList();
+        List<Expr> guarded = view.columns().stream()
+                .map(column -> guard(star, guard, column))
+                .toList();
         return new Plan.Select(facts.rows(), facts.filter(), Inputs.concat(facts.columns(), guarded));
     }
 

@@ -62,7 +62,8 @@ record Trimming(Algebra algebra) {
             int keys = aggregate.keys().size();
             List<AggregateCall> calls = pick(aggregate.calls(), from(wanted, keys));
             Narrowed input = narrow(aggregate.input(), Inputs.read(Plans.exprs(aggregate.keys(), calls)));
-            List<AggregateCall> moved = calls.stream().map(call -> call.map(input::move)).toList();
+            List<AggregateCall> moved =
+                    calls.stream().map(call -> call.map(input::move)).toList();
             return grouped(new Plan.Aggregate(input.plan(), input.move(aggregate.keys()), moved), keys, wanted);
         }
         if (plan instanceof Plan.Filter filter) {
@@ -78,7 +79,11 @@ record Trimming(Algebra algebra) {
             return new Narrowed(new Plan.Sort(input.plan(), keys, sort.offset(), sort.limit()), wanted);
         }
         if (plan instanceof Plan.Union union) {
-            return new Narrowed(algebra.union(union.inputs().stream().map(input -> narrow(input, wanted).plan()).toList()), wanted);
+            return new Narrowed(
+                    algebra.union(union.inputs().stream()
+                            .map(input -> narrow(input, wanted).plan())
+                            .toList()),
+                    wanted);
         }
         if (plan instanceof HashJoin join) {
             Narrowed both = new Narrowed(join, with(wanted, plan));
@@ -91,7 +96,8 @@ record Trimming(Algebra algebra) {
         BitSet kept = new BitSet();
         kept.set(0, Inputs.width(plan));
         if (!(plan instanceof Operator.Extension || plan instanceof RowAggregate)) {
-            return new Narrowed(Plans.with(plan, plan.inputs().stream().map(this::trim).toList()), kept);
+            return new Narrowed(
+                    Plans.with(plan, plan.inputs().stream().map(this::trim).toList()), kept);
         }
         Plan first = plan.inputs().get(0);
         int width = Inputs.width(first);

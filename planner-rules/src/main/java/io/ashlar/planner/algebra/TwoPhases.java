@@ -1,7 +1,8 @@
 package io.ashlar.planner.algebra;
 
 import static io.ashlar.planner.typing.AggregateTypes.call;
-import  io.ashlar.planner.remainder.Inputs;
+
+import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.typing.AggregateTypes;
 import io.ashlar.planner.typing.Scalars;
 import io.ashlar.schema.expr.AggregateCall;
@@ -41,8 +42,6 @@ final class TwoPhases {
         };
     }
 
-    
-
     List<AggregateCall> lowerCalls() {
         return lowerCalls;
     }
@@ -63,10 +62,12 @@ final class TwoPhases {
 
     /** The result of a call on the lower aggregation's input that {@link #splits}. */
     Expr split(AggregateCall call) {
-        return merge(call, part -> upper(call(
-                part.kind() == AggregateCall.Kind.COUNT ? AggregateCall.Kind.SUM : part.kind(),
-                List.of(lower(part)),
-                Expr.Literal.TRUE)));
+        return merge(
+                call,
+                part -> upper(call(
+                        part.kind() == AggregateCall.Kind.COUNT ? AggregateCall.Kind.SUM : part.kind(),
+                        List.of(lower(part)),
+                        Expr.Literal.TRUE)));
     }
 
     /** The result of a COUNT, SUM or AVG on the upper input, where each row stands for {@code weight} rows. */
@@ -76,7 +77,10 @@ final class TwoPhases {
             part.args().forEach(arg -> counted.add(Exprs.predicate(Op.IS_NOT_NULL, arg)));
             Expr value = part.kind() == AggregateCall.Kind.COUNT
                     ? weight
-                    : Scalars.arithmetic(Op.MULTIPLY, Exprs.cast(part.args().get(0), part.type().sumType()), weight);
+                    : Scalars.arithmetic(
+                            Op.MULTIPLY,
+                            Exprs.cast(part.args().get(0), part.type().sumType()),
+                            weight);
             return upper(call(AggregateCall.Kind.SUM, List.of(value), Exprs.and(counted)));
         });
     }

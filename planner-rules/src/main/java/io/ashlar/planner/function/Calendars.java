@@ -17,10 +17,24 @@ import java.util.function.ToLongFunction;
 final class Calendars {
     private static final long DAY = Values.MILLIS_PER_DAY;
     private static final Map<String, Long> MILLIS = Map.of(
-            "MILLISECOND", 1L, "SECOND", 1_000L, "MINUTE", 60_000L, "HOUR", 3_600_000L, "DAY", DAY, "WEEK", 7 * DAY, "ISOWEEK", 7 * DAY);
+            "MILLISECOND",
+            1L,
+            "SECOND",
+            1_000L,
+            "MINUTE",
+            60_000L,
+            "HOUR",
+            3_600_000L,
+            "DAY",
+            DAY,
+            "WEEK",
+            7 * DAY,
+            "ISOWEEK",
+            7 * DAY);
     private static final Map<String, Long> MONTHS =
             Map.of("MONTH", 1L, "QUARTER", 3L, "YEAR", 12L, "DECADE", 120L, "CENTURY", 1_200L, "MILLENNIUM", 12_000L);
-    private static final Map<String, Long> PER_MILLI = Map.of("MILLISECOND", 1L, "MICROSECOND", 1_000L, "NANOSECOND", 1_000_000L);
+    private static final Map<String, Long> PER_MILLI =
+            Map.of("MILLISECOND", 1L, "MICROSECOND", 1_000L, "NANOSECOND", 1_000_000L);
 
     private Calendars() {}
 
@@ -55,7 +69,10 @@ final class Calendars {
             long origin = months > 120 ? 12 : 0;
             return ofDate(date -> {
                 long month = date.getYear() * 12L + date.getMonthValue() - 1;
-                return date.withDayOfMonth(1).minusMonths(Math.floorMod(month - origin, months)).toEpochDay() * DAY;
+                return date.withDayOfMonth(1)
+                                .minusMonths(Math.floorMod(month - origin, months))
+                                .toEpochDay()
+                        * DAY;
             });
         }
         long length = MILLIS.getOrDefault(unit, 1L);
@@ -68,7 +85,8 @@ final class Calendars {
     static LongBinaryOperator adder(String unit) {
         Long months = MONTHS.get(unit);
         if (months != null) {
-            return (millis, count) -> Values.millis(Values.timestamp(millis).plusMonths(Math.multiplyExact(count, months)));
+            return (millis, count) ->
+                    Values.millis(Values.timestamp(millis).plusMonths(Math.multiplyExact(count, months)));
         }
         long length = MILLIS.getOrDefault(unit, 1L);
         long fraction = PER_MILLI.getOrDefault(unit, 1L);
@@ -105,7 +123,8 @@ final class Calendars {
             case "MINUTE" -> millis -> millis / 60_000 % 60;
             case "SECOND" -> millis -> millis / 1000 % 60;
             case "EPOCH" -> millis -> millis / 1000;
-            case "MILLISECOND", "MICROSECOND", "NANOSECOND" -> millis -> millis % 60_000 * PER_MILLI.getOrDefault(unit, 1L);
+            case "MILLISECOND", "MICROSECOND", "NANOSECOND" ->
+                millis -> millis % 60_000 * PER_MILLI.getOrDefault(unit, 1L);
             default -> {
                 Long length = (ofMonths ? MONTHS : MILLIS).get(unit);
                 if (length == null) {

@@ -1,6 +1,5 @@
 package io.ashlar.planner.function;
 
-import org.apache.calcite.rel.type.TimeFrames;
 import io.ashlar.planner.sql.RelConverter;
 import io.ashlar.planner.sql.SqlErrors;
 import io.ashlar.planner.sql.Statement;
@@ -24,6 +23,7 @@ import org.apache.calcite.linq4j.function.Function1;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.TimeFrames;
 import org.apache.calcite.rex.RexExecutorImpl;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlNode;
@@ -42,14 +42,19 @@ final class CompiledFunctions {
         return batch -> {
             @Nullable Object[] args = new Object[call.args().size()];
             DataContext context = DataContexts.of(Map.of(
-                    "inputRecord", args,
-                    DataContext.Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC),
-                    DataContext.Variable.LOCALE.camelName, Locale.US,
-                    DataContext.Variable.TIME_FRAME_SET.camelName, TimeFrames.CORE));
+                    "inputRecord",
+                    args,
+                    DataContext.Variable.TIME_ZONE.camelName,
+                    TimeZone.getTimeZone(ZoneOffset.UTC),
+                    DataContext.Variable.LOCALE.camelName,
+                    Locale.US,
+                    DataContext.Variable.TIME_FRAME_SET.camelName,
+                    TimeFrames.CORE));
             VectorBuilder result = new VectorBuilder(call.type(), batch.size());
             for (int row = 0; row < batch.size(); row++) {
                 for (int i = 0; i < args.length; i++) {
-                    args[i] = Boxes.toCalcite(batch.column(i).get(row), call.args().get(i));
+                    args[i] = Boxes.toCalcite(
+                            batch.column(i).get(row), call.args().get(i));
                 }
                 result.add(Boxes.of(Objects.requireNonNull(compiled.apply(context))[0], call.type()));
             }
@@ -67,9 +72,13 @@ final class CompiledFunctions {
                 return row.add("unused", SqlTypeName.BOOLEAN).build();
             }
         });
-        SqlNode query = Statement.select(call.template().replaceAll("\\$(\\d+)", "a$1"), TABLE).node();
+        SqlNode query = Statement.select(call.template().replaceAll("\\$(\\d+)", "a$1"), TABLE)
+                .node();
         Project project = (Project) new RelConverter(root, TableName.DEFAULT_SCHEMA).convert(query).rel;
-        return RexExecutorImpl.getExecutable(project.getCluster().getRexBuilder(), project.getProjects(), project.getInput().getRowType())
+        return RexExecutorImpl.getExecutable(
+                        project.getCluster().getRexBuilder(),
+                        project.getProjects(),
+                        project.getInput().getRowType())
                 .getFunction();
     }
 }

@@ -1,7 +1,5 @@
 package io.ashlar.planner.function;
 
-import java.time.DateTimeException;
-import java.text.ParseException;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
@@ -10,8 +8,9 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.text.ParseException;
+import java.time.DateTimeException;
 import java.time.ZoneOffset;
-
 import java.time.format.TextStyle;
 import java.util.List;
 import java.util.Locale;
@@ -32,33 +31,45 @@ final class DateFunctions {
         long in = tick(first);
         long out = tick(call.type());
         String unit = words.get(words.size() - 1);
-        return Optional.ofNullable(switch (words.get(0)) {
-            case "EXTRACT" -> {
-                LongUnaryOperator part = Calendars.part(words.get(1), first);
-                yield call.onLongs((value, unused) -> part.applyAsLong(value * in));
-            }
-            case "FLOOR", "CEIL" -> words.contains("TO") ? round(call, unit, words.get(0).equals("CEIL")) : null;
-            case "TIMESTAMPADD" -> {
-                LongBinaryOperator add = Calendars.adder(unit);
-                yield call.onLongs((count, value) -> moment(add.applyAsLong(value * out, count), call.type()));
-            }
-            case "TIMESTAMPDIFF" -> {
-                LongBinaryOperator between = Calendars.counter(unit);
-                long second = tick(call.args().get(1));
-                yield call.onLongs((from, to) -> between.applyAsLong(from * in, to * second));
-            }
-            case "+", "-" -> shift(call, unit.equals("+") ? 1 : -1);
-            case "*", "/" -> call.strict(args -> scale((Long) args[0], new BigDecimal(args[1].toString()), unit.equals("/")));
-            case "REINTERPRET" -> call.strict(args -> Values.fit(new BigDecimal(args[0].toString()), call.type()));
-            case "DAYNAME" ->
-                call.strict(args -> Values.timestamp((Long) args[0] * in).getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.US));
-            case "MONTHNAME" ->
-                call.strict(args -> Values.timestamp((Long) args[0] * in).getMonth().getDisplayName(TextStyle.FULL, Locale.US));
-            case "TO_CHAR" ->
-                call.strict(args -> format(args[1]).formatDateTime(Values.timestamp((Long) args[0] * in).atZone(ZoneOffset.UTC), Locale.US));
-            case "TO_DATE", "TO_TIMESTAMP" -> call.strict(args -> moment(parse((String) args[0], (String) args[1]), call.type()));
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (words.get(0)) {
+                    case "EXTRACT" -> {
+                        LongUnaryOperator part = Calendars.part(words.get(1), first);
+                        yield call.onLongs((value, unused) -> part.applyAsLong(value * in));
+                    }
+                    case "FLOOR", "CEIL" ->
+                        words.contains("TO") ? round(call, unit, words.get(0).equals("CEIL")) : null;
+                    case "TIMESTAMPADD" -> {
+                        LongBinaryOperator add = Calendars.adder(unit);
+                        yield call.onLongs((count, value) -> moment(add.applyAsLong(value * out, count), call.type()));
+                    }
+                    case "TIMESTAMPDIFF" -> {
+                        LongBinaryOperator between = Calendars.counter(unit);
+                        long second = tick(call.args().get(1));
+                        yield call.onLongs((from, to) -> between.applyAsLong(from * in, to * second));
+                    }
+                    case "+", "-" -> shift(call, unit.equals("+") ? 1 : -1);
+                    case "*", "/" ->
+                        call.strict(
+                                args -> scale((Long) args[0], new BigDecimal(args[1].toString()), unit.equals("/")));
+                    case "REINTERPRET" ->
+                        call.strict(args -> Values.fit(new BigDecimal(args[0].toString()), call.type()));
+                    case "DAYNAME" ->
+                        call.strict(args -> Values.timestamp((Long) args[0] * in)
+                                .getDayOfWeek()
+                                .getDisplayName(TextStyle.FULL, Locale.US));
+                    case "MONTHNAME" ->
+                        call.strict(args -> Values.timestamp((Long) args[0] * in)
+                                .getMonth()
+                                .getDisplayName(TextStyle.FULL, Locale.US));
+                    case "TO_CHAR" ->
+                        call.strict(args -> format(args[1])
+                                .formatDateTime(
+                                        Values.timestamp((Long) args[0] * in).atZone(ZoneOffset.UTC), Locale.US));
+                    case "TO_DATE", "TO_TIMESTAMP" ->
+                        call.strict(args -> moment(parse((String) args[0], (String) args[1]), call.type()));
+                    default -> null;
+                });
     }
 
     private static Function<Batch, Vector> round(Signature call, String unit, boolean up) {
@@ -91,7 +102,9 @@ final class DateFunctions {
 
     private static long parse(String text, String pattern) {
         try {
-            return Values.millis(format(pattern).parseDateTime(text, ZoneOffset.UTC, Locale.US).toLocalDateTime());
+            return Values.millis(format(pattern)
+                    .parseDateTime(text, ZoneOffset.UTC, Locale.US)
+                    .toLocalDateTime());
         } catch (ParseException | DateTimeException e) {
             throw new AshlarException(
                     AshlarException.Code.BAD_VALUE, "'%s' does not fit the format '%s'.".formatted(text, pattern), e);
@@ -100,7 +113,9 @@ final class DateFunctions {
 
     /** Milliseconds as a value of a type. A time wraps at midnight. */
     private static long moment(long millis, SqlType type) {
-        return type.kind() == SqlType.Kind.TIME ? Math.floorMod(millis, Values.MILLIS_PER_DAY) : Math.floorDiv(millis, tick(type));
+        return type.kind() == SqlType.Kind.TIME
+                ? Math.floorMod(millis, Values.MILLIS_PER_DAY)
+                : Math.floorDiv(millis, tick(type));
     }
 
     private static long tick(SqlType type) {

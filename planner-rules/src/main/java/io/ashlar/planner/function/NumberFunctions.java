@@ -19,42 +19,48 @@ final class NumberFunctions {
 
     static Optional<Function<Batch, Vector>> find(Signature call) {
         if (call.words().equals("GREATEST") || call.words().equals("LEAST")) {
-return Optional.of(batch -> extreme(batch, call.type(), call.words().equals("LEAST") ? -1 : 1));
-}
-if (call.args().isEmpty() || !call.args().stream().allMatch(SqlType::isNumeric)) {
+            return Optional.of(batch -> extreme(batch, call.type(), call.words().equals("LEAST") ? -1 : 1));
+        }
+        if (call.args().isEmpty() || !call.args().stream().allMatch(SqlType::isNumeric)) {
             return Optional.empty();
         }
-        return Optional.ofNullable(switch (call.words()) {
-            case "ABS" -> unary(call, Math::abs, BigDecimal::abs);
-            case "SIGN" -> unary(call, Math::signum, number -> BigDecimal.valueOf(number.signum()));
-            case "FLOOR" -> unary(call, Math::floor, number -> number.setScale(0, RoundingMode.FLOOR));
-            case "CEIL" -> unary(call, Math::ceil, number -> number.setScale(0, RoundingMode.CEILING));
-            case "ROUND" -> round(call, RoundingMode.HALF_UP);
-            case "TRUNCATE", "TRUNC" -> round(call, RoundingMode.DOWN);
-            case "POWER", "POW" ->
-                call.strict(args -> Boxes.of(Math.pow(((Number) args[0]).doubleValue(), ((Number) args[1]).doubleValue()), call.type()));
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (call.words()) {
+                    case "ABS" -> unary(call, Math::abs, BigDecimal::abs);
+                    case "SIGN" -> unary(call, Math::signum, number -> BigDecimal.valueOf(number.signum()));
+                    case "FLOOR" -> unary(call, Math::floor, number -> number.setScale(0, RoundingMode.FLOOR));
+                    case "CEIL" -> unary(call, Math::ceil, number -> number.setScale(0, RoundingMode.CEILING));
+                    case "ROUND" -> round(call, RoundingMode.HALF_UP);
+                    case "TRUNCATE", "TRUNC" -> round(call, RoundingMode.DOWN);
+                    case "POWER", "POW" ->
+                        call.strict(args -> Boxes.of(
+                                Math.pow(((Number) args[0]).doubleValue(), ((Number) args[1]).doubleValue()),
+                                call.type()));
+                    default -> null;
+                });
     }
 
     /** It orders values of any type, and skips NULLs. */
-private static Vector extreme(Batch batch, SqlType type, int sign) {
-VectorBuilder result = new VectorBuilder(type, batch.size());
-for (int row = 0; row < batch.size(); row++) {
-Vector best = batch.column(0);
-for (Vector other : batch.columns()) {
-if (best.isNull(row) || (!other.isNull(row) && sign * other.compare(row, best, row) > 0)) {
-best = other;
-}
-}
-result.add(best, row);
-}
-return result.build();
-}
+    private static Vector extreme(Batch batch, SqlType type, int sign) {
+        VectorBuilder result = new VectorBuilder(type, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            Vector best = batch.column(0);
+            for (Vector other : batch.columns()) {
+                if (best.isNull(row) || (!other.isNull(row) && sign * other.compare(row, best, row) > 0)) {
+                    best = other;
+                }
+            }
+            result.add(best, row);
+        }
+        return result.build();
+    }
 
-private static Function<Batch, Vector> unary(Signature call, DoubleUnaryOperator approximate, UnaryOperator<BigDecimal> exact) {
+    private static Function<Batch, Vector> unary(
+            Signature call, DoubleUnaryOperator approximate, UnaryOperator<BigDecimal> exact) {
         return call.strict(args -> Boxes.of(
-                args[0] instanceof Double number ? (Object) approximate.applyAsDouble(number) : exact.apply(Boxes.decimal(args[0])),
+                args[0] instanceof Double number
+                        ? (Object) approximate.applyAsDouble(number)
+                        : exact.apply(Boxes.decimal(args[0])),
                 call.type()));
     }
 

@@ -22,7 +22,9 @@ public final class SqlFunctions implements FunctionLibrary {
     public Function<Batch, Vector> implement(Expr.Function function) {
         try {
             return implemented.getUnchecked(new Signature(
-                    function.template(), function.args().stream().map(Expr::type).toList(), function.type()));
+                    function.template(),
+                    function.args().stream().map(Expr::type).toList(),
+                    function.type()));
         } catch (UncheckedExecutionException e) {
             throw e.getCause() instanceof AshlarException known ? known : e;
         }

@@ -32,30 +32,49 @@ final class TextFunctions {
         if (call.args().stream().anyMatch(type -> !Coercion.isText(type) && !type.isInteger()) && !words.equals("||")) {
             return Optional.empty();
         }
-        return Optional.ofNullable(switch (words) {
-            case "UPPER" -> call.strict(args -> map(args[0], Character::toUpperCase));
-            case "LOWER" -> call.strict(args -> map(args[0], Character::toLowerCase));
-            case "CHAR_LENGTH", "CHARACTER_LENGTH" -> call.strict(args -> length(args[0]));
-            case "ASCII" -> call.strict(args -> (long) text(args[0]).codePoints().findFirst().orElse(0));
-            case "||" -> Coercion.isText(call.type()) ? call.strict(args -> Values.format(args[0], call.args().get(0)) + Values.format(args[1], call.args().get(1))) : null;
-            case "CONCAT" -> TextFunctions::concat;
-            case "LIKE", "LIKE ESCAPE", "ILIKE", "ILIKE ESCAPE" -> batch -> like(call, batch, words.startsWith("I"));
-            case "SUBSTRING", "SUBSTRING FROM", "SUBSTRING FROM FOR" -> call.args().get(1).isInteger() ? call.strict(TextFunctions::substring) : null;
-            case "LEFT" -> call.strict(args -> slice(args[0], 0, (Long) args[1] < 0 ? length(args[0]) + (Long) args[1] : (Long) args[1]));
-            case "RIGHT" -> call.strict(args -> slice(args[0], (Long) args[1] < 0 ? -(Long) args[1] : length(args[0]) - (Long) args[1], Long.MAX_VALUE));
-            case "POSITION IN", "POSITION IN FROM" -> call.args().size() < 4 ? call.strict(TextFunctions::position) : null;
-            case "OVERLAY PLACING FROM", "OVERLAY PLACING FROM FOR" -> call.strict(TextFunctions::overlay);
-            case "LPAD", "RPAD" -> call.strict(args -> pad(args, words.equals("LPAD")));
-            case "REPEAT" -> call.strict(args -> repeat(text(args[0]), (Long) args[1]));
-            case "SPACE" -> call.strict(args -> repeat(" ", (Long) args[0]));
-            case "TRIM BOTH FROM", "TRIM LEADING FROM", "TRIM TRAILING FROM" ->
-                call.strict(args -> trim(text(args[1]), text(args[0]), !words.contains("TRAILING"), !words.contains("LEADING")));
-            case "REPLACE" -> call.strict(args -> text(args[1]).isEmpty() ? args[0] : text(args[0]).replace(text(args[1]), text(args[2])));
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (words) {
+                    case "UPPER" -> call.strict(args -> map(args[0], Character::toUpperCase));
+                    case "LOWER" -> call.strict(args -> map(args[0], Character::toLowerCase));
+                    case "CHAR_LENGTH", "CHARACTER_LENGTH" -> call.strict(args -> length(args[0]));
+                    case "ASCII" ->
+                        call.strict(args ->
+                                (long) text(args[0]).codePoints().findFirst().orElse(0));
+                    case "||" ->
+                        Coercion.isText(call.type())
+                                ? call.strict(args -> Values.format(
+                                                args[0], call.args().get(0))
+                                        + Values.format(args[1], call.args().get(1)))
+                                : null;
+                    case "CONCAT" -> TextFunctions::concat;
+                    case "LIKE", "LIKE ESCAPE", "ILIKE", "ILIKE ESCAPE" ->
+                        batch -> like(call, batch, words.startsWith("I"));
+                    case "SUBSTRING", "SUBSTRING FROM", "SUBSTRING FROM FOR" ->
+                        call.args().get(1).isInteger() ? call.strict(TextFunctions::substring) : null;
+                    case "LEFT" ->
+                        call.strict(args -> slice(
+                                args[0], 0, (Long) args[1] < 0 ? length(args[0]) + (Long) args[1] : (Long) args[1]));
+                    case "RIGHT" ->
+                        call.strict(args -> slice(
+                                args[0],
+                                (Long) args[1] < 0 ? -(Long) args[1] : length(args[0]) - (Long) args[1],
+                                Long.MAX_VALUE));
+                    case "POSITION IN", "POSITION IN FROM" ->
+                        call.args().size() < 4 ? call.strict(TextFunctions::position) : null;
+                    case "OVERLAY PLACING FROM", "OVERLAY PLACING FROM FOR" -> call.strict(TextFunctions::overlay);
+                    case "LPAD", "RPAD" -> call.strict(args -> pad(args, words.equals("LPAD")));
+                    case "REPEAT" -> call.strict(args -> repeat(text(args[0]), (Long) args[1]));
+                    case "SPACE" -> call.strict(args -> repeat(" ", (Long) args[0]));
+                    case "TRIM BOTH FROM", "TRIM LEADING FROM", "TRIM TRAILING FROM" ->
+                        call.strict(args -> trim(
+                                text(args[1]), text(args[0]), !words.contains("TRAILING"), !words.contains("LEADING")));
+                    case "REPLACE" ->
+                        call.strict(args -> text(args[1]).isEmpty()
+                                ? args[0]
+                                : text(args[0]).replace(text(args[1]), text(args[2])));
+                    default -> null;
+                });
     }
-
-    
 
     private static String text(Object value) {
         return value.toString();
@@ -118,7 +137,8 @@ final class TextFunctions {
         if (times > LONGEST_RESULT / Math.max(1, text.length())) {
             throw new AshlarException(
                     AshlarException.Code.LIMIT_EXCEEDED,
-                    "Repeating or padding would make text of more than %s characters. Ask for less.".formatted(LONGEST_RESULT));
+                    "Repeating or padding would make text of more than %s characters. Ask for less."
+                            .formatted(LONGEST_RESULT));
         }
         return text.repeat((int) Math.max(0, times));
     }
@@ -153,7 +173,9 @@ final class TextFunctions {
         UnaryOperator<String> fold = text -> anyCase ? map(text, Character::toLowerCase) : text;
         return call.strict(args -> {
                     Object escape = args.length > 2 ? args[2] : "";
-                    return patterns.computeIfAbsent(List.of(args[1], escape), key -> new LikePattern(fold.apply(text(args[1])), fold.apply(text(escape))))
+                    return patterns.computeIfAbsent(
+                                    List.of(args[1], escape),
+                                    key -> new LikePattern(fold.apply(text(args[1])), fold.apply(text(escape))))
                             .matches(fold.apply(text(args[0])));
                 })
                 .apply(batch);

@@ -35,7 +35,17 @@ public final class Accumulators {
     public static SqlType type(String name, List<Expr> args, SqlType declared) {
         return switch (name) {
             case "SUM", "$SUM0" -> args.get(0).type().sumType();
-            case "MIN", "MAX", "ANY_VALUE", "MODE", "ARG_MIN", "ARG_MAX", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE" -> args.get(0).type();
+            case "MIN",
+                    "MAX",
+                    "ANY_VALUE",
+                    "MODE",
+                    "ARG_MIN",
+                    "ARG_MAX",
+                    "LAG",
+                    "LEAD",
+                    "FIRST_VALUE",
+                    "LAST_VALUE",
+                    "NTH_VALUE" -> args.get(0).type();
             case "PERCENTILE_DISC" -> args.get(1).type();
             default -> name.equals("PERCENTILE_CONT") || Moments.NAMES.contains(name) ? SqlType.DOUBLE : declared;
         };
@@ -74,13 +84,14 @@ public final class Accumulators {
             case "BIT_XOR" -> reduce((a, b) -> (Long) a ^ (Long) b);
             case "ARG_MIN" -> extreme(1);
             case "ARG_MAX" -> extreme(-1);
-            
-            case "SINGLE_VALUE" -> new Gathering(rows -> {
-                if (rows.size() > 1) {
-                    throw Batches.tooManyRows();
-                }
-                return rows.get(0).get(0);
-            });
+
+            case "SINGLE_VALUE" ->
+                new Gathering(rows -> {
+                    if (rows.size() > 1) {
+                        throw Batches.tooManyRows();
+                    }
+                    return rows.get(0).get(0);
+                });
             case "ARRAY_AGG" -> new Gathering(rows -> new ArrayList<>(Lists.transform(rows, row -> row.get(0))));
             case "LISTAGG" -> new Gathering(Accumulators::join);
             case "MODE" -> new Gathering(Accumulators::mode);
@@ -124,7 +135,9 @@ public final class Accumulators {
     }
 
     private static List<Object> column(List<List<@Nullable Object>> rows, int index) {
-        return rows.stream().<Object>map(row -> Objects.requireNonNull(row.get(index))).toList();
+        return rows.stream()
+                .<Object>map(row -> Objects.requireNonNull(row.get(index)))
+                .toList();
     }
 
     private static List<Object> sorted(List<List<@Nullable Object>> rows) {

@@ -35,7 +35,12 @@ public record Apply(HashJoin.Kind kind, Plan input, Plan query, List<Integer> sl
 
     @Override
     public Plan with(List<Plan> inputs, UnaryOperator<Expr> rewrite) {
-        return new Apply(kind, inputs.get(0), inputs.get(1), slots, exprs.stream().map(rewrite).toList());
+        return new Apply(
+                kind,
+                inputs.get(0),
+                inputs.get(1),
+                slots,
+                exprs.stream().map(rewrite).toList());
     }
 
     @Override
@@ -67,7 +72,9 @@ public record Apply(HashJoin.Kind kind, Plan input, Plan query, List<Integer> sl
     private Batch run(List<@Nullable Object> values, Held held, QueryContext context) {
         List<List<Expr.Literal>> parameters = new ArrayList<>(context.parameters());
         for (int i = 0; i < slots.size(); i++) {
-            parameters.set(slots.get(i), List.of(new Expr.Literal(values.get(i), exprs.get(i).type())));
+            parameters.set(
+                    slots.get(i),
+                    List.of(new Expr.Literal(values.get(i), exprs.get(i).type())));
         }
         held.reserve(Held.ENTRY_BYTES);
         Batch rows = held.all(query, SubQueryFirst.with(context, parameters));

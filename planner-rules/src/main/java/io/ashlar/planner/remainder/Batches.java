@@ -33,7 +33,9 @@ final class Batches {
     }
 
     static Batch nulls(List<SqlType> types, int size) {
-        return new Batch(size, types.stream().map(type -> Vector.repeat(type, null, size)).toList());
+        return new Batch(
+                size,
+                types.stream().map(type -> Vector.repeat(type, null, size)).toList());
     }
 
     static AshlarException tooManyRows() {

@@ -19,8 +19,12 @@ public record HashJoin(Kind kind, Plan left, Plan right, Expr condition) impleme
         /** A left join that keeps only the first match. */
         FIRST,
         /** A left join where a second match is an error. */
-        SINGLE
-    }
+        SINGLE;
+
+public boolean takesOneMatch() {
+return this == FIRST || this == SINGLE;
+}
+}
 
     @Override
     public List<SqlType> types() {

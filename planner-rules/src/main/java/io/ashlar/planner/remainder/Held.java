@@ -21,7 +21,7 @@ final class Held implements AutoCloseable {
     }
 
     /** Makes a batch from held rows, and releases them. */
- static Batch during(QueryContext context, Function<Held, Batch> work) {
+    static Batch during(QueryContext context, Function<Held, Batch> work) {
         try (Held held = new Held(context)) {
             return work.apply(held);
         }

@@ -25,7 +25,11 @@ public final class Inputs {
                 .toList();
     }
 
-    public static int width(Plan plan) {
+    public static Expr last(Plan plan) {
+return of(plan).get(width(plan) - 1);
+}
+
+public static int width(Plan plan) {
         return plan.types().size();
     }
 

@@ -147,7 +147,8 @@ final class JoinCursor implements Cursor<Batch> {
     }
 
     private static Batch unmatched(Batch batch, BitSet matched) {
-        int[] rows = IntStream.range(0, batch.size()).filter(i -> !matched.get(i)).toArray();
+        int[] rows =
+                IntStream.range(0, batch.size()).filter(i -> !matched.get(i)).toArray();
         return batch.take(rows, rows.length);
     }
 

@@ -41,7 +41,10 @@ public record JoinKey(Expr left, Expr right, boolean nullsMatch) {
     /** A value of either side as a hash key. Decimals of any scale meet without a cast that could overflow. */
     @Nullable
     Object hashable(@Nullable Object value) {
-        if (value == null || left.type().equals(right.type()) || !left.type().isExact() || !right.type().isExact()) {
+        if (value == null
+                || left.type().equals(right.type())
+                || !left.type().isExact()
+                || !right.type().isExact()) {
             return value;
         }
         return (value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value).stripTrailingZeros();

@@ -8,9 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Means, variances and covariances by Welford's method, which does not cancel large sums. */
 final class Moments implements Accumulator {
-    static final Set<String> NAMES = Set.of("AVG", "VAR_POP", "VAR_SAMP", "STDDEV_POP", "STDDEV_SAMP", "COVAR_POP", "COVAR_SAMP", "CORR", "REGR_SXX", "REGR_SYY");
+    static final Set<String> NAMES = Set.of(
+            "AVG",
+            "VAR_POP",
+            "VAR_SAMP",
+            "STDDEV_POP",
+            "STDDEV_SAMP",
+            "COVAR_POP",
+            "COVAR_SAMP",
+            "CORR",
+            "REGR_SXX",
+            "REGR_SYY");
 
-private final String name;
+    private final String name;
     private long count;
     private BigDecimal exactSum = BigDecimal.ZERO;
     private double approximateSum;

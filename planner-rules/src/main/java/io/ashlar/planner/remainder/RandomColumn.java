@@ -42,7 +42,10 @@ public record RandomColumn(Plan input) implements Operator.Extension {
     @Override
     public Cursor<Batch> open(QueryContext context) {
         return Executor.open(input, context).map(batch -> {
-            long[] values = ThreadLocalRandom.current().doubles(batch.size()).mapToLong(Vector::encode).toArray();
+            long[] values = ThreadLocalRandom.current()
+                    .doubles(batch.size())
+                    .mapToLong(Vector::encode)
+                    .toArray();
             return Batches.beside(batch, Batch.of(Vector.ofLongs(SqlType.DOUBLE, values)));
         });
     }

@@ -86,6 +86,7 @@ public record Recursion(Plan seed, Plan step, boolean distinct) implements Opera
         if (plan instanceof Recursion inner) {
             return new Recursion(fill(inner.seed, rows), inner.step, inner.distinct);
         }
-        return Plans.with(plan, plan.inputs().stream().map(input -> fill(input, rows)).toList());
+        return Plans.with(
+                plan, plan.inputs().stream().map(input -> fill(input, rows)).toList());
     }
 }

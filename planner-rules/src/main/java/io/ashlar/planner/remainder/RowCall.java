@@ -40,6 +40,8 @@ public record RowCall(
 
     @Override
     public String toString() {
-        return args.stream().map(Expr::toString).collect(Collectors.joining(", ", name + (distinct ? "(DISTINCT " : "("), ")"));
+        return args.stream()
+                .map(Expr::toString)
+                .collect(Collectors.joining(", ", name + (distinct ? "(DISTINCT " : "("), ")"));
     }
 }

@@ -32,7 +32,8 @@ final class SortedGroups {
         groupKeys.forEach(key -> sortKeys.add(new Plan.SortKey(sortKeys.size(), false, false)));
         byKeys = new RowOrder(keys, List.copyOf(sortKeys));
         call.sortKeys()
-                .forEach(key -> sortKeys.add(new Plan.SortKey(groupKeys.size() + key.column(), key.descending(), key.nullsFirst())));
+                .forEach(key -> sortKeys.add(
+                        new Plan.SortKey(groupKeys.size() + key.column(), key.descending(), key.nullsFirst())));
         byAll = new RowOrder(Batches.beside(keys, order), sortKeys);
         rows = byAll.first(batch.size(), context.control());
     }

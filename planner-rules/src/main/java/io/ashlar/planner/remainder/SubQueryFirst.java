@@ -58,7 +58,9 @@ public record SubQueryFirst(List<Binding> bindings, int slots, Plan query) imple
         }
         QueryContext bound = with(context, values);
         for (Binding binding : bindings) {
-            Plan plan = binding.list() ? binding.plan() : new Plan.Sort(binding.plan(), List.of(), null, Scalars.integer(2));
+            Plan plan = binding.list()
+                    ? binding.plan()
+                    : new Plan.Sort(binding.plan(), List.of(), null, Scalars.integer(2));
             Batch rows = Held.during(context, held -> held.all(plan, bound));
             context.control().reserve((long) LITERAL_BYTES * rows.size());
             List<List<Expr.Literal>> results = binding.list() ? asList(rows.column(0)) : asRow(rows);

@@ -18,7 +18,17 @@ public record Window(Plan input, List<Expr> partition, RowCall call, Frame frame
         implements Operator.Extension {
     /** The functions that are not aggregates. */
     public static final Set<String> POSITIONAL = Set.of(
-            "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
+            "ROW_NUMBER",
+            "RANK",
+            "DENSE_RANK",
+            "PERCENT_RANK",
+            "CUME_DIST",
+            "NTILE",
+            "LAG",
+            "LEAD",
+            "FIRST_VALUE",
+            "LAST_VALUE",
+            "NTH_VALUE");
 
     /**
      * The rows that an aggregate sees. A bound is null when unbounded. For ROWS it is a signed count from the current
@@ -48,7 +58,8 @@ public record Window(Plan input, List<Expr> partition, RowCall call, Frame frame
 
     @Override
     public List<Expr> exprs() {
-        List<Expr> bounds = Stream.concat(Stream.ofNullable(frame.lower()), Stream.ofNullable(frame.upper())).toList();
+        List<Expr> bounds = Stream.concat(Stream.ofNullable(frame.lower()), Stream.ofNullable(frame.upper()))
+                .toList();
         return Inputs.concat(Inputs.concat(partition, call.exprs()), bounds);
     }
 
@@ -61,7 +72,8 @@ public record Window(Plan input, List<Expr> partition, RowCall call, Frame frame
                 lower == null ? null : rewrite.apply(lower),
                 upper == null ? null : rewrite.apply(upper),
                 frame.exclusion());
-        return new Window(inputs.get(0), partition.stream().map(rewrite).toList(), call.map(rewrite), moved, ignoreNulls);
+        return new Window(
+                inputs.get(0), partition.stream().map(rewrite).toList(), call.map(rewrite), moved, ignoreNulls);
     }
 
     @Override
@@ -75,7 +87,9 @@ public record Window(Plan input, List<Expr> partition, RowCall call, Frame frame
             Batch batch = held.all(input);
             held.reserve((long) Held.ENTRY_BYTES * batch.size());
             SortedGroups groups = new SortedGroups(batch, partition, call, context);
-            Vector values = new WindowValues(this, groups, new WindowFrames(this, groups, batch, context), context.control()).compute();
+            Vector values = new WindowValues(
+                            this, groups, new WindowFrames(this, groups, batch, context), context.control())
+                    .compute();
             return Batches.beside(batch.take(groups.rows, batch.size()), Batch.of(values));
         })));
     }

@@ -21,6 +21,7 @@ final class FoldCorrelate extends FoldRule<Correlate> {
             default -> throw Unsupported.feature("A lateral join of type " + correlate.getJoinType());
         };
         Plan outer = inputs.get(0);
-        return new Correlation(algebra, outer, folding.outerValues(correlate.getVariablesSet(), outer)).join(kind, inputs.get(1));
+        return new Correlation(algebra, outer, folding.outerValues(correlate.getVariablesSet(), outer))
+                .join(kind, inputs.get(1));
     }
 }

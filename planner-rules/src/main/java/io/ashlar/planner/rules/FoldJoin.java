@@ -33,8 +33,10 @@ final class FoldJoin extends FoldRule<Join> {
             case LEFT -> algebra.join(HashJoin.Kind.LEFT, left, right, condition);
             case FULL -> algebra.join(HashJoin.Kind.FULL, left, right, condition);
             case RIGHT -> {
-                List<Expr> swapped = Inputs.concat(Inputs.shift(Inputs.of(left), Inputs.width(right)), Inputs.of(right));
-                yield algebra.project(algebra.join(HashJoin.Kind.LEFT, right, left, Inputs.substitute(condition, swapped)), swapped);
+                List<Expr> swapped =
+                        Inputs.concat(Inputs.shift(Inputs.of(left), Inputs.width(right)), Inputs.of(right));
+                yield algebra.project(
+                        algebra.join(HashJoin.Kind.LEFT, right, left, Inputs.substitute(condition, swapped)), swapped);
             }
             default -> throw Unsupported.feature("A join of type " + type);
         };

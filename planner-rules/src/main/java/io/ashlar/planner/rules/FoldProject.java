@@ -14,7 +14,8 @@ final class FoldProject extends FoldRule<Project> {
     @Override
     Plan fold(Project project, List<Plan> inputs) {
         RowScope scope = new RowScope(folding, project, inputs.get(0));
-        List<Expr> columns = project.getProjects().stream().map(scope::translate).toList();
+        List<Expr> columns =
+                project.getProjects().stream().map(scope::translate).toList();
         return algebra.project(scope.plan(), columns);
     }
 }

@@ -1,11 +1,11 @@
 package io.ashlar.planner.rules;
 
-import org.apache.calcite.schema.TransientTable;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Recursion;
 import io.ashlar.planner.typing.Types;
 import java.util.List;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.schema.TransientTable;
 
 /** Reads a table. */
 final class FoldScan extends FoldRule<TableScan> {

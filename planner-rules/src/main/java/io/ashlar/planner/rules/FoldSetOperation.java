@@ -26,7 +26,8 @@ final class FoldSetOperation extends FoldRule<SetOp> {
     @Override
     Plan fold(SetOp operation, List<Plan> inputs) {
         List<SqlType> types = Types.ofFields(operation.getRowType());
-        List<Plan> branches = inputs.stream().map(input -> algebra.cast(input, types)).toList();
+        List<Plan> branches =
+                inputs.stream().map(input -> algebra.cast(input, types)).toList();
         if (operation.kind == SqlKind.UNION) {
             Plan union = algebra.union(branches);
             return operation.all ? union : algebra.distinct(union);
@@ -40,7 +41,8 @@ final class FoldSetOperation extends FoldRule<SetOp> {
 
     /** Makes a bag a set: the nth copy of a row is in the result if the other side has, or lacks, an nth copy. */
     private static Plan numberRepeats(Plan plan) {
-        RowCall number = new RowCall("ROW_NUMBER", List.of(), false, Expr.Literal.TRUE, List.of(), List.of(), SqlType.BIGINT);
+        RowCall number =
+                new RowCall("ROW_NUMBER", List.of(), false, Expr.Literal.TRUE, List.of(), List.of(), SqlType.BIGINT);
         return new Window(plan, Inputs.of(plan), number, Window.Frame.ALL, false);
     }
 
@@ -48,12 +50,13 @@ final class FoldSetOperation extends FoldRule<SetOp> {
         List<Expr> columns = Inputs.of(left);
         Plan marked = algebra.project(right, Inputs.concat(columns, List.of(Expr.Literal.TRUE)));
         Plan joined = algebra.join(HashJoin.Kind.FIRST, left, marked, sameValues(columns, columns.size()));
-        Expr found = Exprs.predicate(Op.IS_TRUE, Iterables.getLast(Inputs.of(joined)));
+        Expr found = Exprs.predicate(Op.IS_TRUE, Inputs.last(joined));
         return algebra.project(algebra.filter(joined, present ? found : Scalars.not(found)), columns);
     }
 
     /** That each column, NULL or not, is the same as the one {@code offset} places on. */
     static Expr sameValues(List<Expr> columns, int offset) {
-        return Exprs.and(Lists.transform(columns, column -> Exprs.predicate(Op.NOT_DISTINCT, column, Inputs.shift(column, offset))));
+        return Exprs.and(Lists.transform(
+                columns, column -> Exprs.predicate(Op.NOT_DISTINCT, column, Inputs.shift(column, offset))));
     }
 }

@@ -1,6 +1,6 @@
 package io.ashlar.planner.rules;
 
-import  io.ashlar.planner.algebra.Algebra;
+import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.typing.Unsupported;
@@ -37,9 +37,17 @@ public final class Folding {
         this.rules = HepProgram.builder()
                 .addMatchOrder(HepMatchOrder.BOTTOM_UP)
                 .addRuleCollection(List.of(
-                        new FoldScan(this), new FoldValues(this), new FoldFilter(this), new FoldProject(this), new FoldJoin(this),
-                        new FoldCorrelate(this), new FoldAggregate(this), new FoldSort(this), new FoldSetOperation(this),
-                        new FoldRecursion(this), new FoldSpool(this)))
+                        new FoldScan(this),
+                        new FoldValues(this),
+                        new FoldFilter(this),
+                        new FoldProject(this),
+                        new FoldJoin(this),
+                        new FoldCorrelate(this),
+                        new FoldAggregate(this),
+                        new FoldSort(this),
+                        new FoldSetOperation(this),
+                        new FoldRecursion(this),
+                        new FoldSpool(this)))
                 .build();
     }
 
@@ -50,7 +58,8 @@ public final class Folding {
         if (best instanceof PlanRel planned) {
             return planned.plan();
         }
-        throw Unsupported.feature("The operator " + lowestUnplanned(best).getRelTypeName().replace("Logical", ""));
+        throw Unsupported.feature(
+                "The operator " + lowestUnplanned(best).getRelTypeName().replace("Logical", ""));
     }
 
     Algebra algebra() {
@@ -75,7 +84,8 @@ public final class Folding {
         for (CorrelationId row : rows) {
             outerValues
                     .getOrDefault(row, Map.of())
-                    .forEach((column, parameter) -> values.put(parameter, Exprs.cast(columns.get(column), parameter.type())));
+                    .forEach((column, parameter) ->
+                            values.put(parameter, Exprs.cast(columns.get(column), parameter.type())));
         }
         return values;
     }
@@ -95,7 +105,9 @@ public final class Folding {
             if (!(rel instanceof SetOp)) {
                 return super.visit(rel);
             }
-            List<RelNode> branches = rel.getInputs().stream().<RelNode>map(input -> new PlanRel(input, fold(input))).toList();
+            List<RelNode> branches = rel.getInputs().stream()
+                    .<RelNode>map(input -> new PlanRel(input, fold(input)))
+                    .toList();
             return rel.copy(rel.getTraitSet(), branches);
         }
     }

@@ -31,8 +31,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Plans one grouping set of an aggregate. The keys outside it are NULL, and GROUPING is a constant. */
 final class GroupingSet {
-    private static final Map<String, AggregateCall.Kind> KINDS = Stream.of(AggregateCall.Kind.values())
-            .collect(Collectors.toMap(AggregateCall.Kind::name, kind -> kind));
+    private static final Map<String, AggregateCall.Kind> KINDS =
+            Stream.of(AggregateCall.Kind.values()).collect(Collectors.toMap(AggregateCall.Kind::name, kind -> kind));
 
     private final Algebra algebra;
     private final Plan input;
@@ -53,7 +53,8 @@ final class GroupingSet {
     /** The one name of an aggregate that has several. */
     static String name(SqlAggFunction function) {
         return switch (function.getKind()) {
-            case MIN, MAX, STDDEV_SAMP, VAR_SAMP, ARG_MIN, ARG_MAX, LISTAGG -> function.getKind().name();
+            case MIN, MAX, STDDEV_SAMP, VAR_SAMP, ARG_MIN, ARG_MAX, LISTAGG ->
+                function.getKind().name();
             case STRING_AGG, GROUP_CONCAT -> "LISTAGG";
             default -> Ascii.toUpperCase(function.getName());
         };
@@ -72,10 +73,13 @@ final class GroupingSet {
             List<Expr> kept = Inputs.of(plan);
             Expr sameGroup = FoldSetOperation.sameValues(kept.subList(0, keys.size()), kept.size());
             Plan joined = algebra.join(HashJoin.Kind.LEFT, plan, new RowAggregate(input, keys, call), sameGroup);
-            plan = algebra.project(joined, Inputs.concat(kept, List.of(Iterables.getLast(Inputs.of(joined)))));
+            plan = algebra.project(joined, Inputs.concat(kept, List.of(Inputs.last(joined))));
         }
         return algebra.project(
-                plan, results.stream().map(result -> Inputs.move(result, i -> i < 0 ? firstRowCall + ~i : i)).toList());
+                plan,
+                results.stream()
+                        .map(result -> Inputs.move(result, i -> i < 0 ? firstRowCall + ~i : i))
+                        .toList());
     }
 
     /** The result of a call. Until all are known, the nth row call has the position {@code ~n}. */
@@ -94,11 +98,14 @@ final class GroupingSet {
                 }
                 yield new Expr.Literal(bits, SqlType.BIGINT);
             }
-            case "$SUM0" -> Scalars.coalesce(List.of(stored(AggregateCall.Kind.SUM, args, call.isDistinct(), filter), Scalars.integer(0)));
+            case "$SUM0" ->
+                Scalars.coalesce(
+                        List.of(stored(AggregateCall.Kind.SUM, args, call.isDistinct(), filter), Scalars.integer(0)));
             case "LITERAL_AGG" -> Calls.literal((RexLiteral) call.rexList.get(0));
-case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
+            case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
             case "REGR_COUNT" -> stored(AggregateCall.Kind.COUNT, args, call.isDistinct(), filter);
-            case "COUNTIF" -> stored(AggregateCall.Kind.COUNT, List.of(), false, Exprs.and(List.of(filter, args.get(0))));
+            case "COUNTIF" ->
+                stored(AggregateCall.Kind.COUNT, List.of(), false, Exprs.and(List.of(filter, args.get(0))));
             default -> {
                 AggregateCall.Kind kind = KINDS.get(name);
                 yield kind != null ? stored(kind, args, call.isDistinct(), filter) : byRow(name, call, args, filter);
@@ -122,12 +129,14 @@ case "ANY_VALUE" -> stored(AggregateCall.Kind.MIN, args, false, filter);
             order.add(columns.get(field.getFieldIndex()));
         }
         List<Expr> all = switch (name) {
-            case "LISTAGG" -> args.stream().map(arg -> Scalars.cast(arg, SqlType.VARCHAR)).toList();
+            case "LISTAGG" ->
+                args.stream().map(arg -> Scalars.cast(arg, SqlType.VARCHAR)).toList();
             case "PERCENTILE_CONT", "PERCENTILE_DISC" -> Inputs.concat(args, order);
             default -> args;
         };
         SqlType type = Accumulators.type(name, all, Types.of(call.getType()));
-        RowCall rowCall = Accumulators.require(new RowCall(name, all, call.isDistinct(), filter, order, sortKeys, type));
+        RowCall rowCall =
+                Accumulators.require(new RowCall(name, all, call.isDistinct(), filter, order, sortKeys, type));
         return new Expr.Input(~Inputs.intern(rowCalls, rowCall), type);
     }
 }

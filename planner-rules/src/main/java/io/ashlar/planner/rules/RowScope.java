@@ -1,7 +1,6 @@
 package io.ashlar.planner.rules;
 
 import com.google.common.collect.Iterables;
-
 import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Inputs;
@@ -32,7 +31,6 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-
 /**
  * Translates the expressions of one operator. What no expression can hold, such as a window function or a correlated
  * sub-query, is added to the operator's input as a column.
@@ -59,7 +57,7 @@ final class RowScope {
     /** Takes a plan that has more columns than the last, and gives the last of them. */
     Expr extend(Plan wider) {
         plan = wider;
-        return Iterables.getLast(Inputs.of(wider));
+        return Inputs.last(wider);
     }
 
     Map<Expr.Parameter, Expr> outerValues() {
@@ -121,7 +119,8 @@ final class RowScope {
         }
         if (name.equals("RAND_INTEGER") && call.getOperands().size() == 1) {
             Expr bound = translate(call.getOperands().get(0));
-            return Scalars.cast(Scalars.arithmetic(Op.MULTIPLY, extend(new RandomColumn(plan)), bound), SqlType.INTEGER);
+            return Scalars.cast(
+                    Scalars.arithmetic(Op.MULTIPLY, extend(new RandomColumn(plan)), bound), SqlType.INTEGER);
         }
         return Calls.translate(call, this::translate);
     }

@@ -38,11 +38,17 @@ final class SubQueries {
         Plan plan = folding.fold(query.rel);
         return switch (query.getKind()) {
             case SCALAR_QUERY ->
-                algebra.slots().isIndependent(plan) ? algebra.slots().row(plan).get(0) : scope.extend(join(HashJoin.Kind.SINGLE, plan));
+                algebra.slots().isIndependent(plan)
+                        ? algebra.slots().row(plan).get(0)
+                        : scope.extend(join(HashJoin.Kind.SINGLE, plan));
             case EXISTS -> exists(plan);
             case IN -> some(Op.EQUAL, values(query), plan);
             case SOME ->
-                some(Objects.requireNonNull(Calls.comparison(((SqlQuantifyOperator) query.getOperator()).comparisonKind)), values(query), plan);
+                some(
+                        Objects.requireNonNull(
+                                Calls.comparison(((SqlQuantifyOperator) query.getOperator()).comparisonKind)),
+                        values(query),
+                        plan);
             default -> throw Unsupported.feature("A sub-query of kind " + query.getKind());
         };
     }
@@ -53,7 +59,8 @@ final class SubQueries {
         List<Expr> values = values(in);
         Plan matching = algebra.filter(plan, test(Op.EQUAL, values, plan));
         if (values.size() == 1 && algebra.slots().isIndependent(plan)) {
-            boolean folds = scope.plan() instanceof Plan.Select && join(HashJoin.Kind.FIRST, matching) instanceof Plan.Select;
+            boolean folds =
+                    scope.plan() instanceof Plan.Select && join(HashJoin.Kind.FIRST, matching) instanceof Plan.Select;
             if (!folds) {
                 return algebra.slots().in(values.get(0), plan, false);
             }
@@ -68,7 +75,9 @@ final class SubQueries {
     private Expr exists(Plan plan) {
         Plan marks = algebra.project(plan, List.of(Expr.Literal.TRUE));
         Expr mark = algebra.slots().isIndependent(plan)
-                ? algebra.slots().row(new Plan.Sort(marks, List.of(), null, Scalars.integer(1))).get(0)
+                ? algebra.slots()
+                        .row(new Plan.Sort(marks, List.of(), null, Scalars.integer(1)))
+                        .get(0)
                 : scope.extend(join(HashJoin.Kind.FIRST, marks));
         return Exprs.predicate(Op.IS_TRUE, mark);
     }
@@ -76,21 +85,29 @@ final class SubQueries {
     /** TRUE if the comparison holds for some row, else NULL if it is NULL for some row, else FALSE. */
     private Expr some(Op op, List<Expr> values, Plan plan) {
         if (values.size() == 1 && algebra.slots().isIndependent(plan)) {
-            return op == Op.EQUAL ? algebra.slots().in(values.get(0), plan, false) : someByExtremes(op, values.get(0), plan);
+            return op == Op.EQUAL
+                    ? algebra.slots().in(values.get(0), plan, false)
+                    : someByExtremes(op, values.get(0), plan);
         }
         Expr test = test(op, values, plan);
-        return threeValued(exists(algebra.filter(plan, test)), exists(algebra.filter(plan, Exprs.predicate(Op.IS_NULL, test))));
+        return threeValued(
+                exists(algebra.filter(plan, test)), exists(algebra.filter(plan, Exprs.predicate(Op.IS_NULL, test))));
     }
 
     /** An inequality holds for some value if it holds for the least or the greatest. */
     private Expr someByExtremes(Op op, Expr value, Plan plan) {
         List<Expr> column = Inputs.of(plan);
-        List<Expr> summary = algebra.slots().row(algebra.aggregate(plan, List.of(), List.of(
-                AggregateTypes.call(AggregateCall.Kind.MIN, column, Expr.Literal.TRUE),
-                AggregateTypes.call(AggregateCall.Kind.MAX, column, Expr.Literal.TRUE),
-                AggregateTypes.call(AggregateCall.Kind.COUNT, column, Expr.Literal.TRUE),
-                AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE))));
-        Expr holds = Scalars.connect(Op.OR, List.of(Scalars.compare(op, value, summary.get(0)), Scalars.compare(op, value, summary.get(1))));
+        List<Expr> summary = algebra.slots()
+                .row(algebra.aggregate(
+                        plan,
+                        List.of(),
+                        List.of(
+                                AggregateTypes.call(AggregateCall.Kind.MIN, column, Expr.Literal.TRUE),
+                                AggregateTypes.call(AggregateCall.Kind.MAX, column, Expr.Literal.TRUE),
+                                AggregateTypes.call(AggregateCall.Kind.COUNT, column, Expr.Literal.TRUE),
+                                AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE))));
+        Expr holds = Scalars.connect(
+                Op.OR, List.of(Scalars.compare(op, value, summary.get(0)), Scalars.compare(op, value, summary.get(1))));
         Expr known = Scalars.choose(List.of(Exprs.predicate(Op.IS_NULL, value), Scalars.integer(0), summary.get(2)));
         return threeValued(holds, Scalars.compare(Op.LESS, known, summary.get(3)));
     }

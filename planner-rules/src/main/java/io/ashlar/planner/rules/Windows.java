@@ -42,15 +42,23 @@ record Windows(RowScope scope) {
             lower = lower == null || Exprs.isTrue(lower) ? lower : Exprs.cast(lower, common);
             upper = upper == null || Exprs.isTrue(upper) ? upper : Exprs.cast(upper, common);
         }
-        Window.Exclusion exclusion = Window.Exclusion.valueOf(window.getExclude().name().replace("EXCLUDE_", ""));
-        List<Expr> partition = window.partitionKeys.stream().map(scope::translate).toList();
+        Window.Exclusion exclusion =
+                Window.Exclusion.valueOf(window.getExclude().name().replace("EXCLUDE_", ""));
+        List<Expr> partition =
+                window.partitionKeys.stream().map(scope::translate).toList();
         RowCall call = call(over, order, sortKeys);
-        return scope.extend(new Window(scope.plan(), partition, call, new Window.Frame(window.isRows(), lower, upper, exclusion), over.ignoreNulls()));
+        return scope.extend(new Window(
+                scope.plan(),
+                partition,
+                call,
+                new Window.Frame(window.isRows(), lower, upper, exclusion),
+                over.ignoreNulls()));
     }
 
     private RowCall call(RexOver over, List<Expr> order, List<Plan.SortKey> sortKeys) {
         String name = GroupingSet.name(over.getAggOperator());
-        List<Expr> args = new ArrayList<>(over.getOperands().stream().map(scope::translate).toList());
+        List<Expr> args = new ArrayList<>(
+                over.getOperands().stream().map(scope::translate).toList());
         boolean distinct = over.isDistinct() || name.equals("APPROX_COUNT_DISTINCT");
         name = name.equals("APPROX_COUNT_DISTINCT") ? "COUNT" : name;
         if ((name.equals("LAG") || name.equals("LEAD")) && args.size() == 3) {
@@ -64,7 +72,8 @@ record Windows(RowScope scope) {
     }
 
     /** A bound as {@link Window.Frame} has it. */
-    private @Nullable Expr bound(RexWindowBound bound, RexWindow window, List<Expr> order, List<Plan.SortKey> sortKeys) {
+    private @Nullable Expr bound(
+            RexWindowBound bound, RexWindow window, List<Expr> order, List<Plan.SortKey> sortKeys) {
         RexNode node = bound.getOffset();
         if (node == null) {
             return bound.isUnbounded() ? null : window.isRows() ? Scalars.integer(0) : Expr.Literal.TRUE;
@@ -76,6 +85,7 @@ record Windows(RowScope scope) {
         }
         Expr key = order.get(0);
         Expr wide = key.type().isInteger() ? Exprs.cast(key, key.type().sumType()) : key;
-        return Scalars.arithmetic(bound.isPreceding() == sortKeys.get(0).descending() ? Op.ADD : Op.SUBTRACT, wide, offset);
+        return Scalars.arithmetic(
+                bound.isPreceding() == sortKeys.get(0).descending() ? Op.ADD : Op.SUBTRACT, wide, offset);
     }
 }

@@ -1,8 +1,7 @@
 package io.ashlar.planner.sql;
 
-import  java.util.List;
-import  org.apache.calcite.sql.validate.AggregatingSelectScope;
 import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -10,6 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.AggregatingSelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Litmus;
@@ -28,9 +28,9 @@ final class AliasShield extends SqlShuttle {
         this.validator = validator;
         this.columns = validator.getWhereScope(select);
         select.getSelectList().forEach(item -> grouped.add(SqlUtil.stripAs(item)));
-if (validator.getSelectScope(select) instanceof AggregatingSelectScope scope) {
-grouped.addAll(scope.resolved.get().groupExprList);
-}
+        if (validator.getSelectScope(select) instanceof AggregatingSelectScope scope) {
+            grouped.addAll(scope.resolved.get().groupExprList);
+        }
     }
 
     static boolean isNeeded(SqlSelect select) {
@@ -44,9 +44,13 @@ grouped.addAll(scope.resolved.get().groupExprList);
         }
         boolean aggregate = call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER;
         boolean mayBeGrouped = grouped.stream()
-                .anyMatch(key -> key instanceof SqlCall other && other.getOperator().getName().equalsIgnoreCase(call.getOperator().getName()));
+                .anyMatch(key -> key instanceof SqlCall other
+                        && other.getOperator()
+                                .getName()
+                                .equalsIgnoreCase(call.getOperator().getName()));
         SqlNode qualified = aggregate || mayBeGrouped ? qualify(call) : null;
-        return qualified != null && (aggregate || grouped.stream().anyMatch(key -> key.equalsDeep(qualified, Litmus.IGNORE)))
+        return qualified != null
+                        && (aggregate || grouped.stream().anyMatch(key -> key.equalsDeep(qualified, Litmus.IGNORE)))
                 ? qualified
                 : super.visit(call);
     }

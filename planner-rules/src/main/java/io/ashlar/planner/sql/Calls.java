@@ -79,7 +79,8 @@ public final class Calls {
             case IS_DISTINCT_FROM -> Scalars.not(Scalars.compare(Op.NOT_DISTINCT, arg.apply(0), arg.apply(1)));
             case IS_NULL -> Exprs.predicate(Op.IS_NULL, arg.apply(0));
             case IS_NOT_NULL -> Exprs.predicate(Op.IS_NOT_NULL, arg.apply(0));
-            case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> truth(call.getKind(), Scalars.cast(arg.apply(0), type));
+            case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+                truth(call.getKind(), Scalars.cast(arg.apply(0), type));
             case PLUS, CHECKED_PLUS -> arithmetic(Op.ADD, args.get(), type);
             case MINUS, CHECKED_MINUS -> arithmetic(Op.SUBTRACT, args.get(), type);
             case TIMES, CHECKED_TIMES -> arithmetic(Op.MULTIPLY, args.get(), type);
@@ -119,7 +120,9 @@ public final class Calls {
     }
 
     private static Expr arithmetic(Op op, List<Expr> args, SqlType type) {
-        if (op == Op.SUBTRACT && type.kind() == SqlType.Kind.INTERVAL_MONTHS && Coercion.hasDate(args.get(0).type())) {
+        if (op == Op.SUBTRACT
+                && type.kind() == SqlType.Kind.INTERVAL_MONTHS
+                && Coercion.hasDate(args.get(0).type())) {
             return function("REINTERPRET", List.of(Datetimes.difference("MONTH", args.get(1), args.get(0))), type);
         }
         if (Coercion.isInterval(type) && Coercion.hasDate(args.get(0).type())) {
@@ -132,6 +135,8 @@ public final class Calls {
     private static String unit(RexNode node) {
         RexLiteral literal = (RexLiteral) node;
         return Datetimes.unit(
-                literal.getValue() instanceof Enum<?> unit ? unit.name() : String.valueOf(literal.getValueAs(String.class)));
+                literal.getValue() instanceof Enum<?> unit
+                        ? unit.name()
+                        : String.valueOf(literal.getValueAs(String.class)));
     }
 }

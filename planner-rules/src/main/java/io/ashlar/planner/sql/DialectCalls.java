@@ -68,7 +68,7 @@ final class DialectCalls {
             case NOT_IN -> operands.get(1) instanceof SqlNodeList ? not(in()) : call;
             case BETWEEN -> between((SqlBetweenOperator) call.getOperator());
             case OVER -> operands.get(0).getKind() == SqlKind.FILTER ? filteredWindow((SqlCall) operands.get(0)) : call;
-case PLUS -> additive(Op.ADD);
+            case PLUS -> additive(Op.ADD);
             case MINUS -> additive(Op.SUBTRACT);
             default -> call;
         };
@@ -79,10 +79,22 @@ case PLUS -> additive(Op.ADD);
         return switch (name) {
             case "COALESCE", "NVL", "IFNULL" -> count > 0 ? build("COALESCE", operands, Scalars::coalesce) : call;
             case "GREATEST", "LEAST" -> count > 0 ? build(name, operands, this::extreme) : call;
-case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.get(0), args.get(1))) : call;
-            case "CONCAT" -> count > 0 ? text(operands.stream().map(DialectCalls::asText).toList()) : call;
+            case "NULLIF" ->
+                count == 2 ? build(name, operands, args -> Scalars.nullIf(args.get(0), args.get(1))) : call;
+            case "CONCAT" ->
+                count > 0 ? text(operands.stream().map(DialectCalls::asText).toList()) : call;
             case "EXTRACT", "DATE_PART", "DATEPART" -> count == 2 ? extract(unit(0), operands.get(1)) : call;
-            case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH" ->
+            case "YEAR",
+                    "QUARTER",
+                    "MONTH",
+                    "WEEK",
+                    "DAY",
+                    "HOUR",
+                    "MINUTE",
+                    "SECOND",
+                    "DAYOFWEEK",
+                    "DAYOFYEAR",
+                    "DAYOFMONTH" ->
                 count == 1 ? extract(Datetimes.unit(name.equals("DAYOFMONTH") ? "DAY" : name), operands.get(0)) : call;
             case "FLOOR", "CEIL" -> count == 2 ? round(name, unit(1), operands.get(0)) : call;
             case "DATE_TRUNC", "TIMESTAMP_TRUNC" -> count == 2 ? truncate() : call;
@@ -91,8 +103,10 @@ case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.
             case "DATEDIFF" -> count == 3 ? difference(unit(0), true) : call;
             case "DATE" -> count == 1 ? build(name, operands, args -> Scalars.cast(args.get(0), SqlType.DATE)) : call;
             case "TO_DATE" -> count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.DATE) : call;
-            case "TO_TIMESTAMP" -> count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.TIMESTAMP) : call;
-            case "TO_CHAR" -> count == 2 ? function(List.of(SqlType.TIMESTAMP, SqlType.VARCHAR), SqlType.VARCHAR) : call;
+            case "TO_TIMESTAMP" ->
+                count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.TIMESTAMP) : call;
+            case "TO_CHAR" ->
+                count == 2 ? function(List.of(SqlType.TIMESTAMP, SqlType.VARCHAR), SqlType.VARCHAR) : call;
             case "INTERSECT_COUNT" -> intersectCount();
             case "PERCENTILE_APPROX" -> percentile();
             default -> call;
@@ -123,7 +137,11 @@ case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.
             return call;
         }
         if (value.getKind() == SqlKind.ROW) {
-            return connect(Op.OR, candidates.stream().map(row -> compare(Op.EQUAL, value, row)).toList());
+            return connect(
+                    Op.OR,
+                    candidates.stream()
+                            .map(row -> compare(Op.EQUAL, value, row))
+                            .toList());
         }
         return build(
                 "IN",
@@ -150,36 +168,54 @@ case "NULLIF" -> count == 2 ? build(name, operands, args -> Scalars.nullIf(args.
             return call;
         }
         List<SqlNode> args = new ArrayList<>(aggregate.getOperandList());
-        SqlNode value = args.get(0) instanceof SqlIdentifier id && id.isStar() ? SqlLiteral.createBoolean(true, position) : args.get(0);
-        args.set(0, build("WHEN", List.of(filter.operand(1), value), pair -> Scalars.choose(List.of(pair.get(0), pair.get(1), Scalars.NULL))));
-        return call.getOperator().createCall(position, aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), position, args), operands.get(1));
+        SqlNode value = args.get(0) instanceof SqlIdentifier id && id.isStar()
+                ? SqlLiteral.createBoolean(true, position)
+                : args.get(0);
+        args.set(
+                0,
+                build(
+                        "WHEN",
+                        List.of(filter.operand(1), value),
+                        pair -> Scalars.choose(List.of(pair.get(0), pair.get(1), Scalars.NULL))));
+        return call.getOperator()
+                .createCall(
+                        position,
+                        aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), position, args),
+                        operands.get(1));
     }
 
-/** A date stays a date when whole days are added to it, and becomes a timestamp with anything finer. */
+    /** A date stays a date when whole days are added to it, and becomes a timestamp with anything finer. */
     private SqlNode additive(Op op) {
         boolean days = operands.stream().anyMatch(DialectCalls::isDays);
-        return operands.size() != 2 ? call : build(op.symbol() + (days ? "DAYS" : ""), operands, args -> {
-            Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
-            return days && args.stream().anyMatch(arg -> arg.type().equals(SqlType.DATE)) ? Exprs.cast(result, SqlType.DATE) : result;
-        });
+        return operands.size() != 2
+                ? call
+                : build(op.symbol() + (days ? "DAYS" : ""), operands, args -> {
+                    Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
+                    return days && args.stream().anyMatch(arg -> arg.type().equals(SqlType.DATE))
+                            ? Exprs.cast(result, SqlType.DATE)
+                            : result;
+                });
     }
 
     private static boolean isDays(SqlNode node) {
         if (node instanceof SqlIntervalLiteral literal) {
-            return isDays(literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier());
+            return isDays(
+                    literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier());
         }
         return switch (node.getKind()) {
-            case INTERVAL, TIMES, MINUS_PREFIX -> ((SqlCall) node).getOperandList().stream().anyMatch(DialectCalls::isDays);
+            case INTERVAL, TIMES, MINUS_PREFIX ->
+                ((SqlCall) node).getOperandList().stream().anyMatch(DialectCalls::isDays);
             default -> node instanceof SqlIntervalQualifier unit && unit.typeName() == SqlTypeName.INTERVAL_DAY;
         };
     }
 
-private Expr extreme(List<Expr> args) {
-SqlType type = Scalars.branchType(args);
-return Calls.function(name, args.stream().map(arg -> Scalars.cast(arg, type)).toList(), type);
-}
+    private Expr extreme(List<Expr> args) {
+        SqlType type = Scalars.branchType(args);
+        return Calls.function(
+                name, args.stream().map(arg -> Scalars.cast(arg, type)).toList(), type);
+    }
 
-private SqlNode text(List<SqlNode> parts) {
+    private SqlNode text(List<SqlNode> parts) {
         return build(name, parts, args -> Calls.function(name, args, SqlType.VARCHAR));
     }
 
@@ -189,8 +225,15 @@ private SqlNode text(List<SqlNode> parts) {
     }
 
     private SqlNode function(List<SqlType> takes, SqlType gives) {
-        return new ExprOperator(name, takes, args -> Calls.function(
-                        name, IntStream.range(0, args.size()).mapToObj(i -> Scalars.cast(args.get(i), takes.get(i))).toList(), gives))
+        return new ExprOperator(
+                        name,
+                        takes,
+                        args -> Calls.function(
+                                name,
+                                IntStream.range(0, args.size())
+                                        .mapToObj(i -> Scalars.cast(args.get(i), takes.get(i)))
+                                        .toList(),
+                                gives))
                 .createCall(call.getParserPosition(), operands);
     }
 
@@ -231,7 +274,8 @@ private SqlNode text(List<SqlNode> parts) {
         if (node instanceof SqlIntervalQualifier qualifier) {
             return Datetimes.unit(Objects.requireNonNullElse(qualifier.timeFrameName, qualifier.timeUnitRange.name()));
         }
-        return Datetimes.unit(node instanceof SqlCharStringLiteral text ? text.getValueAs(String.class) : node.toString());
+        return Datetimes.unit(
+                node instanceof SqlCharStringLiteral text ? text.getValueAs(String.class) : node.toString());
     }
 
     private SqlNode intersectCount() {

@@ -42,7 +42,7 @@ final class DialectRewriter extends SqlShuttle {
     private final Clock clock;
     private final Set<SqlNode> rowCounts = Sets.newIdentityHashSet();
     private int depth;
-private int calls;
+    private int calls;
 
     DialectRewriter(List<@Nullable SqlType> parameters, Clock clock) {
         this.parameters = parameters;
@@ -72,7 +72,8 @@ private int calls;
 
     @Override
     public SqlNode visit(SqlLiteral literal) {
-        if (literal instanceof SqlUnknownLiteral typed && Set.of("DATE", "TIME", "TIMESTAMP").contains(typed.tag)) {
+        if (literal instanceof SqlUnknownLiteral typed
+                && Set.of("DATE", "TIME", "TIMESTAMP").contains(typed.tag)) {
             SqlType type = SqlType.parse(typed.tag);
             try {
                 Expr value = new Expr.Literal(Values.parse(typed.getValue(), type), type);
@@ -87,7 +88,7 @@ private int calls;
     @Override
     public SqlNode visit(SqlCall call) {
         SqlLimits.DEPTH.check(++depth);
-SqlLimits.OPERATORS.check(++calls);
+        SqlLimits.OPERATORS.check(++calls);
         SqlNode result = rewriteCall(call);
         depth--;
         return result;
@@ -150,7 +151,8 @@ SqlLimits.OPERATORS.check(++calls);
         return switch (group.getKind()) {
             case CUBE -> Math.pow(2, parts.size());
             case ROLLUP -> parts.size() + 1;
-            case GROUPING_SETS, GROUP_BY_DISTINCT -> parts.stream().mapToDouble(DialectRewriter::countSets).sum();
+            case GROUPING_SETS, GROUP_BY_DISTINCT ->
+                parts.stream().mapToDouble(DialectRewriter::countSets).sum();
             default ->
                 (group instanceof SqlNodeList list ? list : List.<SqlNode>of())
                         .stream().mapToDouble(DialectRewriter::countSets).reduce(1, (a, b) -> a * b);

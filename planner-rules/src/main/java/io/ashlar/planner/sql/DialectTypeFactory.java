@@ -25,11 +25,11 @@ final class DialectTypeFactory extends JavaTypeFactoryImpl {
         return StandardCharsets.UTF_8;
     }
 
-    
-
     @Override
     public RelDataType createSqlType(SqlTypeName name, int precision) {
-        return SqlTypeName.CHAR_TYPES.contains(name) ? super.createSqlType(SqlTypeName.VARCHAR, RelDataType.PRECISION_NOT_SPECIFIED) : super.createSqlType(name, precision);
+        return SqlTypeName.CHAR_TYPES.contains(name)
+                ? super.createSqlType(SqlTypeName.VARCHAR, RelDataType.PRECISION_NOT_SPECIFIED)
+                : super.createSqlType(name, precision);
     }
 
     @Override
@@ -37,7 +37,8 @@ final class DialectTypeFactory extends JavaTypeFactoryImpl {
         List<RelDataType> known =
                 types.stream().filter(type -> !SqlTypeUtil.isNull(type)).toList();
         boolean widens = known.stream().allMatch(SqlTypeUtil::isNumeric)
-                || known.stream().allMatch(type -> SqlTypeUtil.isDate(type) || type.getSqlTypeName() == SqlTypeName.TIMESTAMP);
+                || known.stream()
+                        .allMatch(type -> SqlTypeUtil.isDate(type) || type.getSqlTypeName() == SqlTypeName.TIMESTAMP);
         if (known.isEmpty() || !widens) {
             return super.leastRestrictive(types, rule);
         }

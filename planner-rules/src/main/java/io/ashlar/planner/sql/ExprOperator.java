@@ -75,7 +75,8 @@ public final class ExprOperator extends SqlOperator {
 
     RelDataType typeOf(List<RelDataType> operands, RelDataTypeFactory factory) {
         List<Expr> args = new ArrayList<>();
-        operands.forEach(type -> args.add(isUntyped(type) ? Scalars.NULL : new Expr.Input(args.size(), Types.of(type))));
+        operands.forEach(
+                type -> args.add(isUntyped(type) ? Scalars.NULL : new Expr.Input(args.size(), Types.of(type))));
         return Types.toCalcite(build(args).type(), factory);
     }
 

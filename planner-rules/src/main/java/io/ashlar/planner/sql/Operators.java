@@ -32,14 +32,22 @@ import org.jspecify.annotations.Nullable;
 /** The functions that SQL may name: the standard's, then Ashlar's, then the first library's that has the name. */
 public final class Operators implements SqlOperatorTable {
     public static final SqlAggFunction PERCENTILE_APPROX = SqlBasicAggFunction.create(
-            "PERCENTILE_APPROX", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC);
+            "PERCENTILE_APPROX",
+            SqlKind.OTHER_FUNCTION,
+            ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+            OperandTypes.NUMERIC_NUMERIC);
     public static final SqlAggFunction INTERSECT_COUNT = SqlBasicAggFunction.create(
             "INTERSECT_COUNT", SqlKind.OTHER_FUNCTION, ReturnTypes.BIGINT, OperandTypes.VARIADIC);
 
     static final Operators INSTANCE = new Operators();
 
     private static final List<SqlLibrary> LIBRARIES = List.of(
-            SqlLibrary.POSTGRESQL, SqlLibrary.MYSQL, SqlLibrary.ORACLE, SqlLibrary.BIG_QUERY, SqlLibrary.SPARK, SqlLibrary.MSSQL);
+            SqlLibrary.POSTGRESQL,
+            SqlLibrary.MYSQL,
+            SqlLibrary.ORACLE,
+            SqlLibrary.BIG_QUERY,
+            SqlLibrary.SPARK,
+            SqlLibrary.MSSQL);
 
     /** XML can name files and classes; the others answer from the JVM's user, zone or locale. */
     private static final Pattern WITHHELD = Pattern.compile(
@@ -48,8 +56,16 @@ public final class Operators implements SqlOperatorTable {
     private final ListMultimap<String, SqlOperator> own = byName(List.of(
             PERCENTILE_APPROX,
             INTERSECT_COUNT,
-            SqlBasicAggFunction.create("MEDIAN", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC),
-            SqlBasicAggFunction.create("CORR", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC_NUMERIC)));
+            SqlBasicAggFunction.create(
+                    "MEDIAN",
+                    SqlKind.OTHER_FUNCTION,
+                    ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+                    OperandTypes.NUMERIC),
+            SqlBasicAggFunction.create(
+                    "CORR",
+                    SqlKind.OTHER_FUNCTION,
+                    ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+                    OperandTypes.NUMERIC_NUMERIC)));
 
     // Loading the libraries is slow, and most statements never need them.
     private final Supplier<ListMultimap<String, SqlOperator>> libraries = Suppliers.memoize(Operators::loadLibraries);
@@ -73,26 +89,33 @@ public final class Operators implements SqlOperatorTable {
         if (found.size() == before && (category != null || syntax != SqlSyntax.FUNCTION)) {
             (own.containsKey(name) ? own : libraries.get())
                     .get(name).stream()
-                    .filter(operator -> operator.getSyntax().family == syntax.family)
-                    .forEach(found::add);
+                            .filter(operator -> operator.getSyntax().family == syntax.family)
+                            .forEach(found::add);
         }
     }
 
     @Override
     public List<SqlOperator> getOperatorList() {
-        return ImmutableList.copyOf(
-                Iterables.concat(SqlStdOperatorTable.instance().getOperatorList(), own.values(), libraries.get().values()));
+        return ImmutableList.copyOf(Iterables.concat(
+                SqlStdOperatorTable.instance().getOperatorList(),
+                own.values(),
+                libraries.get().values()));
     }
 
     List<String> names() {
-        return getOperatorList().stream().map(SqlOperator::getName).filter(WITHHELD.asMatchPredicate().negate()).toList();
+        return getOperatorList().stream()
+                .map(SqlOperator::getName)
+                .filter(WITHHELD.asMatchPredicate().negate())
+                .toList();
     }
 
     private static ListMultimap<String, SqlOperator> loadLibraries() {
         Set<String> taken = new HashSet<>();
         ImmutableListMultimap.Builder<String, SqlOperator> all = ImmutableListMultimap.builder();
         for (SqlLibrary library : LIBRARIES) {
-            byName(SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(library).getOperatorList())
+            byName(SqlLibraryOperatorTableFactory.INSTANCE
+                            .getOperatorTable(library)
+                            .getOperatorList())
                     .asMap()
                     .forEach((name, overloads) -> {
                         if (taken.add(name)) {

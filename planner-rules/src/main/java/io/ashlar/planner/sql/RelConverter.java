@@ -1,6 +1,5 @@
 package io.ashlar.planner.sql;
 
-import org.apache.calcite.rel.hint.RelHint;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -20,6 +19,7 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
@@ -58,16 +58,27 @@ public final class RelConverter {
     private static final CalciteConnectionConfig ANY_CASE =
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
     /** The types that the parser reads as plain names. */
-private static final Map<String, SqlType> NAMED_TYPES = ImmutableMap.<String, SqlType>builder()
-.put("BOOL", SqlType.BOOLEAN).put("INT2", SqlType.SMALLINT).put("INT4", SqlType.INTEGER).put("INT8", SqlType.BIGINT)
-.put("FLOAT4", SqlType.REAL).put("FLOAT8", SqlType.DOUBLE).put("TEXT", SqlType.VARCHAR).put("STRING", SqlType.VARCHAR)
-.put("DATE", SqlType.DATE).put("TIME", SqlType.TIME).put("TIMESTAMP", SqlType.TIMESTAMP).put("DATETIME", SqlType.TIMESTAMP).buildOrThrow();
+    private static final Map<String, SqlType> NAMED_TYPES = ImmutableMap.<String, SqlType>builder()
+            .put("BOOL", SqlType.BOOLEAN)
+            .put("INT2", SqlType.SMALLINT)
+            .put("INT4", SqlType.INTEGER)
+            .put("INT8", SqlType.BIGINT)
+            .put("FLOAT4", SqlType.REAL)
+            .put("FLOAT8", SqlType.DOUBLE)
+            .put("TEXT", SqlType.VARCHAR)
+            .put("STRING", SqlType.VARCHAR)
+            .put("DATE", SqlType.DATE)
+            .put("TIME", SqlType.TIME)
+            .put("TIMESTAMP", SqlType.TIMESTAMP)
+            .put("DATETIME", SqlType.TIMESTAMP)
+            .buildOrThrow();
 
     /** Calcite's own metadata handlers are compiled with Janino, and planning needs none of their answers. */
     private static final MetadataHandlerProvider NO_METADATA = new MetadataHandlerProvider() {
         @Override
         public <H extends MetadataHandler<?>> H handler(Class<H> type) {
-            return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> null));
+            return type.cast(Proxy.newProxyInstance(
+                    type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> null));
         }
     };
 
@@ -81,7 +92,7 @@ private static final Map<String, SqlType> NAMED_TYPES = ImmutableMap.<String, Sq
             public @Nullable RelDataType getNamedType(SqlIdentifier id) {
                 String name = Ascii.toUpperCase(String.join(".", id.names));
                 SqlType type = NAMED_TYPES.get(name);
-return type == null ? null : types.createTypeWithNullability(Types.toCalcite(type, types), false);
+                return type == null ? null : types.createTypeWithNullability(Types.toCalcite(type, types), false);
             }
         };
         validator = new Validator(catalog, types, VALIDATION);
@@ -95,12 +106,19 @@ return type == null ? null : types.createTypeWithNullability(Types.toCalcite(typ
     /** Converts a query as Calcite reads it. */
     public RelRoot convert(SqlNode query) {
         SqlNode validated = validator.validate(query);
-        RelOptCluster cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new Builder(types));
+        RelOptCluster cluster =
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new Builder(types));
         RelMetadataQuery metadata = new RelMetadataQuery(NO_METADATA);
         cluster.setMetadataQuerySupplier(() -> metadata);
-        return new SqlToRelConverter((type, sql, path, view) -> {
+        return new SqlToRelConverter(
+                (type, sql, path, view) -> {
                     throw Unsupported.feature("A view");
-                }, validator, catalog, cluster, RelConverter::convertlet, CONVERSION) {
+                },
+                validator,
+                catalog,
+                cluster,
+                RelConverter::convertlet,
+                CONVERSION) {
             private int tables;
 
             @Override
@@ -122,11 +140,15 @@ return type == null ? null : types.createTypeWithNullability(Types.toCalcite(typ
     }
 
     private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
-        if (!(call.getOperator() instanceof ExprOperator) && !call.isA(SqlKind.AVG_AGG_FUNCTIONS) && !call.isA(SqlKind.COVAR_AVG_AGG_FUNCTIONS)) {
+        if (!(call.getOperator() instanceof ExprOperator)
+                && !call.isA(SqlKind.AVG_AGG_FUNCTIONS)
+                && !call.isA(SqlKind.COVAR_AVG_AGG_FUNCTIONS)) {
             return StandardConvertletTable.INSTANCE.get(call);
         }
         return (context, node) -> {
-            List<RexNode> operands = node.getOperandList().stream().map(context::convertExpression).toList();
+            List<RexNode> operands = node.getOperandList().stream()
+                    .map(context::convertExpression)
+                    .toList();
             RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(node);
             if (type == null) {
                 type = node.getOperator() instanceof ExprOperator operator
@@ -145,7 +167,12 @@ return type == null ? null : types.createTypeWithNullability(Types.toCalcite(typ
 
         @Override
         public RexNode makeCast(
-                SqlParserPos position, RelDataType type, RexNode value, boolean matchNullability, boolean safe, RexLiteral format) {
+                SqlParserPos position,
+                RelDataType type,
+                RexNode value,
+                boolean matchNullability,
+                boolean safe,
+                RexLiteral format) {
             return RexLiteral.isNullLiteral(value) || SqlTypeUtil.isInterval(value.getType())
                     ? super.makeCast(position, type, value, matchNullability, safe, format)
                     : makeAbstractCast(position, type, value, safe, format);

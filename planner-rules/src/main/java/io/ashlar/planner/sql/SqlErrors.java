@@ -55,7 +55,8 @@ public final class SqlErrors {
                     return at(code, position, message);
                 }
                 String function = missing.group(3);
-                String name = function != null ? function : Objects.requireNonNullElse(missing.group(1), missing.group(2));
+                String name =
+                        function != null ? function : Objects.requireNonNullElse(missing.group(1), missing.group(2));
                 Collection<String> candidates = (function != null ? Operators.INSTANCE.names() : names.get())
                         .stream().filter(other -> !other.equalsIgnoreCase(name)).toList();
                 return at(AshlarException.Code.NOT_FOUND, position, message + NearNames.suggest(name, candidates));
@@ -66,7 +67,8 @@ public final class SqlErrors {
     }
 
     private static String sentence(Throwable failure) {
-        String text = Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+        String text = Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
         text = Ascii.truncate(text.strip(), 500, "...");
         return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
     }

@@ -94,9 +94,9 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
                 return production.parse(parser);
             } catch (ParseException e) {
                 Token token = parser.getToken(1);
-if (token.kind == SqlBabelParserImplConstants.QUOTE) {
-throw error(token, "Syntax error: this text has no closing quote.");
-}
+                if (token.kind == SqlBabelParserImplConstants.QUOTE) {
+                    throw error(token, "Syntax error: this text has no closing quote.");
+                }
                 throw error(
                         token,
                         token.kind == SqlBabelParserImplConstants.EOF

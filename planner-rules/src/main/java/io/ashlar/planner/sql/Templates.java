@@ -1,6 +1,5 @@
 package io.ashlar.planner.sql;
 
-import org.apache.calcite.rel.rel2sql.SqlImplementor;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.apache.calcite.rel.rel2sql.SqlImplementor;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -68,7 +68,11 @@ final class Templates {
         call.getOperands().forEach(operand -> nodes.add(spellOperand(operand)));
         if (call.getKind() == SqlKind.CAST) {
             RelDataType type = call.getType();
-            nodes.add(1, isOpaque(call) ? SqlTypeUtil.convertTypeToSpec(type) : word(Types.of(type).toString()));
+            nodes.add(
+                    1,
+                    isOpaque(call)
+                            ? SqlTypeUtil.convertTypeToSpec(type)
+                            : word(Types.of(type).toString()));
         }
         return operator.createCall(SqlParserPos.ZERO, nodes);
     }
@@ -85,7 +89,9 @@ final class Templates {
         }
         if (operand instanceof RexCall call
                 && isOpaque(call)
-                && !(call instanceof RexOver || call instanceof RexSubQuery || call.getOperator() instanceof ExprOperator)
+                && !(call instanceof RexOver
+                        || call instanceof RexSubQuery
+                        || call.getOperator() instanceof ExprOperator)
                 && call.getKind() != SqlKind.CASE) {
             return spell(call);
         }

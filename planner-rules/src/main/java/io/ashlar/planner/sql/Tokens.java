@@ -1,21 +1,16 @@
 package io.ashlar.planner.sql;
 
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.CASE;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DOT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DQID;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.END;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.EOF;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.IDENTIFIER;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_D;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_FN;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_T;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACE_TS;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LBRACKET;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.LPAREN;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.QUOTED_STRING;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACE;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RBRACKET;
-import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.RPAREN;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.SEMICOLON;
 
 import com.google.common.base.Ascii;
@@ -39,7 +34,34 @@ import org.apache.calcite.sql.parser.babel.TokenMgrError;
 /** Splits SQL into statements of tokens, reading as names the keywords that stand where a name does. */
 final class Tokens {
     /** Keywords that begin a construct only when a bracket, a string or one of {@link #CONTINUATIONS} follows. */
-    private static final Set<String> ALSO_NAMES = Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "DEFAULT", "USER", "UUID", "CALL", "CURSOR", "DATE_PART", "GRANT", "MEASURE", "MERGE", "NEW", "ORDINAL", "PATTERN", "SNAPSHOT", "STREAM", "VARIANT", "VOLATILE", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY");
+    private static final Set<String> ALSO_NAMES = Set.of(
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "DATETIME",
+            "DEFAULT",
+            "USER",
+            "UUID",
+            "CALL",
+            "CURSOR",
+            "DATE_PART",
+            "GRANT",
+            "MEASURE",
+            "MERGE",
+            "NEW",
+            "ORDINAL",
+            "PATTERN",
+            "SNAPSHOT",
+            "STREAM",
+            "VARIANT",
+            "VOLATILE",
+            "MONDAY",
+            "TUESDAY",
+            "WEDNESDAY",
+            "THURSDAY",
+            "FRIDAY",
+            "SATURDAY",
+            "SUNDAY");
 
     private static final Set<String> CONTINUATIONS = Set.of("WITH", "WITHOUT", "ZONE");
 
@@ -50,9 +72,9 @@ final class Tokens {
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
     private static final Pattern QUOTED_WORD = Pattern.compile("'[A-Za-z_]+'");
-private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
+    private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
 
-private Tokens() {}
+    private Tokens() {}
 
     /** Each statement that is not empty, with a last token of kind EOF. */
     static List<List<Token>> statements(String sql) {
@@ -81,18 +103,18 @@ private Tokens() {}
     }
 
     /** A new token in the place of another. */
-static Token at(Token place, int kind, String image) {
-Token token = Token.newToken(kind);
-token.kind = kind;
-token.image = image;
-token.beginLine = place.beginLine;
-token.beginColumn = place.beginColumn;
-token.endLine = place.endLine;
-token.endColumn = place.endColumn;
-return token;
-}
+    static Token at(Token place, int kind, String image) {
+        Token token = Token.newToken(kind);
+        token.kind = kind;
+        token.image = image;
+        token.beginLine = place.beginLine;
+        token.beginColumn = place.beginColumn;
+        token.endLine = place.endLine;
+        token.endColumn = place.endColumn;
+        return token;
+    }
 
-private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream text) {
+    private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream text) {
         try {
             return lexer.getNextToken();
         } catch (TokenMgrError e) {
@@ -106,20 +128,20 @@ private static Token next(SqlBabelParserImplTokenManager lexer, SimpleCharStream
     private static List<Token> adjust(List<Token> tokens) {
         List<Token> kept = new ArrayList<>(tokens.size());
         Deque<Boolean> keepsBrace = new ArrayDeque<>();
-        
+
         for (int i = 0; i + 1 < tokens.size(); i++) {
             Token token = tokens.get(i);
             Token next = tokens.get(i + 1);
-            if (token.kind != IDENTIFIER && (isName(tokens.get(Math.max(0, i - 1)), token, next) || hasUnitFirst(tokens, i))) {
+            if (token.kind != IDENTIFIER
+                    && (isName(tokens.get(Math.max(0, i - 1)), token, next) || hasUnitFirst(tokens, i))) {
                 token.kind = IDENTIFIER;
             }
             boolean keep = true;
             switch (token.kind) {
-                
                 case LBRACE_FN -> {
                     keep = JDBC_ONLY.contains(word(next));
                     keepsBrace.push(keep);
-next.image = keep ? word(next) : next.image;
+                    next.image = keep ? word(next) : next.image;
                 }
                 case LBRACE_D, LBRACE_T, LBRACE_TS -> {
                     unescapeLiteral(token);
@@ -160,12 +182,13 @@ next.image = keep ? word(next) : next.image;
     }
 
     /** The parser's own rule would read the column in {@code DATE_TRUNC('month', day)} as a unit. */
-private static boolean hasUnitFirst(List<Token> tokens, int i) {
-return tokens.get(i).kind == SqlBabelParserImplConstants.DATE_TRUNC
-&& i + 2 < tokens.size() && QUOTED_WORD.matcher(tokens.get(i + 2).image).matches();
-}
+    private static boolean hasUnitFirst(List<Token> tokens, int i) {
+        return tokens.get(i).kind == SqlBabelParserImplConstants.DATE_TRUNC
+                && i + 2 < tokens.size()
+                && QUOTED_WORD.matcher(tokens.get(i + 2).image).matches();
+    }
 
-private static boolean isName(Token previous, Token token, Token next) {
+    private static boolean isName(Token previous, Token token, Token next) {
         if (previous.kind == DOT || next.kind == DOT) {
             return WORD.matcher(token.image).matches();
         }

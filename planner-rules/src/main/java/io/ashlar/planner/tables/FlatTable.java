@@ -28,14 +28,17 @@ record FlatTable(Star star, Cube cube, Predicate<Expr> visible) {
         Plans.exprs(List.of(), Lists.transform(cube.aggregates(), Cube.NamedAggregate::call)).stream()
                 .flatMap(expr -> Exprs.references(expr).stream())
                 .forEach(column -> wanted.putIfAbsent(column, column.toString()));
-        wanted.replaceAll((expr, name) -> expr instanceof Expr.Column column && name.equalsIgnoreCase(column.toString()) ? column.name() : name);
+        wanted.replaceAll((expr, name) ->
+                expr instanceof Expr.Column column && name.equalsIgnoreCase(column.toString()) ? column.name() : name);
         List<Expr> columns = wanted.keySet().stream().filter(visible).toList();
         List<Table.Field> fields = new ArrayList<>();
         wanted.forEach((expr, name) -> {
-            boolean repeated = wanted.values().stream().filter(name::equalsIgnoreCase).count() > 1;
+            boolean repeated =
+                    wanted.values().stream().filter(name::equalsIgnoreCase).count() > 1;
             if (visible.test(expr)) {
                 fields.add(new Table.Field(
-                        repeated && expr instanceof Expr.Column column ? column.alias() + "_" + column.name() : name, expr.type()));
+                        repeated && expr instanceof Expr.Column column ? column.alias() + "_" + column.name() : name,
+                        expr.type()));
             }
         });
         TableName name = new TableName(TableName.DEFAULT_SCHEMA, cube.name());
@@ -59,7 +62,10 @@ record FlatTable(Star star, Cube cube, Predicate<Expr> visible) {
         List<Expr> terms = new ArrayList<>();
         star.join(alias).ifPresent(join -> {
             terms.add(filters.of(join.table(), alias));
-            join.foreignKeys().stream().map(Expr.Column::alias).distinct().forEach(parent -> terms.add(readable(parent, filters)));
+            join.foreignKeys().stream()
+                    .map(Expr.Column::alias)
+                    .distinct()
+                    .forEach(parent -> terms.add(readable(parent, filters)));
         });
         return Exprs.and(terms);
     }

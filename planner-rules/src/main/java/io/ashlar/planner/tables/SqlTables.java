@@ -29,7 +29,12 @@ public final class SqlTables {
         this.policy = policy;
         root.add(TableName.DEFAULT_SCHEMA, new AbstractSchema());
         for (Star star : stars) {
-            addStored(star.fact().name(), new Plan.Facts(star.name()), star.factColumns().stream().filter(column -> shows(star, column)).toList());
+            addStored(
+                    star.fact().name(),
+                    new Plan.Facts(star.name()),
+                    star.factColumns().stream()
+                            .filter(column -> shows(star, column))
+                            .toList());
         }
         for (Star star : stars) {
             for (Join join : star.joins()) {
@@ -45,7 +50,9 @@ public final class SqlTables {
                 star.cubes().forEach(cube -> add(new FlatTable(star, cube, expr -> shows(star, expr)).table()));
             }
         }
-        new SystemTables(stars.stream().filter(this::showsWhole).map(Star::name).collect(Collectors.toSet())).tables().forEach(this::add);
+        new SystemTables(stars.stream().filter(this::showsWhole).map(Star::name).collect(Collectors.toSet()))
+                .tables()
+                .forEach(this::add);
     }
 
     public CalciteSchema root() {
@@ -60,7 +67,9 @@ public final class SqlTables {
     public Collection<String> names() {
         return all().stream()
                 .map(SqlTable::description)
-                .flatMap(table -> Stream.concat(Stream.of(table.name().toString()), table.fields().stream().map(Table.Field::name)))
+                .flatMap(table -> Stream.concat(
+                        Stream.of(table.name().toString()),
+                        table.fields().stream().map(Table.Field::name)))
                 .toList();
     }
 
@@ -74,7 +83,9 @@ public final class SqlTables {
 
     private void addStored(TableName name, Plan.Rows rows, List<Expr.Column> columns) {
         if (shows(name)) {
-            List<Table.Field> fields = columns.stream().map(column -> new Table.Field(column.name(), column.type())).toList();
+            List<Table.Field> fields = columns.stream()
+                    .map(column -> new Table.Field(column.name(), column.type()))
+                    .toList();
             add(new SqlTable(
                     new SqlPlanner.VisibleTable(name, SqlPlanner.Kind.TABLE, fields),
                     filters -> new Plan.Select(rows, filters.of(name, name.name()), List.copyOf(columns))));
@@ -98,11 +109,18 @@ public final class SqlTables {
 
     /** A frozen column is hidden with the lookup column that it copies. */
     private boolean shows(Star star, Expr expr) {
-        return !Exprs.contains(expr, part -> part instanceof Expr.Column column
-                && (!shows(star.join(column.alias()).map(Join::table).orElse(star.fact().name()), column.name())
-                        || star.joins().stream()
-                                .flatMap(join -> join.frozen().stream())
-                                .anyMatch(frozen -> frozen.column().equals(column) && !shows(star, frozen.from()))));
+        return !Exprs.contains(
+                expr,
+                part -> part instanceof Expr.Column column
+                        && (!shows(
+                                        star.join(column.alias())
+                                                .map(Join::table)
+                                                .orElse(star.fact().name()),
+                                        column.name())
+                                || star.joins().stream()
+                                        .flatMap(join -> join.frozen().stream())
+                                        .anyMatch(frozen ->
+                                                frozen.column().equals(column) && !shows(star, frozen.from()))));
     }
 
     private boolean shows(TableName table) {
@@ -112,7 +130,8 @@ public final class SqlTables {
     private boolean shows(TableName table, String column) {
         return shows(table)
                 && policy.hiddenColumns().entrySet().stream()
-                        .noneMatch(entry -> same(entry.getKey(), table) && entry.getValue().stream().anyMatch(column::equalsIgnoreCase));
+                        .noneMatch(entry -> same(entry.getKey(), table)
+                                && entry.getValue().stream().anyMatch(column::equalsIgnoreCase));
     }
 
     private static boolean same(TableName left, TableName right) {

@@ -34,10 +34,22 @@ import org.jspecify.annotations.Nullable;
  */
 record SystemTables(Set<String> models) {
     private static final List<Table.Field> SEGMENTS = fields(
-            "model VARCHAR", "segment VARCHAR", "range_start TIMESTAMP", "range_end TIMESTAMP", "holds_nulls BOOLEAN",
-            "row_count BIGINT", "bytes BIGINT", "cuboids INTEGER", "built_at TIMESTAMP");
+            "model VARCHAR",
+            "segment VARCHAR",
+            "range_start TIMESTAMP",
+            "range_end TIMESTAMP",
+            "holds_nulls BOOLEAN",
+            "row_count BIGINT",
+            "bytes BIGINT",
+            "cuboids INTEGER",
+            "built_at TIMESTAMP");
     private static final List<Table.Field> CUBOIDS = fields(
-            "model VARCHAR", "segment VARCHAR", "cube_name VARCHAR", "dimensions VARCHAR", "row_count BIGINT", "bytes BIGINT");
+            "model VARCHAR",
+            "segment VARCHAR",
+            "cube_name VARCHAR",
+            "dimensions VARCHAR",
+            "row_count BIGINT",
+            "bytes BIGINT");
 
     List<SqlTable> tables() {
         return List.of(table("segments", SEGMENTS), table("cuboids", CUBOIDS));
@@ -51,7 +63,8 @@ record SystemTables(Set<String> models) {
 
     private static List<Table.Field> fields(String... declarations) {
         return Stream.of(declarations)
-                .map(text -> new Table.Field(text.substring(0, text.indexOf(' ')), SqlType.parse(text.substring(text.indexOf(' ')))))
+                .map(text -> new Table.Field(
+                        text.substring(0, text.indexOf(' ')), SqlType.parse(text.substring(text.indexOf(' ')))))
                 .toList();
     }
 
@@ -85,8 +98,15 @@ record SystemTables(Set<String> models) {
                     .sum();
             PartitionRange range = segment.range();
             return Arrays.asList(
-                    model.name(), segment.id(), millis(range.from()), millis(range.to()), range.nulls(),
-                    segment.rows(), bytes, (long) segment.cuboids().size(), segment.built().toEpochMilli());
+                    model.name(),
+                    segment.id(),
+                    millis(range.from()),
+                    millis(range.to()),
+                    range.nulls(),
+                    segment.rows(),
+                    bytes,
+                    (long) segment.cuboids().size(),
+                    segment.built().toEpochMilli());
         }
 
         private static List<@Nullable Object> row(ModelState model, Segment segment, Cuboid cuboid) {

@@ -18,10 +18,10 @@ public final class AggregateTypes {
     }
 
     public static AggregateCall call(AggregateCall.Kind kind, List<Expr> args, Expr filter) {
-return new AggregateCall(kind, args, false, filter, of(kind, args));
-}
+        return new AggregateCall(kind, args, false, filter, of(kind, args));
+    }
 
-/** Whether it is 0, not NULL, for no rows. */
+    /** Whether it is 0, not NULL, for no rows. */
     public static boolean counts(AggregateCall.Kind kind) {
         return kind == AggregateCall.Kind.COUNT
                 || kind == AggregateCall.Kind.APPROX_COUNT_DISTINCT

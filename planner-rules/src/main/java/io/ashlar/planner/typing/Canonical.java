@@ -44,16 +44,17 @@ public final class Canonical {
     /** Whether it reads no row. */
     public static boolean isConstant(Expr expr) {
         return !Exprs.contains(
-                expr, part -> part instanceof Expr.Column || part instanceof Expr.Matched || part instanceof Expr.Input);
+                expr,
+                part -> part instanceof Expr.Column || part instanceof Expr.Matched || part instanceof Expr.Input);
     }
 
     /** The value that an expression has wherever it is not NULL. */
-public static Expr core(Expr expr) {
-Expr bare = unwidened(expr);
-return isGuarded(bare) ? core(bare.args().get(1)) : bare;
-}
+    public static Expr core(Expr expr) {
+        Expr bare = unwidened(expr);
+        return isGuarded(bare) ? core(bare.args().get(1)) : bare;
+    }
 
-static Expr unwidened(Expr expr) {
+    static Expr unwidened(Expr expr) {
         return is(expr, Op.CAST) && Coercion.widens(expr.args().get(0).type(), expr.type())
                 ? unwidened(expr.args().get(0))
                 : expr;
@@ -86,7 +87,9 @@ static Expr unwidened(Expr expr) {
             Collections.reverse(args);
         } else if (op == Op.IN) {
             args.set(0, unwidened(first));
-        } else if ((op == Op.IS_TRUE || op == Op.CASE) && isGuarded(first) && Exprs.isTrue(first.args().get(1))) {
+        } else if ((op == Op.IS_TRUE || op == Op.CASE)
+                && isGuarded(first)
+                && Exprs.isTrue(first.args().get(1))) {
             args.set(0, first.args().get(0));
         } else if (op == Op.CAST) {
             return Exprs.cast(unwidened(first).type().equals(call.type()) ? unwidened(first) : first, call.type());

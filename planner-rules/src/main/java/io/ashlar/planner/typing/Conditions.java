@@ -28,7 +28,8 @@ public final class Conditions {
         if (Canonical.is(condition, Op.OR)) {
             return condition.args().stream().allMatch(term -> rejectsNull(term, isNull));
         }
-        return passesNull(Canonical.is(condition, Op.IS_NOT_NULL) ? condition.args().get(0) : condition, isNull);
+        return passesNull(
+                Canonical.is(condition, Op.IS_NOT_NULL) ? condition.args().get(0) : condition, isNull);
     }
 
     private static boolean passesNull(Expr expr, Predicate<Expr> isNull) {
@@ -46,8 +47,8 @@ public final class Conditions {
         if (Canonical.is(term, Op.AND) || Canonical.is(term, Op.IS_TRUE)) {
             term.args().forEach(arg -> add(arg, terms));
         } else if (Canonical.isGuarded(term)) {
-term.args().subList(0, 2).forEach(arg -> add(arg, terms));
-} else if (Canonical.is(term, Op.OR)) {
+            term.args().subList(0, 2).forEach(arg -> add(arg, terms));
+        } else if (Canonical.is(term, Op.OR)) {
             addAlternatives(term, terms);
         } else if (Canonical.is(term, Op.EQUAL) && term.args().stream().anyMatch(Canonical::isGuarded)) {
             List<Expr> operands = new ArrayList<>();

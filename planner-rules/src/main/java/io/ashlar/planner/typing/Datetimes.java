@@ -17,8 +17,17 @@ public final class Datetimes {
     private static final Set<String> SPANS =
             Set.of("MILLENNIUM", "CENTURY", "DECADE", "YEAR", "QUARTER", "MONTH", "WEEK", "ISOWEEK", "DAY");
     private static final Set<String> PARTS = Set.of("ISOYEAR", "DOW", "ISODOW", "DOY", "EPOCH");
-    private static final Map<String, String> SYNONYMS =
-            Map.of("DAYOFWEEK", "DOW", "DAYOFYEAR", "DOY", "WEEK_SUNDAY", "WEEK", "WEEK_MONDAY", "ISOWEEK", "FRAC_SECOND", "NANOSECOND");
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "DAYOFWEEK",
+            "DOW",
+            "DAYOFYEAR",
+            "DOY",
+            "WEEK_SUNDAY",
+            "WEEK",
+            "WEEK_MONDAY",
+            "ISOWEEK",
+            "FRAC_SECOND",
+            "NANOSECOND");
 
     private Datetimes() {}
 
@@ -82,15 +91,17 @@ public final class Datetimes {
             return difference("DAY", right, left);
         }
         if (additive && Coercion.isText(first) && Coercion.isInterval(second)) {
-return arithmetic(op, Scalars.cast(left, SqlType.TIMESTAMP), right);
-}
-SqlType type;
-if (op == Op.SUBTRACT && isMoment(first) && isMoment(second)) {
+            return arithmetic(op, Scalars.cast(left, SqlType.TIMESTAMP), right);
+        }
+        SqlType type;
+        if (op == Op.SUBTRACT && isMoment(first) && isMoment(second)) {
             type = SqlType.INTERVAL_MILLIS;
         } else if (additive && isMoment(first) && Coercion.isInterval(second)) {
             boolean gainsTime = first.kind() == SqlType.Kind.DATE && second.kind() == SqlType.Kind.INTERVAL_MILLIS;
             type = gainsTime ? SqlType.TIMESTAMP : first;
-        } else if (Coercion.isInterval(first) && op != Op.MOD && (additive ? second.equals(first) : second.isNumeric())) {
+        } else if (Coercion.isInterval(first)
+                && op != Op.MOD
+                && (additive ? second.equals(first) : second.isNumeric())) {
             type = first;
         } else {
             throw new AshlarException(

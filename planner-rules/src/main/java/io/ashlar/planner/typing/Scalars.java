@@ -100,8 +100,10 @@ public final class Scalars {
     /** CASE, from pairs of condition and value, then the value otherwise. */
     public static Expr choose(List<Expr> args) {
         IntPredicate isValue = i -> i % 2 == 1 || i == args.size() - 1;
-        SqlType type = branchType(
-                IntStream.range(0, args.size()).filter(isValue).mapToObj(args::get).toList());
+        SqlType type = branchType(IntStream.range(0, args.size())
+                .filter(isValue)
+                .mapToObj(args::get)
+                .toList());
         List<Expr> typed = IntStream.range(0, args.size())
                 .mapToObj(i -> isValue.test(i) ? cast(args.get(i), type) : condition(args.get(i)))
                 .toList();

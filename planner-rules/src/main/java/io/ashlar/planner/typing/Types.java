@@ -34,19 +34,21 @@ public final class Types {
     }
 
     public static List<SqlType> ofFields(RelDataType row) {
- return row.getFieldList().stream().map(field -> of(field.getType())).toList();
-}
+        return row.getFieldList().stream().map(field -> of(field.getType())).toList();
+    }
 
-/** Calcite's nullable type, as near as its type system allows. */
+    /** Calcite's nullable type, as near as its type system allows. */
     public static RelDataType toCalcite(SqlType type, RelDataTypeFactory factory) {
         RelDataType plain = switch (type.kind()) {
             case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
             case TIME, TIMESTAMP ->
                 factory.createSqlType(SqlTypeName.valueOf(type.kind().name()), SqlTypeName.MAX_DATETIME_PRECISION);
             case INTERVAL_MONTHS ->
-                factory.createSqlIntervalType(new SqlIntervalQualifier(TimeUnit.YEAR, TimeUnit.MONTH, SqlParserPos.ZERO));
+                factory.createSqlIntervalType(
+                        new SqlIntervalQualifier(TimeUnit.YEAR, TimeUnit.MONTH, SqlParserPos.ZERO));
             case INTERVAL_MILLIS ->
-                factory.createSqlIntervalType(new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
+                factory.createSqlIntervalType(
+                        new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
             case OBJECT -> factory.createSqlType(SqlTypeName.ANY);
             default -> factory.createSqlType(SqlTypeName.valueOf(type.kind().name()));
         };

@@ -34,8 +34,15 @@ class CalciteModelTest {
         try (ShopStore store = new ShopStore(folder)) {
             AggregateCall sum = Shop.call(AggregateCall.Kind.SUM, Shop.QTY);
             store.model(Shop.star(true, Shop.cube("sales", List.of(List.of(Shop.STORE, Shop.COUNTRY)), sum)))
-                    .segment(0, 31, "2024-01-01,1,東京,2147483647,5.00,1.00,0.5", "2024-01-02,2,bob,1,,3.00,1.5", "2024-01-03,3,cy,5,1.00,5.00,2.5");
-            store.handle.catalog(Project.DEFAULT).commit(empty -> store.context().project());
+                    .segment(
+                            0,
+                            31,
+                            "2024-01-01,1,東京,2147483647,5.00,1.00,0.5",
+                            "2024-01-02,2,bob,1,,3.00,1.5",
+                            "2024-01-03,3,cy,5,1.00,5.00,2.5");
+            store.handle
+                    .catalog(Project.DEFAULT)
+                    .commit(empty -> store.context().project());
         }
         Files.writeString(folder.resolve("model.json"), """
                 {"version": "1.0", "defaultSchema": "shop", "schemas": [
@@ -55,7 +62,8 @@ class CalciteModelTest {
     }
 
     private static String rows(String settings, String sql, Object... parameters) throws SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:calcite:model=" + folder.resolve("model.json") + settings);
+        try (Connection connection =
+                        DriverManager.getConnection("jdbc:calcite:model=" + folder.resolve("model.json") + settings);
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
@@ -74,17 +82,23 @@ class CalciteModelTest {
 
     @Test
     void answersAStarFromACuboid() throws SQLException {
-        String sql = "SELECT country, SUM(qty) FROM stores, orders WHERE id = store_id GROUP BY country ORDER BY 2 DESC";
+        String sql =
+                "SELECT country, SUM(qty) FROM stores, orders WHERE id = store_id GROUP BY country ORDER BY 2 DESC";
         assertThat(rows(SETTINGS, sql)).isEqualTo("NO,2147483648,FR,5");
-        assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql)).contains("CuboidScan").doesNotContain("Enumerable");
+        assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql))
+                .contains("CuboidScan")
+                .doesNotContain("Enumerable");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {SETTINGS, ";lex=JAVA"})
     void bindsParametersAndReadsEveryType(String settings) throws SQLException {
-        assertThat(rows(settings, "SELECT SUM(qty) FROM orders WHERE store_id > ?", 1)).isEqualTo("6");
-        assertThat(rows(settings, "SELECT COUNT(*) FROM orders WHERE store_id < ?", new BigDecimal("2.5"))).isEqualTo("2");
-        assertThat(rows(settings, "SELECT * FROM orders WHERE buyer = '東京'")).isEqualTo("2024-01-01,1,東京,2147483647,5.00,1.00,0.5");
+        assertThat(rows(settings, "SELECT SUM(qty) FROM orders WHERE store_id > ?", 1))
+                .isEqualTo("6");
+        assertThat(rows(settings, "SELECT COUNT(*) FROM orders WHERE store_id < ?", new BigDecimal("2.5")))
+                .isEqualTo("2");
+        assertThat(rows(settings, "SELECT * FROM orders WHERE buyer = '東京'"))
+                .isEqualTo("2024-01-01,1,東京,2147483647,5.00,1.00,0.5");
     }
 
     @Test
@@ -95,11 +109,13 @@ class CalciteModelTest {
         assertThat(rows(SETTINGS, """
                 SELECT city, (SELECT COUNT(*) FROM orders WHERE store_id >= s.id) FROM stores s
                 WHERE id IN (SELECT store_id FROM orders) ORDER BY id""")).isEqualTo("Oslo,3,Bergen,2,Lyon,1");
-        assertThat(rows(SETTINGS, "SELECT SUM(row_count) FROM shop.\"system\".segments")).isEqualTo("3");
+        assertThat(rows(SETTINGS, "SELECT SUM(row_count) FROM shop.\"system\".segments"))
+                .isEqualTo("3");
     }
 
     @Test
     void refusesASumThatCalcitesOwnTypeCannotHold() {
-        assertThatThrownBy(() -> rows(";lex=JAVA", "SELECT SUM(qty) FROM orders")).hasStackTraceContaining("Overflow");
+        assertThatThrownBy(() -> rows(";lex=JAVA", "SELECT SUM(qty) FROM orders"))
+                .hasStackTraceContaining("Overflow");
     }
 }
