@@ -52,7 +52,8 @@ final class AggregateBeneathJoin {
         List<Plan> inputs = join.inputs();
         return IntStream.range(0, inputs.size())
                 .filter(i -> AggregatePushdown.streamsFacts(inputs.get(i)))
-                .filter(i -> i == 0 || !(join instanceof HashJoin outer && outer.kind().takesOneMatch()))
+                .filter(i -> i == 0
+                        || !(join instanceof HashJoin outer && outer.kind().takesOneMatch()))
                 .boxed()
                 .sorted(Comparator.comparing(
                         i -> Plans.exprs(List.of(), calls).stream().noneMatch(Span.of(inputs, i)::touches)))

@@ -1,6 +1,5 @@
 package io.ashlar.planner.algebra;
 
-import com.google.common.collect.Iterables;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Apply;
 import io.ashlar.planner.remainder.HashJoin;

@@ -74,11 +74,16 @@ public final class Slots {
             return finish.apply(query);
         }
         Set<Integer> filled = Plans.walk(query)
-.flatMap(step -> step instanceof Apply apply ? apply.slots().stream() : Stream.empty()).collect(Collectors.toSet());
-if (Plans.mentions(query, part -> part instanceof Expr.Parameter slot && perRow.contains(slot) && !filled.contains(slot.index()))) {
-throw Unsupported.feature("A correlated sub-query in this place");
-}
-List<SubQueryFirst.Binding> finished = bindings.stream()
+                .flatMap(step -> step instanceof Apply apply ? apply.slots().stream() : Stream.empty())
+                .collect(Collectors.toSet());
+        if (Plans.mentions(
+                query,
+                part -> part instanceof Expr.Parameter slot
+                        && perRow.contains(slot)
+                        && !filled.contains(slot.index()))) {
+            throw Unsupported.feature("A correlated sub-query in this place");
+        }
+        List<SubQueryFirst.Binding> finished = bindings.stream()
                 .map(binding -> new SubQueryFirst.Binding(finish.apply(binding.plan()), binding.list(), binding.slot()))
                 .toList();
         return new SubQueryFirst(finished, next, finish.apply(query));

@@ -21,10 +21,10 @@ public record HashJoin(Kind kind, Plan left, Plan right, Expr condition) impleme
         /** A left join where a second match is an error. */
         SINGLE;
 
-public boolean takesOneMatch() {
-return this == FIRST || this == SINGLE;
-}
-}
+        public boolean takesOneMatch() {
+            return this == FIRST || this == SINGLE;
+        }
+    }
 
     @Override
     public List<SqlType> types() {

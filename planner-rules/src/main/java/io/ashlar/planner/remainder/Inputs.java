@@ -26,10 +26,10 @@ public final class Inputs {
     }
 
     public static Expr last(Plan plan) {
-return of(plan).get(width(plan) - 1);
-}
+        return of(plan).get(width(plan) - 1);
+    }
 
-public static int width(Plan plan) {
+    public static int width(Plan plan) {
         return plan.types().size();
     }
 

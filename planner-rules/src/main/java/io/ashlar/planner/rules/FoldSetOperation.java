@@ -1,6 +1,5 @@
 package io.ashlar.planner.rules;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.HashJoin;

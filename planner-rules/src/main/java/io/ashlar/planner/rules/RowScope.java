@@ -1,6 +1,5 @@
 package io.ashlar.planner.rules;
 
-import com.google.common.collect.Iterables;
 import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Inputs;

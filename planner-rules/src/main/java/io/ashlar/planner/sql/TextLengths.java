@@ -20,10 +20,13 @@ final class TextLengths {
                 && (cast.getKind() == SqlKind.CAST || cast.getKind() == SqlKind.SAFE_CAST)
                 && cast.getOperandList().get(1) instanceof SqlDataTypeSpec target
                 && target.getTypeNameSpec() instanceof SqlBasicTypeNameSpec type
-                && SqlTypeName.CHAR_TYPES.contains(SqlTypeName.get(type.getTypeName().getSimple()))
+                && SqlTypeName.CHAR_TYPES.contains(
+                        SqlTypeName.get(type.getTypeName().getSimple()))
                 && type.getPrecision() >= 0) {
             Expr length = Scalars.integer(type.getPrecision());
-            return new ExprOperator("CUT_" + length, args -> Calls.function("LEFT", List.of(args.get(0), length), SqlType.VARCHAR))
+            return new ExprOperator(
+                            "CUT_" + length,
+                            args -> Calls.function("LEFT", List.of(args.get(0), length), SqlType.VARCHAR))
                     .createCall(cast.getParserPosition(), cast);
         }
         return node;

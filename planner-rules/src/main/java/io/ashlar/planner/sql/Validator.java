@@ -49,47 +49,48 @@ final class Validator extends SqlValidatorImpl {
     }
 
     @Override
-protected void validateHavingClause(SqlSelect select) {
-SqlNode having = select.getHaving();
-if (having != null && AliasShield.isNeeded(select)) {
-select.setHaving(having.accept(new AliasShield(this, select)));
-}
-super.validateHavingClause(select);
-}
+    protected void validateHavingClause(SqlSelect select) {
+        SqlNode having = select.getHaving();
+        if (having != null && AliasShield.isNeeded(select)) {
+            select.setHaving(having.accept(new AliasShield(this, select)));
+        }
+        super.validateHavingClause(select);
+    }
 
-@Override
-protected void validateOrderList(SqlSelect select) {
-SqlNodeList order = select.getOrderList();
-if (order != null && AliasShield.isNeeded(select)) {
-select.setOrderBy((SqlNodeList) order.accept(new AliasShield(this, select)));
-}
-SqlSelect outer = beingOrdered;
-beingOrdered = select;
-super.validateOrderList(select);
-beingOrdered = outer;
-}
+    @Override
+    protected void validateOrderList(SqlSelect select) {
+        SqlNodeList order = select.getOrderList();
+        if (order != null && AliasShield.isNeeded(select)) {
+            select.setOrderBy((SqlNodeList) order.accept(new AliasShield(this, select)));
+        }
+        SqlSelect outer = beingOrdered;
+        beingOrdered = select;
+        super.validateOrderList(select);
+        beingOrdered = outer;
+    }
 
-/** Under DISTINCT, Calcite does not find an aggregate with a FILTER in the select list. What is there needs no check. */
-@Override
-public SqlNode expandOrderExpr(SqlSelect select, SqlNode item) {
-SqlNode expanded = super.expandOrderExpr(select, item);
-if (select.equals(beingOrdered) && select.isDistinct()) {
-SqlNode key = withoutDirection(expanded);
-if (select.getSelectList().stream().anyMatch(column -> SqlUtil.stripAs(column).equalsDeep(key, Litmus.IGNORE))) {
-return SqlLiteral.createBoolean(true, item.getParserPosition());
-}
-}
-return expanded;
-}
+    /** Under DISTINCT, Calcite does not find an aggregate with a FILTER in the select list. What is there needs no check. */
+    @Override
+    public SqlNode expandOrderExpr(SqlSelect select, SqlNode item) {
+        SqlNode expanded = super.expandOrderExpr(select, item);
+        if (select.equals(beingOrdered) && select.isDistinct()) {
+            SqlNode key = withoutDirection(expanded);
+            if (select.getSelectList().stream()
+                    .anyMatch(column -> SqlUtil.stripAs(column).equalsDeep(key, Litmus.IGNORE))) {
+                return SqlLiteral.createBoolean(true, item.getParserPosition());
+            }
+        }
+        return expanded;
+    }
 
-private static SqlNode withoutDirection(SqlNode item) {
-return switch (item.getKind()) {
-case DESCENDING, NULLS_FIRST, NULLS_LAST -> withoutDirection(((SqlCall) item).operand(0));
-default -> item;
-};
-}
+    private static SqlNode withoutDirection(SqlNode item) {
+        return switch (item.getKind()) {
+            case DESCENDING, NULLS_FIRST, NULLS_LAST -> withoutDirection(((SqlCall) item).operand(0));
+            default -> item;
+        };
+    }
 
-SqlType parameter(int index) {
+    SqlType parameter(int index) {
         return parameters.getOrDefault(index, SqlType.BIGINT);
     }
 
