@@ -116,12 +116,11 @@ final class LookupSnapshots {
         List<Expr.Column> columns = columns(table);
         try (SurveyedRows rows = new SurveyedRows(
                 site, flattening, source, columns.stream().map(Domain::of).toList(), Step.QUIET)) {
-            List<StoredColumn.Coded> coded = new ArrayList<>();
-            for (Expr.Column column : columns) {
-                DictionaryRef dictionary = DictionaryBuild.write(
-                        site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET);
-                coded.add(new StoredColumn.Coded(column, dictionary, rows.hasNulls(coded.size())));
-            }
+            List<StoredColumn.Coded> coded = columns.parallelStream()
+                    .map(column -> new StoredColumn.Coded(column,
+                            DictionaryBuild.write(site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET),
+                            rows.hasNulls(columns.indexOf(column))))
+                    .toList();
             List<Flattening.Coding> codings = coded.stream()
                     .map(column -> new Flattening.Coding(column.expr(), column.dictionary()))
                     .toList();
@@ -134,7 +133,8 @@ final class LookupSnapshots {
                             print),
                     SnapshotWriter.Spec.class);
             Destination destination = site.lookups();
-            JavaRDD<Chunk> inOneTask = rows.chunks().coalesce(1);
+            JavaRDD<Chunk> codes = Tasks.run(rows.chunks(), partition -> SnapshotWriter.encoder(spec.get()));
+ JavaRDD<Chunk> inOneTask = codes.getNumPartitions() == 1 ? codes : Tasks.shuffle(codes, 1, chunk -> 0);
             JavaRDD<Shipped<Lookup>> written =
                     Tasks.run(inOneTask, partition -> new SnapshotWriter(spec.get(), destination));
             return Step.QUIET.collect(written).get(0).get();

@@ -36,7 +36,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** The one task that codes, checks, sorts and writes a lookup's rows. It holds four bytes for each of their values. */
+/** The one task that checks, sorts and writes a lookup's coded rows. It holds four bytes for each of their values. */
 final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     /**
      * What to write.
@@ -54,7 +54,7 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     private final Spec spec;
     private final Destination destination;
     private final StoreHandle handle;
-    private final FlatTable table;
+    
     private final List<StoredColumn.Coded> columns;
     private final List<String> names;
     private final int[][] codes;
@@ -64,7 +64,7 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
         this.spec = spec;
         this.destination = destination;
         this.handle = Tasks.open(destination.store());
-        this.table = new FlatTable(spec.flattening(), handle);
+        
         this.columns = spec.columns();
         this.names = spec.flattening().star().fact().fields().stream()
                 .map(Table.Field::name)
@@ -72,14 +72,22 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
         this.codes = new int[columns.size()][spec.rows()];
     }
 
-    @Override
-    public Cursor<Shipped<Lookup>> accept(Chunk chunk) {
+    /** Turns values into the codes that the writer takes, in as many tasks as there are. */
+ static Worker<Chunk, Chunk> encoder(Spec spec) {
+   FlatTable table = new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
+   return chunk -> {
+     FlatTable.Rows flat = table.rows(chunk);
+     return Worker.only(Chunk.of(0, new Batch(chunk.rows(), spec.columns().stream().map(column -> flat.codes(column.expr())).toList())));
+   };
+ }
+
+ @Override public Cursor<Shipped<Lookup>> accept(Chunk chunk) {
         if (rows + chunk.rows() > spec.rows()) {
             throw FlatTable.sourceChanged(spec.flattening().star());
         }
-        FlatTable.Rows flat = table.rows(chunk);
+        
         for (int column = 0; column < codes.length; column++) {
-            long[] found = flat.codes(columns.get(column).expr()).longs();
+            long[] found = chunk.codes(column);
             for (int row = 0; row < chunk.rows(); row++) {
                 codes[column][rows + row] = (int) found[row];
             }
@@ -160,7 +168,7 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     }
 
     private Dictionary dictionary(int column) {
-        return table.dictionary(columns.get(column).expr()).orElseThrow();
+        return handle.dictionary(columns.get(column).dictionary());
     }
 
     private TableName tableName() {

@@ -1,5 +1,6 @@
 package io.ashlar.builder;
 
+import io.ashlar.builder.flat.Repeats;
 import io.ashlar.builder.cubing.Chunk;
 import io.ashlar.builder.cubing.Worker;
 import io.ashlar.builder.flat.Domain;
@@ -120,7 +121,7 @@ final class SurveyedRows implements AutoCloseable {
             }
             FlatTable.Rows flat = table.rows(batch);
             for (int i = 0; i < domains.size(); i++) {
-                censuses.get(i).add(flat.counted(domains.get(i).args()));
+                censuses.get(i).add(new Repeats(flat.counted(domains.get(i).args())).values());
             }
             for (int column = nulls.nextClearBit(0);
                     column < batch.columns().size();

@@ -1,5 +1,6 @@
 package io.ashlar.builder.cubing;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -94,7 +95,7 @@ public final class Groups {
         }
         return most - least < (long) TABLE_SLOTS_PER_ROW * keys.length
                 ? rankByTable(keys, least, (int) (most - least) + 1)
-                : rankBySort(keys, least, Long.SIZE - Long.numberOfLeadingZeros(most - least));
+                : rankBySort(keys, least, bitsOf(most - least));
     }
 
     private static int rankByTable(long[] keys, long least, int space) {
@@ -109,52 +110,60 @@ public final class Groups {
         return distinct;
     }
 
+    /** A radix sort of longs that each hold a key above its row's number. */
     private static int rankBySort(long[] keys, long least, int bits) {
+        int rowBits = bitsOf(keys.length);
+        if (bits + rowBits > Long.SIZE) {
+            return rankInHalves(keys, least, bits + rowBits - Long.SIZE);
+        }
+        long[] sorted = new long[keys.length];
+        for (int row = 0; row < keys.length; row++) {
+            sorted[row] = ((keys[row] - least) << rowBits) | row;
+        }
         int passes = (bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
         int digitBits = (bits + passes - 1) / passes;
-        long[] sorted = keys;
-        long[] spare = new long[keys.length];
-        int[] rows = new int[keys.length];
-        int[] spareRows = new int[keys.length];
-        for (int row = 0; row < keys.length; row++) {
-            keys[row] -= least;
-            rows[row] = row;
-        }
+        long[] spare = passes % 2 == 0 ? keys : new long[keys.length];
         for (int pass = 0; pass < passes; pass++) {
-            distribute(sorted, rows, spare, spareRows, pass * digitBits, digitBits);
+            distribute(sorted, spare, rowBits + pass * digitBits, digitBits);
             long[] filled = spare;
             spare = sorted;
             sorted = filled;
-            int[] filledRows = spareRows;
-            spareRows = rows;
-            rows = filledRows;
         }
-        // The sorted keys may be in the array that is about to take the ranks.
-        int[] ranks = spareRows;
-        ranks[0] = 0;
-        for (int i = 1; i < ranks.length; i++) {
-            ranks[i] = ranks[i - 1] + (sorted[i] == sorted[i - 1] ? 0 : 1);
+        long rowMask = (1L << rowBits) - 1;
+        long previous = sorted[0];
+        int rank = 0;
+        for (long entry : sorted) {
+            rank += ((entry ^ previous) >>> rowBits) == 0 ? 0 : 1;
+            keys[(int) (entry & rowMask)] = rank;
+            previous = entry;
         }
-        for (int i = 0; i < ranks.length; i++) {
-            keys[rows[i]] = ranks[i];
-        }
-        return ranks[ranks.length - 1] + 1;
+        return rank + 1;
+    }
+
+    /** Shortens keys that are too long to sort, by ranking all but their lowest bits first. */
+    private static int rankInHalves(long[] keys, long least, int lowBits) {
+        long[] high = new long[keys.length];
+        Arrays.setAll(high, row -> (keys[row] - least) >>> lowBits);
+        rank(high);
+        Arrays.setAll(keys, row -> (high[row] << lowBits) | ((keys[row] - least) & ((1L << lowBits) - 1)));
+        return rank(keys);
     }
 
     /** One pass of a radix sort: a stable ordering by one digit. */
-    private static void distribute(long[] keys, int[] rows, long[] toKeys, int[] toRows, int shift, int bits) {
+    private static void distribute(long[] from, long[] to, int shift, int bits) {
         int mask = (1 << bits) - 1;
         int[] next = new int[mask + 1];
-        for (long key : keys) {
-            next[(int) (key >>> shift) & mask]++;
+        for (long entry : from) {
+            next[(int) (entry >>> shift) & mask]++;
         }
         toOffsets(next);
-        for (int i = 0; i < keys.length; i++) {
-            long key = keys[i];
-            int place = next[(int) (key >>> shift) & mask]++;
-            toKeys[place] = key;
-            toRows[place] = rows[i];
+        for (long entry : from) {
+            to[next[(int) (entry >>> shift) & mask]++] = entry;
         }
+    }
+
+    private static int bitsOf(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value);
     }
 
     /** Replaces each count by the sum of those before it, and returns the sum of all. */

@@ -127,7 +127,7 @@ public final class FlatTable {
                     () -> spec.joinOf(expr)
                             .map(join -> gather(reader(join).codesByRow(name(expr)), matches(join)))
                             .orElseGet(() ->
-                                    requireFound(dictionary(expr).orElseThrow().encode(values(expr)))));
+                                    requireFound(new Repeats(values(expr)).map(dictionary(expr).orElseThrow()::encode))));
         }
 
         /** What a distinct count of these arguments counts. */
@@ -137,7 +137,7 @@ public final class FlatTable {
 
         /** The ids of {@link #counted} values, which must all be in the dictionary. */
         public Vector ids(List<Expr> args, DistinctIds dictionary) {
-            return requireFound(dictionary.find(counted(args)));
+            return requireFound(new Repeats(counted(args)).map(dictionary::find));
         }
 
         private Vector evaluate(Expr expr) {

@@ -56,7 +56,7 @@ public final class DistinctValues {
             return Vector.ofLongs(values.type(), longs);
         }
         Object[] objects = values.toList().toArray();
-        Arrays.sort(objects, Values::compare);
+        Arrays.parallelSort(objects, Values::compare);
         return Vector.of(values.type(), Arrays.asList(objects));
     }
 }
