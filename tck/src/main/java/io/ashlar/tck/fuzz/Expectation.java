@@ -17,8 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Expectation(Query query, Outcome outcome, boolean fails) {
     private static final String FAILURE = "an error by design";
-    /** The first two raise the errors that the design asks for. */
-    static final String MACROS = """
+    /**
+     * On tables this small, most of DuckDB's optimizers only cost time, and bring faults of their own. The first two
+     * macros raise the errors that the design asks for.
+     */
+    static final String SET_UP = """
+            SET threads = 1;
+            SET VARIABLE spare = (SELECT string_agg(name, ',') FROM duckdb_optimizers()
+              WHERE name NOT IN ('filter_pushdown', 'join_order', 'unused_columns', 'build_side_probe_side'));
+            SET disabled_optimizers = getvariable('spare');
             CREATE MACRO checked(x, bits) AS
               CASE WHEN x >= (1::HUGEINT << bits) OR x < -(1::HUGEINT << bits) THEN error('%1$s') ELSE x END;
             CREATE MACRO divided(x, y) AS CASE WHEN y = 0 THEN error('%1$s') ELSE x / y::BIGINT END;

@@ -108,7 +108,7 @@ public final class Fuzzer {
         }
         List<Connection> stores = new ArrayList<>();
         try (DuckDb duck = DuckDb.oracle()) {
-            duck.execute("SET threads = 1; " + Expectation.MACROS);
+            duck.execute(Expectation.SET_UP);
             ModelFiles files = new ModelFiles(model, home, duck, dice);
             files.loadOracle();
             new Builds(model, files, locations, project, engine, dice).run();

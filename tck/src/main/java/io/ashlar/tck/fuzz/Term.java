@@ -22,9 +22,10 @@ record Term(Sql sql, Type type, double bound, boolean repeatable, List<String> s
         }
         BigDecimal number = new BigDecimal(value);
         double bound = number.abs().doubleValue();
-        Type own = number.scale() > 0 || bound > Type.BIGINT.most()
+        int bits = number.unscaledValue().bitLength();
+        Type own = number.scale() > 0 || bits >= Long.SIZE
                 ? Type.widest(number.scale())
-                : bound > Type.INTEGER.most() ? Type.BIGINT : Type.INTEGER;
+                : bits >= Integer.SIZE ? Type.BIGINT : Type.INTEGER;
         return new Term(sql, own, bound, true, List.of(value));
     }
 
