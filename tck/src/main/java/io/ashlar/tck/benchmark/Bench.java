@@ -1,10 +1,10 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.benchmark.Figure.Measure;
 import io.ashlar.tck.benchmark.engine.Engine;
 import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Timings;
 import io.ashlar.tck.benchmark.engine.Trial;
 import java.io.IOException;
@@ -64,7 +64,9 @@ final class Bench implements AutoCloseable {
 
     /** A local store that holds the model, built now or in an earlier run. */
     String store(Model model) throws Exception {
-        return workspace.keep(model.place(workspace, "store"), settings.rebuild(), builder(model)).toString();
+        return workspace
+                .keep(model.place(workspace, "store"), settings.rebuild(), builder(model))
+                .toString();
     }
 
     double secondsToBuild(Model model) throws Exception {
@@ -78,7 +80,8 @@ final class Bench implements AutoCloseable {
 
     /** Times an engine on the statements that the judge answered, and checks every answer. */
     Measure time(Jvm jvm, Engine engine, List<QueryTemplate> queries, double warmUp, Timings judge) throws Exception {
-        return Measure.of(jvm.run(new Trial(engine, queries, seconds(warmUp), judge.rounds(), seconds(4))).checkedAgainst(judge));
+        return Measure.of(jvm.run(new Trial(engine, queries, seconds(warmUp), judge.rounds(), seconds(4)))
+                .checkedAgainst(judge));
     }
 
     /** Ashlar on a local store against DuckDB on the same tables. Each plan must use only the given scan, if any. */
@@ -98,7 +101,10 @@ final class Bench implements AutoCloseable {
             try (Connection connection = engine.open()) {
                 for (String sql : Trial.statements(queries, 1)) {
                     String plan = Answer.plan(connection, sql);
-                    if (!Pattern.compile("(Cuboid|Raw)Scan").matcher(plan).results().allMatch(used -> used.group().startsWith(scan))) {
+                    if (!Pattern.compile("(Cuboid|Raw)Scan")
+                            .matcher(plan)
+                            .results()
+                            .allMatch(used -> used.group().startsWith(scan))) {
                         throw new IllegalStateException("Expected only a %s for%n%s%n%s".formatted(scan, sql, plan));
                     }
                 }
@@ -115,7 +121,11 @@ final class Bench implements AutoCloseable {
     void add(String work, String peer, String unit, Measure ours, @Nullable Measure theirs, double target) {
         Figure figure = new Figure(row, scale.toPlainString(), work, peer, unit, ours, theirs, target);
         figures.add(figure);
-        System.err.print(Tables.summary(List.of(figure)).lines().skip(2).collect(Collectors.joining()).indent(2));
+        System.err.print(Tables.summary(List.of(figure))
+                .lines()
+                .skip(2)
+                .collect(Collectors.joining())
+                .indent(2));
     }
 
     /** Those of the row that was started last. */

@@ -1,6 +1,5 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableSet;
@@ -9,6 +8,7 @@ import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.benchmark.Figure.Measure;
 import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.SparkScript;
 import java.io.File;
 import java.io.IOException;
@@ -39,7 +39,9 @@ final class BuildRows {
             return;
         }
         Measure ours = Measure.of(bench.secondsToBuild(model));
-        Measure duckDb = bench.settings.brief() ? null : Measure.of(new DuckDbPeer(bench.workspace, model.data()).secondsToBuild());
+        Measure duckDb = bench.settings.brief()
+                ? null
+                : Measure.of(new DuckDbPeer(bench.workspace, model.data()).secondsToBuild());
         // At scale 1 the starts of two JVMs and Spark are much of the build, and the peer to beat is Spark SQL.
         if (bench.withSlowPeers()) {
             Map<String, String> outputs = new LinkedHashMap<>();
@@ -56,16 +58,29 @@ final class BuildRows {
         String store = bench.store(model);
         long parquet = new DuckDbPeer(bench.workspace, model.data()).parquetBytes();
         if (!bench.settings.prepare()) {
-            bench.add("Bytes stored, raw rows and cuboids", "the source and the aggregates as Parquet", "MB", Measure.of(bytesIn(Path.of(store)) / 1e6), Measure.of(parquet / 1e6), 1);
+            bench.add(
+                    "Bytes stored, raw rows and cuboids",
+                    "the source and the aggregates as Parquet",
+                    "MB",
+                    Measure.of(bytesIn(Path.of(store)) / 1e6),
+                    Measure.of(parquet / 1e6),
+                    1);
         }
     }
 
     void fullCube() throws Exception {
-        Dataset data = Dataset.generate(bench.workspace, "joined" + bench.scale.toPlainString(), "joined-data.sql", Map.of(), Ssb.data(bench).asSource());
+        Dataset data = Dataset.generate(
+                bench.workspace,
+                "joined" + bench.scale.toPlainString(),
+                "joined-data.sql",
+                Map.of(),
+                Ssb.data(bench).asSource());
         Model model = Model.of(data, "joined", "full", List.of());
         Set<JsonNode> dimensions = ImmutableSet.copyOf(model.cube().withArray("dimensions"));
         ArrayNode cuboids = model.cube().putArray("cuboids");
-        Sets.powerSet(dimensions).stream().filter(cuboid -> !cuboid.isEmpty()).forEach(cuboid -> cuboids.addArray().addAll(cuboid));
+        Sets.powerSet(dimensions).stream()
+                .filter(cuboid -> !cuboid.isEmpty())
+                .forEach(cuboid -> cuboids.addArray().addAll(cuboid));
         Jdbc duckDb = new DuckDbPeer(bench.workspace, data).star();
         if (bench.settings.prepare()) {
             return;
@@ -76,7 +91,8 @@ final class BuildRows {
         var unused = bench.time(bench.ashlar, built, probes, 0, bench.judge(duckDb, probes, 0));
         Measure theirs = null;
         if (bench.withSlowPeers()) {
-            theirs = spark(data, Map.of("cube", Dataset.queries("full-cube.sql").get(0).text()));
+            theirs = spark(
+                    data, Map.of("cube", Dataset.queries("full-cube.sql").get(0).text()));
             checkRowCounts(built);
         }
         bench.add("A full cube of 8 dimensions", "Spark SQL", "s", ours, theirs, 8);
@@ -87,7 +103,8 @@ final class BuildRows {
         try (DuckDb duckDb = DuckDb.stock();
                 Connection ashlar = built.open()) {
             Answer.of(ashlar, "SELECT SUM(row_count) + 1 FROM system.cuboids WHERE cube_name IS NOT NULL")
-                    .differenceFrom(duckDb.query("SELECT COUNT(*) FROM " + DuckDb.literal(output("cube").resolve("*.parquet"))))
+                    .differenceFrom(duckDb.query("SELECT COUNT(*) FROM "
+                            + DuckDb.literal(output("cube").resolve("*.parquet"))))
                     .ifPresent(difference -> {
                         throw new IllegalStateException("The two cubes differ in size: " + difference);
                     });
@@ -97,8 +114,11 @@ final class BuildRows {
     /** Has a fresh Spark write the result of each query as Parquet. */
     private Measure spark(Dataset data, Map<String, String> outputs) throws Exception {
         List<String> script = new ArrayList<>();
-        data.tables().forEach(table -> script.add("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path %s)".formatted(table, literal(data.file(table)))));
-        outputs.forEach((name, sql) -> script.add("INSERT OVERWRITE DIRECTORY %s USING parquet %s".formatted(literal(output(name)), sql)));
+        data.tables()
+                .forEach(table -> script.add("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path %s)"
+                        .formatted(table, literal(data.file(table)))));
+        outputs.forEach((name, sql) ->
+                script.add("INSERT OVERWRITE DIRECTORY %s USING parquet %s".formatted(literal(output(name)), sql)));
         List<String> options = new ArrayList<>(List.of(
                 "-Xmx6g",
                 "-XX:+UseParallelGC",
@@ -110,8 +130,18 @@ final class BuildRows {
                 "-Dspark.sql.autoBroadcastJoinThreshold=256m",
                 "-Dspark.sql.shuffle.partitions=" + 2 * Runtime.getRuntime().availableProcessors(),
                 "-Dspark.sql.warehouse.dir=" + output("warehouse")));
-        Jvm.opening("java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar", "jdk.internal.ref").forEach(options::add);
-        String classPath = Checkout.classPath("builder") + File.pathSeparator + Checkout.HOME.resolve("tck/target/tck.jar");
+        Jvm.opening(
+                        "java.lang",
+                        "java.lang.invoke",
+                        "java.net",
+                        "java.nio",
+                        "java.util",
+                        "sun.nio.ch",
+                        "sun.util.calendar",
+                        "jdk.internal.ref")
+                .forEach(options::add);
+        String classPath =
+                Checkout.classPath("builder") + File.pathSeparator + Checkout.HOME.resolve("tck/target/tck.jar");
         try (Jvm spark = new Jvm("Spark", classPath, options, bench.workspace.scratch())) {
             return Measure.of(Workspace.seconds(() -> spark.run(new SparkScript(script))));
         }
@@ -127,7 +157,9 @@ final class BuildRows {
 
     private static long bytesIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum();
+            return files.filter(Files::isRegularFile)
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
         }
     }
 }

@@ -14,12 +14,14 @@ final class Checkout {
     private Checkout() {}
 
     static String classPath(String module) throws IOException {
-        return Files.readString(HOME.resolve(module).resolve("target/classpath.txt")).strip();
+        return Files.readString(HOME.resolve(module).resolve("target/classpath.txt"))
+                .strip();
     }
 
     /** Runs {@code ./ashlar} as a user would, and returns all that it printed. */
     static String ashlar(String... arguments) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(Lists.asList(HOME.resolve("ashlar").toString(), arguments));
+        ProcessBuilder command =
+                new ProcessBuilder(Lists.asList(HOME.resolve("ashlar").toString(), arguments));
         command.environment().put("ASHLAR_BUILDER_HEAP", BUILD_HEAP);
         command.environment().put("ASHLAR_QUICK", "1");
         command.environment().remove("ASHLAR_JAVA_OPTS");

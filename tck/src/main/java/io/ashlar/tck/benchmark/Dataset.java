@@ -1,9 +1,9 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.google.common.collect.ImmutableMap;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Resources;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +15,27 @@ record Dataset(Path folder, List<String> tables) {
     private static final Pattern TABLE = Pattern.compile("\\$\\{out}/(\\w+)\\.parquet");
 
     /** Has DuckDB run a script that writes the files, unless an earlier run left them. Only values change what it writes, not folders. */
-    static Dataset generate(Workspace workspace, String name, String resource, Map<String, String> values, Map<String, String> folders) throws Exception {
+    static Dataset generate(
+            Workspace workspace, String name, String resource, Map<String, String> values, Map<String, String> folders)
+            throws Exception {
         String script = fill(text(resource), values);
         Path folder = workspace.keep(workspace.place(name, script), false, draft -> {
             try (DuckDb duckDb = DuckDb.stock()) {
-                duckDb.execute(fill(Resources.script(Dataset.class, resource, draft), ImmutableMap.<String, String>builder().putAll(values).putAll(folders).buildOrThrow()));
+                duckDb.execute(fill(
+                        Resources.script(Dataset.class, resource, draft),
+                        ImmutableMap.<String, String>builder()
+                                .putAll(values)
+                                .putAll(folders)
+                                .buildOrThrow()));
             }
         });
-        return new Dataset(folder, TABLE.matcher(script).results().map(table -> table.group(1)).distinct().toList());
+        return new Dataset(
+                folder,
+                TABLE.matcher(script)
+                        .results()
+                        .map(table -> table.group(1))
+                        .distinct()
+                        .toList());
     }
 
     static String text(String resource) {
@@ -42,7 +55,11 @@ record Dataset(Path folder, List<String> tables) {
 
     /** For a script in which <code>${views}</code> stands for statements that make these tables visible. */
     Map<String, String> asSource() {
-        return Map.of("views", tables.stream().map(table -> "CREATE VIEW %s AS FROM %s".formatted(table, DuckDb.literal(file(table)))).collect(Collectors.joining(";")));
+        return Map.of(
+                "views",
+                tables.stream()
+                        .map(table -> "CREATE VIEW %s AS FROM %s".formatted(table, DuckDb.literal(file(table))))
+                        .collect(Collectors.joining(";")));
     }
 
     Path file(String table) {

@@ -1,8 +1,8 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -48,11 +48,16 @@ final class DuckDbPeer {
             try (DuckDb duckDb = DuckDb.stock()) {
                 duckDb.execute(attach(source, "READ_ONLY"));
                 for (QueryTemplate aggregate : aggregates()) {
-                    duckDb.execute("COPY %s TO %s".formatted(tableOf(aggregate), DuckDb.literal(draft.resolve(tableOf(aggregate) + ".parquet"))));
+                    duckDb.execute("COPY %s TO %s"
+                            .formatted(
+                                    tableOf(aggregate),
+                                    DuckDb.literal(draft.resolve(tableOf(aggregate) + ".parquet"))));
                 }
             }
         });
-        return Stream.concat(data.tables().stream().map(data::file), aggregates().stream().map(aggregate -> folder.resolve(tableOf(aggregate) + ".parquet")))
+        return Stream.concat(
+                        data.tables().stream().map(data::file),
+                        aggregates().stream().map(aggregate -> folder.resolve(tableOf(aggregate) + ".parquet")))
                 .mapToLong(file -> file.toFile().length())
                 .sum();
     }
@@ -87,7 +92,8 @@ final class DuckDbPeer {
     private void aggregate(Path folder) throws SQLException {
         try (DuckDb duckDb = DuckDb.stock()) {
             // Small row groups let a sorted aggregate skip more, and beat the default here.
-            duckDb.execute("ATTACH %s AS aggregates (ROW_GROUP_SIZE 8192)".formatted(DuckDb.literal(folder.resolve(FILE))));
+            duckDb.execute(
+                    "ATTACH %s AS aggregates (ROW_GROUP_SIZE 8192)".formatted(DuckDb.literal(folder.resolve(FILE))));
             duckDb.execute(attach(starPlace(), "READ_ONLY"));
             for (QueryTemplate aggregate : aggregates()) {
                 duckDb.execute("CREATE TABLE aggregates.%s AS %s".formatted(tableOf(aggregate), aggregate.text()));
@@ -98,7 +104,9 @@ final class DuckDbPeer {
 
     /** Connections to one named database share its threads and buffers. */
     private static Jdbc engine(Path folder) {
-        return new Jdbc("jdbc:duckdb::memory:" + folder.getFileName(), List.of("SET autoinstall_known_extensions = false", attach(folder, "READ_ONLY")));
+        return new Jdbc(
+                "jdbc:duckdb::memory:" + folder.getFileName(),
+                List.of("SET autoinstall_known_extensions = false", attach(folder, "READ_ONLY")));
     }
 
     private static String attach(Path folder, String mode) {

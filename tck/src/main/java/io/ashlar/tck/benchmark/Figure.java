@@ -14,7 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param theirs null where the peer was left out
  * @param target the ratio aimed at, or 0 for none
  */
-record Figure(String row, String scale, String work, String peer, String unit, Measure ours, @Nullable Measure theirs, double target) {
+record Figure(
+        String row,
+        String scale,
+        String work,
+        String peer,
+        String unit,
+        Measure ours,
+        @Nullable Measure theirs,
+        double target) {
     static final String PER_SECOND = "a second";
 
     /** One number; for queries, the geometric mean of their medians. */
@@ -29,7 +37,8 @@ record Figure(String row, String scale, String work, String peer, String unit, M
             return new Measure(
                     geometricMean(medians),
                     IntStream.range(0, medians.length)
-                            .mapToObj(i -> new Query(timings.queries().get(i).name(), timings.rounds(), medians[i], p99[i]))
+                            .mapToObj(i ->
+                                    new Query(timings.queries().get(i).name(), timings.rounds(), medians[i], p99[i]))
                             .toList());
         }
 

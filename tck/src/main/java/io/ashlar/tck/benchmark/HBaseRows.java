@@ -3,25 +3,25 @@ package io.ashlar.tck.benchmark;
 import io.ashlar.hbase.HBaseStore;
 import io.ashlar.hbase.ScanCounters;
 import io.ashlar.storage.StoreHandle;
-import io.ashlar.tck.benchmark.rowpercell.RowPerCell;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.Statement;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Map;
 import io.ashlar.tck.benchmark.engine.Cells;
 import io.ashlar.tck.benchmark.engine.Engine;
 import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Timings;
 import io.ashlar.tck.benchmark.engine.Trial;
+import io.ashlar.tck.benchmark.rowpercell.RowPerCell;
 import io.ashlar.tck.hbase.SandboxHBase;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A sandbox HBase that starts at its first use and keeps its tables from run to run, and the row that only it has. */
@@ -40,15 +40,22 @@ final class HBaseRows implements AutoCloseable {
 
     /** A store that holds the model, built now or in an earlier run. */
     String store(Model model) throws Exception {
-        return sandbox().url(once(model.place(bench.workspace, "hbase"), namespace -> model.build(bench.workspace, sandbox().url(namespace))));
+        return sandbox()
+                .url(once(
+                        model.place(bench.workspace, "hbase"),
+                        namespace -> model.build(bench.workspace, sandbox().url(namespace))));
     }
 
     void coprocessor() throws Exception {
         String rows = String.valueOf((int) (GRID_ROWS * Math.min(1, bench.scale.doubleValue())));
         Dataset data = Dataset.generate(bench.workspace, "grid", "grid-data.sql", Map.of("rows", rows), Map.of());
-        String store = store(Model.of(data, "grid", "grid", List.of())) + SandboxHBase.ALWAYS_COPROCESSOR + SandboxHBase.NO_CACHE;
+        String store = store(Model.of(data, "grid", "grid", List.of()))
+                + SandboxHBase.ALWAYS_COPROCESSOR
+                + SandboxHBase.NO_CACHE;
         Jdbc duckDb = new DuckDbPeer(bench.workspace, data).star();
-        RowPerCell theirs = new RowPerCell(sandbox().port(), once(data.derived(bench.workspace, "row-per-cell", ""), table -> load(duckDb, table)));
+        RowPerCell theirs = new RowPerCell(
+                sandbox().port(),
+                once(data.derived(bench.workspace, "row-per-cell", ""), table -> load(duckDb, table)));
         if (bench.settings.prepare()) {
             return;
         }

@@ -53,10 +53,17 @@ final class Jvm implements AutoCloseable {
             }
         }
         close();
-        List<String> lines = Files.readAllLines(log).stream().filter(line -> !line.matches("\\s*(\\.\\.\\. .*|at (?!io.ashlar).*)?")).toList();
-        List<String> causes = lines.stream().filter(line -> line.matches("(Caused by: )?[\\w.$]+(Exception|Error)\\b.*")).toList();
-        int from = causes.isEmpty() ? Math.max(0, lines.size() - LINES_OF_LOG) : lines.lastIndexOf(Iterables.getLast(causes));
-        throw new IOException(name + " failed: " + String.join("\n", Iterables.limit(lines.subList(from, lines.size()), LINES_OF_LOG)));
+        List<String> lines = Files.readAllLines(log).stream()
+                .filter(line -> !line.matches("\\s*(\\.\\.\\. .*|at (?!io.ashlar).*)?"))
+                .toList();
+        List<String> causes = lines.stream()
+                .filter(line -> line.matches("(Caused by: )?[\\w.$]+(Exception|Error)\\b.*"))
+                .toList();
+        int from = causes.isEmpty()
+                ? Math.max(0, lines.size() - LINES_OF_LOG)
+                : lines.lastIndexOf(Iterables.getLast(causes));
+        throw new IOException(name + " failed: "
+                + String.join("\n", Iterables.limit(lines.subList(from, lines.size()), LINES_OF_LOG)));
     }
 
     /** Lets it end by itself, so that a profiler can write its file. */
@@ -66,7 +73,10 @@ final class Jvm implements AutoCloseable {
         process = null;
         if (ending != null) {
             ending.getOutputStream().close();
-            ending.onExit().completeOnTimeout(ending, 1, TimeUnit.MINUTES).join().destroyForcibly();
+            ending.onExit()
+                    .completeOnTimeout(ending, 1, TimeUnit.MINUTES)
+                    .join()
+                    .destroyForcibly();
         }
     }
 }

@@ -10,14 +10,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 /** What {@code ./ashlar benchmark} runs. */
-@Command(name = "ashlar benchmark", sortOptions = false, description = "Measures Ashlar and its peers in one run, checks the answers, and prints the ratios.")
+@Command(
+        name = "ashlar benchmark",
+        sortOptions = false,
+        description = "Measures Ashlar and its peers in one run, checks the answers, and prints the ratios.")
 public final class Main implements Callable<Integer> {
-    @Option(names = "--scale", split = ",", paramLabel = "N", description = "Scale factors from 0.01 to 300; 1, the default, is six million facts.")
+    @Option(
+            names = "--scale",
+            split = ",",
+            paramLabel = "N",
+            description = "Scale factors from 0.01 to 300; 1, the default, is six million facts.")
     private List<BigDecimal> scales = List.of(BigDecimal.ONE);
 
     @Option(names = "--only", split = ",", paramLabel = "ROW", description = "Some of: ${COMPLETION-CANDIDATES}.")
@@ -38,13 +45,21 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--rebuild", description = "Builds Ashlar's stores anew, even if an earlier run left them.")
     private boolean rebuild;
 
-    @Option(names = "--jvm", paramLabel = "OPTION", description = "An option for the JVM that runs Ashlar's queries, such as a profiler's.")
+    @Option(
+            names = "--jvm",
+            paramLabel = "OPTION",
+            description = "An option for the JVM that runs Ashlar's queries, such as a profiler's.")
     private List<String> jvmOptions = List.of();
 
-    @Option(names = "--publish", description = "Writes each row's latest figures, short runs apart, to docs/performance.md.")
+    @Option(
+            names = "--publish",
+            description = "Writes each row's latest figures, short runs apart, to docs/performance.md.")
     private boolean publish;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
     private final Path kept = Checkout.HOME.resolve("target/benchmark-results.json");
@@ -54,7 +69,9 @@ public final class Main implements Callable<Integer> {
     private Main() {}
 
     public static void main(String[] args) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
         System.exit(new CommandLine(new Main()).execute(args));
     }
 
@@ -68,7 +85,10 @@ public final class Main implements Callable<Integer> {
         skipped.forEach(rows::remove);
         try (Workspace workspace = new Workspace(dir)) {
             for (BigDecimal scale : scales) {
-                try (Bench bench = new Bench(workspace, scale.stripTrailingZeros(), new Bench.Settings(brief, prepare, rebuild, jvmOptions));
+                try (Bench bench = new Bench(
+                                workspace,
+                                scale.stripTrailingZeros(),
+                                new Bench.Settings(brief, prepare, rebuild, jvmOptions));
                         SsbRows ssb = new SsbRows(bench);
                         HBaseRows hbase = new HBaseRows(bench)) {
                     for (Row row : rows) {

@@ -1,9 +1,9 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,14 +35,22 @@ record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> wor
         ObjectNode whole = json.deepCopy();
         ArrayNode tables = whole.putArray("tables");
         for (String table : data.tables()) {
-            tables.addObject().put("name", table).putObject("source").put("path", data.file(table).toString());
+            tables.addObject()
+                    .put("name", table)
+                    .putObject("source")
+                    .put("path", data.file(table).toString());
         }
         ObjectNode cube = ((ObjectNode) whole.required("cubes").required(0)).put("name", name + "_cube");
         if (!workload.isEmpty()) {
-            cube.put("workload", Files.writeString(folder.resolve("workload.sql"), workloadText()).getFileName().toString());
+            cube.put(
+                    "workload",
+                    Files.writeString(folder.resolve("workload.sql"), workloadText())
+                            .getFileName()
+                            .toString());
         }
         Path file = Files.writeString(folder.resolve("model.json"), whole.toPrettyString());
-        System.err.print(Checkout.ashlar("build", file.toString(), "--store", store).indent(4));
+        System.err.print(
+                Checkout.ashlar("build", file.toString(), "--store", store).indent(4));
     }
 
     private String workloadText() {

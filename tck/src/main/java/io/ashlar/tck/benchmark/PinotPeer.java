@@ -1,10 +1,10 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
-import io.ashlar.tck.Resources;
 import io.ashlar.tck.DuckDb;
+import io.ashlar.tck.Resources;
 import io.ashlar.tck.benchmark.engine.Engine;
 import io.ashlar.tck.benchmark.engine.Job;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,8 @@ final class PinotPeer implements AutoCloseable {
     /** Pinot has no joins here: it reads one joined table, in which the measures' expressions are columns. */
     List<QueryTemplate> queries() {
         return Ssb.queries().stream()
-                .map(query -> query.reworded(withStoredMeasures(query.text()).replaceAll("JOIN .*\n", "") + "\nLIMIT 10000"))
+                .map(query ->
+                        query.reworded(withStoredMeasures(query.text()).replaceAll("JOIN .*\n", "") + "\nLIMIT 10000"))
                 .toList();
     }
 
@@ -70,31 +71,47 @@ final class PinotPeer implements AutoCloseable {
     private static String trees() {
         return DuckDbPeer.aggregates().stream()
                 .map(aggregate -> withStoredMeasures(aggregate.text()))
-                .map(sql -> sql.replaceFirst("(?s).*SUM\\((\\w+)\\).*", "$1, ") + GROUP_BY.matcher(sql).results().findFirst().orElseThrow().group(1))
+                .map(sql -> sql.replaceFirst("(?s).*SUM\\((\\w+)\\).*", "$1, ")
+                        + GROUP_BY.matcher(sql)
+                                .results()
+                                .findFirst()
+                                .orElseThrow()
+                                .group(1))
                 .distinct()
-                .sorted(Comparator.comparingLong(line -> line.chars().filter(letter -> letter == ',').count()))
+                .sorted(Comparator.comparingLong(
+                        line -> line.chars().filter(letter -> letter == ',').count()))
                 .collect(Collectors.joining("\n"));
     }
 
     private static String withStoredMeasures(String sql) {
-        return sql.replace("lo_extendedprice * lo_discount", "lo_discounted").replace("lo_revenue - lo_supplycost", "lo_profit");
+        return sql.replace("lo_extendedprice * lo_discount", "lo_discounted")
+                .replace("lo_revenue - lo_supplycost", "lo_profit");
     }
 
     private Jvm newJvm() throws IOException {
         if (isStale()) {
             System.err.println("  Building " + MODULE + ". The first time, Maven also downloads Pinot.");
-            Checkout.run(new ProcessBuilder("mvn", "-B", "-q", "-f", MODULE + "/pom.xml", "package").directory(Checkout.HOME.toFile()));
+            Checkout.run(new ProcessBuilder("mvn", "-B", "-ntp", "-f", MODULE + "/pom.xml", "package")
+                    .directory(Checkout.HOME.toFile()));
         }
         List<String> options = Stream.concat(
                         Stream.of("-Xmx7g", "-XX:+UseParallelGC"),
-                        Jvm.opening("java.nio", "sun.nio.ch", "java.lang", "java.util", "java.lang.reflect", "jdk.internal.misc"))
+                        Jvm.opening(
+                                "java.nio",
+                                "sun.nio.ch",
+                                "java.lang",
+                                "java.util",
+                                "java.lang.reflect",
+                                "jdk.internal.misc"))
                 .toList();
         return new Jvm("Pinot", Checkout.classPath(MODULE), options, bench.workspace.scratch());
     }
 
     private static boolean isStale() throws IOException {
-        long built = Checkout.HOME.resolve(MODULE + "/target/built.txt").toFile().lastModified();
-        for (String source : List.of(MODULE + "/pom.xml", MODULE + "/src", "tck/src/main/java/io/ashlar/tck/benchmark/engine")) {
+        long built =
+                Checkout.HOME.resolve(MODULE + "/target/built.txt").toFile().lastModified();
+        for (String source :
+                List.of(MODULE + "/pom.xml", MODULE + "/src", "tck/src/main/java/io/ashlar/tck/benchmark/engine")) {
             try (Stream<Path> files = Files.walk(Checkout.HOME.resolve(source))) {
                 if (files.anyMatch(file -> file.toFile().lastModified() > built)) {
                     return true;

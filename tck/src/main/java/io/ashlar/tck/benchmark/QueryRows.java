@@ -1,8 +1,8 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Timings;
 import java.math.BigDecimal;
 import java.util.List;
@@ -47,7 +47,12 @@ final class QueryRows {
         Dataset data = Dataset.generate(bench.workspace, "flights", "flights-data.sql", Map.of(), Map.of("demo", demo));
         Model model = Model.of(data, "flights", "flights", Dataset.queries("flights.sql"));
         bench.race("Flights: the workload", model, model.workload(), "CuboidScan", 10);
-        bench.race("Flights: roll-ups that no workload named", model, Dataset.queries("flights-rollups.sql"), ANY_SCAN, 20);
+        bench.race(
+                "Flights: roll-ups that no workload named",
+                model,
+                Dataset.queries("flights-rollups.sql"),
+                ANY_SCAN,
+                20);
         bench.race("Flights: raw rows", model, Dataset.queries("flights-raw.sql"), "RawScan", 2);
     }
 
@@ -75,11 +80,20 @@ final class QueryRows {
     }
 
     private Model tinyModel() throws Exception {
-        return Model.of(Dataset.generate(bench.workspace, "tiny", "tiny-data.sql", Map.of(), Map.of()), "tiny", "tiny", List.of());
+        return Model.of(
+                Dataset.generate(bench.workspace, "tiny", "tiny-data.sql", Map.of(), Map.of()),
+                "tiny",
+                "tiny",
+                List.of());
     }
 
     private Model keys() throws Exception {
-        Model model = Model.of(Ssb.data(bench), "ssb", "keys", Stream.concat(Dataset.queries("distinct.sql").stream(), topQueries().stream()).toList());
+        Model model = Model.of(
+                Ssb.data(bench),
+                "ssb",
+                "keys",
+                Stream.concat(Dataset.queries("distinct.sql").stream(), topQueries().stream())
+                        .toList());
         model.cube().withArray("dimensions").add("lineorder." + manyKeys());
         return model;
     }

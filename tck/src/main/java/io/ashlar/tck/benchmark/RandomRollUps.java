@@ -1,8 +1,8 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,7 +49,8 @@ final class RandomRollUps {
             "s", " JOIN supplier ON lo_suppkey = s_suppkey",
             "p", " JOIN part ON lo_partkey = p_partkey",
             "lo", "");
-    private static final ImmutableList<String> SUMS = ImmutableList.of("lo_revenue", "lo_revenue - lo_supplycost", "lo_extendedprice * lo_discount");
+    private static final ImmutableList<String> SUMS =
+            ImmutableList.of("lo_revenue", "lo_revenue - lo_supplycost", "lo_extendedprice * lo_discount");
 
     private RandomRollUps() {}
 
@@ -71,7 +72,8 @@ final class RandomRollUps {
     private static QueryTemplate query(List<Dimension> used, String sum) {
         Dimension filtered = used.get(0);
         String keys = used.stream().skip(1).map(Dimension::column).collect(Collectors.joining(", "));
-        String joins = used.stream().map(Dimension::table).distinct().map(JOINS::get).collect(Collectors.joining());
+        String joins =
+                used.stream().map(Dimension::table).distinct().map(JOINS::get).collect(Collectors.joining());
         return new QueryTemplate(
                 keys + " where " + filtered.column(),
                 Map.of("v", filtered.domain()),

@@ -32,8 +32,13 @@ record Results(List<Figure> figures) {
 
     /** With all that a row gave at a scale replaced. */
     Results with(String row, String scale, List<Figure> measured) {
-        return new Results(Stream.concat(figures.stream().filter(old -> !old.row().equals(row) || !old.scale().equals(scale)), measured.stream())
-                .sorted(Comparator.comparing((Figure figure) -> Row.named(figure.row())).thenComparing(figure -> new BigDecimal(figure.scale())))
+        return new Results(Stream.concat(
+                        figures.stream()
+                                .filter(old ->
+                                        !old.row().equals(row) || !old.scale().equals(scale)),
+                        measured.stream())
+                .sorted(Comparator.comparing((Figure figure) -> Row.named(figure.row()))
+                        .thenComparing(figure -> new BigDecimal(figure.scale())))
                 .toList());
     }
 
@@ -41,10 +46,17 @@ record Results(List<Figure> figures) {
         List<Figure> all = new ArrayList<>(figures);
         growth(BuildRows.BUILD, "Growth of build time", 11).ifPresent(all::add);
         growth(SsbRows.LOCAL, "Growth of SSB latency", 1.5).ifPresent(all::add);
-        long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return Tables.summary(all)
                 + "\n%d %s cores, %d GiB, Java %s. At every scale Ashlar built with `-Xmx%s` and answered with `-Xmx%s`.\n"
-                        .formatted(Runtime.getRuntime().availableProcessors(), System.getProperty("os.arch"), Math.round(memory / 0x1p30), System.getProperty("java.version"), Checkout.BUILD_HEAP, Bench.QUERY_HEAP);
+                        .formatted(
+                                Runtime.getRuntime().availableProcessors(),
+                                System.getProperty("os.arch"),
+                                Math.round(memory / 0x1p30),
+                                System.getProperty("java.version"),
+                                Checkout.BUILD_HEAP,
+                                Bench.QUERY_HEAP);
     }
 
     /** Replaces what lies between the two marker lines of a page, and draws the chart beside it. */
@@ -58,15 +70,22 @@ record Results(List<Figure> figures) {
                 page,
                 text.substring(0, text.indexOf(BEGIN))
                         + BEGIN + "\n\n![Each ratio beside its target](performance.svg)\n\n" + summary()
-                        + "\n<details>\n<summary>Query by query</summary>\n\n" + Tables.byQuery(figures) + "</details>\n\n"
+                        + "\n<details>\n<summary>Query by query</summary>\n\n" + Tables.byQuery(figures)
+                        + "</details>\n\n"
                         + text.substring(text.indexOf(END)));
     }
 
     private Optional<Figure> growth(String of, String work, double limit) {
-        return ours(of, "1").flatMap(small -> ours(of, "10").map(large -> new Figure("", "1 to 10", work, LIMIT, "times", Measure.of(large / small), Measure.of(limit), 1)));
+        return ours(of, "1")
+                .flatMap(small -> ours(of, "10")
+                        .map(large -> new Figure(
+                                "", "1 to 10", work, LIMIT, "times", Measure.of(large / small), Measure.of(limit), 1)));
     }
 
     private Optional<Double> ours(String work, String scale) {
-        return figures.stream().filter(figure -> figure.work().equals(work) && figure.scale().equals(scale)).map(figure -> figure.ours().value()).findFirst();
+        return figures.stream()
+                .filter(figure -> figure.work().equals(work) && figure.scale().equals(scale))
+                .map(figure -> figure.ours().value())
+                .findFirst();
     }
 }

@@ -1,7 +1,7 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import com.google.common.collect.Streams;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +20,10 @@ final class Ssb {
 
     /** The same queries, as a file words them for a peer. */
     static List<QueryTemplate> queries(String file) {
-        return Streams.zip(queries().stream(), Dataset.queries(file).stream(), (query, other) -> query.reworded(other.text()))
+        return Streams.zip(
+                        queries().stream(),
+                        Dataset.queries(file).stream(),
+                        (query, other) -> query.reworded(other.text()))
                 .toList();
     }
 

@@ -1,13 +1,13 @@
 package io.ashlar.tck.benchmark;
 
-import io.ashlar.tck.benchmark.engine.QueryTemplate;
-import io.ashlar.tck.hbase.SandboxHBase;
 import io.ashlar.tck.benchmark.Figure.Measure;
 import io.ashlar.tck.benchmark.engine.Engine;
 import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.Load;
+import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Timings;
 import io.ashlar.tck.benchmark.engine.Trial;
+import io.ashlar.tck.hbase.SandboxHBase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -51,7 +51,13 @@ final class SsbRows implements AutoCloseable {
         if (bench.withSlowPeers()) {
             // Timing one client first warms Pinot up.
             var unused = pinotLatency();
-            bench.add(work, PinotPeer.NAME, Figure.PER_SECOND, measure, load(pinot.jvm(), pinot.engine(), pinot.queries(), 2), 3);
+            bench.add(
+                    work,
+                    PinotPeer.NAME,
+                    Figure.PER_SECOND,
+                    measure,
+                    load(pinot.jvm(), pinot.engine(), pinot.queries(), 2),
+                    3);
         } else {
             Measure theirs = load(bench.peers, duckDb().onAggregates(), Ssb.queries("peer-queries.sql"), 0.5);
             bench.add(work, DuckDbPeer.ON_AGGREGATES, Figure.PER_SECOND, measure, theirs, 3);
@@ -78,15 +84,22 @@ final class SsbRows implements AutoCloseable {
         if (bench.settings.prepare()) {
             return;
         }
-        List<QueryTemplate> query = Ssb.queries().subList(3, 4);
+        List<QueryTemplate> query = List.of(Ssb.queries().get(3));
         Engine command = () -> (sql, cells) -> {
-            List<String> lines = Checkout.ashlar("sql", "--store", store, "--format", "csv", "-e", sql).lines().filter(line -> line.matches("\\w+,\\w+,[\\w#]+")).toList();
+            List<String> lines = Checkout.ashlar("sql", "--store", store, "--format", "csv", "-e", sql)
+                    .lines()
+                    .filter(line -> line.matches("\\w+,\\w+,[\\w#]+"))
+                    .toList();
             cells.start(sql, lines.get(0).split(",", -1));
-            lines.stream().skip(1).flatMap(Pattern.compile(",")::splitAsStream).forEach(cell -> cells.add(cell.matches("\\d+") ? Long.valueOf(cell) : cell));
+            lines.stream()
+                    .skip(1)
+                    .flatMap(Pattern.compile(",")::splitAsStream)
+                    .forEach(cell -> cells.add(cell.matches("\\d+") ? Long.valueOf(cell) : cell));
         };
         Timings answers = bench.peers.run(new Trial(duckDb, query, Duration.ZERO, 3, Duration.ZERO));
         Measure ours = bench.time(bench.peers, command, query, 0, answers);
-        bench.add("`ashlar sql -e`, launch to exit", Results.LIMIT, "ms", Measure.of(ours.value()), Measure.of(1500), 1);
+        bench.add(
+                "`ashlar sql -e`, launch to exit", Results.LIMIT, "ms", Measure.of(ours.value()), Measure.of(1500), 1);
     }
 
     @Override
@@ -116,14 +129,17 @@ final class SsbRows implements AutoCloseable {
     }
 
     private Measure load(Jvm jvm, Engine engine, List<QueryTemplate> queries, double warmUp) throws Exception {
-        return Measure.of(jvm.run(new Load(engine, queries, judge(), CLIENTS, bench.seconds(warmUp), bench.seconds(2))));
+        return Measure.of(
+                jvm.run(new Load(engine, queries, judge(), CLIENTS, bench.seconds(warmUp), bench.seconds(2))));
     }
 
     private Timings judge() throws Exception {
         if (judge == null) {
             // The aggregates are made by hand, so one round is also checked against the queries as written.
-            Timings asWritten = bench.peers.run(new Trial(duckDb().star(), Ssb.queries(), Duration.ZERO, 1, Duration.ZERO));
-            judge = bench.judge(duckDb().onAggregates(), Ssb.queries("peer-queries.sql"), 4).checkedAgainst(asWritten);
+            Timings asWritten =
+                    bench.peers.run(new Trial(duckDb().star(), Ssb.queries(), Duration.ZERO, 1, Duration.ZERO));
+            judge = bench.judge(duckDb().onAggregates(), Ssb.queries("peer-queries.sql"), 4)
+                    .checkedAgainst(asWritten);
         }
         return judge;
     }

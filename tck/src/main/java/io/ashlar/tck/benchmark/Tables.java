@@ -22,7 +22,8 @@ final class Tables {
 
     static String summary(List<Figure> figures) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Work", "Scale", "Peer", "Ashlar (p99)", "Peer (p99)", "Ratio", "Target", "Met", "Queries behind"));
+        rows.add(List.of(
+                "Work", "Scale", "Peer", "Ashlar (p99)", "Peer (p99)", "Ratio", "Target", "Met", "Queries behind"));
         for (Figure figure : figures) {
             boolean compared = figure.theirs() != null;
             boolean aimed = figure.target() > 0;
@@ -35,7 +36,10 @@ final class Tables {
                     compared ? times(figure.ratio()) : "",
                     aimed ? times(figure.target()) : "",
                     !compared || !aimed ? "" : figure.ratio() >= figure.target() ? "yes" : "no",
-                    !compared || figure.ours().queries().isEmpty() ? "" : figure.behind().size() + " of " + figure.ours().queries().size()));
+                    !compared || figure.ours().queries().isEmpty()
+                            ? ""
+                            : figure.behind().size() + " of "
+                                    + figure.ours().queries().size()));
         }
         return table(rows);
     }
@@ -44,21 +48,30 @@ final class Tables {
     static String byQuery(List<Figure> figures) {
         Map<String, List<Figure>> works = figures.stream()
                 .filter(figure -> figure.ours().queries().size() > 1 && figure.theirs() != null)
-                .collect(Collectors.groupingBy(figure -> figure.work() + ", scale " + figure.scale(), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        figure -> figure.work() + ", scale " + figure.scale(),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         StringBuilder text = new StringBuilder();
         works.forEach((work, peers) -> {
             List<Figure.Query> ours = peers.get(0).ours().queries();
             List<List<String>> rows = new ArrayList<>();
             rows.add(new ArrayList<>(List.of("Query", "Ashlar (p99)")));
-            ours.forEach(query -> rows.add(new ArrayList<>(List.of(query.name(), latency(query.median(), query.p99())))));
+            ours.forEach(query ->
+                    rows.add(new ArrayList<>(List.of(query.name(), latency(query.median(), query.p99())))));
             for (Figure peer : peers) {
                 rows.get(0).addAll(List.of(peer.peer(), "Ratio"));
                 for (int i = 0; i < ours.size(); i++) {
-                    Figure.Query theirs = Objects.requireNonNull(peer.theirs()).queries().get(i);
-                    rows.get(i + 1).addAll(List.of(latency(theirs.median(), theirs.p99()), times(theirs.median() / ours.get(i).median())));
+                    Figure.Query theirs =
+                            Objects.requireNonNull(peer.theirs()).queries().get(i);
+                    rows.get(i + 1)
+                            .addAll(List.of(
+                                    latency(theirs.median(), theirs.p99()),
+                                    times(theirs.median() / ours.get(i).median())));
                 }
             }
-            text.append("**%s** (%d runs of each query)\n\n%s\n".formatted(work, ours.get(0).runs(), table(rows)));
+            text.append("**%s** (%d runs of each query)\n\n%s\n"
+                    .formatted(work, ours.get(0).runs(), table(rows)));
         });
         return text.toString();
     }
@@ -71,7 +84,9 @@ final class Tables {
         if (measure == null) {
             return "not run";
         }
-        return measure.queries().isEmpty() ? number(measure.value()) + " " + unit : latency(measure.value(), measure.p99());
+        return measure.queries().isEmpty()
+                ? number(measure.value()) + " " + unit
+                : latency(measure.value(), measure.p99());
     }
 
     private static String latency(double median, double p99) {
@@ -84,7 +99,10 @@ final class Tables {
 
     private static String table(List<List<String>> rows) {
         int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
                 .toArray();
         List<List<String>> lines = new ArrayList<>(rows);
         lines.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());

@@ -47,7 +47,8 @@ final class Workspace implements AutoCloseable {
 
     /** The place of something, which changes with the text that it is made from. */
     Path place(String name, String recipe) {
-        return root.resolve(name + "-" + Hashing.sha256().hashString(recipe, UTF_8).toString().substring(0, 8));
+        return root.resolve(name + "-"
+                + Hashing.sha256().hashString(recipe, UTF_8).toString().substring(0, 8));
     }
 
     /** Makes a folder unless it is there already, or, if it must be fresh, unless this run made it. */

@@ -28,7 +28,9 @@ final class CsvRows implements RecordReader {
         this.file = file;
         this.reader = Files.newBufferedReader(file);
         this.lines = reader.lines().iterator();
-        this.fields = COMMAS.splitToStream(lines.next()).map(Segments.SCHEMA::getFieldSpecFor).toList();
+        this.fields = COMMAS.splitToStream(lines.next())
+                .map(Segments.SCHEMA::getFieldSpecFor)
+                .toList();
     }
 
     @Override
@@ -42,7 +44,8 @@ final class CsvRows implements RecordReader {
     @Override
     public GenericRow next(GenericRow row) {
         Iterator<String> cells = COMMAS.split(lines.next()).iterator();
-        fields.forEach(field -> row.putValue(field.getName(), field.getDataType().convert(cells.next())));
+        fields.forEach(
+                field -> row.putValue(field.getName(), field.getDataType().convert(cells.next())));
         return row;
     }
 

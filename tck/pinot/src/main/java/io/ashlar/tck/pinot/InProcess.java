@@ -65,17 +65,20 @@ public record InProcess(String folder) implements Engine {
     }
 
     @SuppressWarnings("try") // Pinot finds the context through the thread.
-    private static BrokerResponseNative answer(String sql, List<IndexSegment> segments) throws IOException, TimeoutException {
+    private static BrokerResponseNative answer(String sql, List<IndexSegment> segments)
+            throws IOException, TimeoutException {
         try (QueryThreadContext ignored = QueryThreadContext.openForSseTest()) {
             PinotQuery query = CalciteSqlParser.compileToPinotQuery(sql);
             OPTIMIZER.optimize(query, Segments.SCHEMA);
             QueryContext context = QueryContextConverterUtils.getQueryContext(query);
             context.setEndTimeMs(System.currentTimeMillis() + TIMEOUT_MILLIS);
-            byte[] reply = PLANNER.makeInstancePlan(segments.stream().map(SegmentContext::new).toList(), context, THREADS)
+            byte[] reply = PLANNER.makeInstancePlan(
+                            segments.stream().map(SegmentContext::new).toList(), context, THREADS)
                     .execute()
                     .toDataTable()
                     .toBytes();
-            Map<ServerRoutingInstance, DataTable> replies = new HashMap<>(Map.of(SERVER, DataTableFactory.getDataTable(reply)));
+            Map<ServerRoutingInstance, DataTable> replies =
+                    new HashMap<>(Map.of(SERVER, DataTableFactory.getDataTable(reply)));
             BrokerRequest request = CalciteSqlCompiler.convertToBrokerRequest(query);
             return BROKER.reduceOnDataTable(request, request, replies, TIMEOUT_MILLIS, BrokerMetrics.get());
         }
@@ -85,7 +88,8 @@ public record InProcess(String folder) implements Engine {
         ResultTable table = response.getResultTable();
         long entries = response.getNumDocsScanned() + response.getNumEntriesScannedInFilter();
         if (table == null || !response.getExceptions().isEmpty() || entries > MOST_ENTRIES) {
-            throw new IllegalStateException("Pinot read %s entries and reported %s for%n%s".formatted(entries, response.getExceptions(), sql));
+            throw new IllegalStateException(
+                    "Pinot read %s entries and reported %s for%n%s".formatted(entries, response.getExceptions(), sql));
         }
         cells.start(sql, table.getDataSchema().getColumnNames());
         for (Object[] row : table.getRows()) {

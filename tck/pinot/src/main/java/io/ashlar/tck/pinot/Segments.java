@@ -47,7 +47,8 @@ public record Segments(String folder) implements Job<Boolean> {
 
     private File build(String name) throws Exception {
         Path csv = Path.of(folder, name + ".csv");
-        TableConfig table = new TableConfigBuilder(TableType.OFFLINE).setTableName(TABLE).build();
+        TableConfig table =
+                new TableConfigBuilder(TableType.OFFLINE).setTableName(TABLE).build();
         SegmentGeneratorConfig config = new SegmentGeneratorConfig(table, SCHEMA);
         config.setOutDir(folder);
         config.setSegmentName(name);
@@ -57,8 +58,11 @@ public record Segments(String folder) implements Job<Boolean> {
             driver.build();
         }
         Files.delete(csv);
-        List<StarTreeIndexConfig> trees = Files.readAllLines(Path.of(folder, "trees.txt")).stream().map(Segments::tree).toList();
-        try (MultipleTreesBuilder builder = new MultipleTreesBuilder(trees, false, driver.getOutputDirectory(), MultipleTreesBuilder.BuildMode.ON_HEAP)) {
+        List<StarTreeIndexConfig> trees = Files.readAllLines(Path.of(folder, "trees.txt")).stream()
+                .map(Segments::tree)
+                .toList();
+        try (MultipleTreesBuilder builder = new MultipleTreesBuilder(
+                trees, false, driver.getOutputDirectory(), MultipleTreesBuilder.BuildMode.ON_HEAP)) {
             builder.build();
         }
         return driver.getOutputDirectory();
@@ -75,7 +79,17 @@ public record Segments(String folder) implements Job<Boolean> {
         Schema.SchemaBuilder schema = new Schema.SchemaBuilder().setSchemaName(TABLE);
         Stream.of("d_year", "d_yearmonthnum", "d_weeknuminyear", "lo_discount", "lo_quantity")
                 .forEach(column -> schema.addSingleValueDimension(column, DataType.INT));
-        Stream.of("d_yearmonth", "c_region", "c_nation", "c_city", "s_region", "s_nation", "s_city", "p_mfgr", "p_category", "p_brand")
+        Stream.of(
+                        "d_yearmonth",
+                        "c_region",
+                        "c_nation",
+                        "c_city",
+                        "s_region",
+                        "s_nation",
+                        "s_city",
+                        "p_mfgr",
+                        "p_category",
+                        "p_brand")
                 .forEach(column -> schema.addSingleValueDimension(column, DataType.STRING));
         Stream.of("lo_revenue", "lo_discounted", "lo_profit").forEach(column -> schema.addMetric(column, DataType.INT));
         return schema.build();

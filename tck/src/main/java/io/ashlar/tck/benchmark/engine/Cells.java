@@ -56,7 +56,9 @@ public final class Cells {
 
     private void drain() {
         boolean[] sorted = new boolean[labels.length];
-        List<String> names = Arrays.stream(labels).map(label -> label.toLowerCase(Locale.ROOT)).toList();
+        List<String> names = Arrays.stream(labels)
+                .map(label -> label.toLowerCase(Locale.ROOT))
+                .toList();
         QueryTemplate.sortColumns(sql, names).forEach(column -> sorted[column] = true);
         for (int first = 0; first < size; first += sorted.length) {
             long row = 0;

@@ -22,7 +22,11 @@ public interface Engine extends Serializable {
     record Named(String className, String argument) implements Engine {
         @Override
         public Client connect() throws Exception {
-            return Class.forName(className).asSubclass(Engine.class).getConstructor(String.class).newInstance(argument).connect();
+            return Class.forName(className)
+                    .asSubclass(Engine.class)
+                    .getConstructor(String.class)
+                    .newInstance(argument)
+                    .connect();
         }
     }
 }

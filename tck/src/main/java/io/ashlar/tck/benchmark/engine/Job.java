@@ -11,7 +11,11 @@ public interface Job<R> extends Serializable {
     record Named(String className, String argument) implements Job<Object> {
         @Override
         public Object run() throws Exception {
-            return ((Job<?>) Class.forName(className).getConstructor(String.class).newInstance(argument)).run();
+            return Class.forName(className)
+                    .asSubclass(Job.class)
+                    .getConstructor(String.class)
+                    .newInstance(argument)
+                    .run();
         }
     }
 }

@@ -12,7 +12,8 @@ import java.util.concurrent.Future;
  * Counts the queries a second that several clients get, each on its own connection and at its own place among the
  * statements that the judge answered. The clients have no idle time to check in, so they check a sample.
  */
-public record Load(Engine engine, List<QueryTemplate> queries, Timings judge, int clients, Duration warmUp, Duration box)
+public record Load(
+        Engine engine, List<QueryTemplate> queries, Timings judge, int clients, Duration warmUp, Duration box)
         implements Job<Double> {
     private static final int CHECK_ONE_IN = 64;
 
@@ -24,6 +25,10 @@ public record Load(Engine engine, List<QueryTemplate> queries, Timings judge, in
         try {
             for (int i = 0; i < clients; i++) {
                 connected.add(engine.connect());
+            }
+            // The clock starts after a round that loads classes and data.
+            for (String sql : statements.subList(0, queries.size())) {
+                connected.get(0).query(sql, new Cells());
             }
             long start = System.nanoTime() + warmUp.toNanos();
             List<Callable<Long>> tasks = new ArrayList<>();
@@ -57,7 +62,8 @@ public record Load(Engine engine, List<QueryTemplate> queries, Timings judge, in
             if (elapsed >= 0) {
                 answered++;
             }
-            if (next % CHECK_ONE_IN == 0 && !cells.digest().equals(judge.executions().get(i).answer())) {
+            if (next % CHECK_ONE_IN == 0
+                    && !cells.digest().equals(judge.executions().get(i).answer())) {
                 throw new IllegalStateException("Wrong answer under load for\n" + statements.get(i));
             }
         }

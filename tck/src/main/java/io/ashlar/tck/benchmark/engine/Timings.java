@@ -19,7 +19,10 @@ public record Timings(List<QueryTemplate> queries, List<Execution> executions) i
                 .mapToDouble(query -> Quantiles.percentiles()
                         .index(percent)
                         .compute(IntStream.range(0, rounds())
-                                .mapToDouble(round -> executions.get(round * queries.size() + query).nanos() / 1e6)
+                                .mapToDouble(round -> executions
+                                                .get(round * queries.size() + query)
+                                                .nanos()
+                                        / 1e6)
                                 .toArray()))
                 .toArray();
     }
@@ -32,7 +35,10 @@ public record Timings(List<QueryTemplate> queries, List<Execution> executions) i
             Cells.Digest expected = judge.executions.get(i).answer();
             if (!actual.equals(expected)) {
                 throw new IllegalStateException("Wrong answer: %s instead of %s for%n%s"
-                        .formatted(actual, expected, Trial.statements(queries, rounds).get(i)));
+                        .formatted(
+                                actual,
+                                expected,
+                                Trial.statements(queries, rounds).get(i)));
             }
         }
         return this;

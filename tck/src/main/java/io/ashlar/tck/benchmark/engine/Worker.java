@@ -1,8 +1,8 @@
 package io.ashlar.tck.benchmark.engine;
 
-import com.google.common.base.Throwables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

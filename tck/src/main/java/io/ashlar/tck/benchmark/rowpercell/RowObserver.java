@@ -39,13 +39,15 @@ public final class RowObserver implements RegionCoprocessor, RegionObserver {
     }
 
     @Override
-    public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result) throws IOException {
+    public void preGetOp(ObserverContext<RegionCoprocessorEnvironment> context, Get get, List<Cell> result)
+            throws IOException {
         byte[] range = get.getAttribute(REQUEST);
         if (range == null) {
             return;
         }
         long[] sums = new long[2 * GROUPS];
-        try (RegionScanner scanner = context.getEnvironment().getRegion().getScanner(new Scan().setReadType(Scan.ReadType.PREAD))) {
+        try (RegionScanner scanner =
+                context.getEnvironment().getRegion().getScanner(new Scan().setReadType(Scan.ReadType.PREAD))) {
             List<Cell> cells = new ArrayList<>();
             for (boolean more = true; more; cells.clear()) {
                 more = scanner.nextRaw(cells);

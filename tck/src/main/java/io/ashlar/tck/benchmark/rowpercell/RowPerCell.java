@@ -51,8 +51,12 @@ public record RowPerCell(int port, String table) implements Engine {
                 Admin admin = connection.getAdmin()) {
             admin.createTable(
                     TableDescriptorBuilder.newBuilder(name)
-                            .setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setDataBlockEncoding(DataBlockEncoding.FAST_DIFF).build())
-                            .setCoprocessor(CoprocessorDescriptorBuilder.newBuilder(OBSERVER).setJarPath(jar.toUri().toString()).build())
+                            .setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(FAMILY)
+                                    .setDataBlockEncoding(DataBlockEncoding.FAST_DIFF)
+                                    .build())
+                            .setCoprocessor(CoprocessorDescriptorBuilder.newBuilder(OBSERVER)
+                                    .setJarPath(jar.toUri().toString())
+                                    .build())
                             .setDurability(Durability.SKIP_WAL)
                             .build(),
                     new byte[][] {Bytes.toBytes((short) 1)});
@@ -64,7 +68,8 @@ public record RowPerCell(int port, String table) implements Engine {
             admin.flush(name);
             // One file a region, as a bulk load leaves.
             admin.majorCompact(name);
-            while (admin.getLastMajorCompactionTimestamp(name) == 0 || admin.getCompactionState(name) != CompactionState.NONE) {
+            while (admin.getLastMajorCompactionTimestamp(name) == 0
+                    || admin.getCompactionState(name) != CompactionState.NONE) {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
             }
         }
@@ -78,7 +83,8 @@ public record RowPerCell(int port, String table) implements Engine {
             public void query(String sql, Cells cells) throws IOException {
                 MatchResult range = RANGE.matcher(sql).results().findFirst().orElseThrow();
                 byte[] request = {Byte.parseByte(range.group(1)), Byte.parseByte(range.group(2))};
-                CompletableFuture<LongBuffer> other = CompletableFuture.supplyAsync(() -> aggregate(connection, 1, request));
+                CompletableFuture<LongBuffer> other =
+                        CompletableFuture.supplyAsync(() -> aggregate(connection, 1, request));
                 LongBuffer first = aggregate(connection, 0, request);
                 LongBuffer second = other.join();
                 cells.start(sql, "b", "c", "units", "cents");
@@ -119,11 +125,18 @@ public record RowPerCell(int port, String table) implements Engine {
                 .put(row.getByte(2))
                 .putShort(row.getShort(3))
                 .put(row.getByte(4));
-        return new Put(key.array()).addColumn(FAMILY, HConstants.EMPTY_BYTE_ARRAY, 1, Bytes.add(varint(row.getInt(5)), varint(row.getInt(6))));
+        return new Put(key.array())
+                .addColumn(
+                        FAMILY,
+                        HConstants.EMPTY_BYTE_ARRAY,
+                        1,
+                        Bytes.add(varint(row.getInt(5)), varint(row.getInt(6))));
     }
 
     private static byte[] varint(int value) {
-        return value < 0x80 ? new byte[] {(byte) value} : Bytes.add(new byte[] {(byte) (value | 0x80)}, varint(value >>> 7));
+        return value < 0x80
+                ? new byte[] {(byte) value}
+                : Bytes.add(new byte[] {(byte) (value | 0x80)}, varint(value >>> 7));
     }
 
     private Connection open() throws IOException {
