@@ -25,8 +25,10 @@ import java.util.Set;
 /** FoodMart, built in a store and loaded into DuckDB, which arbitrates where an answer is not the published one. */
 final class FoodMart implements AutoCloseable {
     private static final String SALES = "sales.json";
-    private static final List<String> MODELS = List.of(SALES, "inventory.json", "salaries.json", "reporting-lines.json");
-    private static final List<String> OTHER_TABLES = List.of("\"inventory_fact_1997\"", "\"employee\"", "\"warehouse\"");
+    private static final List<String> MODELS =
+            List.of(SALES, "inventory.json", "salaries.json", "reporting-lines.json");
+    private static final List<String> OTHER_TABLES =
+            List.of("\"inventory_fact_1997\"", "\"employee\"", "\"warehouse\"");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Path folder;
@@ -50,7 +52,12 @@ final class FoodMart implements AutoCloseable {
 
     /** Builds the sales cube, with these queries as its {@code workload}. That can name only the model's tables. */
     void buildSales(List<PublishedQuery> workload) throws IOException {
-        Files.write(folder.resolve("workload.sql"), workload.stream().filter(query -> OTHER_TABLES.stream().noneMatch(query.sql()::contains)).map(query -> query.sql() + ";").toList());
+        Files.write(
+                folder.resolve("workload.sql"),
+                workload.stream()
+                        .filter(query -> OTHER_TABLES.stream().noneMatch(query.sql()::contains))
+                        .map(query -> query.sql() + ";")
+                        .toList());
         JsonNode model = JSON.readTree(folder.resolve(SALES).toFile());
         ((ObjectNode) model.at("/cubes/0")).put("workload", "workload.sql");
         JSON.writeValue(folder.resolve(SALES).toFile(), model);

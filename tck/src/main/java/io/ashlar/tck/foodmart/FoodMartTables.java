@@ -27,13 +27,14 @@ final class FoodMartTables {
     /** Puts each of the tables into DuckDB, and into a Parquet file of its name. */
     static void load(Set<String> tables, DuckDb duckDb, Path folder) throws IOException, SQLException {
         Map<String, List<String>> rows = new HashMap<>();
-        try (BufferedReader script =
-                Resources.asCharSource(Resources.getResource("foodmart.script"), UTF_8).openBufferedStream()) {
+        try (BufferedReader script = Resources.asCharSource(Resources.getResource("foodmart.script"), UTF_8)
+                .openBufferedStream()) {
             for (String line = script.readLine(); line != null; line = script.readLine()) {
                 Matcher insert = INSERT.matcher(line);
                 Matcher create = CREATE.matcher(line);
                 if (insert.matches() && tables.contains(insert.group(1))) {
-                    rows.computeIfAbsent(insert.group(1), table -> new ArrayList<>()).add(insert.group(2));
+                    rows.computeIfAbsent(insert.group(1), table -> new ArrayList<>())
+                            .add(insert.group(2));
                 } else if (create.matches() && tables.contains(create.group(1))) {
                     duckDb.execute("CREATE TABLE \"%s\" %s".formatted(create.group(1), create.group(2)));
                 }
@@ -45,7 +46,8 @@ final class FoodMartTables {
             duckDb.execute("""
                     COPY "%1$s" FROM %2$s (AUTO_DETECT false, HEADER false, QUOTE '''', ESCAPE '''', NULLSTR 'NULL');
                     COPY "%1$s" TO %3$s
-                    """.formatted(table.getKey(), DuckDb.literal(csv), DuckDb.literal(folder.resolve(table.getKey() + ".parquet"))));
+                    """.formatted(
+                    table.getKey(), DuckDb.literal(csv), DuckDb.literal(folder.resolve(table.getKey() + ".parquet"))));
         }
     }
 }

@@ -17,17 +17,22 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 /** What {@code ./ashlar foodmart} runs. */
 @Command(name = "ashlar foodmart", description = "Checks Mondrian's FoodMart queries against their published rows.")
 public final class Main implements Callable<Integer> {
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
-    @Option(names = "--verbose", description = "Also lists each query that DuckDB arbitrated or that missed the cuboids.")
+    @Option(
+            names = "--verbose",
+            description = "Also lists each query that DuckDB arbitrated or that missed the cuboids.")
     boolean verbose;
 
     private Main() {}
@@ -42,11 +47,13 @@ public final class Main implements Callable<Integer> {
         String store = folder.resolve("store").toString();
         System.err.println("Building FoodMart in " + folder);
         try (BuildEngine engine = new SparkBuildEngine();
-                FoodMart foodMart = new FoodMart(folder, store, new CubeManager(store, Project.DEFAULT, engine, (step, fraction) -> {}))) {
+                FoodMart foodMart = new FoodMart(
+                        folder, store, new CubeManager(store, Project.DEFAULT, engine, (step, fraction) -> {}))) {
             List<PublishedQuery> queries = PublishedQuery.read(query -> true);
             foodMart.buildSales(List.of());
             boolean right = report("All queries, with no workload", foodMart, queries);
-            List<PublishedQuery> sales = queries.stream().filter(PublishedQuery::aggregatesSales).toList();
+            List<PublishedQuery> sales =
+                    queries.stream().filter(PublishedQuery::aggregatesSales).toList();
             foodMart.buildSales(sales);
             right &= report("Sales queries, with all of them as workload", foodMart, sales);
             return right ? 0 : 1;
@@ -59,13 +66,24 @@ public final class Main implements Callable<Integer> {
     private boolean report(String title, FoodMart foodMart, List<PublishedQuery> queries) {
         Segment sales = foodMart.sales();
         long bytes = sales.cuboids().stream().mapToLong(Cuboid::bytes).sum();
-        System.out.printf(Locale.ROOT, "%n%s (%d cuboids, %.1f MB)%n", title, sales.cuboids().size(), bytes / 1e6);
+        System.out.printf(
+                Locale.ROOT,
+                "%n%s (%d cuboids, %.1f MB)%n",
+                title,
+                sales.cuboids().size(),
+                bytes / 1e6);
         Tally tally = new Tally(foodMart.run(queries));
         for (Outcome outcome : tally.outcomes()) {
             Route route = outcome.route();
             boolean notable = outcome.verdict() == Verdict.AS_DUCKDB || (route != null && !route.counts());
             if (outcome.verdict() == Verdict.WRONG || (verbose && notable)) {
-                System.out.printf("Query %d: %s%s%n  %s%n  %s%n", outcome.query().id(), outcome.verdict(), route == null ? "" : ", " + route, outcome.query().sql(), outcome.detail());
+                System.out.printf(
+                        "Query %d: %s%s%n  %s%n  %s%n",
+                        outcome.query().id(),
+                        outcome.verdict(),
+                        route == null ? "" : ", " + route,
+                        outcome.query().sql(),
+                        outcome.detail());
             }
         }
         tally.lines().forEach(System.out::println);

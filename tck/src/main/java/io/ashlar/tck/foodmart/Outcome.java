@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param detail how its rows differ from those published, or its error
  * @param route how it read the sales facts; null unless it aggregates them
  */
-record Outcome(PublishedQuery query, Verdict verdict, String detail, @Nullable Route route) {
+record Outcome(
+        PublishedQuery query,
+        Verdict verdict,
+        String detail,
+        @Nullable Route route) {
     enum Verdict {
         AS_PUBLISHED("give the published rows"),
         AS_DUCKDB("differ from the published rows, as DuckDB does"),
@@ -41,7 +45,12 @@ record Outcome(PublishedQuery query, Verdict verdict, String detail, @Nullable R
 
         /** The worst of a plan's reads. A cuboid that is nearly as long as the facts is raw rows by another name. */
         static Route of(String plan, long facts) {
-            long rows = CUBOID_ROWS.matcher(plan).results().mapToLong(scan -> Long.parseLong(scan.group(1))).max().orElse(0);
+            long rows = CUBOID_ROWS
+                    .matcher(plan)
+                    .results()
+                    .mapToLong(scan -> Long.parseLong(scan.group(1)))
+                    .max()
+                    .orElse(0);
             if (plan.contains("RawScan(")) {
                 return RAW_ROWS;
             }

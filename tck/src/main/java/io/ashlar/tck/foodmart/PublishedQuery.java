@@ -28,7 +28,8 @@ record PublishedQuery(int id, String sql, List<Column> columns, List<List<@Nulla
     /** The file is large, so only the rows of the wanted queries are held. */
     static List<PublishedQuery> read(Predicate<PublishedQuery> wanted) throws IOException {
         List<PublishedQuery> queries = new ArrayList<>();
-        try (JsonParser parser = new ObjectMapper().createParser(Resources.getResource("queries.json").openStream())) {
+        try (JsonParser parser = new ObjectMapper()
+                .createParser(Resources.getResource("queries.json").openStream())) {
             JsonToken token = parser.nextToken();
             while (token != JsonToken.START_ARRAY) {
                 token = parser.nextToken();

@@ -24,7 +24,11 @@ record Tally(List<Outcome> outcomes) {
         for (Verdict verdict : Verdict.values()) {
             lines.add(line(with(verdict).size(), verdict.words));
         }
-        lines.add(String.format(Locale.ROOT, "Of the %,d that aggregate the sales facts, %.1f%% come from cuboids:", routes().size(), percentFromCuboids()));
+        lines.add(String.format(
+                Locale.ROOT,
+                "Of the %,d that aggregate the sales facts, %.1f%% come from cuboids:",
+                routes().size(),
+                percentFromCuboids()));
         for (Route route : Route.values()) {
             lines.add(line(Collections.frequency(routes(), route), route.words));
         }
@@ -32,7 +36,9 @@ record Tally(List<Outcome> outcomes) {
     }
 
     private List<Route> routes() {
-        return outcomes.stream().flatMap(outcome -> Stream.ofNullable(outcome.route())).toList();
+        return outcomes.stream()
+                .flatMap(outcome -> Stream.ofNullable(outcome.route()))
+                .toList();
     }
 
     private static String line(int count, String words) {

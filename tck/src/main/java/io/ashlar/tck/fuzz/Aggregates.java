@@ -31,7 +31,8 @@ final class Aggregates {
     }
 
     Measure approximate() {
-        List<Measure> stored = source.measures().stream().filter(Measure::isApproximate).toList();
+        List<Measure> stored =
+                source.measures().stream().filter(Measure::isApproximate).toList();
         if (!stored.isEmpty() && dice.percent(70)) {
             return dice.percent(20) ? dice.pick(stored).where(condition()) : dice.pick(stored);
         }
@@ -44,7 +45,10 @@ final class Aggregates {
             case 0 -> Measure.count(Sql.of(dice.pick("SUM(1)", "COUNT(1)", "COUNT(NULL)")));
             case 1 -> Term.of(Sql.of(dice.pick("MIN(1)", "MAX(2)")), Type.INTEGER, 2);
             case 2 -> Measure.count(Sql.of("COUNT(*) FILTER (WHERE $1)", condition()));
-            case 3 -> Measure.count(Sql.of(dice.pick("SUM(CASE WHEN $1 THEN 1 ELSE 0 END)", "COUNT(CASE WHEN $1 THEN 1 END)"), condition()));
+            case 3 ->
+                Measure.count(Sql.of(
+                        dice.pick("SUM(CASE WHEN $1 THEN 1 ELSE 0 END)", "COUNT(CASE WHEN $1 THEN 1 END)"),
+                        condition()));
             default -> Measure.count(Sql.of("COUNT(*)"));
         };
     }
@@ -69,18 +73,22 @@ final class Aggregates {
             case 2 -> stored.over(exact ? Numbers.toDouble(arg) : arg);
             case 3 -> {
                 Term other = dice.pick(source.measures()).arg();
-                yield exact && other.goesWith(arg) ? stored.over(Numbers.arithmetic(arg, dice.pick("+", "-"), other)) : stored;
+                yield exact && other.goesWith(arg)
+                        ? stored.over(Numbers.arithmetic(arg, dice.pick("+", "-"), other))
+                        : stored;
             }
-            case 4 -> exact ? stored.over(Numbers.arithmetic(arg, dice.pick("*", "+", "-"), dimensions.partner(arg))) : stored;
+            case 4 ->
+                exact
+                        ? stored.over(Numbers.arithmetic(arg, dice.pick("*", "+", "-"), dimensions.partner(arg)))
+                        : stored;
             case 5 -> stored.over(dimensions.around(arg, 100));
             case 6 -> exact ? stored.over(arg.or(Term.integer(0)).as(Sql.of("COALESCE($1, 0)", arg))) : stored;
             default -> {
-                Kind akin =
-                        switch (stored.kind()) {
-                            case AVG -> dice.pick(List.of(Kind.SUM, Kind.COUNT));
-                            case COUNT_DISTINCT -> Kind.INTERSECT_COUNT;
-                            default -> dice.pick(List.of(Kind.values()));
-                        };
+                Kind akin = switch (stored.kind()) {
+                    case AVG -> dice.pick(List.of(Kind.SUM, Kind.COUNT));
+                    case COUNT_DISTINCT -> Kind.INTERSECT_COUNT;
+                    default -> dice.pick(List.of(Kind.values()));
+                };
                 Measure other = new Measure(akin, arg, dice.pick(source.dimensions()), stored.filter());
                 yield other.isSound() ? other : stored;
             }

@@ -32,7 +32,8 @@ final class Builds {
         this.files = files;
         this.dice = dice;
         this.managers = stores.stream()
-                .map(store -> new CubeManager(store, project, new Tuned(engine, settings(dice)), (step, fraction) -> {}))
+                .map(store ->
+                        new CubeManager(store, project, new Tuned(engine, settings(dice)), (step, fraction) -> {}))
                 .toList();
     }
 
@@ -68,7 +69,9 @@ final class Builds {
 
     /** Those up to some value of the last column, which is the partition column if there is one. */
     private IntPredicate earlyRows(Table fact) {
-        List<String> cells = Iterables.getLast(fact.columns()).cells().stream().map(cell -> Objects.toString(cell, "")).toList();
+        List<String> cells = Iterables.getLast(fact.columns()).cells().stream()
+                .map(cell -> Objects.toString(cell, ""))
+                .toList();
         String last = cells.isEmpty() ? "" : dice.pick(cells);
         return row -> cells.get(row).compareTo(last) <= 0;
     }

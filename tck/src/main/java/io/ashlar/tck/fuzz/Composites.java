@@ -47,19 +47,30 @@ final class Composites {
             return any();
         }
         Source source = sources.any();
-        Relation plain = dice.percent(75) ? selects.aggregate(source, selects.filters(source)) : selects.rows(source, selects.filters(source));
+        Relation plain = dice.percent(75)
+                ? selects.aggregate(source, selects.filters(source))
+                : selects.rows(source, selects.filters(source));
         return dice.percent(20) ? selects.ordered(plain, true) : plain;
     }
 
     /** One with few enough rows to join to anything. */
     private Relation smallPart() {
         Source source = sources.any();
-        Relation grouped = selects.grouped(source, selects.keys(source, dice.between(1, 2)), List.of(new Aggregates(dice, source).repeatable()), selects.filters(source));
+        Relation grouped = selects.grouped(
+                source,
+                selects.keys(source, dice.between(1, 2)),
+                List.of(new Aggregates(dice, source).repeatable()),
+                selects.filters(source));
         if (sources.areFew() && dice.percent(60)) {
             return grouped;
         }
-        String order = IntStream.iterate(grouped.columns().size(), i -> i > 0, i -> i - 1).mapToObj(i -> i + " DESC").collect(Collectors.joining(", "));
-        return new Relation(Sql.of("$1 ORDER BY $2 LIMIT $3", grouped.sql(), order, dice.between(1, 4)), grouped.columns(), List.of());
+        String order = IntStream.iterate(grouped.columns().size(), i -> i > 0, i -> i - 1)
+                .mapToObj(i -> i + " DESC")
+                .collect(Collectors.joining(", "));
+        return new Relation(
+                Sql.of("$1 ORDER BY $2 LIMIT $3", grouped.sql(), order, dice.between(1, 4)),
+                grouped.columns(),
+                List.of());
     }
 
     private Relation over(Relation inner, String alias) {
@@ -83,7 +94,10 @@ final class Composites {
         String alias = sources.alias();
         List<Term> outer = inner.columnsAs(alias);
         List<Term> columns = new ArrayList<>(outer);
-        columns.add(dice.percent(70) ? subQueries.scalar(outer) : Term.of(Sql.of("($1)", subQueries.condition(outer)), Type.BOOLEAN, 0));
+        columns.add(
+                dice.percent(70)
+                        ? subQueries.scalar(outer)
+                        : Term.of(Sql.of("($1)", subQueries.condition(outer)), Type.BOOLEAN, 0));
         return Relation.select("SELECT", columns, Sql.of("FROM $1", inner.as(alias)));
     }
 
@@ -101,7 +115,9 @@ final class Composites {
         }
         Relation grouped = selects.grouped(source, keys, List.of(aggregate), selects.filters(source));
         Term limit = subQueries.scalar(keys);
-        Sql having = limit.goesWith(aggregate) ? Sql.of("$1 $2 $3", aggregate, Conditions.comparison(dice), limit) : subQueries.condition(keys);
+        Sql having = limit.goesWith(aggregate)
+                ? Sql.of("$1 $2 $3", aggregate, Conditions.comparison(dice), limit)
+                : subQueries.condition(keys);
         return new Relation(Sql.of("$1 HAVING $2", grouped.sql(), having), grouped.columns(), List.of());
     }
 
@@ -110,9 +126,14 @@ final class Composites {
         Source source = sources.any();
         Term scalar = subQueries.scalar(source.dimensions());
         if (dice.percent(50)) {
-            return Relation.select("SELECT", List.of(dice.pick(source.dimensions()), scalar), source.where(selects.filters(source)));
+            return Relation.select(
+                    "SELECT", List.of(dice.pick(source.dimensions()), scalar), source.where(selects.filters(source)));
         }
-        return selects.grouped(source, selects.keys(source, dice.below(2)), List.of(scalar.as(Sql.of("MAX($1)", scalar))), selects.filters(source));
+        return selects.grouped(
+                source,
+                selects.keys(source, dice.below(2)),
+                List.of(scalar.as(Sql.of("MAX($1)", scalar))),
+                selects.filters(source));
     }
 
     private Relation lateral() {
@@ -122,10 +143,18 @@ final class Composites {
         Source inner = sources.any();
         List<Sql> filters = selects.filters(inner);
         subQueries.correlate(first.columnsAs(left), inner, filters, 100);
-        Relation second = selects.grouped(inner, selects.keys(inner, dice.below(2)), List.of(new Aggregates(dice, inner).repeatable()), filters);
+        Relation second = selects.grouped(
+                inner, selects.keys(inner, dice.below(2)), List.of(new Aggregates(dice, inner).repeatable()), filters);
         Relation limited = dice.percent(40) || !sources.areFew() ? selects.ordered(second, true) : second;
-        Sql from = Sql.of(dice.pick("FROM $1, LATERAL $2", "FROM $1 LEFT JOIN LATERAL $2 ON TRUE"), first.as(left), limited.as(right));
-        return Relation.select("SELECT", Stream.concat(first.columnsAs(left).stream(), second.columnsAs(right).stream()).toList(), from);
+        Sql from = Sql.of(
+                dice.pick("FROM $1, LATERAL $2", "FROM $1 LEFT JOIN LATERAL $2 ON TRUE"),
+                first.as(left),
+                limited.as(right));
+        return Relation.select(
+                "SELECT",
+                Stream.concat(first.columnsAs(left).stream(), second.columnsAs(right).stream())
+                        .toList(),
+                from);
     }
 
     /** An aggregate over two selections of the same facts. */
@@ -133,7 +162,10 @@ final class Composites {
         Source source = sources.facts();
         List<Term> columns = dice.some(source.dimensions(), 2);
         source.measures().stream().limit(1).forEach(measure -> columns.add(measure.arg()));
-        List<Sql> branches = dice.repeat(2, () -> Relation.select("SELECT", columns, source.where(selects.filters(source))).sql());
+        List<Sql> branches = dice.repeat(
+                2,
+                () -> Relation.select("SELECT", columns, source.where(selects.filters(source)))
+                        .sql());
         return over(new Relation(Sql.join(" UNION ALL ", branches), columns, List.of()), sources.alias());
     }
 
@@ -142,9 +174,16 @@ final class Composites {
         Relation second = part();
         String left = sources.alias();
         String right = sources.alias();
-        List<Term> lefts = first.columnsAs(left).stream().filter(Term::repeatable).limit(dice.between(1, 3)).toList();
-        List<Term> rights = lefts.stream().map(column -> subQueries.counterpart(column, second.columnsAs(right))).toList();
-        List<Term> columns = IntStream.range(0, lefts.size()).mapToObj(i -> lefts.get(i).or(rights.get(i))).toList();
+        List<Term> lefts = first.columnsAs(left).stream()
+                .filter(Term::repeatable)
+                .limit(dice.between(1, 3))
+                .toList();
+        List<Term> rights = lefts.stream()
+                .map(column -> subQueries.counterpart(column, second.columnsAs(right)))
+                .toList();
+        List<Term> columns = IntStream.range(0, lefts.size())
+                .mapToObj(i -> lefts.get(i).or(rights.get(i)))
+                .toList();
         Sql sql = Sql.of(
                 "$1 $2 $3",
                 branch(lefts, columns, first.as(left)),
@@ -155,7 +194,9 @@ final class Composites {
     }
 
     private static Sql branch(List<Term> own, List<Term> common, Sql from) {
-        List<Term> held = IntStream.range(0, own.size()).mapToObj(i -> own.get(i).as(own.get(i).heldAs(common.get(i).type()))).toList();
+        List<Term> held = IntStream.range(0, own.size())
+                .mapToObj(i -> own.get(i).as(own.get(i).heldAs(common.get(i).type())))
+                .toList();
         return Relation.select("SELECT", held, Sql.of("FROM $1", from)).sql();
     }
 
@@ -180,9 +221,16 @@ final class Composites {
     }
 
     private Relation join(Sql left, List<Term> lefts, Sql right, List<Term> rights) {
-        Sql from = Sql.of("$1 $2 $3 ON $4", left, dice.pick("JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"), right, on(lefts, rights));
+        Sql from = Sql.of(
+                "$1 $2 $3 ON $4",
+                left,
+                dice.pick("JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"),
+                right,
+                on(lefts, rights));
         List<Term> columns = Stream.concat(lefts.stream(), rights.stream()).toList();
-        return dice.percent(50) ? over(Source.of(from, columns)) : Relation.select("SELECT", columns, Sql.of("FROM $1", from));
+        return dice.percent(50)
+                ? over(Source.of(from, columns))
+                : Relation.select("SELECT", columns, Sql.of("FROM $1", from));
     }
 
     /** A top N, or a level of detail, as Tableau writes them. */
@@ -192,9 +240,15 @@ final class Composites {
         String alias = sources.alias();
         List<Term> joined = result.columnsAs(alias);
         Sql on = on(joined.subList(0, 1), facts.dimensions());
-        List<Term> dimensions = Stream.concat(facts.dimensions().stream(), joined.stream()).toList();
+        List<Term> dimensions =
+                Stream.concat(facts.dimensions().stream(), joined.stream()).toList();
         List<Sql> inWhere = new ArrayList<>(facts.joinConditions());
-        Sql from = Sql.of("$1 $2 $3 ON $4", facts.from(), dice.pick("INNER JOIN", "INNER JOIN", "LEFT JOIN"), result.as(alias), on);
+        Sql from = Sql.of(
+                "$1 $2 $3 ON $4",
+                facts.from(),
+                dice.pick("INNER JOIN", "INNER JOIN", "LEFT JOIN"),
+                result.as(alias),
+                on);
         if (!inWhere.isEmpty()) {
             from = Sql.of("$1, $2", facts.from(), result.as(alias));
             inWhere.add(on);
@@ -205,15 +259,25 @@ final class Composites {
 
     private Sql on(List<Term> lefts, List<Term> rights) {
         Term left = dice.percent(70) ? lefts.get(0) : dice.pick(lefts);
-        String template = dice.pick("$1 = $2", "$1 = $2", "$2 = $1", "($1 = $2 OR ($1 IS NULL AND $2 IS NULL))", "($1 IS NOT DISTINCT FROM $2)", "$1 < $2");
+        String template = dice.pick(
+                "$1 = $2",
+                "$1 = $2",
+                "$2 = $1",
+                "($1 = $2 OR ($1 IS NULL AND $2 IS NULL))",
+                "($1 IS NOT DISTINCT FROM $2)",
+                "$1 < $2");
         Sql on = Sql.of(template, left, subQueries.counterpart(left, rights));
-        return dice.percent(20) ? Sql.of("$1 AND $2", on, new Conditions(dice, dice.percent(50) ? lefts : rights, constants).any(0)) : on;
+        return dice.percent(20)
+                ? Sql.of("$1 AND $2", on, new Conditions(dice, dice.percent(50) ? lefts : rights, constants).any(0))
+                : on;
     }
 
     /** Which rows such a limit keeps is open, but not how many. */
     private Relation unorderedLimit() {
         Source source = sources.any();
-        Relation inner = dice.percent(50) ? selects.aggregate(source, selects.filters(source)) : selects.rows(source, selects.filters(source));
+        Relation inner = dice.percent(50)
+                ? selects.aggregate(source, selects.filters(source))
+                : selects.rows(source, selects.filters(source));
         Sql from = Sql.of("FROM ($1$2) AS $3", inner.sql(), selects.limit(), sources.alias());
         return Relation.select("SELECT", List.of(Measure.count(Sql.of("COUNT(*)"))), from);
     }
@@ -223,12 +287,18 @@ final class Composites {
             Source source = sources.facts();
             List<Term> keys = dice.some(source.dimensions(), dice.between(1, 2));
             Term aggregate = new Aggregates(dice, source).repeatable();
-            Windows windows = new Windows(dice, Stream.concat(keys.stream(), Stream.of(aggregate)).toList());
-            return selects.grouped(source, keys, List.of(aggregate, dice.percent(50) ? windows.ofPeers() : windows.ofRows()), selects.filters(source));
+            Windows windows = new Windows(
+                    dice, Stream.concat(keys.stream(), Stream.of(aggregate)).toList());
+            return selects.grouped(
+                    source,
+                    keys,
+                    List.of(aggregate, dice.percent(50) ? windows.ofPeers() : windows.ofRows()),
+                    selects.filters(source));
         }
         Relation inner = part();
         String alias = sources.alias();
-        List<Term> given = inner.columnsAs(alias).stream().filter(Term::repeatable).toList();
+        List<Term> given =
+                inner.columnsAs(alias).stream().filter(Term::repeatable).toList();
         Windows windows = new Windows(dice, given);
         List<Term> columns = new ArrayList<>(given);
         columns.add(dice.percent(50) ? windows.ofPeers() : windows.ofRows());

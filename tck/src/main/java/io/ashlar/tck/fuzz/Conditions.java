@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes up conditions over some columns. */
 final class Conditions {
     private static final List<String> COMPARISONS = List.of("=", "=", "<>", "<", "<=", ">", ">=");
-    private static final List<String> PATTERNS =
-            List.of("a%", "%b", "%a%", "_", "__", "a_b", "a_", "%", "", "% ", "😀%", "%😀_", "A%", "1%", "%.%", "a%c", "2024-0_-%");
+    private static final List<String> PATTERNS = List.of(
+            "a%",
+            "%b", "%a%", "_", "__", "a_b", "a_", "%", "", "% ", "😀%", "%😀_", "A%", "1%", "%.%", "a%c", "2024-0_-%");
 
     private final Dice dice;
     private final List<Term> columns;
@@ -41,8 +42,13 @@ final class Conditions {
             case 0, 1, 2, 3 -> Sql.of("($1 OR $2)", first, parts.any(depth - 1));
             case 4, 5 -> Sql.of("($1 AND $2)", first, parts.any(depth - 1));
             case 6, 7 -> Sql.of("NOT ($1)", first);
-            case 8 -> Sql.of("(($1) IS $2)", first, dice.pick("TRUE", "FALSE", "NOT TRUE", "NOT FALSE", "NULL", "NOT NULL"));
-            default -> Sql.of("($1 $2)", first, dice.pick("OR 1 = 0", "AND 1 = 1", "OR NULL", "AND 1 = 0", "OR 'a' < 'b'", "AND 'ｚ' < '😀'"));
+            case 8 ->
+                Sql.of("(($1) IS $2)", first, dice.pick("TRUE", "FALSE", "NOT TRUE", "NOT FALSE", "NULL", "NOT NULL"));
+            default ->
+                Sql.of(
+                        "($1 $2)",
+                        first,
+                        dice.pick("OR 1 = 0", "AND 1 = 1", "OR NULL", "AND 1 = 0", "OR 'a' < 'b'", "AND 'ｚ' < '😀'"));
         };
     }
 
@@ -58,18 +64,25 @@ final class Conditions {
             case 0, 1 -> Sql.of("$1 IS $2NULL", term, dice.pick("", "NOT "));
             case 2, 3, 4 -> Sql.of("$1 $2IN ($3)", term, not, list(term));
             case 5, 6 -> Sql.of("$1 $2BETWEEN $3 AND $4", term, not, constant(term, false), constant(term, false));
-            case 7 -> Sql.of("($1 IS $2DISTINCT FROM $3)", term, not, dice.percent(50) ? constant(term, false) : other(term));
-            case 8 -> Sql.of("$1 $2 $3", term, comparison(dice), other(term));
+            case 7 ->
+                Sql.of("($1 IS $2DISTINCT FROM $3)", term, not, dice.percent(50) ? constant(term, false) : other(term));
+            case 8 -> withOther(term);
             case 9 -> Sql.of("$3 $2 $1", term, comparison(dice), constant(term, true));
             default -> Sql.of("$1 $2 $3", term, comparison(dice), constant(term, true));
         };
     }
 
+    /** On ARM, DuckDB 2.0 compares two 128-bit columns to a boolean that NOT gets wrong. A CASE makes a sound one. */
+    private Sql withOther(Term term) {
+        String duck = "CASE WHEN $1 $2 $3 THEN TRUE WHEN $1 IS NOT NULL AND $3 IS NOT NULL THEN FALSE END";
+        return Sql.apart(
+                "$1 $2 $3", term.family() == Family.EXACT ? duck : "$1 $2 $3", term, comparison(dice), other(term));
+    }
+
     private Sql other(Term term) {
         List<Term> ofOtherFamilies = columns.stream()
-                .filter(column -> term.type().isTime()
-                        ? column.type().isTime()
-                        : isPlainNumber(term) && isPlainNumber(column))
+                .filter(column ->
+                        term.type().isTime() ? column.type().isTime() : isPlainNumber(term) && isPlainNumber(column))
                 .toList();
         return !ofOtherFamilies.isEmpty() && dice.percent(30)
                 ? dice.pick(ofOtherFamilies).sql()
@@ -78,7 +91,9 @@ final class Conditions {
 
     /** Whether it compares alike as a REAL, as a DOUBLE and exactly. */
     private static boolean isPlainNumber(Term term) {
-        return term.type().isNumber() && term.bound() < Numbers.MODEST && term.type().scale() <= 2;
+        return term.type().isNumber()
+                && term.bound() < Numbers.MODEST
+                && term.type().scale() <= 2;
     }
 
     private Sql like(Term text) {
@@ -111,9 +126,11 @@ final class Conditions {
         }
         boolean text = mayBeText && dice.percent(40);
         return switch (term.family()) {
-            case EXACT -> text && term.type().isInteger() ? mark("'" + values().between(-2, 12) + "'") : constantNumber(term);
+            case EXACT ->
+                text && term.type().isInteger() ? mark("'" + values().between(-2, 12) + "'") : constantNumber(term);
             case FLOATING -> mark(values().pick("0", "1", "2.5", "-1", "0.125"));
-            case DATE -> mark(text ? "'" + value + "'" : "TIMESTAMP '" + value + values().pick(" 00:00:00'", " 12:00:00'"));
+            case DATE ->
+                mark(text ? "'" + value + "'" : "TIMESTAMP '" + value + values().pick(" 00:00:00'", " 12:00:00'"));
             case TIMESTAMP -> mark(text ? "'" + value + "'" : "DATE '" + value.substring(0, value.indexOf(' ')) + "'");
             case TEXT, BOOLEAN -> mark(term.type().literal(value));
         };

@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Makes up tables and their rows. */
 final class DataGenerator {
     private static final List<Type> KEY_TYPES = List.of(
-            Type.INTEGER, Type.INTEGER, Type.BIGINT, Type.SMALLINT, Type.VARCHAR, Type.VARCHAR, Type.DATE, Type.decimal(12, 2));
+            Type.INTEGER,
+            Type.INTEGER,
+            Type.BIGINT,
+            Type.SMALLINT,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.DATE,
+            Type.decimal(12, 2));
     private static final List<String> PLAIN_NAMES = List.of("day", "date", "year", "value", "user", "name", "month");
 
     private final Dice dice;
@@ -26,7 +33,9 @@ final class DataGenerator {
 
     private DataGenerator(Dice dice) {
         this.dice = dice;
-        this.factRows = dice.percent(12) ? dice.between(9000, 20_000) : dice.pickInt(0, 1, 7, 30, 30, 60, 60, 60, 100, 100, 150, 150, 150, 400, 400, 400, 1500);
+        this.factRows = dice.percent(12)
+                ? dice.between(9000, 20_000)
+                : dice.pickInt(0, 1, 7, 30, 30, 60, 60, 60, 100, 100, 150, 150, 150, 400, 400, 400, 1500);
         this.unusedNames = dice.shuffled(PLAIN_NAMES);
     }
 
@@ -72,7 +81,9 @@ final class DataGenerator {
     }
 
     private List<Column> keyColumns() {
-        int rows = factRows > 5000 && dice.percent(30) ? 12_000 : dice.pickInt(0, 1, 3, 3, 5, 5, 5, 8, 8, 8, 8, 12, 12, 20, 20, 50);
+        int rows = factRows > 5000 && dice.percent(30)
+                ? 12_000
+                : dice.pickInt(0, 1, 3, 3, 5, 5, 5, 8, 8, 8, 8, 12, 12, 20, 20, 50);
         int width = dice.percent(25) ? 2 : 1;
         List<Column> drawn = dice.repeat(width, () -> {
             Type type = dice.pick(KEY_TYPES);
@@ -81,12 +92,14 @@ final class DataGenerator {
         });
         Set<List<@Nullable String>> seen = new HashSet<>();
         List<Integer> unique = IntStream.range(0, rows)
-                .filter(row -> seen.add(drawn.stream().map(key -> canonical(key.cells().get(row))).toList()))
+                .filter(row -> seen.add(drawn.stream()
+                        .map(key -> canonical(key.cells().get(row)))
+                        .toList()))
                 .boxed()
                 .toList();
         List<Column> keys = new ArrayList<>();
-        drawn.forEach(key -> keys.add(
-                new Column(key.name(), key.type(), unique.stream().map(key.cells()::get).toList())));
+        drawn.forEach(key -> keys.add(new Column(
+                key.name(), key.type(), unique.stream().map(key.cells()::get).toList())));
         return keys;
     }
 
@@ -102,7 +115,9 @@ final class DataGenerator {
         for (Column key : lookup.columns().subList(0, lookup.keys())) {
             List<@Nullable String> cells = new ArrayList<>();
             for (int target : targets) {
-                String cell = dice.percent(orphans) ? Values.ordinary(dice, key.type(), 12) : key.cells().get(target);
+                String cell = dice.percent(orphans)
+                        ? Values.ordinary(dice, key.type(), 12)
+                        : key.cells().get(target);
                 cells.add(dice.percent(nulls) ? null : cell);
             }
             Type type = key.type().isInteger() && dice.percent(25) ? Type.BIGINT : key.type();
@@ -138,7 +153,8 @@ final class DataGenerator {
     private Column partitionColumn() {
         Type type = dice.pick(List.of(Type.DATE, Type.DATE, Type.DATE, Type.TIMESTAMP, Type.INTEGER, Type.VARCHAR));
         LocalDate first = LocalDate.parse(dice.pick("1582-09-20", "1969-11-25", "2023-12-20", "2024-01-31"));
-        List<String> pool = dice.repeat(dice.pickInt(4, 10, 60), () -> Values.ofDay(dice, type, first.plusDays(dice.below(70))));
+        List<String> pool =
+                dice.repeat(dice.pickInt(4, 10, 60), () -> Values.ofDay(dice, type, first.plusDays(dice.below(70))));
         return new Column(name(), type, cells(pool, factRows, dice.pickInt(0, 0, 8)));
     }
 

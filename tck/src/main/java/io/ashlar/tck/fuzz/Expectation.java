@@ -40,7 +40,10 @@ record Expectation(Query query, Outcome outcome, boolean fails) {
         }
         // A sum found from stored sums never meets the overflow of one row, and is then the true sum.
         boolean mayBeDerived = sql.contains("SUM(checked(CAST");
-        return new Expectation(query, mayBeDerived ? Outcome.of(duck.connection(), sql.replace("checked(", "unchecked(")) : outcome, true);
+        return new Expectation(
+                query,
+                mayBeDerived ? Outcome.of(duck.connection(), sql.replace("checked(", "unchecked(")) : outcome,
+                true);
     }
 
     Optional<String> differenceOf(Outcome actual) {
@@ -65,7 +68,8 @@ record Expectation(Query query, Outcome outcome, boolean fails) {
             List<@Nullable Object> judged = new ArrayList<>(row);
             if (ranges.get(key(row, last)) instanceof String range && row.get(last) instanceof Number estimate) {
                 String[] ends = range.split(" ", -1);
-                if (Double.parseDouble(ends[0]) <= estimate.doubleValue() && estimate.doubleValue() <= Double.parseDouble(ends[1])) {
+                if (Double.parseDouble(ends[0]) <= estimate.doubleValue()
+                        && estimate.doubleValue() <= Double.parseDouble(ends[1])) {
                     judged.set(last, range);
                 }
             }

@@ -52,7 +52,8 @@ public final class Fuzzer {
     }
 
     /** Asks at least so many different queries, unless it first finds {@code mostDifferences}. */
-    public void run(int queries, int perModel, int threads, int mostDifferences) throws InterruptedException, ExecutionException {
+    public void run(int queries, int perModel, int threads, int mostDifferences)
+            throws InterruptedException, ExecutionException {
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
             List<Callable<Boolean>> models = new ArrayList<>();
@@ -61,7 +62,9 @@ public final class Fuzzer {
                 int share = Math.min(perModel, queries - asked);
                 models.add(() -> tally.differences() < mostDifferences
                         && tryModel(number, trial -> {
-                            for (int shape = 0; trial.queries() < share && tally.differences() < mostDifferences; shape++) {
+                            for (int shape = 0;
+                                    trial.queries() < share && tally.differences() < mostDifferences;
+                                    shape++) {
                                 trial.run(shape);
                             }
                         }));
@@ -89,7 +92,8 @@ public final class Fuzzer {
             buildAndAsk(number, Files.createDirectories(home), questions, noted);
         } catch (AshlarException | SQLException e) {
             tally.differences.incrementAndGet();
-            noted.accept("DIFFERENCE: ./ashlar fuzz --seed %d --model %d%nThe model was not built: %s".formatted(seed, number, e));
+            noted.accept("DIFFERENCE: ./ashlar fuzz --seed %d --model %d%nThe model was not built: %s"
+                    .formatted(seed, number, e));
         }
         tally.models.incrementAndGet();
         if (differences.isEmpty()) {
@@ -98,13 +102,17 @@ public final class Fuzzer {
         return differences.isEmpty();
     }
 
-    private void buildAndAsk(int number, Path home, Consumer<Trial> questions, Consumer<String> noted) throws IOException, SQLException {
+    private void buildAndAsk(int number, Path home, Consumer<Trial> questions, Consumer<String> noted)
+            throws IOException, SQLException {
         Dice dice = new Dice(seed, number);
         Model model = ModelGenerator.generate(dice);
         String project = "seed%x_model%d".formatted(seed, number);
         List<String> locations = new ArrayList<>(List.of(home.resolve("store").toString()));
         if (hbase != null) {
-            locations.add(number % 2 == 0 ? hbase.url("remote") + SandboxHBase.ALWAYS_COPROCESSOR + SandboxHBase.NO_CACHE : hbase.url("cached"));
+            locations.add(
+                    number % 2 == 0
+                            ? hbase.url("remote") + SandboxHBase.ALWAYS_COPROCESSOR + SandboxHBase.NO_CACHE
+                            : hbase.url("cached"));
         }
         List<Connection> stores = new ArrayList<>();
         try (DuckDb duck = DuckDb.oracle()) {
@@ -113,7 +121,8 @@ public final class Fuzzer {
             files.loadOracle();
             new Builds(model, files, locations, project, engine, dice).run();
             for (String location : locations) {
-                stores.add(DriverManager.getConnection("jdbc:ashlar:%s;project=%s;queryTimeout=%d".formatted(location, project, TIMEOUT_SECONDS)));
+                stores.add(DriverManager.getConnection(
+                        "jdbc:ashlar:%s;project=%s;queryTimeout=%d".formatted(location, project, TIMEOUT_SECONDS)));
             }
             questions.accept(new Trial(seed, number, model, duck, stores, tally, noted));
         } finally {

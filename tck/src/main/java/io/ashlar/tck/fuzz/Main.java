@@ -11,10 +11,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 /** {@code ./ashlar fuzz}. */
 @Command(
@@ -43,7 +43,11 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--local", description = "Leaves HBase out.")
     boolean local;
 
-    @Option(names = "--model", paramLabel = "M", description = "Replays one shape of this model.", showDefaultValue = Visibility.NEVER)
+    @Option(
+            names = "--model",
+            paramLabel = "M",
+            description = "Replays one shape of this model.",
+            showDefaultValue = Visibility.NEVER)
     @Nullable
     Integer model;
 
@@ -53,7 +57,10 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--dir", paramLabel = "FOLDER", description = "Where models that show a difference are left.")
     Path folder = Path.of(System.getProperty("ashlar.home", ""), "tck", "target", "fuzz");
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
     @CommandLine.Spec
@@ -67,13 +74,23 @@ public final class Main implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         if (queries < 1 || perModel < 1 || threads < 1 || stopAfter < 1) {
             throw new CommandLine.ParameterException(
-                    Objects.requireNonNull(spec).commandLine(), "--queries, --per-model, --threads and --stop-after are at least 1.");
+                    Objects.requireNonNull(spec).commandLine(),
+                    "--queries, --per-model, --threads and --stop-after are at least 1.");
         }
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
         try (SparkBuildEngine engine = new SparkBuildEngine()) {
             engine.start();
-            Fuzzer fuzzer = new Fuzzer(seed, engine, local ? null : SandboxHBase.shared(), folder.toAbsolutePath(), difference -> System.out.println(difference + "\n"));
-            var unused = clock.scheduleAtFixedRate(() -> System.err.println(fuzzer.tally()), SECONDS_BETWEEN_LINES, SECONDS_BETWEEN_LINES, TimeUnit.SECONDS);
+            Fuzzer fuzzer = new Fuzzer(
+                    seed,
+                    engine,
+                    local ? null : SandboxHBase.shared(),
+                    folder.toAbsolutePath(),
+                    difference -> System.out.println(difference + "\n"));
+            var unused = clock.scheduleAtFixedRate(
+                    () -> System.err.println(fuzzer.tally()),
+                    SECONDS_BETWEEN_LINES,
+                    SECONDS_BETWEEN_LINES,
+                    TimeUnit.SECONDS);
             if (model == null) {
                 fuzzer.run(queries, perModel, threads, stopAfter);
             } else {

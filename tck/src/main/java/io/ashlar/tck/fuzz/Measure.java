@@ -20,10 +20,26 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
     private static final double COUNT_ERROR = 0.033;
     /** Twice the stated error in rank. */
     private static final double RANK_ERROR = 0.006;
+
     private static final int EXACT_PERCENTILES = 1024;
 
     enum Kind {
-        SUM, COUNT, MIN, MAX, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COUNT_DISTINCT, COUNT_PAIRS, SUM_DISTINCT, AVG_DISTINCT, INTERSECT_COUNT, APPROX_COUNT_DISTINCT, PERCENTILE_APPROX
+        SUM,
+        COUNT,
+        MIN,
+        MAX,
+        AVG,
+        VAR_POP,
+        VAR_SAMP,
+        STDDEV_POP,
+        STDDEV_SAMP,
+        COUNT_DISTINCT,
+        COUNT_PAIRS,
+        SUM_DISTINCT,
+        AVG_DISTINCT,
+        INTERSECT_COUNT,
+        APPROX_COUNT_DISTINCT,
+        PERCENTILE_APPROX
     }
 
     /** Of a kind that suits its argument. */
@@ -32,7 +48,9 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
                 ? dice.pick(List.of(Kind.SUM, Kind.SUM, Kind.SUM, Kind.AVG, Kind.COUNT_DISTINCT))
                 : dice.pick(List.of(Kind.values()));
         Measure measure = new Measure(kind, arg, second, null);
-        return measure.isSound() ? measure : measure.as(dice.pick(List.of(Kind.MIN, Kind.MAX, Kind.COUNT, Kind.COUNT_DISTINCT)));
+        return measure.isSound()
+                ? measure
+                : measure.as(dice.pick(List.of(Kind.MIN, Kind.MAX, Kind.COUNT, Kind.COUNT_DISTINCT)));
     }
 
     Measure as(Kind other) {
@@ -51,7 +69,10 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
 
     Measure map(UnaryOperator<Sql> rewrite) {
         return new Measure(
-                kind, arg.as(rewrite.apply(arg.sql())), second.as(rewrite.apply(second.sql())), filter == null ? null : rewrite.apply(filter));
+                kind,
+                arg.as(rewrite.apply(arg.sql())),
+                second.as(rewrite.apply(second.sql())),
+                filter == null ? null : rewrite.apply(filter));
     }
 
     boolean isApproximate() {
@@ -64,7 +85,10 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
         boolean modest = arg.type().isNumber() && arg.bound() <= Numbers.MODEST;
         return switch (kind) {
             case SUM, AVG, SUM_DISTINCT, AVG_DISTINCT ->
-                exact ? arg.bound() * MOST_ROWS < Type.widest(arg.type().scale()).most() : modest;
+                exact
+                        ? arg.bound() * MOST_ROWS
+                                < Type.widest(arg.type().scale()).most()
+                        : modest;
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> hasExactMoments() || (modest && arg.bound() < 2000);
             case PERCENTILE_APPROX -> arg.type().isNumber() && Double.isFinite(arg.bound());
             case INTERSECT_COUNT -> arg.family() != Family.FLOATING && second.family() != Family.FLOATING;
@@ -82,7 +106,8 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
             case SUM_DISTINCT -> sum(plain("SUM(DISTINCT $1)"));
             case AVG -> real(plain("AVG($1)"));
             case AVG_DISTINCT -> real(plain("AVG(DISTINCT $1)"));
-            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> real(hasExactMoments() ? exactMoments() : plain(kind + "($1)"));
+            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+                real(hasExactMoments() ? exactMoments() : plain(kind + "($1)"));
             case COUNT_PAIRS ->
                 count(apart(
                         "COUNT(DISTINCT $1, $3)",
@@ -99,16 +124,21 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
     }
 
     private boolean hasExactMoments() {
-        return arg.family() == Family.EXACT && arg.bound() * Math.pow(10, arg.type().scale()) < 1e13;
+        return arg.family() == Family.EXACT
+                && arg.bound() * Math.pow(10, arg.type().scale()) < 1e13;
     }
 
     /** DuckDB's own variance is worked out in doubles, which lose large values that lie close together. */
     private Sql exactMoments() {
         BigInteger unit = BigInteger.TEN.pow(arg.type().scale());
         String whole = "CAST(CAST($2 AS " + Type.widest(arg.type().scale()) + ") * " + unit + " AS HUGEINT)";
-        String variance = "(CAST(count($2) * sum(%1$s * %1$s) - sum(%1$s) * sum(%1$s) AS DOUBLE) / nullif(count($2) * (count($2) - $3), 0) / %2$se0)"
-                .formatted(whole, unit.pow(2));
-        return apart(kind + "($1)", (kind.name().startsWith("STDDEV") ? "sqrt" : "") + variance, kind.name().endsWith("SAMP") ? 1 : 0);
+        String variance =
+                "(CAST(count($2) * sum(%1$s * %1$s) - sum(%1$s) * sum(%1$s) AS DOUBLE) / nullif(count($2) * (count($2) - $3), 0) / %2$se0)"
+                        .formatted(whole, unit.pow(2));
+        return apart(
+                kind + "($1)",
+                (kind.name().startsWith("STDDEV") ? "sqrt" : "") + variance,
+                kind.name().endsWith("SAMP") ? 1 : 0);
     }
 
     private Sql intersection(Dice dice) {
@@ -123,7 +153,8 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
     }
 
     private Sql percentile(double fraction) {
-        String end = "CAST(CASE WHEN count($2) <= $4 THEN quantile_disc($2, $3) ELSE quantile_disc($2, %s) END AS DOUBLE)";
+        String end =
+                "CAST(CASE WHEN count($2) <= $4 THEN quantile_disc($2, $3) ELSE quantile_disc($2, %s) END AS DOUBLE)";
         return apart(
                 "PERCENTILE_APPROX($1, $3)",
                 "(" + end.formatted("$5") + " || ' ' || " + end.formatted("$6") + ")",
@@ -140,7 +171,10 @@ record Measure(Kind kind, Term arg, Term second, @Nullable Sql filter) {
     /** {@code $1} is the argument, {@code $2} the same where the filter holds, and the rest follow. */
     private Sql apart(String ashlar, String duck, Object... rest) {
         Sql filtered = filter == null ? arg.sql() : Sql.of("CASE WHEN $1 THEN $2 END", filter, arg);
-        Sql call = Sql.apart(ashlar, duck, Stream.concat(Stream.of(arg, filtered), Stream.of(rest)).toArray());
+        Sql call = Sql.apart(
+                ashlar,
+                duck,
+                Stream.concat(Stream.of(arg, filtered), Stream.of(rest)).toArray());
         return Sql.apart("$1$2", "$1", call, filterClause());
     }
 

@@ -27,7 +27,9 @@ final class ModelFiles {
         this.model = model;
         this.folder = folder;
         this.duck = duck;
-        model.snowflake().tables().stream().filter(table -> dice.percent(50)).forEach(table -> inParquet.add(table.name()));
+        model.snowflake().tables().stream()
+                .filter(table -> dice.percent(50))
+                .forEach(table -> inParquet.add(table.name()));
     }
 
     /** The tables as the design defines them: the facts after the model's filter, and each cube as a flat table. */
@@ -36,12 +38,18 @@ final class ModelFiles {
         for (Table table : model.snowflake().tables()) {
             duck.execute("CREATE TABLE %s AS FROM %s".formatted(table.name(), staged(table, row -> true)));
         }
-        duck.execute(Sql.of("DELETE FROM $1 WHERE ($2) IS NOT TRUE", Snowflake.FACT, model.filter()).aliased("").duck());
+        duck.execute(Sql.of("DELETE FROM $1 WHERE ($2) IS NOT TRUE", Snowflake.FACT, model.filter())
+                .aliased("")
+                .duck());
         for (Cube cube : model.cubes()) {
             List<Sql> columns = new ArrayList<>();
             cube.flatNames().forEach((column, name) -> columns.add(Sql.of("$1 AS \"$2\"", column, name)));
             cube.named().forEach((name, term) -> columns.add(Sql.of("$1 AS $2", term, name)));
-            Sql flat = Sql.of("CREATE TABLE $1 AS SELECT $2 FROM $3", cube.name(), Sql.join(", ", columns), model.snowflake().flatJoin());
+            Sql flat = Sql.of(
+                    "CREATE TABLE $1 AS SELECT $2 FROM $3",
+                    cube.name(),
+                    Sql.join(", ", columns),
+                    model.snowflake().flatJoin());
             duck.execute(flat.aliased("").duck());
         }
     }
@@ -50,7 +58,8 @@ final class ModelFiles {
     void writeRows(Table table, String name, IntPredicate rows) throws IOException, SQLException {
         Path source = Files.createDirectories(folder.resolve(table.name()));
         if (inParquet.contains(table.name())) {
-            duck.execute("COPY (FROM %s) TO %s".formatted(staged(table, rows), DuckDb.literal(source.resolve(name + ".parquet"))));
+            duck.execute("COPY (FROM %s) TO %s"
+                    .formatted(staged(table, rows), DuckDb.literal(source.resolve(name + ".parquet"))));
         } else {
             Files.writeString(source.resolve(name + ".csv"), table.csv(rows));
         }
@@ -59,7 +68,9 @@ final class ModelFiles {
     /** The model file, with its first so many cubes. */
     Path writeModel(int cubes) throws IOException {
         Map<String, Object> json = new LinkedHashMap<>(model.json());
-        json.put("tables", model.snowflake().tables().stream().map(this::declaration).toList());
+        json.put(
+                "tables",
+                model.snowflake().tables().stream().map(this::declaration).toList());
         json.put("cubes", model.cubes().stream().limit(cubes).map(Cube::json).toList());
         return Files.write(folder.resolve("model.json"), Json.write(json));
     }
@@ -69,9 +80,15 @@ final class ModelFiles {
             return ImmutableMap.of("name", table.name(), "source", Map.of("path", table.name()));
         }
         Map<String, String> columns = new LinkedHashMap<>();
-        table.columns().forEach(column -> columns.put(column.name(), column.type().name()));
+        table.columns()
+                .forEach(column -> columns.put(column.name(), column.type().name()));
         return ImmutableMap.of(
-                "name", table.name(), "source", ImmutableMap.of("path", table.name(), "header", true, "emptyRows", "keep"), "columns", columns);
+                "name",
+                table.name(),
+                "source",
+                ImmutableMap.of("path", table.name(), "header", true, "emptyRows", "keep"),
+                "columns",
+                columns);
     }
 
     /** A table function that reads some of a table's rows. */

@@ -32,7 +32,13 @@ final class ModelGenerator {
         json.put("joins", snowflake.joins().stream().map(ModelGenerator::join).toList());
         String partitionBy = snowflake.partitionBy();
         if (partitionBy != null) {
-            json.put("partitionBy", ImmutableMap.of("column", Snowflake.FACT + "." + partitionBy, "segmentSize", dice.pick("month", "month", "quarter", "5 weeks")));
+            json.put(
+                    "partitionBy",
+                    ImmutableMap.of(
+                            "column",
+                            Snowflake.FACT + "." + partitionBy,
+                            "segmentSize",
+                            dice.pick("month", "month", "quarter", "5 weeks")));
         }
         Sql filter = Sql.of("TRUE");
         if (dice.percent(25)) {
@@ -42,7 +48,9 @@ final class ModelGenerator {
         }
         boolean rawRows = dice.percent(88);
         json.put("rawRows", rawRows);
-        List<Cube> cubes = IntStream.rangeClosed(1, dice.pickInt(1, 1, 2, 3)).mapToObj(i -> cube("cube" + i)).toList();
+        List<Cube> cubes = IntStream.rangeClosed(1, dice.pickInt(1, 1, 2, 3))
+                .mapToObj(i -> cube("cube" + i))
+                .toList();
         json.put("cubes", cubes.stream().map(Cube::json).toList());
         return new Model(snowflake, filter, cubes, rawRows, json);
     }
@@ -70,7 +78,9 @@ final class ModelGenerator {
             names.add(text(column.sql()));
         }
         Map<String, Term> named = new LinkedHashMap<>();
-        List<Term> others = snowflake.allColumns().stream().filter(column -> !columns.contains(column)).toList();
+        List<Term> others = snowflake.allColumns().stream()
+                .filter(column -> !columns.contains(column))
+                .toList();
         for (Term column : dice.some(others, dice.pickInt(0, 0, 1, 2))) {
             Term expression = new Scalars(dice, List.of(column, dice.pick(facts))).around(column, 100);
             if (!snowflake.allColumns().contains(expression)) {
@@ -82,12 +92,17 @@ final class ModelGenerator {
             }
         }
         List<Measure> measures = dice.repeat(dice.between(4, 12), this::measure);
-        List<String> measureSpecs = measures.stream().map(measure -> text(measure.term(dice).sql())).distinct().collect(Collectors.toCollection(ArrayList::new));
+        List<String> measureSpecs = measures.stream()
+                .map(measure -> text(measure.term(dice).sql()))
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
         measures.stream()
                 .filter(measure -> measure.kind() == Kind.SUM && measure.filter() == null && dice.percent(15))
                 .findFirst()
-                .ifPresent(sum -> measureSpecs.add("TOP_N(%s, %s, 10)".formatted(text(sum.term(dice).sql()), names.get(0))));
-        Map<String, Object> json = new LinkedHashMap<>(ImmutableMap.of("name", name, "dimensions", specs, "measures", measureSpecs));
+                .ifPresent(sum -> measureSpecs.add(
+                        "TOP_N(%s, %s, 10)".formatted(text(sum.term(dice).sql()), names.get(0))));
+        Map<String, Object> json =
+                new LinkedHashMap<>(ImmutableMap.of("name", name, "dimensions", specs, "measures", measureSpecs));
         addCuboids(json, names);
         return new Cube(name, dimensions, named, measures, json);
     }
@@ -98,7 +113,8 @@ final class ModelGenerator {
             return ImmutableMap.of("column", name, "derived", true);
         }
         if (dice.percent(25)) {
-            String other = column.type().isInteger() ? "int" : column.type().equals(Type.VARCHAR) ? "fixed_length" : "dict";
+            String other =
+                    column.type().isInteger() ? "int" : column.type().equals(Type.VARCHAR) ? "fixed_length" : "dict";
             return ImmutableMap.of("column", name, "encoding", dice.pick("dict", other));
         }
         return name;
@@ -106,7 +122,8 @@ final class ModelGenerator {
 
     private Measure measure() {
         List<Term> columns = dice.percent(85) ? snowflake.columnsOf(Snowflake.FACT) : snowflake.allColumns();
-        List<Term> numbers = columns.stream().filter(column -> column.type().isNumber()).toList();
+        List<Term> numbers =
+                columns.stream().filter(column -> column.type().isNumber()).toList();
         Term arg = new Scalars(dice, columns).around(dice.pick(dice.percent(70) ? numbers : columns), 20);
         Measure measure = Measure.any(dice, arg, dice.pick(columns));
         // An intersection is found from a plain distinct count.

@@ -15,7 +15,8 @@ final class Numbers {
         Term small = Term.integer(dice.pickInt(2, 3, 7, 10, -2));
         return switch (dice.below(11)) {
             case 0, 1, 2 -> arithmetic(number, dice.pick("+", "-", "*"), other);
-            case 3 -> arithmetic(number, dice.pick("+", "*"), dice.percent(50) ? small : Term.literal(number.type(), "0.5"));
+            case 3 ->
+                arithmetic(number, dice.pick("+", "*"), dice.percent(50) ? small : Term.literal(number.type(), "0.5"));
             case 4, 5 -> quotient(dice, number, dice.percent(50) ? small : other);
             case 6 -> signed(dice, number);
             case 7 -> rounded(dice, number);
@@ -25,7 +26,10 @@ final class Numbers {
                         ? new Term(Sql.of("CAST($1 AS VARCHAR)", number), Type.VARCHAR, 0, true, number.samples())
                         : signed(dice, number);
             default ->
-                cast(number, dice.pick(List.of(Type.INTEGER, Type.BIGINT, Type.SMALLINT, Type.decimal(10, 1), Type.decimal(20, 5))));
+                cast(
+                        number,
+                        dice.pick(List.of(
+                                Type.INTEGER, Type.BIGINT, Type.SMALLINT, Type.decimal(10, 1), Type.decimal(20, 5))));
         };
     }
 
@@ -35,9 +39,17 @@ final class Numbers {
         }
         return switch (dice.below(4)) {
             case 0 -> number.as(Sql.of("$1($2)", dice.pick("FLOOR", "CEIL", "ABS"), number));
-            case 1 -> Term.of(Sql.apart("CAST($1 AS INTEGER)", "CAST(trunc($1) AS INTEGER)", number), Type.INTEGER, number.bound());
+            case 1 ->
+                Term.of(
+                        Sql.apart("CAST($1 AS INTEGER)", "CAST(trunc($1) AS INTEGER)", number),
+                        Type.INTEGER,
+                        number.bound());
             case 2 -> Term.of(Sql.of("($1 * 2)", number), Type.DOUBLE, 2 * number.bound());
-            default -> Term.of(Sql.of("($1 $2 $3)", number, dice.pick("+", "-"), other), Type.DOUBLE, number.bound() + other.bound());
+            default ->
+                Term.of(
+                        Sql.of("($1 $2 $3)", number, dice.pick("+", "-"), other),
+                        Type.DOUBLE,
+                        number.bound() + other.bound());
         };
     }
 
@@ -45,7 +57,8 @@ final class Numbers {
     static Term arithmetic(Term left, String op, Term right) {
         boolean product = op.equals("*");
         double bound = Math.max(
-                product ? left.bound() * right.bound() : left.bound() + right.bound(), Math.max(left.bound(), right.bound()));
+                product ? left.bound() * right.bound() : left.bound() + right.bound(),
+                Math.max(left.bound(), right.bound()));
         Type type = product && left.type().scale() + right.type().scale() > 0
                 ? Type.widest(left.type().scale() + right.type().scale())
                 : left.type().with(right.type());
@@ -71,15 +84,21 @@ final class Numbers {
     }
 
     private static Sql wide(Term operand, Type result) {
-        return operand.heldAs(result.isInteger() ? Type.BIGINT : Type.widest(operand.type().scale()));
+        return operand.heldAs(
+                result.isInteger() ? Type.BIGINT : Type.widest(operand.type().scale()));
     }
 
     private static Term quotient(Dice dice, Term number, Term divisor) {
-        if (!number.type().isInteger() || !divisor.type().isInteger() || number.bound() >= number.type().most()) {
+        if (!number.type().isInteger()
+                || !divisor.type().isInteger()
+                || number.bound() >= number.type().most()) {
             return arithmetic(number, "-", divisor);
         }
         String template = dice.pick(
-                "($1 / NULLIF($2, 0))", "CASE WHEN $2 <> 0 THEN $1 / $2 END", "MOD($1, NULLIF($2, 0))", "($1 % NULLIF($2, 0))");
+                "($1 / NULLIF($2, 0))",
+                "CASE WHEN $2 <> 0 THEN $1 / $2 END",
+                "MOD($1, NULLIF($2, 0))",
+                "($1 % NULLIF($2, 0))");
         // A remainder has the type of its divisor, which may be the narrower.
         Type type = template.contains("/") ? number.type().with(divisor.type()) : divisor.type();
         double bound = template.contains("/") ? number.bound() : Math.min(number.bound(), divisor.bound());
@@ -98,7 +117,8 @@ final class Numbers {
             return signed(dice, number);
         }
         String template = dice.pick("FLOOR($1)", "CEIL($1)", "ROUND($1)", "ROUND($1, 1)");
-        return number.as(Sql.of(template, number)).typed(Type.widest(number.type().scale()), number.bound() + 1);
+        return number.as(Sql.of(template, number))
+                .typed(Type.widest(number.type().scale()), number.bound() + 1);
     }
 
     /** DuckDB's own cast would round where Ashlar's cuts toward zero. */
@@ -107,6 +127,7 @@ final class Numbers {
             return number;
         }
         String duck = to.scale() < number.type().scale() ? "CAST(trunc($1, $3) AS $2)" : "CAST($1 AS $2)";
-        return number.as(Sql.apart("CAST($1 AS $2)", duck, number, to, to.scale())).typed(to, number.bound());
+        return number.as(Sql.apart("CAST($1 AS $2)", duck, number, to, to.scale()))
+                .typed(to, number.bound());
     }
 }

@@ -47,7 +47,8 @@ record Outcome(@Nullable Answer answer, @Nullable SQLException error) {
         if (answer == null) {
             return String.valueOf(error);
         }
-        return answer.rows().size() + " rows " + answer.rows().stream().limit(ROWS_SHOWN).toList();
+        return answer.rows().size() + " rows "
+                + answer.rows().stream().limit(ROWS_SHOWN).toList();
     }
 
     private static Object value(String literal) {

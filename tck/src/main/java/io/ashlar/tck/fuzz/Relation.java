@@ -10,13 +10,17 @@ import java.util.stream.IntStream;
  */
 record Relation(Sql sql, List<Term> columns, List<Integer> sortColumns) {
     static Relation select(String select, List<Term> columns, Sql rest) {
-        List<Sql> items = IntStream.range(0, columns.size()).mapToObj(i -> Sql.of("$1 AS o$2", columns.get(i), i)).toList();
+        List<Sql> items = IntStream.range(0, columns.size())
+                .mapToObj(i -> Sql.of("$1 AS o$2", columns.get(i), i))
+                .toList();
         return new Relation(Sql.of("$1 $2 $3", select, Sql.join(", ", items), rest), columns, List.of());
     }
 
     /** Its columns, as seen from outside under an alias. */
     List<Term> columnsAs(String alias) {
-        return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).as(Sql.of("$1.o$2", alias, i))).toList();
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).as(Sql.of("$1.o$2", alias, i)))
+                .toList();
     }
 
     Sql as(String alias) {

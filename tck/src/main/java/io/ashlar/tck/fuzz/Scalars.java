@@ -29,7 +29,8 @@ final class Scalars {
     }
 
     Term constantLike(Term term) {
-        Term constant = Term.literal(term.type(), dice.pick(dice.percent(60) ? term.samples() : Values.common(term.type())));
+        Term constant =
+                Term.literal(term.type(), dice.pick(dice.percent(60) ? term.samples() : Values.common(term.type())));
         return constant.goesWith(term) ? constant : Term.integer(0);
     }
 
@@ -41,7 +42,10 @@ final class Scalars {
         Term other = term.family() == Family.EXACT && dice.percent(40) ? Term.integer(0) : partner(term);
         Term either = term.or(other);
         return either.as(Sql.of(
-                "CASE WHEN $1 THEN $2 ELSE $3 END", condition, term.heldAs(either.type()), other.heldAs(either.type())));
+                "CASE WHEN $1 THEN $2 ELSE $3 END",
+                condition,
+                term.heldAs(either.type()),
+                other.heldAs(either.type())));
     }
 
     private Term wrap(Term term) {
@@ -56,7 +60,8 @@ final class Scalars {
             case BOOLEAN ->
                 dice.percent(50)
                         ? term.as(Sql.of("(NOT $1)", term))
-                        : Term.of(Sql.apart("CAST($1 AS VARCHAR)", "upper(CAST($1 AS VARCHAR))", term), Type.VARCHAR, 0);
+                        : Term.of(
+                                Sql.apart("CAST($1 AS VARCHAR)", "upper(CAST($1 AS VARCHAR))", term), Type.VARCHAR, 0);
         };
     }
 
@@ -94,7 +99,8 @@ final class Scalars {
 
     /** Whether it is a table's own column of dates kept as text. */
     private static boolean spellsDays(Term text) {
-        return text.sql().ashlar().matches("@?\\w+\\.c\\d+") && text.samples().stream().allMatch(sample -> sample.matches("\\d{4}-..-.."));
+        return text.sql().ashlar().matches("@?\\w+\\.c\\d+")
+                && text.samples().stream().allMatch(sample -> sample.matches("\\d{4}-..-.."));
     }
 
     private Term ofText(Term text) {
@@ -113,8 +119,10 @@ final class Scalars {
             case 6 -> text.as(Sql.of("REPLACE($1, $2, 'x')", text, dice.pick("'a'", "' '", "'😀'", "''")));
             case 7 -> text.as(Sql.of("$1($2, $3)", dice.pick("LEFT", "RIGHT"), text, count));
             case 8 -> text.as(Sql.apart("CAST($1 AS VARCHAR($2))", "left($1, $2)", text, count));
-            case 9 -> Term.of(Sql.of("POSITION($1 IN $2)", dice.pick("'b'", "' '", "'😁'", "''"), text), Type.INTEGER, 1e4);
-            default -> Term.of(Sql.apart(dice.pick("CHAR_LENGTH($1)", "LENGTH($1)"), "length($1)", text), Type.INTEGER, 1e4);
+            case 9 ->
+                Term.of(Sql.of("POSITION($1 IN $2)", dice.pick("'b'", "' '", "'😁'", "''"), text), Type.INTEGER, 1e4);
+            default ->
+                Term.of(Sql.apart(dice.pick("CHAR_LENGTH($1)", "LENGTH($1)"), "length($1)", text), Type.INTEGER, 1e4);
         };
     }
 }

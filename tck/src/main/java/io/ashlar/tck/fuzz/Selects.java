@@ -24,13 +24,17 @@ final class Selects {
     /** Different grouping expressions, each around its own dimension. */
     List<Term> keys(Source source, int count) {
         Scalars scalars = new Scalars(dice, source.dimensions());
-        return dice.some(source.dimensions(), count).stream().map(key -> scalars.around(key, 30)).distinct().toList();
+        return dice.some(source.dimensions(), count).stream()
+                .map(key -> scalars.around(key, 30))
+                .distinct()
+                .toList();
     }
 
     /** Its keys are its first columns. */
     Relation grouped(Source source, List<Term> keys, List<Term> aggregates, List<Sql> filters) {
         List<Term> columns = Stream.concat(keys.stream(), aggregates.stream()).toList();
-        return Relation.select("SELECT", columns, Sql.of("$1$2", source.where(filters), Sql.clause("GROUP BY", ", ", keys)));
+        return Relation.select(
+                "SELECT", columns, Sql.of("$1$2", source.where(filters), Sql.clause("GROUP BY", ", ", keys)));
     }
 
     Relation aggregate(Source source, List<Sql> filters) {
@@ -41,20 +45,28 @@ final class Selects {
         if (!keys.isEmpty() && dice.percent(14)) {
             groupBy = Sql.of(" GROUP BY $1", groupingSets(keys));
             if (dice.percent(60)) {
-                columns.add(Term.of(Sql.of("GROUPING($1)", Sql.join(", ", dice.some(keys, dice.between(1, 2)))), Type.BIGINT, 3));
+                columns.add(Term.of(
+                        Sql.of("GROUPING($1)", Sql.join(", ", dice.some(keys, dice.between(1, 2)))), Type.BIGINT, 3));
             }
         } else {
-            groupBy = groupBy(columns, source.columns().stream().noneMatch(Selects::isResultColumn) && source.dimensions().stream().noneMatch(Selects::isResultColumn));
+            groupBy = groupBy(
+                    columns,
+                    source.columns().stream().noneMatch(Selects::isResultColumn)
+                            && source.dimensions().stream().noneMatch(Selects::isResultColumn));
         }
         List<Term> results = dice.repeat(dice.pickInt(1, 1, 2, 2, 3), aggregates::exact);
         if (columns.isEmpty() && results.stream().noneMatch(Term::repeatable)) {
             results.add(aggregates.repeatable());
         }
         List<Term> repeatable = results.stream().filter(Term::repeatable).toList();
-        results.forEach(result -> columns.add(result.repeatable() ? new Scalars(dice, repeatable).around(result, 12) : result));
+        results.forEach(
+                result -> columns.add(result.repeatable() ? new Scalars(dice, repeatable).around(result, 12) : result));
         List<Sql> having = dice.percent(16) ? List.of(having(aggregates, keys)) : List.of();
         String select = dice.percent(3) && repeatable.size() == results.size() ? "SELECT DISTINCT" : "SELECT";
-        return Relation.select(select, columns, Sql.of("$1$2$3", source.where(filters), groupBy, Sql.clause("HAVING", " AND ", having)));
+        return Relation.select(
+                select,
+                columns,
+                Sql.of("$1$2$3", source.where(filters), groupBy, Sql.clause("HAVING", " AND ", having)));
     }
 
     /** Rows as they are, or without repeats. */
@@ -87,14 +99,22 @@ final class Selects {
         List<Term> keys = keys(source, dice.between(1, 2));
         boolean grouped = dice.percent(70);
         Term hidden = grouped ? new Aggregates(dice, source).repeatable() : dice.pick(source.columns());
-        Relation plain = grouped ? grouped(source, keys, List.of(), filters(source)) : Relation.select("SELECT", keys, source.where(filters(source)));
-        Sql sql = Sql.of("$1 ORDER BY $2$3, $4$5", plain.sql(), hidden, dice.pick("", " DESC"), Sql.join(", ", keys), limit());
+        Relation plain = grouped
+                ? grouped(source, keys, List.of(), filters(source))
+                : Relation.select("SELECT", keys, source.where(filters(source)));
+        Sql sql = Sql.of(
+                "$1 ORDER BY $2$3, $4$5", plain.sql(), hidden, dice.pick("", " DESC"), Sql.join(", ", keys), limit());
         // It is wrapped, since its callers may add an ORDER BY of their own.
         return Relation.select("SELECT", plain.columnsAs("top_n"), Sql.of("FROM ($1) AS top_n", sql));
     }
 
     Sql limit() {
-        String template = dice.pick(" LIMIT $1", " LIMIT $1", " LIMIT $1 OFFSET $2", " OFFSET $2 ROWS FETCH FIRST $1 ROWS ONLY", " OFFSET $2");
+        String template = dice.pick(
+                " LIMIT $1",
+                " LIMIT $1",
+                " LIMIT $1 OFFSET $2",
+                " OFFSET $2 ROWS FETCH FIRST $1 ROWS ONLY",
+                " OFFSET $2");
         return Sql.of(template, dice.pickInt(0, 1, 1, 2, 3, 5, 10, 50, 5000), dice.pickInt(0, 1, 2, 7));
     }
 
@@ -104,10 +124,11 @@ final class Selects {
     }
 
     private Sql having(Aggregates aggregates, List<Term> keys) {
-        List<Term> tested = Stream.concat(Stream.of(aggregates.repeatable()), keys.stream().filter(Term::isColumn).limit(1)).toList();
-        return dice.percent(20)
-                ? Sql.of("COUNT(1) > 0")
-                : new Conditions(dice, tested, constants).any(1);
+        List<Term> tested = Stream.concat(
+                        Stream.of(aggregates.repeatable()),
+                        keys.stream().filter(Term::isColumn).limit(1))
+                .toList();
+        return dice.percent(20) ? Sql.of("COUNT(1) > 0") : new Conditions(dice, tested, constants).any(1);
     }
 
     /** By expression, ordinal or alias. It may add a constant to the columns, or leave a key out of them. */
@@ -134,7 +155,15 @@ final class Selects {
             return Sql.join(", ", items);
         }
         List<List<Term>> sets = dice.repeat(dice.between(1, 3), () -> dice.some(keys, dice.below(3)));
-        sets.add(keys.stream().filter(key -> sets.stream().noneMatch(set -> set.contains(key))).toList());
-        return Sql.of("GROUPING SETS ($1)", Sql.join(", ", sets.stream().map(set -> Sql.of("($1)", Sql.join(", ", set))).toList()));
+        sets.add(keys.stream()
+                .filter(key -> sets.stream().noneMatch(set -> set.contains(key)))
+                .toList());
+        return Sql.of(
+                "GROUPING SETS ($1)",
+                Sql.join(
+                        ", ",
+                        sets.stream()
+                                .map(set -> Sql.of("($1)", Sql.join(", ", set)))
+                                .toList()));
     }
 }

@@ -15,12 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param columns of every alias
  * @param partitionBy the fact column that segments are cut by
  */
-record Snowflake(Table fact, List<Join> joins, Map<String, List<Term>> columns, @Nullable String partitionBy) {
+record Snowflake(
+        Table fact,
+        List<Join> joins,
+        Map<String, List<Term>> columns,
+        @Nullable String partitionBy) {
     static final String FACT = "facts";
 
     record Join(String alias, Table table, String parent, List<String> foreignKeys) {
         List<String> keys() {
-            return table.columns().stream().limit(table.keys()).map(Table.Column::name).toList();
+            return table.columns().stream()
+                    .limit(table.keys())
+                    .map(Table.Column::name)
+                    .toList();
         }
 
         List<String> equalities() {
@@ -46,7 +53,9 @@ record Snowflake(Table fact, List<Join> joins, Map<String, List<Term>> columns, 
     }
 
     List<Table> tables() {
-        return Stream.concat(Stream.of(fact), joins.stream().map(Join::table)).distinct().toList();
+        return Stream.concat(Stream.of(fact), joins.stream().map(Join::table))
+                .distinct()
+                .toList();
     }
 
     /** Every lookup, left-joined. */

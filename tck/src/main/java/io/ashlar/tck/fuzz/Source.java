@@ -21,14 +21,17 @@ record Source(Sql from, List<Sql> joinConditions, List<Term> dimensions, List<Te
         return new Source(
                 rewrite.apply(from),
                 joinConditions.stream().map(rewrite).toList(),
-                dimensions.stream().map(term -> term.as(rewrite.apply(term.sql()))).toList(),
+                dimensions.stream()
+                        .map(term -> term.as(rewrite.apply(term.sql())))
+                        .toList(),
                 columns.stream().map(term -> term.as(rewrite.apply(term.sql()))).toList(),
                 measures.stream().map(measure -> measure.map(rewrite)).toList());
     }
 
     /** With a WHERE clause of its own conditions and these. */
     Sql where(List<Sql> conditions) {
-        List<Sql> all = Stream.concat(joinConditions.stream(), conditions.stream()).toList();
+        List<Sql> all =
+                Stream.concat(joinConditions.stream(), conditions.stream()).toList();
         return Sql.of("FROM $1$2", from, Sql.clause("WHERE", " AND ", all));
     }
 }

@@ -57,8 +57,12 @@ final class Sources {
         Sql from = table(join);
         List<Term> columns = new ArrayList<>(snowflake.columnsOf(join.alias()));
         if (!join.parent().equals(Snowflake.FACT) && dice.percent(50)) {
-            Join parent = snowflake.joins().stream().filter(other -> other.alias().equals(join.parent())).findFirst().orElseThrow();
-            from = Sql.of("$1 $2 $3 ON $4", table(parent), dice.pick("JOIN", "LEFT JOIN", "RIGHT JOIN"), from, on(join));
+            Join parent = snowflake.joins().stream()
+                    .filter(other -> other.alias().equals(join.parent()))
+                    .findFirst()
+                    .orElseThrow();
+            from = Sql.of(
+                    "$1 $2 $3 ON $4", table(parent), dice.pick("JOIN", "LEFT JOIN", "RIGHT JOIN"), from, on(join));
             columns.addAll(snowflake.columnsOf(parent.alias()));
         }
         return aliased(Source.of(from, columns));
@@ -72,15 +76,21 @@ final class Sources {
 
     private Source flat() {
         Map<String, String> names = cube.flatNames();
-        UnaryOperator<Sql> flatten = sql -> sql.map(
-                text -> Cube.COLUMN.matcher(text).replaceAll(match -> "@flat." + names.get(match.group())));
+        UnaryOperator<Sql> flatten = sql ->
+                sql.map(text -> Cube.COLUMN.matcher(text).replaceAll(match -> "@flat." + names.get(match.group())));
         List<Term> dimensions = new ArrayList<>();
-        cube.dimensions().stream().filter(term -> !cube.named().containsValue(term)).forEach(term -> dimensions.add(term.as(flatten.apply(term.sql()))));
+        cube.dimensions().stream()
+                .filter(term -> !cube.named().containsValue(term))
+                .forEach(term -> dimensions.add(term.as(flatten.apply(term.sql()))));
         cube.named().forEach((name, term) -> dimensions.add(term.as(Sql.of("@flat.$1", name))));
         List<Term> columns = new ArrayList<>(dimensions);
-        snowflake.allColumns().stream().filter(term -> names.containsKey(term.sql().ashlar())).forEach(term -> columns.add(term.as(flatten.apply(term.sql()))));
+        snowflake.allColumns().stream()
+                .filter(term -> names.containsKey(term.sql().ashlar()))
+                .forEach(term -> columns.add(term.as(flatten.apply(term.sql()))));
         List<Measure> measures = cube.measures().stream()
-                .map(measure -> measure.kind() == Measure.Kind.COUNT_PAIRS ? measure : new Measure(measure.kind(), measure.arg(), measure.arg(), measure.filter()))
+                .map(measure -> measure.kind() == Measure.Kind.COUNT_PAIRS
+                        ? measure
+                        : new Measure(measure.kind(), measure.arg(), measure.arg(), measure.filter()))
                 .map(measure -> measure.map(flatten))
                 .toList();
         return new Source(Sql.of("$1 AS @flat", cube.name()), List.of(), dimensions, columns, measures);
@@ -98,18 +108,25 @@ final class Sources {
                 }
             }
         }
-        Predicate<Sql> inReach = sql -> Cube.COLUMN.matcher(sql.ashlar()).results().allMatch(match -> present.contains(match.group(1)));
-        List<Term> columns = present.stream().flatMap(alias -> snowflake.columnsOf(alias).stream()).toList();
-        List<Term> dimensions = cube.dimensions().stream().filter(term -> inReach.test(term.sql())).collect(Collectors.toCollection(ArrayList::new));
+        Predicate<Sql> inReach =
+                sql -> Cube.COLUMN.matcher(sql.ashlar()).results().allMatch(match -> present.contains(match.group(1)));
+        List<Term> columns = present.stream()
+                .flatMap(alias -> snowflake.columnsOf(alias).stream())
+                .toList();
+        List<Term> dimensions = cube.dimensions().stream()
+                .filter(term -> inReach.test(term.sql()))
+                .collect(Collectors.toCollection(ArrayList::new));
         for (Join join : joins) {
             addOtherSides(join, columns, dimensions);
         }
         List<Measure> measures = cube.measures().stream()
-                .filter(measure -> inReach.test(measure.term(new Dice()).sql()) && inReach.test(measure.second().sql()))
+                .filter(measure -> inReach.test(measure.term(new Dice()).sql())
+                        && inReach.test(measure.second().sql()))
                 .toList();
         List<Sql> inWhere = new ArrayList<>();
         Sql from = dice.percent(12) ? commas(joins, inWhere) : chain(joins, dimensions);
-        return new Source(from, inWhere, dice.percent(model.rawRows() ? 88 : 98) ? dimensions : columns, columns, measures);
+        return new Source(
+                from, inWhere, dice.percent(model.rawRows() ? 88 : 98) ? dimensions : columns, columns, measures);
     }
 
     /** A key may be named from either side of its join. */
@@ -117,7 +134,9 @@ final class Sources {
         for (String equality : join.equalities()) {
             List<String> sides = List.of(equality.split(" = ", -1));
             if (dimensions.stream().anyMatch(term -> sides.contains(term.sql().ashlar())) || dice.percent(10)) {
-                columns.stream().filter(term -> sides.contains(term.sql().ashlar()) && !dimensions.contains(term)).forEach(dimensions::add);
+                columns.stream()
+                        .filter(term -> sides.contains(term.sql().ashlar()) && !dimensions.contains(term))
+                        .forEach(dimensions::add);
             }
         }
     }
@@ -147,12 +166,22 @@ final class Sources {
             if (i == 0 && dice.percent(20)) {
                 from = Sql.of("$1 $2 $3 ON $4", table, dice.pick("JOIN", "JOIN", "RIGHT JOIN"), from, on);
             } else if (joins.size() == 1 && join.keys().equals(join.foreignKeys()) && dice.percent(40)) {
-                from = Sql.of("$1 $2 $3 USING ($4)", from, dice.pick("JOIN", "LEFT JOIN"), table, Sql.join(", ", join.keys()));
+                from = Sql.of(
+                        "$1 $2 $3 USING ($4)",
+                        from,
+                        dice.pick("JOIN", "LEFT JOIN"),
+                        table,
+                        Sql.join(", ", join.keys()));
             } else if (dice.percent(4)) {
                 from = Sql.of("$1 $2 $3 ON $4", from, dice.pick("RIGHT JOIN", "FULL JOIN"), table, on);
             } else {
                 boolean outside = i == 0 && areFew() && join.table().rows() <= 20 && dice.percent(4);
-                from = Sql.of("$1 $2 $3 ON $4", from, dice.pick("JOIN", "INNER JOIN", "LEFT JOIN", "LEFT OUTER JOIN"), table, outside ? nearMiss(join) : on);
+                from = Sql.of(
+                        "$1 $2 $3 ON $4",
+                        from,
+                        dice.pick("JOIN", "INNER JOIN", "LEFT JOIN", "LEFT OUTER JOIN"),
+                        table,
+                        outside ? nearMiss(join) : on);
             }
         }
         return from;
@@ -160,7 +189,9 @@ final class Sources {
 
     /** A condition that only looks like the model's. */
     private Sql nearMiss(Join join) {
-        return Sql.of("$1", join.equalities().get(0).replace(" = ", dice.pick(" = ", " < ", " IS NOT DISTINCT FROM ", " <> ")));
+        return Sql.of(
+                "$1",
+                join.equalities().get(0).replace(" = ", dice.pick(" = ", " < ", " IS NOT DISTINCT FROM ", " <> ")));
     }
 
     /** A table, now and then behind a sub-query with a filter. */

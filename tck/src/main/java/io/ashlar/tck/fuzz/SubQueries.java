@@ -20,44 +20,61 @@ final class SubQueries {
         Source inner = dice.percent(35) ? sources.lookup() : sources.facts();
         List<Sql> filters = selects.filters(inner);
         if (dice.percent(8) && sources.areFew()) {
-            filters.add(condition(Stream.concat(outer.stream(), inner.dimensions().stream()).toList()));
+            filters.add(condition(
+                    Stream.concat(outer.stream(), inner.dimensions().stream()).toList()));
         }
         Term tested = dice.pick(outer);
         Term match = counterpart(tested, inner.dimensions());
         String not = dice.pick("", "", "NOT ");
-        Sql condition =
-                switch (dice.below(7)) {
-                    case 0, 1 -> {
-                        correlate(outer, inner, filters, 15);
-                        yield Sql.of("$1 $2IN (SELECT $3 $4)", tested, not, match, inner.where(filters));
-                    }
-                    case 2 -> {
-                        Sql top = selects.ordered(Relation.select("SELECT DISTINCT", List.of(match), inner.where(filters)), true).sql();
-                        yield Sql.of("$1 $2IN ($3)", tested, not, top);
-                    }
-                    case 3 -> {
-                        correlate(outer, inner, filters, 85);
-                        yield Sql.of("$1EXISTS (SELECT 1 $2)", not, inner.where(filters));
-                    }
-                    case 4 -> {
-                        correlate(outer, inner, filters, 35);
-                        yield Sql.of("$1 $2 (SELECT $3($4) $5)", tested, Conditions.comparison(dice), dice.pick("MIN", "MAX"), match, inner.where(filters));
-                    }
-                    case 5 -> {
-                        Term second = sources.areFew() ? dice.pick(outer) : Term.integer(1);
-                        Term secondMatch = counterpart(second, inner.dimensions());
-                        // Spelt out for DuckDB, whose rows are equal even where they hold NULLs.
-                        Sql rows = Sql.of("(SELECT DISTINCT $1 AS a, $2 AS b $3)", match, secondMatch, inner.where(filters));
-                        yield Sql.apart(
-                                "($1, $2) $3IN $4",
-                                "$3(CASE WHEN EXISTS (FROM $4 WHERE a = $1 AND b = $2) THEN TRUE WHEN EXISTS (FROM $4 WHERE (a = $1 AND b = $2) IS NULL) THEN NULL ELSE FALSE END)",
-                                tested, second, not, rows);
-                    }
-                    default ->
-                        dice.percent(50)
-                                ? Sql.of("$1 $2 $3 (SELECT $4 $5)", tested, dice.pick("<", ">=", ">"), dice.pick("ANY", "ALL"), match, inner.where(filters))
-                                : new Conditions(dice, outer).on(scalar(outer));
-                };
+        Sql condition = switch (dice.below(7)) {
+            case 0, 1 -> {
+                correlate(outer, inner, filters, 15);
+                yield Sql.of("$1 $2IN (SELECT $3 $4)", tested, not, match, inner.where(filters));
+            }
+            case 2 -> {
+                Sql top = selects.ordered(
+                                Relation.select("SELECT DISTINCT", List.of(match), inner.where(filters)), true)
+                        .sql();
+                yield Sql.of("$1 $2IN ($3)", tested, not, top);
+            }
+            case 3 -> {
+                correlate(outer, inner, filters, 85);
+                yield Sql.of("$1EXISTS (SELECT 1 $2)", not, inner.where(filters));
+            }
+            case 4 -> {
+                correlate(outer, inner, filters, 35);
+                yield Sql.of(
+                        "$1 $2 (SELECT $3($4) $5)",
+                        tested,
+                        Conditions.comparison(dice),
+                        dice.pick("MIN", "MAX"),
+                        match,
+                        inner.where(filters));
+            }
+            case 5 -> {
+                Term second = sources.areFew() ? dice.pick(outer) : Term.integer(1);
+                Term secondMatch = counterpart(second, inner.dimensions());
+                // Spelt out for DuckDB, whose rows are equal even where they hold NULLs.
+                Sql rows = Sql.of("(SELECT DISTINCT $1 AS a, $2 AS b $3)", match, secondMatch, inner.where(filters));
+                yield Sql.apart(
+                        "($1, $2) $3IN $4",
+                        "$3(CASE WHEN EXISTS (FROM $4 WHERE a = $1 AND b = $2) THEN TRUE WHEN EXISTS (FROM $4 WHERE (a = $1 AND b = $2) IS NULL) THEN NULL ELSE FALSE END)",
+                        tested,
+                        second,
+                        not,
+                        rows);
+            }
+            default ->
+                dice.percent(50)
+                        ? Sql.of(
+                                "$1 $2 $3 (SELECT $4 $5)",
+                                tested,
+                                dice.pick("<", ">=", ">"),
+                                dice.pick("ANY", "ALL"),
+                                match,
+                                inner.where(filters))
+                        : new Conditions(dice, outer).on(scalar(outer));
+        };
         return dice.percent(15) ? Sql.of("($1 OR $2)", condition, new Conditions(dice, outer).any(0)) : condition;
     }
 
@@ -72,8 +89,13 @@ final class SubQueries {
 
     /** One that compares with a term: the same column of another copy of its table where there is one. */
     Term counterpart(Term term, List<Term> candidates) {
-        List<Term> suited = candidates.stream().filter(Term::repeatable).filter(term::goesWith).toList();
-        List<Term> same = suited.stream().filter(other -> other.samples().equals(term.samples())).toList();
+        List<Term> suited = candidates.stream()
+                .filter(Term::repeatable)
+                .filter(term::goesWith)
+                .toList();
+        List<Term> same = suited.stream()
+                .filter(other -> other.samples().equals(term.samples()))
+                .toList();
         if (!same.isEmpty() && dice.percent(85)) {
             return dice.pick(same);
         }

@@ -15,15 +15,22 @@ record Table(String name, int keys, int rows, List<Column> columns) {
     record Column(String name, Type type, List<@Nullable String> cells) {}
 
     Table with(List<Column> more) {
-        return new Table(name, keys, rows, Stream.concat(columns.stream(), more.stream()).toList());
+        return new Table(
+                name, keys, rows, Stream.concat(columns.stream(), more.stream()).toList());
     }
 
     /** Its columns, under one of the model's aliases. */
     List<Term> terms(String alias) {
         List<Term> terms = new ArrayList<>();
         for (Column column : columns) {
-            List<String> values = column.cells().stream().flatMap(Stream::ofNullable).distinct().toList();
-            List<String> samples = values.stream().filter(Values::hasLiteral).limit(MOST_SAMPLES).toList();
+            List<String> values = column.cells().stream()
+                    .flatMap(Stream::ofNullable)
+                    .distinct()
+                    .toList();
+            List<String> samples = values.stream()
+                    .filter(Values::hasLiteral)
+                    .limit(MOST_SAMPLES)
+                    .toList();
             terms.add(new Term(
                     Sql.of("@$1.$2", alias, column.name()),
                     column.type(),
@@ -36,12 +43,12 @@ record Table(String name, int keys, int rows, List<Column> columns) {
 
     /** Some of its rows as CSV, with a header. */
     String csv(IntPredicate wanted) {
-        StringBuilder csv = new StringBuilder(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
+        StringBuilder csv =
+                new StringBuilder(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
         IntStream.range(0, rows)
                 .filter(wanted)
-                .forEach(row -> csv.append(columns.stream()
-                        .map(column -> field(column, row))
-                        .collect(Collectors.joining(",", "", "\n"))));
+                .forEach(row -> csv.append(
+                        columns.stream().map(column -> field(column, row)).collect(Collectors.joining(",", "", "\n"))));
         return csv.toString();
     }
 

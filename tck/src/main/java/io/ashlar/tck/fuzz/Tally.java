@@ -35,6 +35,14 @@ public final class Tally {
         return String.format(
                 Locale.ROOT,
                 "%,d queries of %,d shapes on %d models in %.0f s (%.0f a second), %,d executions, %,d refused without raw rows, %.0f%% of aggregates from cuboids, %d differences",
-                queries(), shapes.get(), models.get(), seconds, queries() / seconds, executions.get(), refusals.get(), 100 * cuboidShare(), differences());
+                queries(),
+                shapes.get(),
+                models.get(),
+                seconds,
+                queries() / seconds,
+                executions.get(),
+                refusals.get(),
+                100 * cuboidShare(),
+                differences());
     }
 }

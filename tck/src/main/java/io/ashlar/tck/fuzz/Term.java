@@ -68,7 +68,8 @@ record Term(Sql sql, Type type, double bound, boolean repeatable, List<String> s
 
     /** What a choice between this and another may be. */
     Term or(Term other) {
-        return new Term(sql, type.with(other.type), Math.max(bound, other.bound), repeatable && other.repeatable, samples);
+        return new Term(
+                sql, type.with(other.type), Math.max(bound, other.bound), repeatable && other.repeatable, samples);
     }
 
     /** With DuckDB made to use a type, since it drops decimals where it joins wide ones by itself. */

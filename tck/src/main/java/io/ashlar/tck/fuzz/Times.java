@@ -9,7 +9,8 @@ final class Times {
 
     static Term of(Dice dice, Term time, Term other) {
         boolean date = time.type().equals(Type.DATE);
-        String unit = date || dice.percent(60) ? dice.pick("YEAR", "QUARTER", "MONTH", "DAY") : dice.pick("HOUR", "MINUTE");
+        String unit =
+                date || dice.percent(60) ? dice.pick("YEAR", "QUARTER", "MONTH", "DAY") : dice.pick("HOUR", "MINUTE");
         return switch (dice.below(12)) {
             case 0, 1 -> part(Sql.of("EXTRACT($1 FROM $2)", unit, time), unit);
             case 2 -> {
@@ -22,16 +23,23 @@ final class Times {
                                 ? Sql.apart("DAYOFWEEK($1)", "(dayofweek($1) + 1)", time)
                                 : Sql.of("EXTRACT($1 FROM $2)", dice.pick("DOY", "ISODOW", "WEEK"), time),
                         "");
-            case 4 -> time.as(Sql.apart("FLOOR($1 TO $2)", "CAST(date_trunc('$2', $1) AS $3)", time, unit, time.type()));
-            case 5 -> time.as(Sql.of("CAST(DATE_TRUNC('$2', $1) AS $3)", time, unit.toLowerCase(Locale.ROOT), time.type()));
+            case 4 ->
+                time.as(Sql.apart("FLOOR($1 TO $2)", "CAST(date_trunc('$2', $1) AS $3)", time, unit, time.type()));
+            case 5 ->
+                time.as(Sql.of("CAST(DATE_TRUNC('$2', $1) AS $3)", time, unit.toLowerCase(Locale.ROOT), time.type()));
             case 6 -> Term.of(Sql.of("(EXTRACT(YEAR FROM $1) * 100 + EXTRACT(MONTH FROM $1))", time), Type.BIGINT, 1e6);
             case 7, 8 -> Double.isFinite(time.bound()) ? shifted(dice, time) : cast(time);
             case 9 ->
                 date
-                        ? Term.of(Sql.apart("TIMESTAMPDIFF(DAY, $1, $2)", "date_diff('day', $1, $2)", time, other), Type.INTEGER, 4e6)
+                        ? Term.of(
+                                Sql.apart("TIMESTAMPDIFF(DAY, $1, $2)", "date_diff('day', $1, $2)", time, other),
+                                Type.INTEGER,
+                                4e6)
                         : cast(time);
             case 10 ->
-                date ? new Term(Sql.of("CAST($1 AS VARCHAR)", time), Type.VARCHAR, 0, true, time.samples()) : cast(time);
+                date
+                        ? new Term(Sql.of("CAST($1 AS VARCHAR)", time), Type.VARCHAR, 0, true, time.samples())
+                        : cast(time);
             default -> cast(time);
         };
     }
@@ -60,6 +68,12 @@ final class Times {
                 "{fn TIMESTAMPADD(SQL_TSI_$3, $2, $1)}");
         int count = dice.pickInt(1, 2, 11, 30, -1, -13);
         return time.as(Sql.apart(
-                ashlar, "CAST($1 + INTERVAL ($2) $3 AS $5)", time, count, dice.pick("DAY", "MONTH", "YEAR"), -count, time.type()));
+                ashlar,
+                "CAST($1 + INTERVAL ($2) $3 AS $5)",
+                time,
+                count,
+                dice.pick("DAY", "MONTH", "YEAR"),
+                -count,
+                time.type()));
     }
 }

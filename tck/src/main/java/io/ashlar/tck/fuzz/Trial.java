@@ -30,7 +30,14 @@ final class Trial {
     private final Consumer<String> report;
     private final Set<String> seen = new HashSet<>();
 
-    Trial(long seed, int number, Model model, DuckDb duck, List<Connection> stores, Tally tally, Consumer<String> report) {
+    Trial(
+            long seed,
+            int number,
+            Model model,
+            DuckDb duck,
+            List<Connection> stores,
+            Tally tally,
+            Consumer<String> report) {
         this.seed = seed;
         this.number = number;
         this.model = model;
@@ -48,7 +55,8 @@ final class Trial {
     /** Asks one shape on first sight, again from the plan cache, and then with other literals. */
     void run(int shape) {
         for (int variant = 0; variant < SETS_OF_LITERALS; variant++) {
-            Query query = QueryGenerator.generate(model, new Dice(seed, number, shape), new Dice(seed, number, shape, variant));
+            Query query = QueryGenerator.generate(
+                    model, new Dice(seed, number, shape), new Dice(seed, number, shape, variant));
             if (seen.add(query.sql().withLiterals())) {
                 tally.queries.incrementAndGet();
                 if (!agrees(shape, query, variant)) {
@@ -65,7 +73,9 @@ final class Trial {
         for (int run = 0; run < runs; run++) {
             // The stores share their plans, so they take turns to be first.
             Connection store = stores.get((shape + run) % stores.size());
-            Outcome actual = prepared ? Outcome.ofPrepared(store, query.sql()) : Outcome.of(store, query.sql().withLiterals());
+            Outcome actual = prepared
+                    ? Outcome.ofPrepared(store, query.sql())
+                    : Outcome.of(store, query.sql().withLiterals());
             tally.executions.incrementAndGet();
             if (!model.rawRows() && actual.failedWith(Code.NO_CUBOID)) {
                 tally.refusals.addAndGet(run == 0 ? 1 : 0);
@@ -74,7 +84,11 @@ final class Trial {
             Optional<String> difference = expected.differenceOf(actual);
             if (difference.isPresent()) {
                 String how = "%s, literals %d, run %d%s"
-                        .formatted(stores.indexOf(store) == 0 ? "local" : "HBase", variant, run, prepared ? ", prepared" : "");
+                        .formatted(
+                                stores.indexOf(store) == 0 ? "local" : "HBase",
+                                variant,
+                                run,
+                                prepared ? ", prepared" : "");
                 describe(shape, how + ": " + difference.get(), store, expected, actual);
                 return false;
             }
@@ -105,10 +119,21 @@ final class Trial {
                 DuckDB: %s
                 Ashlar: %s
                 Plan:
-                %s""".formatted(seed, number, shape, difference, sql.withLiterals(), sql.duck(), expected.outcome(), actual, plan(store, expected.query())));
+                %s""".formatted(
+                        seed,
+                        number,
+                        shape,
+                        difference,
+                        sql.withLiterals(),
+                        sql.duck(),
+                        expected.outcome(),
+                        actual,
+                        plan(store, expected.query())));
         SQLException error = actual.error();
         if (error != null) {
-            Stream.of(Throwables.getRootCause(error).getStackTrace()).limit(FRAMES_SHOWN).forEach(frame -> text.append("\n  at ").append(frame));
+            Stream.of(Throwables.getRootCause(error).getStackTrace())
+                    .limit(FRAMES_SHOWN)
+                    .forEach(frame -> text.append("\n  at ").append(frame));
         }
         report.accept(text.toString());
     }

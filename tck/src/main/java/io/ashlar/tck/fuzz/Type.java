@@ -24,7 +24,10 @@ record Type(Family family, String name, int scale, double most) {
 
     static Type decimal(int precision, int scale) {
         return new Type(
-                Family.EXACT, "DECIMAL(" + precision + "," + scale + ")", scale, 0.99 * Math.pow(10, precision - scale));
+                Family.EXACT,
+                "DECIMAL(" + precision + "," + scale + ")",
+                scale,
+                0.99 * Math.pow(10, precision - scale));
     }
 
     static Type widest(int scale) {

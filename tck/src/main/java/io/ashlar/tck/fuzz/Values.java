@@ -10,23 +10,105 @@ import java.util.List;
 /** Values for columns and constants, as they stand in a CSV file. */
 final class Values {
     private static final List<Type> TYPES = List.of(
-            Type.TINYINT, Type.SMALLINT, Type.INTEGER, Type.INTEGER, Type.INTEGER, Type.BIGINT, Type.BIGINT,
-            Type.decimal(5, 2), Type.decimal(12, 2), Type.decimal(18, 4), Type.decimal(38, 0), Type.decimal(38, 10),
-            Type.DOUBLE, Type.DOUBLE, Type.REAL, Type.VARCHAR, Type.VARCHAR, Type.VARCHAR, Type.VARCHAR, Type.VARCHAR,
-            Type.BOOLEAN, Type.DATE, Type.DATE, Type.TIMESTAMP, Type.TIMESTAMP);
+            Type.TINYINT,
+            Type.SMALLINT,
+            Type.INTEGER,
+            Type.INTEGER,
+            Type.INTEGER,
+            Type.BIGINT,
+            Type.BIGINT,
+            Type.decimal(5, 2),
+            Type.decimal(12, 2),
+            Type.decimal(18, 4),
+            Type.decimal(38, 0),
+            Type.decimal(38, 10),
+            Type.DOUBLE,
+            Type.DOUBLE,
+            Type.REAL,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.VARCHAR,
+            Type.BOOLEAN,
+            Type.DATE,
+            Type.DATE,
+            Type.TIMESTAMP,
+            Type.TIMESTAMP);
     private static final List<String> TEXTS = List.of(
-            "", " ", "a", "a ", "a  ", " a", "A", "ab", "a b", "abc", "Ab", "b", "ba", "z", "9", "10", "null", "NULL",
-            "\\N", "it's", "a,b", "\"q\"", "a\nb", "a\tb", "50%", "a_c", "?", "--", "é", "É", "東京", "ｚ", "😀", "a😀b",
-            "😀😁", "𝒳", "abcdefghijklmnop1", "abcdefghijklmnop2");
+            "",
+            " ",
+            "a",
+            "a ",
+            "a  ",
+            " a",
+            "A",
+            "ab",
+            "a b",
+            "abc",
+            "Ab",
+            "b",
+            "ba",
+            "z",
+            "9",
+            "10",
+            "null",
+            "NULL",
+            "\\N",
+            "it's",
+            "a,b",
+            "\"q\"",
+            "a\nb",
+            "a\tb",
+            "50%",
+            "a_c",
+            "?",
+            "--",
+            "é",
+            "É",
+            "東京",
+            "ｚ",
+            "😀",
+            "a😀b",
+            "😀😁",
+            "𝒳",
+            "abcdefghijklmnop1",
+            "abcdefghijklmnop2");
     private static final List<String> DAYS = List.of(
-            "1500-01-01", "1500-02-28", "1582-10-04", "1582-10-10", "1582-10-15", "1899-12-31", "1969-12-31",
-            "1970-01-01", "1970-01-02", "2000-02-29", "2001-09-09", "2020-12-31", "2021-01-03", "2024-01-31",
-            "2024-02-29", "2024-03-31", "2024-12-30", "2038-01-19");
+            "1500-01-01",
+            "1500-02-28",
+            "1582-10-04",
+            "1582-10-10",
+            "1582-10-15",
+            "1899-12-31",
+            "1969-12-31",
+            "1970-01-01",
+            "1970-01-02",
+            "2000-02-29",
+            "2001-09-09",
+            "2020-12-31",
+            "2021-01-03",
+            "2024-01-31",
+            "2024-02-29",
+            "2024-03-31",
+            "2024-12-30",
+            "2038-01-19");
     private static final List<String> TIMES =
             List.of("00:00:00", "00:00:00", "00:00:00.001", "02:30:00", "12:00:00.5", "23:59:59", "23:59:59.999");
     private static final List<String> WILD_DOUBLES = List.of(
-            "0.1", "-0.0", "0.0", "0.3", "0.30000000000000004", "1e300", "-1e300", "1e-300", "9007199254740993",
-            "1.7976931348623157e308", "Infinity", "-Infinity", "NaN");
+            "0.1",
+            "-0.0",
+            "0.0",
+            "0.3",
+            "0.30000000000000004",
+            "1e300",
+            "-1e300",
+            "1e-300",
+            "9007199254740993",
+            "1.7976931348623157e308",
+            "Infinity",
+            "-Infinity",
+            "NaN");
     private static final List<String> SMALL = List.of("0", "1", "2", "3", "5", "10", "-1", "100");
     /** Leaves room for a sum of the largest table. */
     private static final int MOST_DIGITS = 32;
@@ -49,7 +131,8 @@ final class Values {
 
     /** At most so many different values. */
     static List<String> pool(Dice dice, Type type, int size, boolean extreme) {
-        return dice.repeat(size, () -> extreme && dice.percent(40) ? extreme(dice, type) : ordinary(dice, type, size))
+        return dice
+                .repeat(size, () -> extreme && dice.percent(40) ? extreme(dice, type) : ordinary(dice, type, size))
                 .stream()
                 .distinct()
                 .toList();
@@ -70,7 +153,10 @@ final class Values {
             case FLOATING -> Double.toString(number + dice.below(8) / 8.0);
             case TEXT -> dice.pick(TEXTS) + (spread > TEXTS.size() ? Integer.toString(number) : "");
             case BOOLEAN -> dice.pick("true", "false");
-            case DATE -> LocalDate.parse(dice.pick(DAYS)).plusDays(dice.percent(60) ? 0 : number).toString();
+            case DATE ->
+                LocalDate.parse(dice.pick(DAYS))
+                        .plusDays(dice.percent(60) ? 0 : number)
+                        .toString();
             case TIMESTAMP -> ordinary(dice, Type.DATE, spread) + " " + dice.pick(TIMES);
         };
     }
@@ -122,18 +208,17 @@ final class Values {
         BigInteger past = type.isInteger()
                 ? BigInteger.TWO.pow((int) Math.round(Math.log(type.most()) / Math.log(2)))
                 : BigInteger.TEN.pow(Math.min(MOST_DIGITS, (int) Math.round(Math.log10(type.most())) + type.scale()));
-        BigInteger unscaled =
-                switch (dice.below(6)) {
-                    case 0, 1 -> past.subtract(BigInteger.valueOf(dice.between(1, 2)));
-                    case 2 -> past.negate().add(type.isInteger() ? BigInteger.ZERO : BigInteger.ONE);
-                    case 3 -> BigInteger.ONE;
-                    // Where a double, a long or an int stops being enough.
-                    default ->
-                        BigInteger.TWO
-                                .pow(dice.pickInt(31, 32, 53, 63, 64))
-                                .add(BigInteger.valueOf(dice.between(-1, 1)))
-                                .mod(past);
-                };
+        BigInteger unscaled = switch (dice.below(6)) {
+            case 0, 1 -> past.subtract(BigInteger.valueOf(dice.between(1, 2)));
+            case 2 -> past.negate().add(type.isInteger() ? BigInteger.ZERO : BigInteger.ONE);
+            case 3 -> BigInteger.ONE;
+            // Where a double, a long or an int stops being enough.
+            default ->
+                BigInteger.TWO
+                        .pow(dice.pickInt(31, 32, 53, 63, 64))
+                        .add(BigInteger.valueOf(dice.between(-1, 1)))
+                        .mod(past);
+        };
         return new BigDecimal(unscaled, type.scale()).toPlainString();
     }
 }

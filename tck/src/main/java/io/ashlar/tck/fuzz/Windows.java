@@ -18,14 +18,20 @@ final class Windows {
     Term ofPeers() {
         List<Term> order = dice.some(columns, dice.between(1, 2));
         Term first = order.get(0);
-        if (first.family() == Type.Family.EXACT && first.bound() + 3 < first.type().most() && dice.percent(25)) {
-            return aggregate(List.of(first), " RANGE BETWEEN 2 PRECEDING AND " + dice.pick("CURRENT ROW", "1 FOLLOWING", "1 PRECEDING"));
+        if (first.family() == Type.Family.EXACT
+                && first.bound() + 3 < first.type().most()
+                && dice.percent(25)) {
+            return aggregate(
+                    List.of(first),
+                    " RANGE BETWEEN 2 PRECEDING AND " + dice.pick("CURRENT ROW", "1 FOLLOWING", "1 PRECEDING"));
         }
         return switch (dice.below(5)) {
             case 0, 1 -> Measure.count(over(Sql.of(dice.pick("RANK()", "DENSE_RANK()")), order, ""));
             case 2 -> aggregate(List.of(), "");
             case 3 -> aggregate(order, dice.pick("", " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"));
-            default -> Term.of(over(Sql.of(dice.pick("PERCENT_RANK()", "CUME_DIST()")), order, ""), Type.DOUBLE, 1).unrepeatable();
+            default ->
+                Term.of(over(Sql.of(dice.pick("PERCENT_RANK()", "CUME_DIST()")), order, ""), Type.DOUBLE, 1)
+                        .unrepeatable();
         };
     }
 
@@ -33,26 +39,42 @@ final class Windows {
     Term ofRows() {
         List<Term> order = dice.shuffled(columns);
         Term column = dice.pick(columns);
-        String frame = " ROWS BETWEEN " + dice.pick(
-                "UNBOUNDED PRECEDING AND CURRENT ROW", "2 PRECEDING AND CURRENT ROW", "1 PRECEDING AND 1 FOLLOWING",
-                "3 PRECEDING AND 1 PRECEDING", "1 FOLLOWING AND UNBOUNDED FOLLOWING");
+        String frame = " ROWS BETWEEN "
+                + dice.pick(
+                        "UNBOUNDED PRECEDING AND CURRENT ROW",
+                        "2 PRECEDING AND CURRENT ROW",
+                        "1 PRECEDING AND 1 FOLLOWING",
+                        "3 PRECEDING AND 1 PRECEDING",
+                        "1 FOLLOWING AND UNBOUNDED FOLLOWING");
         return switch (dice.below(5)) {
             case 0 -> Measure.count(over(Sql.of(dice.pick("ROW_NUMBER()", "ROW_NUMBER()", "NTILE(3)")), order, ""));
             case 1 -> column.as(over(Sql.of(dice.pick("LAG($1)", "LEAD($1)", "LAG($1, 2)"), column), order, ""));
-            case 2 -> column.as(over(Sql.of(dice.pick("FIRST_VALUE($1)", "LAST_VALUE($1)", "NTH_VALUE($1, 2)"), column), order, dice.pick("", frame)));
+            case 2 ->
+                column.as(over(
+                        Sql.of(dice.pick("FIRST_VALUE($1)", "LAST_VALUE($1)", "NTH_VALUE($1, 2)"), column),
+                        order,
+                        dice.pick("", frame)));
             default -> aggregate(order, frame);
         };
     }
 
     private Term aggregate(List<Term> order, String frame) {
         Term arg = dice.pick(columns);
-        Measure measure = new Measure(dice.pick(List.of(Kind.SUM, Kind.SUM, Kind.AVG, Kind.MIN, Kind.MAX, Kind.COUNT)), arg, arg, null);
+        Measure measure = new Measure(
+                dice.pick(List.of(Kind.SUM, Kind.SUM, Kind.AVG, Kind.MIN, Kind.MAX, Kind.COUNT)), arg, arg, null);
         Term call = (measure.isSound() ? measure : measure.as(Kind.MAX)).term(dice);
         return call.as(over(call.sql(), order, frame));
     }
 
     private Sql over(Sql call, List<Term> order, String frame) {
-        List<Sql> keys = order.stream().map(key -> Sql.of("$1$2", key, dice.pick("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST"))).toList();
-        return Sql.of("$1 OVER ($2$3$4)", call, Sql.clause("PARTITION BY", ", ", dice.some(columns, dice.below(2))), Sql.clause("ORDER BY", ", ", keys), frame);
+        List<Sql> keys = order.stream()
+                .map(key -> Sql.of("$1$2", key, dice.pick("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST")))
+                .toList();
+        return Sql.of(
+                "$1 OVER ($2$3$4)",
+                call,
+                Sql.clause("PARTITION BY", ", ", dice.some(columns, dice.below(2))),
+                Sql.clause("ORDER BY", ", ", keys),
+                frame);
     }
 }

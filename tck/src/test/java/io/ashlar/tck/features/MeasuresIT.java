@@ -20,34 +20,51 @@ class MeasuresIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "AVG(qty)", "AVG(price)", "STDDEV_SAMP(price)", "STDDEV_POP(price)", "VAR_POP(price)", "SUM(price + tax)", "SUM(price - 2 * tax)",
-        "SUM(CASE WHEN store_id < 5 THEN price END)", "SUM(CASE WHEN store_id < 5 THEN qty ELSE 0 END)",
-        "MAX(price) FILTER (WHERE day < DATE '2022-02-01')", "COUNT(DISTINCT buyer) FILTER (WHERE store_id = 3)",
-        "COUNT(DISTINCT CASE WHEN store_id = 3 THEN buyer END)",
-        "SUM(store_id)", "AVG(store_id)", "MIN(day)", "COUNT(DISTINCT day)", "COUNT(channel)", "STDDEV_SAMP(store_id)",
-        "SUM(DISTINCT store_id)"})
+    @ValueSource(
+            strings = {
+                "AVG(qty)",
+                "AVG(price)",
+                "STDDEV_SAMP(price)",
+                "STDDEV_POP(price)",
+                "VAR_POP(price)",
+                "SUM(price + tax)",
+                "SUM(price - 2 * tax)",
+                "SUM(CASE WHEN store_id < 5 THEN price END)",
+                "SUM(CASE WHEN store_id < 5 THEN qty ELSE 0 END)",
+                "MAX(price) FILTER (WHERE day < DATE '2022-02-01')",
+                "COUNT(DISTINCT buyer) FILTER (WHERE store_id = 3)",
+                "COUNT(DISTINCT CASE WHEN store_id = 3 THEN buyer END)",
+                "SUM(store_id)",
+                "AVG(store_id)",
+                "MIN(day)",
+                "COUNT(DISTINCT day)",
+                "COUNT(channel)",
+                "STDDEV_SAMP(store_id)",
+                "SUM(DISTINCT store_id)"
+            })
     void aggregatesFollowFromStoredOnes(String aggregate) throws Exception {
         bench.assertCuboidsAgree("SELECT channel, " + aggregate + " FROM sales GROUP BY channel");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT DISTINCT channel, store_id FROM sales",
-        "SELECT channel, store_id, GROUPING(channel), COUNT(DISTINCT buyer) FROM sales GROUP BY ROLLUP (channel, store_id)",
-        "SELECT channel, store_id, AVG(price) FROM sales GROUP BY CUBE (channel, store_id)",
-        "SELECT day, product, SUM(price) FROM sales GROUP BY GROUPING SETS ((day), (product), ())",
-        "SELECT channel, COUNT(*) FROM sales WHERE store_id = 99 GROUP BY ROLLUP (channel)",
-        "SELECT SUM(qty) FROM sales WHERE day = (SELECT MAX(day) FROM sales)",
-        "SELECT SUM(qty) FROM sales WHERE store_id IN (SELECT id FROM stores WHERE city = 'city 1')",
-        "SELECT SUM(qty) FROM sales WHERE store_id NOT IN (SELECT store_id FROM sales GROUP BY store_id HAVING MAX(price) > 1000)",
-        "SELECT id FROM stores WHERE EXISTS (SELECT 1 FROM sales WHERE store_id = id AND day = DATE '2022-01-01' AND channel = 'web')",
-        "SELECT id, (SELECT SUM(price) FROM sales WHERE store_id = id) FROM stores",
-        "WITH t AS (SELECT store_id, SUM(price) AS p FROM sales GROUP BY 1) SELECT a.store_id, a.p - b.p FROM t a JOIN t b ON a.store_id = b.store_id + 1",
-        "SELECT store_id FROM sales WHERE channel = 'web' UNION SELECT product FROM sales",
-        "SELECT product FROM sales EXCEPT SELECT store_id FROM sales",
-        "SELECT c, SUM(p) FROM (SELECT channel AS c, price AS p FROM sales UNION ALL SELECT 'tax', tax FROM sales) t GROUP BY c",
-        "SELECT day, SUM(SUM(price)) OVER (ORDER BY day), RANK() OVER (ORDER BY SUM(qty)) FROM sales GROUP BY day"})
+    @ValueSource(
+            strings = {
+                "SELECT DISTINCT channel, store_id FROM sales",
+                "SELECT channel, store_id, GROUPING(channel), COUNT(DISTINCT buyer) FROM sales GROUP BY ROLLUP (channel, store_id)",
+                "SELECT channel, store_id, AVG(price) FROM sales GROUP BY CUBE (channel, store_id)",
+                "SELECT day, product, SUM(price) FROM sales GROUP BY GROUPING SETS ((day), (product), ())",
+                "SELECT channel, COUNT(*) FROM sales WHERE store_id = 99 GROUP BY ROLLUP (channel)",
+                "SELECT SUM(qty) FROM sales WHERE day = (SELECT MAX(day) FROM sales)",
+                "SELECT SUM(qty) FROM sales WHERE store_id IN (SELECT id FROM stores WHERE city = 'city 1')",
+                "SELECT SUM(qty) FROM sales WHERE store_id NOT IN (SELECT store_id FROM sales GROUP BY store_id HAVING MAX(price) > 1000)",
+                "SELECT id FROM stores WHERE EXISTS (SELECT 1 FROM sales WHERE store_id = id AND day = DATE '2022-01-01' AND channel = 'web')",
+                "SELECT id, (SELECT SUM(price) FROM sales WHERE store_id = id) FROM stores",
+                "WITH t AS (SELECT store_id, SUM(price) AS p FROM sales GROUP BY 1) SELECT a.store_id, a.p - b.p FROM t a JOIN t b ON a.store_id = b.store_id + 1",
+                "SELECT store_id FROM sales WHERE channel = 'web' UNION SELECT product FROM sales",
+                "SELECT product FROM sales EXCEPT SELECT store_id FROM sales",
+                "SELECT c, SUM(p) FROM (SELECT channel AS c, price AS p FROM sales UNION ALL SELECT 'tax', tax FROM sales) t GROUP BY c",
+                "SELECT day, SUM(SUM(price)) OVER (ORDER BY day), RANK() OVER (ORDER BY SUM(qty)) FROM sales GROUP BY day"
+            })
     void eachBranchComesFromACuboid(String sql) throws Exception {
         bench.assertCuboidsAgree(sql);
     }
@@ -69,7 +86,8 @@ class MeasuresIT {
     @ParameterizedTest
     @ValueSource(doubles = {0, 0.1, 0.5, 0.99, 1})
     void anyPercentileComesFromOneSketchWithNearlyTheRightRank(double fraction) throws Exception {
-        double price = number("SELECT PERCENTILE_APPROX(price, %s) FROM sales WHERE channel = 'web'".formatted(fraction));
+        double price =
+                number("SELECT PERCENTILE_APPROX(price, %s) FROM sales WHERE channel = 'web'".formatted(fraction));
 
         assertThat(judged("SELECT AVG((price <= %s)::INTEGER) FROM sales WHERE channel = 'web'".formatted(price)))
                 .isCloseTo(fraction, within(0.01));
@@ -83,7 +101,8 @@ class MeasuresIT {
                 SELECT store_id, COUNT(*) FILTER (WHERE web AND shop) FROM (
                   SELECT store_id, bool_or(channel = 'web') AS web, bool_or(channel = 'shop') AS shop FROM sales GROUP BY store_id, buyer)
                 GROUP BY store_id""");
-        bench.fromCuboids("SELECT INTERSECT_COUNT(buyer, channel, ARRAY['web', 'post']) FROM sales").containsExactly("0");
+        bench.fromCuboids("SELECT INTERSECT_COUNT(buyer, channel, ARRAY['web', 'post']) FROM sales")
+                .containsExactly("0");
     }
 
     @Test

@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
@@ -71,7 +71,8 @@ class ModelChangesIT {
         Future<?> reader = thread.submit(() -> {
             try (Connection connection = Stores.connect(bench.store())) {
                 while (building.get()) {
-                    assertThat(Answer.of(connection, steady).differenceFrom(expected)).isEmpty();
+                    assertThat(Answer.of(connection, steady).differenceFrom(expected))
+                            .isEmpty();
                     answers.incrementAndGet();
                     Thread.sleep(5);
                 }
@@ -80,7 +81,9 @@ class ModelChangesIT {
         });
         try {
             followAdvice("SELECT size, SUM(qty) FROM orders GROUP BY size", "no built cuboid combines it");
-            followAdvice("SELECT colour, town, SUM(qty) FROM orders JOIN shops ON shop = id GROUP BY 1, 2", "lacks dimensions orders.colour, shops.town");
+            followAdvice(
+                    "SELECT colour, town, SUM(qty) FROM orders JOIN shops ON shop = id GROUP BY 1, 2",
+                    "lacks dimensions orders.colour, shops.town");
             followAdvice("SELECT day, MAX(qty * 2), COUNT(DISTINCT buyer) FROM orders GROUP BY day", "lacks measures");
             followAdvice("SELECT SUM(qty + rebate) FROM orders", "cannot derive");
             String both = "SELECT INTERSECT_COUNT(qty, shop, ARRAY[1, 2]) FROM orders";
@@ -88,7 +91,9 @@ class ModelChangesIT {
             bench.manager().build(file());
             bench.fromCuboids(both).containsExactly("10");
 
-            model.withArray("cubes").add(JSON.readTree("{\"name\": \"by_buyer\", \"dimensions\": [\"buyer\"], \"measures\": [\"MIN(qty)\"]}"));
+            model.withArray("cubes")
+                    .add(JSON.readTree(
+                            "{\"name\": \"by_buyer\", \"dimensions\": [\"buyer\"], \"measures\": [\"MIN(qty)\"]}"));
             assertThat(bench.manager().apply(file()).lines().toString()).contains("without the source");
             // A build that stands still, at each of its steps, must not hold the reader up.
             new CubeManager(bench.store(), Project.DEFAULT, Stores.engine(), (step, fraction) -> {
@@ -122,7 +127,9 @@ class ModelChangesIT {
 
     @Test
     void aDryRunShowsRangesCuboidsAndBytesAndChangesNothing() throws Exception {
-        ModelState before = bench.manager().build(file(), BuildOptions.range(JANUARY, JANUARY.plusMonths(1))).model();
+        ModelState before = bench.manager()
+                .build(file(), BuildOptions.range(JANUARY, JANUARY.plusMonths(1)))
+                .model();
 
         BuildReport report = bench.manager().build(file(), new BuildOptions(null, null, true));
 
@@ -141,7 +148,10 @@ class ModelChangesIT {
 
         bench.assertCuboidsAgree("SELECT day, size, SUM(qty) FROM orders GROUP BY day, size");
         bench.refusal("SELECT day, qty FROM orders").hasMessageContainingAll("single rows", "\"rawRows\": true");
-        follow(bench.refusal(sql).hasFieldOrPropertyWithValue("SQLState", "42000").actual().getMessage());
+        follow(bench.refusal(sql)
+                .hasFieldOrPropertyWithValue("SQLState", "42000")
+                .actual()
+                .getMessage());
         assertThat(bench.manager().apply(file()).read()).hasSize(3);
         bench.manager().build("orders");
         bench.assertCuboidsAgree(sql);
@@ -153,7 +163,11 @@ class ModelChangesIT {
         bench.manager().build(file(), BuildOptions.range(JANUARY.plusMonths(2), JANUARY.plusMonths(3)));
         String sum = "SELECT SUM(qty) FROM orders ";
 
-        for (String reaching : List.of("", "WHERE day <= DATE '2024-02-01'", "WHERE day = DATE '2024-02-29'", "WHERE day < DATE '2024-02-01' OR size = 1")) {
+        for (String reaching : List.of(
+                "",
+                "WHERE day <= DATE '2024-02-01'",
+                "WHERE day = DATE '2024-02-29'",
+                "WHERE day < DATE '2024-02-01' OR size = 1")) {
             bench.refusal(sum + reaching).hasMessageContaining("--from 2024-02-01 --to 2024-03-01");
         }
         bench.assertCuboidsAgree(sum + "WHERE day < DATE '2024-02-01' OR day > '2024-02-29'");

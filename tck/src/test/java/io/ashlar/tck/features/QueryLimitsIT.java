@@ -25,13 +25,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each limit fails one query with a clear error, and leaves its connection usable. */
 class QueryLimitsIT {
     /** Some 10^10 pairs, none of which any test waits for. */
-    private static final String ENDLESS_JOIN = "SELECT a.sale, b.price FROM sales a JOIN sales b ON a.price + b.price < a.tax - b.sale - 5";
+    private static final String ENDLESS_JOIN =
+            "SELECT a.sale, b.price FROM sales a JOIN sales b ON a.price + b.price < a.tax - b.sale - 5";
 
     private static final String GROUPS = "SELECT sale, buyer, SUM(price) FROM sales GROUP BY sale, buyer";
     private static final String SORT = "SELECT * FROM sales ORDER BY buyer";
     private static final String JOIN = "SELECT a.buyer, b.buyer FROM sales a JOIN sales b ON a.sale = b.sale + 1";
-    private static final String WINDOW = "SELECT buyer, SUM(price) OVER (PARTITION BY product ORDER BY sale) FROM sales";
-    private static final String INTERSECTION = "SELECT sale, buyer FROM sales INTERSECT ALL SELECT sale + 1, buyer FROM sales";
+    private static final String WINDOW =
+            "SELECT buyer, SUM(price) OVER (PARTITION BY product ORDER BY sale) FROM sales";
+    private static final String INTERSECTION =
+            "SELECT sale, buyer FROM sales INTERSECT ALL SELECT sale + 1, buyer FROM sales";
 
     static Workbench bench;
 
@@ -49,7 +52,15 @@ class QueryLimitsIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {GROUPS, SORT + " LIMIT 10", JOIN, WINDOW, "SELECT * FROM sales", "SELECT * FROM sales WHERE sale * tax = 0.01 LIMIT 10"})
+    @ValueSource(
+            strings = {
+                GROUPS,
+                SORT + " LIMIT 10",
+                JOIN,
+                WINDOW,
+                "SELECT * FROM sales",
+                "SELECT * FROM sales WHERE sale * tax = 0.01 LIMIT 10"
+            })
     void theCapOnRowsScanned(String sql) throws Exception {
         try (Connection limited = connect("maxScannedRows=1000")) {
             assertFailsAlone(limited, () -> Answer.of(limited, sql), "54000", "maxScannedRows");
@@ -60,10 +71,16 @@ class QueryLimitsIT {
     void aLimitIsNotRefusedForRowsThatItWillNotRead() throws Exception {
         try (Connection limited = connect("maxScannedRows=1000");
                 Statement statement = limited.createStatement()) {
-            assertThat(Answer.of(limited, "SELECT * FROM sales LIMIT 10").rows()).hasSize(10);
-            assertThat(Answer.of(limited, "SELECT UPPER(buyer), city FROM sales JOIN stores ON store_id = id WHERE qty > 5 LIMIT 10 OFFSET 5").rows()).hasSize(10);
+            assertThat(Answer.of(limited, "SELECT * FROM sales LIMIT 10").rows())
+                    .hasSize(10);
+            assertThat(Answer.of(
+                                    limited,
+                                    "SELECT UPPER(buyer), city FROM sales JOIN stores ON store_id = id WHERE qty > 5 LIMIT 10 OFFSET 5")
+                            .rows())
+                    .hasSize(10);
             statement.setMaxRows(200);
-            assertThat(Answer.of(statement.executeQuery("SELECT * FROM sales")).rows()).hasSize(200);
+            assertThat(Answer.of(statement.executeQuery("SELECT * FROM sales")).rows())
+                    .hasSize(200);
         }
     }
 
@@ -71,15 +88,20 @@ class QueryLimitsIT {
     void rowsAreStreamedThroughFarLessMemoryThanTheyTake() throws Exception {
         try (Connection limited = connect("maxQueryMemory=1000000")) {
             assertThat(Answer.of(limited, "SELECT * FROM sales").rows()).hasSize(Shop.SALES);
-            assertThat(Answer.of(limited, "SELECT sale FROM sales ORDER BY price DESC LIMIT 3").rows()).hasSize(3);
+            assertThat(Answer.of(limited, "SELECT sale FROM sales ORDER BY price DESC LIMIT 3")
+                            .rows())
+                    .hasSize(3);
         }
     }
 
     @Test
     void aFilterOnSingleRowsIsPushedIntoTheScan() throws Exception {
-        String sql = "SELECT sale, buyer, city FROM sales LEFT JOIN stores ON store_id = id WHERE day = DATE '2023-05-05' AND price > 900";
+        String sql =
+                "SELECT sale, buyer, city FROM sales LEFT JOIN stores ON store_id = id WHERE day = DATE '2023-05-05' AND price > 900";
         bench.assertAgrees(sql, sql);
-        assertThat(bench.plan(sql)).contains("RawScan(", "segments=1 of").containsPattern("rowsToScan=\\d{1,4}, filters=.*price > 900");
+        assertThat(bench.plan(sql))
+                .contains("RawScan(", "segments=1 of")
+                .containsPattern("rowsToScan=\\d{1,4}, filters=.*price > 900");
     }
 
     @ParameterizedTest
@@ -94,7 +116,11 @@ class QueryLimitsIT {
     void cancellingFromAnotherThread() throws Exception {
         try (Statement statement = bench.connection().createStatement()) {
             FutureTask<Void> query = new FutureTask<>(() -> {
-                assertFailsAlone(bench.connection(), () -> Answer.of(statement.executeQuery(ENDLESS_JOIN)), "57014", "cancelled");
+                assertFailsAlone(
+                        bench.connection(),
+                        () -> Answer.of(statement.executeQuery(ENDLESS_JOIN)),
+                        "57014",
+                        "cancelled");
                 return null;
             });
             new Thread(query).start();
@@ -120,16 +146,22 @@ class QueryLimitsIT {
 
     @Test
     void anInListOfFiftyThousandValues() throws Exception {
-        List<Integer> products = IntStream.range(0, 50_000).map(i -> 3 * i).boxed().toList();
+        List<Integer> products =
+                IntStream.range(0, 50_000).map(i -> 3 * i).boxed().toList();
         String sum = "SELECT SUM(price) FROM sales WHERE ";
         bench.assertCuboidsAgree(sum + "product IN (" + list(products, String::valueOf) + ")", sum + "product % 3 = 0");
-        bench.assertAgrees(sum + "buyer NOT IN (" + list(products, i -> "'buyer " + i + "'") + ")", sum + "buyer[7:]::INTEGER % 3 > 0");
+        bench.assertAgrees(
+                sum + "buyer NOT IN (" + list(products, i -> "'buyer " + i + "'") + ")",
+                sum + "buyer[7:]::INTEGER % 3 > 0");
 
-        try (PreparedStatement query = bench.connection().prepareStatement(sum + "product IN (" + list(products, i -> "?") + ")")) {
+        try (PreparedStatement query =
+                bench.connection().prepareStatement(sum + "product IN (" + list(products, i -> "?") + ")")) {
             for (int i = 0; i < products.size(); i++) {
                 query.setInt(i + 1, products.get(i));
             }
-            assertThat(Answer.of(query.executeQuery()).differenceFrom(bench.duckDb().query(sum + "product % 3 = 0"))).isEmpty();
+            assertThat(Answer.of(query.executeQuery())
+                            .differenceFrom(bench.duckDb().query(sum + "product % 3 = 0")))
+                    .isEmpty();
         }
     }
 
@@ -139,7 +171,10 @@ class QueryLimitsIT {
         bench.assertCuboidsAgree(count + "(".repeat(150) + "store_id = 1" + ")".repeat(150));
         bench.assertCuboidsAgree("SELECT * FROM (".repeat(100) + count + "store_id = 1" + ") t".repeat(100));
         bench.assertCuboidsAgree(
-                count + IntStream.range(5, 2000).mapToObj(i -> "store_id = " + i).collect(Collectors.joining(" OR ")),
+                count
+                        + IntStream.range(5, 2000)
+                                .mapToObj(i -> "store_id = " + i)
+                                .collect(Collectors.joining(" OR ")),
                 count + "store_id >= 5");
 
         assertPastLimit(count + "(".repeat(5000) + "store_id = 1" + ")".repeat(5000), "levels");
@@ -159,8 +194,10 @@ class QueryLimitsIT {
         return Stores.connect(bench.store() + ";" + property);
     }
 
-    private static void assertFailsAlone(Connection connection, ThrowingCallable query, String sqlState, String words) throws SQLException {
+    private static void assertFailsAlone(Connection connection, ThrowingCallable query, String sqlState, String words)
+            throws SQLException {
         assertThatThrownBy(query).hasMessageContaining(words).hasFieldOrPropertyWithValue("SQLState", sqlState);
-        assertThat(Workbench.text(Answer.of(connection, "SELECT COUNT(*) FROM sales"))).containsExactly(String.valueOf(Shop.SALES));
+        assertThat(Workbench.text(Answer.of(connection, "SELECT COUNT(*) FROM sales")))
+                .containsExactly(String.valueOf(Shop.SALES));
     }
 }

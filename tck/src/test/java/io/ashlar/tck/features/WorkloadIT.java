@@ -23,8 +23,14 @@ class WorkloadIT {
     void eachQueryGetsACuboidThatLeadsWithItsFilter() throws Exception {
         facts("planned");
         String ranged = "SELECT SUM(v) FROM planned WHERE c > 3 AND d = 1";
-        Files.writeString(bench.file("dashboard.sql"),
-                String.join(";\n", A_BY_B.formatted("planned"), B_BY_A.formatted("planned"), ranged, "SELECT MAX(v) FROM planned"));
+        Files.writeString(
+                bench.file("dashboard.sql"),
+                String.join(
+                        ";\n",
+                        A_BY_B.formatted("planned"),
+                        B_BY_A.formatted("planned"),
+                        ranged,
+                        "SELECT MAX(v) FROM planned"));
 
         BuildReport report = bench.build("planned", MODEL.formatted("planned", ", \"workload\": \"dashboard.sql\""));
 
@@ -41,7 +47,8 @@ class WorkloadIT {
         String sql = B_BY_A.formatted("learned");
         assertThat(bench.plan(sql)).contains("RawScan(", "ashlar optimize learned");
 
-        Launch.ashlar(bench.file("."), "sql", "--store", bench.store(), "-e", sql).output();
+        Launch.ashlar(bench.file("."), "sql", "--store", bench.store(), "-e", sql)
+                .output();
         Files.delete(bench.file("learned.parquet"));
         bench.manager().optimize("learned", false);
 
@@ -50,7 +57,8 @@ class WorkloadIT {
     }
 
     private static void facts(String name) throws SQLException {
-        bench.table(name, "SELECT i % 199 AS a, i % 211 AS b, i % 101 AS c, i % 53 AS d, i AS v FROM range(100000) t(i)");
+        bench.table(
+                name, "SELECT i % 199 AS a, i % 211 AS b, i % 101 AS c, i % 53 AS d, i AS v FROM range(100000) t(i)");
     }
 
     private static void assertServed(String sql, String cuboid) throws SQLException {

@@ -13,13 +13,17 @@ class FoodMartIT {
     void aSampleIsRightAndComesFromCuboids() throws Exception {
         Random random = new Random(1997);
         // Half of all the queries are one look-up of an employee, so those on the sales facts get a better chance.
-        List<PublishedQuery> sample = PublishedQuery.read(query -> random.nextInt(query.aggregatesSales() ? 6 : 30) == 0);
+        List<PublishedQuery> sample =
+                PublishedQuery.read(query -> random.nextInt(query.aggregatesSales() ? 6 : 30) == 0);
         String store = Stores.create(Stores.Kind.LOCAL);
         try (FoodMart foodMart = new FoodMart(Stores.folder(), store, Stores.manager(store))) {
-            foodMart.buildSales(sample.stream().filter(PublishedQuery::aggregatesSales).toList());
+            foodMart.buildSales(
+                    sample.stream().filter(PublishedQuery::aggregatesSales).toList());
             Tally tally = new Tally(foodMart.run(sample));
 
-            assertThat(tally.with(Verdict.WRONG).stream().map(wrong -> wrong.query().sql() + "\n" + wrong.detail())).isEmpty();
+            assertThat(tally.with(Verdict.WRONG).stream()
+                            .map(wrong -> wrong.query().sql() + "\n" + wrong.detail()))
+                    .isEmpty();
             assertThat(tally.with(Verdict.AS_PUBLISHED).size()).isGreaterThan(400);
             // A sample of this size strays a few points from the share among all the queries.
             assertThat(tally.percentFromCuboids()).as("%s", tally.lines()).isGreaterThanOrEqualTo(92);

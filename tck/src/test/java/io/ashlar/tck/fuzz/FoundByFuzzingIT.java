@@ -17,7 +17,10 @@ class FoundByFuzzingIT {
 
     @BeforeAll
     static void build() throws Exception {
-        BENCH.table("facts", "g VARCHAR, x INTEGER, v INTEGER", "('ab', 1, 10), ('ac', 2, 20), ('😀b', 3, 30), (NULL, 3, 40)");
+        BENCH.table(
+                "facts",
+                "g VARCHAR, x INTEGER, v INTEGER",
+                "('ab', 1, 10), ('ac', 2, 20), ('😀b', 3, 30), (NULL, 3, 40)");
         BENCH.build("facts", """
                 {"cubes": [{"name": "c", "dimensions": ["g", "x"], "measures": ["SUM(v)"], "cuboids": [["g", "x"]]}]}""");
     }
@@ -31,7 +34,8 @@ class FoundByFuzzingIT {
     void aCastToALengthCutsByCodePointAndNeverPads() throws SQLException {
         BENCH.fromCuboids("SELECT CAST(g AS VARCHAR(1)), SUM(v) FROM facts GROUP BY 1 ORDER BY 1")
                 .containsExactly("a, 30", "😀, 30", "null, 40");
-        BENCH.rows("SELECT CAST('abc' AS CHAR(2)), CAST('a' AS CHAR(3)) || '|', 'abc'::VARCHAR(2), CAST('abc' AS VARCHAR)")
+        BENCH.rows(
+                        "SELECT CAST('abc' AS CHAR(2)), CAST('a' AS CHAR(3)) || '|', 'abc'::VARCHAR(2), CAST('abc' AS VARCHAR)")
                 .containsExactly("ab, a|, ab, abc");
     }
 

@@ -22,7 +22,8 @@ class BuildsAndCachesIT {
              "cubes": [{"name": "%1$s_cube", "measures": ["SUM(v)"], "cuboids": [["tag.name"], ["tag.label"], ["g"]],
                         "dimensions": ["g", "fk", "tag.name", {"column": "tag.label", "derived": true}]}]}""";
     private static final String COLUMNS = "day DATE, fk INTEGER, g VARCHAR, v INTEGER";
-    private static final String ROWS = "('2024-01-15', 1, 'a b', 1), ('2024-02-15', 1, 'ab', 2), ('2024-02-16', 1, 'AB', 4), ('2024-02-16', 1, 'a  b', 8)";
+    private static final String ROWS =
+            "('2024-01-15', 1, 'a b', 1), ('2024-02-15', 1, 'ab', 2), ('2024-02-16', 1, 'AB', 4), ('2024-02-16', 1, 'a  b', 8)";
     private static final LocalDate JANUARY = LocalDate.of(2024, 1, 1);
 
     @AutoClose
@@ -35,7 +36,8 @@ class BuildsAndCachesIT {
 
     @Test
     void delimitersInValuesShiftNoField() throws Exception {
-        Files.writeString(bench.file("odd.csv"), "g,v\n\"a,b\",1\n\"a\tb\",2\n\"a\nb\",3\n\"a\"\"b\",4\na\u0001b,5\na|b\\,6\n");
+        Files.writeString(
+                bench.file("odd.csv"), "g,v\n\"a,b\",1\n\"a\tb\",2\n\"a\nb\",3\n\"a\"\"b\",4\na\u0001b,5\na|b\\,6\n");
         bench.build("odd", """
                 {"tables": [{"name": "odd", "source": {"path": "odd.csv"}}],
                  "cubes": [{"name": "odd_cube", "dimensions": ["g"], "measures": ["SUM(v)"], "cuboids": [["g"]]}]}""");
@@ -65,7 +67,11 @@ class BuildsAndCachesIT {
     @Test
     void buildingARangeTwiceOrAcrossSegmentsDoublesNothing() throws Exception {
         Path model = model("repeated");
-        for (BuildOptions range : List.of(months(0, 1), months(1, 2), months(1, 2), BuildOptions.range(JANUARY.plusDays(10), JANUARY.plusDays(46)))) {
+        for (BuildOptions range : List.of(
+                months(0, 1),
+                months(1, 2),
+                months(1, 2),
+                BuildOptions.range(JANUARY.plusDays(10), JANUARY.plusDays(46)))) {
             bench.manager().build(model, range);
         }
 
@@ -76,7 +82,8 @@ class BuildsAndCachesIT {
     @Test
     void aCachedPlanSeesNewData() throws Exception {
         bench.manager().build(model("growing"));
-        try (PreparedStatement query = bench.connection().prepareStatement("SELECT SUM(v) FROM growing WHERE g = 'late'")) {
+        try (PreparedStatement query =
+                bench.connection().prepareStatement("SELECT SUM(v) FROM growing WHERE g = 'late'")) {
             assertThat(Workbench.text(Answer.of(query.executeQuery()))).containsExactly("null");
             bench.table("growing", COLUMNS, ROWS + ", ('2024-03-01', 1, 'late', 16)");
             bench.manager().build("growing");

@@ -32,12 +32,14 @@ class DistinctAndTopNIT {
     void bitmapsOfSegmentsBuiltApartAgreeOnWhoIsWho() throws Exception {
         assertThat(bench.plan("SELECT COUNT(DISTINCT u) FROM logins")).contains("segments=2 of 2");
         bench.fromCuboids("SELECT COUNT(DISTINCT u) FROM logins").containsExactly("3");
-        bench.fromCuboids("SELECT COUNT(DISTINCT u) FROM logins WHERE site = 'x'").containsExactly("2");
+        bench.fromCuboids("SELECT COUNT(DISTINCT u) FROM logins WHERE site = 'x'")
+                .containsExactly("2");
     }
 
     @Test
     void aKeyOfSeveralColumnsIsNotTheirConcatenation() throws Exception {
-        bench.fromCuboids("SELECT site, COUNT(DISTINCT a, b) FROM logins GROUP BY site ORDER BY site").containsExactly("x, 2", "y, 1");
+        bench.fromCuboids("SELECT site, COUNT(DISTINCT a, b) FROM logins GROUP BY site ORDER BY site")
+                .containsExactly("x, 2", "y, 1");
     }
 
     @Test
@@ -53,7 +55,8 @@ class DistinctAndTopNIT {
 
     @Test
     void theTopSellerMayLeadNoSegment() throws Exception {
-        bench.fromCuboids("SELECT seller, SUM(v) FROM logins GROUP BY seller ORDER BY 2 DESC LIMIT 1").containsExactly("C, 18");
+        bench.fromCuboids("SELECT seller, SUM(v) FROM logins GROUP BY seller ORDER BY 2 DESC LIMIT 1")
+                .containsExactly("C, 18");
     }
 
     @Test
@@ -70,6 +73,7 @@ class DistinctAndTopNIT {
 
     @Test
     void intersectCountReadsTextAsDates() throws Exception {
-        bench.fromCuboids("SELECT INTERSECT_COUNT(u, dt, ARRAY['2012-01-01', '2012-01-02']) FROM logins").containsExactly("1");
+        bench.fromCuboids("SELECT INTERSECT_COUNT(u, dt, ARRAY['2012-01-01', '2012-01-02']) FROM logins")
+                .containsExactly("1");
     }
 }

@@ -22,7 +22,10 @@ class JoinsIT {
     @BeforeAll
     static void build() throws Exception {
         bench.table("facts", "fk INTEGER, v INTEGER", "(1, 10), (2, 100), (9, 5), (NULL, 1000)");
-        bench.table("d", "pk INTEGER, name VARCHAR, kind VARCHAR", "(1, 'x', 'x'), (2, NULL, NULL), (3, 'unused', 'unused')");
+        bench.table(
+                "d",
+                "pk INTEGER, name VARCHAR, kind VARCHAR",
+                "(1, 'x', 'x'), (2, NULL, NULL), (3, 'unused', 'unused')");
         bench.build("facts", MODEL.formatted("facts", "d"));
     }
 
@@ -74,7 +77,8 @@ class JoinsIT {
 
     @Test
     void aFilterOnALookupDropsTheFactsToo() throws Exception {
-        bench.fromCuboids("SELECT fk, SUM(v) FROM facts JOIN d ON fk = pk WHERE d.name = 'unused' GROUP BY fk").isEmpty();
+        bench.fromCuboids("SELECT fk, SUM(v) FROM facts JOIN d ON fk = pk WHERE d.name = 'unused' GROUP BY fk")
+                .isEmpty();
     }
 
     @Test

@@ -35,8 +35,10 @@ class NullsIT {
 
     @Test
     void aCountOfValuesIsNeitherTheRowCountNorTheCuboidsRowCount() throws Exception {
-        bench.fromCuboids("SELECT COUNT(v), COUNT(*), COUNT(g) FROM visits WHERE g = 'a'").containsExactly("2, 3, 3");
-        bench.fromCuboids("SELECT COUNT(CASE WHEN g = 'a' THEN 1 END) FROM visits").containsExactly("3");
+        bench.fromCuboids("SELECT COUNT(v), COUNT(*), COUNT(g) FROM visits WHERE g = 'a'")
+                .containsExactly("2, 3, 3");
+        bench.fromCuboids("SELECT COUNT(CASE WHEN g = 'a' THEN 1 END) FROM visits")
+                .containsExactly("3");
     }
 
     @Test
@@ -54,12 +56,14 @@ class NullsIT {
     void sketchesAndBitmapsLeaveNullOut() throws Exception {
         bench.fromCuboids("SELECT COUNT(DISTINCT u), APPROX_COUNT_DISTINCT(u), SUM(v) FROM visits WHERE g = 'c'")
                 .containsExactly("1, 1, -12");
-        bench.fromCuboids("SELECT PERCENTILE_APPROX(v, 0.5) FROM visits WHERE g = 'b'").containsExactly("null");
+        bench.fromCuboids("SELECT PERCENTILE_APPROX(v, 0.5) FROM visits WHERE g = 'b'")
+                .containsExactly("null");
     }
 
     @Test
     void aNullTopNKeyKeepsItsRows() throws Exception {
-        bench.fromCuboids("SELECT u, SUM(v) FROM visits GROUP BY u ORDER BY u").containsExactly("1, 5", "2, null", "null, -7");
+        bench.fromCuboids("SELECT u, SUM(v) FROM visits GROUP BY u ORDER BY u")
+                .containsExactly("1, 5", "2, null", "null, -7");
     }
 
     @Test
@@ -87,6 +91,7 @@ class NullsIT {
 
         bench.fromCuboids("SELECT g, g IS NULL, COUNT(*) FROM %s GROUP BY g ORDER BY g".formatted(table))
                 .containsExactly(", false, 1", "\\N, false, 1", "null, false, 1", "null, true, 2");
-        bench.fromRawRows("SELECT id FROM %s WHERE g IS NULL ORDER BY id".formatted(table)).containsExactly("2", "5");
+        bench.fromRawRows("SELECT id FROM %s WHERE g IS NULL ORDER BY id".formatted(table))
+                .containsExactly("2", "5");
     }
 }

@@ -17,7 +17,10 @@ class RollingUpIT {
 
     @BeforeAll
     static void build() throws Exception {
-        bench.table("readings", "day DATE, g VARCHAR, id VARCHAR, v INTEGER, big INTEGER, huge BIGINT, tiny DECIMAL(19,5), rate DECIMAL(4,2)", """
+        bench.table(
+                "readings",
+                "day DATE, g VARCHAR, id VARCHAR, v INTEGER, big INTEGER, huge BIGINT, tiny DECIMAL(19,5), rate DECIMAL(4,2)",
+                """
                 ('2024-01-01', 'a', '9', 10, 2147483647, 9223372036854775807, 0.00004, 0.05),
                 ('2024-01-01', 'a', '10', 20, 1, 9223372036854775807, 0.00004, 0.07),
                 ('2024-02-01', 'b', '10', 60, 0, 2, 0.00004, 0.08),
@@ -27,13 +30,16 @@ class RollingUpIT {
                  "cubes": [{"name": "reading_cube", "dimensions": ["day", "g", "id", "rate"],
                    "cuboids": [["day", "g"], ["id"], ["rate"]],
                    "measures": ["AVG(v)", "VAR_POP(v)", "SUM(big)", "SUM(huge)", "SUM(tiny)"]}]}""");
-        assertThat(bench.manager().model("readings").segments()).filteredOn(segment -> segment.rows() > 0).hasSize(2);
+        assertThat(bench.manager().model("readings").segments())
+                .filteredOn(segment -> segment.rows() > 0)
+                .hasSize(2);
     }
 
     @Test
     void anAverageIsNotAnAverageOfAverages() throws Exception {
         bench.fromCuboids("SELECT AVG(v) FROM readings").containsExactly("30.0");
-        bench.fromCuboids("SELECT AVG(a) FROM (SELECT AVG(v) AS a FROM readings GROUP BY day) AS t").containsExactly("37.5");
+        bench.fromCuboids("SELECT AVG(a) FROM (SELECT AVG(v) AS a FROM readings GROUP BY day) AS t")
+                .containsExactly("37.5");
         bench.assertCuboidsAgree("SELECT VAR_POP(v), STDDEV_SAMP(v) FROM readings");
     }
 
@@ -55,28 +61,38 @@ class RollingUpIT {
 
     @Test
     void aLimitStaysAboveHavingAndOuterAggregates() throws Exception {
-        bench.fromCuboids("SELECT COUNT(*) FROM (SELECT g FROM readings GROUP BY g) AS t LIMIT 1").containsExactly("3");
-        bench.fromCuboids("SELECT g FROM readings GROUP BY g HAVING SUM(v) > 30 LIMIT 1").containsExactly("b");
-        bench.fromCuboids("SELECT * FROM (SELECT g FROM readings GROUP BY g ORDER BY g LIMIT 1) AS t WHERE g = 'b'").isEmpty();
+        bench.fromCuboids("SELECT COUNT(*) FROM (SELECT g FROM readings GROUP BY g) AS t LIMIT 1")
+                .containsExactly("3");
+        bench.fromCuboids("SELECT g FROM readings GROUP BY g HAVING SUM(v) > 30 LIMIT 1")
+                .containsExactly("b");
+        bench.fromCuboids("SELECT * FROM (SELECT g FROM readings GROUP BY g ORDER BY g LIMIT 1) AS t WHERE g = 'b'")
+                .isEmpty();
     }
 
     @Test
     void aLimitAcrossSegmentsGivesWholeSums() throws Exception {
-        bench.fromCuboids("SELECT id, SUM(v) FROM readings GROUP BY id LIMIT 1").singleElement().isIn("9, 10", "10, 80");
-        bench.fromCuboids("SELECT id, SUM(v) FROM readings GROUP BY id ORDER BY id LIMIT 1").containsExactly("10, 80");
+        bench.fromCuboids("SELECT id, SUM(v) FROM readings GROUP BY id LIMIT 1")
+                .singleElement()
+                .isIn("9, 10", "10, 80");
+        bench.fromCuboids("SELECT id, SUM(v) FROM readings GROUP BY id ORDER BY id LIMIT 1")
+                .containsExactly("10, 80");
     }
 
     @Test
     void sumsDoNotWrap() throws Exception {
-        bench.fromCuboids("SELECT SUM(big), SUM(huge) FROM readings").containsExactly("2147483648, 18446744073709551616");
-        bench.refusal("SELECT CAST(SUM(big) AS INTEGER) FROM readings").hasFieldOrPropertyWithValue("SQLState", "22003");
-        bench.refusal("SELECT SUM(big + big) FROM readings WHERE v > 0").hasFieldOrPropertyWithValue("SQLState", "22003");
+        bench.fromCuboids("SELECT SUM(big), SUM(huge) FROM readings")
+                .containsExactly("2147483648, 18446744073709551616");
+        bench.refusal("SELECT CAST(SUM(big) AS INTEGER) FROM readings")
+                .hasFieldOrPropertyWithValue("SQLState", "22003");
+        bench.refusal("SELECT SUM(big + big) FROM readings WHERE v > 0")
+                .hasFieldOrPropertyWithValue("SQLState", "22003");
     }
 
     @Test
     void decimalsAreNeitherRoundedWhenStoredNorComputedInexactly() throws Exception {
         bench.fromCuboids("SELECT SUM(tiny) FROM readings").containsExactly("0.00012");
-        bench.fromCuboids("SELECT rate FROM readings WHERE rate BETWEEN 0.06 - 0.01 AND 0.06 + 0.01 GROUP BY rate ORDER BY rate")
+        bench.fromCuboids(
+                        "SELECT rate FROM readings WHERE rate BETWEEN 0.06 - 0.01 AND 0.06 + 0.01 GROUP BY rate ORDER BY rate")
                 .containsExactly("0.05", "0.07");
     }
 
