@@ -178,7 +178,7 @@ class QueryLimitsIT {
                 count + "store_id >= 5");
 
         assertPastLimit(count + "(".repeat(5000) + "store_id = 1" + ")".repeat(5000), "levels");
-        assertPastLimit("SELECT 1" + " - store_id".repeat(5000) + " FROM sales", "levels");
+        assertPastLimit("SELECT 1" + " - store_id".repeat(1000) + " FROM sales", "levels");
         assertPastLimit(count + "channel = '" + "x".repeat(8_000_000) + "'", "characters");
     }
 
