@@ -13,7 +13,6 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.star.Dimension;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
-import io.ashlar.storage.catalog.DictionaryRef;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.Project;
@@ -117,8 +116,10 @@ final class LookupSnapshots {
         try (SurveyedRows rows = new SurveyedRows(
                 site, flattening, source, columns.stream().map(Domain::of).toList(), Step.QUIET)) {
             List<StoredColumn.Coded> coded = columns.parallelStream()
-                    .map(column -> new StoredColumn.Coded(column,
-                            DictionaryBuild.write(site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET),
+                    .map(column -> new StoredColumn.Coded(
+                            column,
+                            DictionaryBuild.write(
+                                    site, rows, Domain.of(column), Dimension.Encoding.AUTO, List.of(), Step.QUIET),
                             rows.hasNulls(columns.indexOf(column))))
                     .toList();
             List<Flattening.Coding> codings = coded.stream()
@@ -134,7 +135,7 @@ final class LookupSnapshots {
                     SnapshotWriter.Spec.class);
             Destination destination = site.lookups();
             JavaRDD<Chunk> codes = Tasks.run(rows.chunks(), partition -> SnapshotWriter.encoder(spec.get()));
- JavaRDD<Chunk> inOneTask = codes.getNumPartitions() == 1 ? codes : Tasks.shuffle(codes, 1, chunk -> 0);
+            JavaRDD<Chunk> inOneTask = codes.getNumPartitions() == 1 ? codes : Tasks.shuffle(codes, 1, chunk -> 0);
             JavaRDD<Shipped<Lookup>> written =
                     Tasks.run(inOneTask, partition -> new SnapshotWriter(spec.get(), destination));
             return Step.QUIET.collect(written).get(0).get();

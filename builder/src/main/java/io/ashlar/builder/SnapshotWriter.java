@@ -54,7 +54,7 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     private final Spec spec;
     private final Destination destination;
     private final StoreHandle handle;
-    
+
     private final List<StoredColumn.Coded> columns;
     private final List<String> names;
     private final int[][] codes;
@@ -64,7 +64,7 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
         this.spec = spec;
         this.destination = destination;
         this.handle = Tasks.open(destination.store());
-        
+
         this.columns = spec.columns();
         this.names = spec.flattening().star().fact().fields().stream()
                 .map(Table.Field::name)
@@ -73,19 +73,27 @@ final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
     }
 
     /** Turns values into the codes that the writer takes, in as many tasks as there are. */
- static Worker<Chunk, Chunk> encoder(Spec spec) {
-   FlatTable table = new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
-   return chunk -> {
-     FlatTable.Rows flat = table.rows(chunk);
-     return Worker.only(Chunk.of(0, new Batch(chunk.rows(), spec.columns().stream().map(column -> flat.codes(column.expr())).toList())));
-   };
- }
+    static Worker<Chunk, Chunk> encoder(Spec spec) {
+        FlatTable table =
+                new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
+        return chunk -> {
+            FlatTable.Rows flat = table.rows(chunk);
+            return Worker.only(Chunk.of(
+                    0,
+                    new Batch(
+                            chunk.rows(),
+                            spec.columns().stream()
+                                    .map(column -> flat.codes(column.expr()))
+                                    .toList())));
+        };
+    }
 
- @Override public Cursor<Shipped<Lookup>> accept(Chunk chunk) {
+    @Override
+    public Cursor<Shipped<Lookup>> accept(Chunk chunk) {
         if (rows + chunk.rows() > spec.rows()) {
             throw FlatTable.sourceChanged(spec.flattening().star());
         }
-        
+
         for (int column = 0; column < codes.length; column++) {
             long[] found = chunk.codes(column);
             for (int row = 0; row < chunk.rows(); row++) {

@@ -1,11 +1,11 @@
 package io.ashlar.builder;
 
-import io.ashlar.builder.flat.Repeats;
 import io.ashlar.builder.cubing.Chunk;
 import io.ashlar.builder.cubing.Worker;
 import io.ashlar.builder.flat.Domain;
 import io.ashlar.builder.flat.FlatTable;
 import io.ashlar.builder.flat.Flattening;
+import io.ashlar.builder.flat.Repeats;
 import io.ashlar.builder.spark.Shipped;
 import io.ashlar.builder.spark.Step;
 import io.ashlar.builder.spark.Tasks;

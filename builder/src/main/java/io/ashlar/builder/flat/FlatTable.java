@@ -126,8 +126,8 @@ public final class FlatTable {
                     expr,
                     () -> spec.joinOf(expr)
                             .map(join -> gather(reader(join).codesByRow(name(expr)), matches(join)))
-                            .orElseGet(() ->
-                                    requireFound(new Repeats(values(expr)).map(dictionary(expr).orElseThrow()::encode))));
+                            .orElseGet(() -> requireFound(new Repeats(values(expr))
+                                    .map(dictionary(expr).orElseThrow()::encode))));
         }
 
         /** What a distinct count of these arguments counts. */

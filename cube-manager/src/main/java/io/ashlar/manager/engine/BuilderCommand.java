@@ -49,6 +49,10 @@ final class BuilderCommand {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add(settings.heap().map(size -> "-Xmx" + size).orElse("-XX:MaxRAMPercentage=50"));
         command.addAll(JVM_OPTIONS);
+        // Sorts and joins jump about in large arrays. Only a JVM for Linux knows this option.
+        if (System.getProperty("os.name").equals("Linux")) {
+            command.add("-XX:+UseTransparentHugePages");
+        }
         OPENED_TO_SPARK.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.add("-XX:ErrorFile=" + log + ".crash");
         command.add("-Djava.io.tmpdir=" + scratch);
