@@ -58,7 +58,8 @@ final class DemandCover {
                 .toList();
         return Stream.concat(
                         cover.tailored.stream().map(Tailored::order),
-                        Gathering.of(cover.leftOver, planned, estimates).stream().map(cuboid -> Rowkeys.defaultOrder(cuboid, estimates)))
+                        Gathering.of(cover.leftOver, planned, estimates).stream()
+                                .map(cuboid -> Rowkeys.defaultOrder(cuboid, estimates)))
                 .toList();
     }
 

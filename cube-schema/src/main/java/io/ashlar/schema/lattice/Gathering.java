@@ -47,13 +47,20 @@ final class Gathering {
     /** Returns the demands that no cuboid of this tier's size holds. */
     private List<BitSet> fill(Tier tier, List<BitSet> demands) {
         long limit = Math.max(DemandCover.FEW_ROWS, (long) (tier.share * estimates.facts()));
-        List<BitSet> known = planned.stream().filter(cuboid -> estimates.rows(cuboid) <= limit).toList();
+        List<BitSet> known = planned.stream()
+                .filter(cuboid -> estimates.rows(cuboid) <= limit)
+                .toList();
         List<BitSet> gathered = new ArrayList<>();
         List<BitSet> left = new ArrayList<>();
         int sized = tier.equals(TIERS.get(0)) ? MOST_SIZED : 0;
         for (BitSet demand : demands) {
             if (Stream.concat(known.stream(), gathered.stream()).noneMatch(cuboid -> Dimensions.covers(cuboid, demand))
-                    && !place(demand, gathered, tier.most, limit, sized++ < MOST_SIZED ? estimates::rows : estimates::mostRows)) {
+                    && !place(
+                            demand,
+                            gathered,
+                            tier.most,
+                            limit,
+                            sized++ < MOST_SIZED ? estimates::rows : estimates::mostRows)) {
                 left.add(demand);
             }
         }
@@ -62,7 +69,8 @@ final class Gathering {
     }
 
     /** Adds a demand to the cuboid that grows least by it, or starts one. */
-    private static boolean place(BitSet demand, List<BitSet> gathered, int most, long limit, ToLongFunction<BitSet> size) {
+    private static boolean place(
+            BitSet demand, List<BitSet> gathered, int most, long limit, ToLongFunction<BitSet> size) {
         long own = size.applyAsLong(demand);
         if (own > limit) {
             return false;

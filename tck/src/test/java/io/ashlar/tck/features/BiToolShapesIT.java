@@ -85,15 +85,24 @@ class BiToolShapesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "EXTRACT(YEAR FROM day)", "QUARTER(day)", "EXTRACT(YEAR FROM day) * 100 + EXTRACT(MONTH FROM day)",
-        "CASE WHEN channel = 'web' THEN 'online' WHEN channel IS NULL THEN 'unknown' ELSE channel END",
-        "CASE WHEN day < DATE '2022-07-01' THEN country ELSE UPPER(channel) END",
-        "SUBSTRING(country FROM 9 FOR 1)", "CAST(store_id AS VARCHAR)",
-        "CAST(EXTRACT(DOY FROM day) AS INTEGER)", "CAST(EXTRACT(WEEK FROM day) AS INTEGER)", "CAST(EXTRACT(ISODOW FROM day) AS INTEGER)",
-        "DATE_TRUNC('MONTH', CAST(day AS TIMESTAMP))", "CAST(DATE_TRUNC('quarter', day) AS DATE)",
-        "CAST(DATE_TRUNC('year', day) AS DATE)", "DATE_TRUNC('week', CAST(day AS TIMESTAMP))",
-        "DATE_TRUNC('week', CAST(day AS TIMESTAMP) + INTERVAL '1 day') + INTERVAL '-1 day'"})
+    @ValueSource(
+            strings = {
+                "EXTRACT(YEAR FROM day)",
+                "QUARTER(day)",
+                "EXTRACT(YEAR FROM day) * 100 + EXTRACT(MONTH FROM day)",
+                "CASE WHEN channel = 'web' THEN 'online' WHEN channel IS NULL THEN 'unknown' ELSE channel END",
+                "CASE WHEN day < DATE '2022-07-01' THEN country ELSE UPPER(channel) END",
+                "SUBSTRING(country FROM 9 FOR 1)",
+                "CAST(store_id AS VARCHAR)",
+                "CAST(EXTRACT(DOY FROM day) AS INTEGER)",
+                "CAST(EXTRACT(WEEK FROM day) AS INTEGER)",
+                "CAST(EXTRACT(ISODOW FROM day) AS INTEGER)",
+                "DATE_TRUNC('MONTH', CAST(day AS TIMESTAMP))",
+                "CAST(DATE_TRUNC('quarter', day) AS DATE)",
+                "CAST(DATE_TRUNC('year', day) AS DATE)",
+                "DATE_TRUNC('week', CAST(day AS TIMESTAMP))",
+                "DATE_TRUNC('week', CAST(day AS TIMESTAMP) + INTERVAL '1 day') + INTERVAL '-1 day'"
+            })
     void anyExpressionOfDimensionsGroups(String key) throws Exception {
         bench.assertCuboidsAgree("SELECT %s, SUM(price)%sGROUP BY %1$s".formatted(key, STAR));
     }
@@ -123,8 +132,11 @@ class BiToolShapesIT {
 
     /** Sunday is 1, as in Calcite, where DuckDB and PostgreSQL have 0. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CAST(%s AS INTEGER)", "CAST(DATE_TRUNC('DAY', CAST(day AS TIMESTAMP)) + (-%s * INTERVAL '1 DAY') AS DATE)"})
+    @ValueSource(
+            strings = {
+                "CAST(%s AS INTEGER)",
+                "CAST(DATE_TRUNC('DAY', CAST(day AS TIMESTAMP)) + (-%s * INTERVAL '1 DAY') AS DATE)"
+            })
     void weeksByTheDayOfTheWeek(String key) throws Exception {
         String sql = "SELECT " + key + ", SUM(price) FROM sales GROUP BY 1";
         bench.assertCuboidsAgree(sql.formatted("EXTRACT(DOW FROM day)"), sql.formatted("(dayofweek(day) + 1)"));
