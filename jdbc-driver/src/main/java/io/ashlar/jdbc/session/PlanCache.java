@@ -8,6 +8,7 @@ import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.planner.AccessPolicy;
 import io.ashlar.planner.QueryPlan;
 import io.ashlar.planner.SqlPlanner;
+import io.ashlar.planner.sql.SqlLimits;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
@@ -63,6 +64,8 @@ final class PlanCache {
     }
 
     Bound bind(String sql, List<Expr.Literal> arguments, String schema) {
+        // The planner sees only what is left once the constants are lifted out.
+        SqlLimits.LENGTH.check(sql.length());
         LiftedSql lifted = LiftedSql.of(sql, arguments);
         Shape shape = new Shape(lifted.text(), lifted.types(), schema);
         Optional<QueryPlan> known = plans.getIfPresent(shape);
