@@ -52,7 +52,7 @@ public final class Fuzzer {
     }
 
     /** Asks at least so many different queries, unless it first finds {@code mostDifferences}. */
-    public void run(int queries, int perModel, int threads, int mostDifferences)
+    public void run(int queries, int perModel, int literals, int threads, int mostDifferences)
             throws InterruptedException, ExecutionException {
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
@@ -65,7 +65,7 @@ public final class Fuzzer {
                             for (int shape = 0;
                                     trial.queries() < share && tally.differences() < mostDifferences;
                                     shape++) {
-                                trial.run(shape);
+                                trial.run(shape, literals);
                             }
                         }));
             }
@@ -78,8 +78,8 @@ public final class Fuzzer {
     }
 
     /** Asks one shape of one model again. */
-    public void replay(int model, int shape) throws IOException {
-        tryModel(model, trial -> trial.run(shape));
+    public void replay(int model, int shape, int literals) throws IOException {
+        tryModel(model, trial -> trial.run(shape, literals));
     }
 
     /** Says whether the model showed no difference. */

@@ -34,6 +34,9 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--per-model", paramLabel = "N", description = "How many to ask of each model.")
     int perModel = 2000;
 
+    @Option(names = "--literals", paramLabel = "N", description = "How many sets of literals to try in each shape.")
+    int literals = 3;
+
     @Option(names = "--threads", paramLabel = "N", description = "How many models to work on at once.")
     int threads = Runtime.getRuntime().availableProcessors() + 1;
 
@@ -72,10 +75,10 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        if (queries < 1 || perModel < 1 || threads < 1 || stopAfter < 1) {
+        if (queries < 1 || perModel < 1 || literals < 1 || threads < 1 || stopAfter < 1) {
             throw new CommandLine.ParameterException(
                     Objects.requireNonNull(spec).commandLine(),
-                    "--queries, --per-model, --threads and --stop-after are at least 1.");
+                    "--queries, --per-model, --literals, --threads and --stop-after are at least 1.");
         }
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
         try (SparkBuildEngine engine = new SparkBuildEngine()) {
@@ -92,9 +95,9 @@ public final class Main implements Callable<Integer> {
                     SECONDS_BETWEEN_LINES,
                     TimeUnit.SECONDS);
             if (model == null) {
-                fuzzer.run(queries, perModel, threads, stopAfter);
+                fuzzer.run(queries, perModel, literals, threads, stopAfter);
             } else {
-                fuzzer.replay(model, shape);
+                fuzzer.replay(model, shape, literals);
             }
             System.out.println(fuzzer.tally());
             return fuzzer.tally().differences() == 0 ? 0 : 1;

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Puts generated queries to one built model, in each of its stores, and to DuckDB. */
 final class Trial {
-    private static final int SETS_OF_LITERALS = 3;
     /** EXPLAIN plans a query anew, so only one shape in so many is explained. */
     private static final int EXPLAIN_EVERY = 8;
 
@@ -53,8 +52,8 @@ final class Trial {
     }
 
     /** Asks one shape on first sight, again from the plan cache, and then with other literals. */
-    void run(int shape) {
-        for (int variant = 0; variant < SETS_OF_LITERALS; variant++) {
+    void run(int shape, int literals) {
+        for (int variant = 0; variant < literals; variant++) {
             Query query = QueryGenerator.generate(
                     model, new Dice(seed, number, shape), new Dice(seed, number, shape, variant));
             if (seen.add(query.sql().withLiterals())) {
@@ -89,7 +88,7 @@ final class Trial {
                                 variant,
                                 run,
                                 prepared ? ", prepared" : "");
-                describe(shape, how + ": " + difference.get(), store, expected, actual);
+                describe(shape, variant, how + ": " + difference.get(), store, expected, actual);
                 return false;
             }
         }
@@ -108,11 +107,12 @@ final class Trial {
         }
     }
 
-    private void describe(int shape, String difference, Connection store, Expectation expected, Outcome actual) {
+    private void describe(
+            int shape, int variant, String difference, Connection store, Expectation expected, Outcome actual) {
         tally.differences.incrementAndGet();
         Sql sql = expected.query().sql();
         StringBuilder text = new StringBuilder("""
-                DIFFERENCE: ./ashlar fuzz --seed %d --model %d --shape %d
+                DIFFERENCE: ./ashlar fuzz --seed %d --model %d --shape %d --literals %d
                 %s
                 SQL: %s
                 For DuckDB: %s
@@ -123,6 +123,7 @@ final class Trial {
                         seed,
                         number,
                         shape,
+                        variant + 1,
                         difference,
                         sql.withLiterals(),
                         sql.duck(),

@@ -14,7 +14,7 @@ class FuzzIT {
         List<String> differences = new CopyOnWriteArrayList<>();
         Fuzzer fuzzer = new Fuzzer(1, Stores.engine(), SandboxHBase.shared(), Stores.folder(), differences::add);
 
-        fuzzer.run(2000, 500, 3, 5);
+        fuzzer.run(2000, 500, 3, 3, 5);
 
         assertThat(differences).isEmpty();
         assertThat(fuzzer.tally().queries()).isGreaterThanOrEqualTo(2000);
