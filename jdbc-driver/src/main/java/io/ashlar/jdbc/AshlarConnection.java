@@ -77,7 +77,12 @@ final class AshlarConnection extends AvaticaConnection {
         try {
             QueryPlan plan = session.describe(sql, schema);
             return factory.newPreparedStatement(
-                    this, null, JdbcTypes.signature(sql, plan.columns(), plan.parameters()), type, concurrency, holdability);
+                    this,
+                    null,
+                    JdbcTypes.signature(sql, plan.columns(), plan.parameters()),
+                    type,
+                    concurrency,
+                    holdability);
         } catch (RuntimeException | StackOverflowError e) {
             throw SqlErrors.of(e);
         }

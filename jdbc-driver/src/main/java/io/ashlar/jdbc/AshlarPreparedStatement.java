@@ -23,7 +23,10 @@ final class AshlarPreparedStatement extends AvaticaPreparedStatement {
     private final Expr.@Nullable Literal[] arguments;
 
     AshlarPreparedStatement(
-            AshlarConnection connection, Meta.@Nullable StatementHandle handle, Meta.Signature signature, int holdability)
+            AshlarConnection connection,
+            Meta.@Nullable StatementHandle handle,
+            Meta.Signature signature,
+            int holdability)
             throws SQLException {
         super(connection, handle, signature, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
         runner = new QueryRunner(connection);

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +82,8 @@ final class CatalogMeta extends ListingMeta {
         return listing(
                 MetaColumn.class,
                 tables(schema, name)
-                        .flatMap(table -> IntStream.range(0, table.fields().size())
-                                .mapToObj(position -> column(table, position)))
+                        .flatMap(table ->
+                                IntStream.range(0, table.fields().size()).mapToObj(position -> column(table, position)))
                         .filter(found -> wanted.test(found.columnName)));
     }
 
@@ -151,7 +150,8 @@ final class CatalogMeta extends ListingMeta {
         return owner.session().tables().stream()
                 .filter(table -> inSchema.test(table.name().schema())
                         && named.test(table.name().name()))
-                .sorted(Comparator.comparing((SqlPlanner.VisibleTable table) -> table.name().schema())
+                .sorted(Comparator.comparing(
+                                (SqlPlanner.VisibleTable table) -> table.name().schema())
                         .thenComparing(table -> table.name().name()));
     }
 

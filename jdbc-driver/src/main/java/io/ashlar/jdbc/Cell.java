@@ -65,26 +65,26 @@ final class Cell extends ScalarAccessor {
         if (cursor.column(column) == null) {
             return null;
         }
-        Object value =
-                switch (type.getName()) {
-                    case "java.lang.String" -> getString();
-                    case "java.lang.Boolean" -> getBoolean();
-                    case "java.lang.Byte" -> getByte();
-                    case "java.lang.Short" -> getShort();
-                    case "java.lang.Integer" -> getInt();
-                    case "java.lang.Long" -> getLong();
-                    case "java.lang.Float" -> getFloat();
-                    case "java.lang.Double" -> getDouble();
-                    case "java.math.BigDecimal" -> getBigDecimal();
-                    case "java.math.BigInteger" -> Objects.requireNonNull(getBigDecimal()).toBigInteger();
-                    case "java.sql.Date" -> getDate(null);
-                    case "java.sql.Time" -> getTime(null);
-                    case "java.sql.Timestamp" -> getTimestamp(null);
-                    case "java.time.LocalDate" -> LocalDate.ofEpochDay(as(SqlType.DATE));
-                    case "java.time.LocalTime" -> Values.time(as(SqlType.TIME));
-                    case "java.time.LocalDateTime" -> Values.timestamp(as(SqlType.TIMESTAMP));
-                    default -> getObject();
-                };
+        Object value = switch (type.getName()) {
+            case "java.lang.String" -> getString();
+            case "java.lang.Boolean" -> getBoolean();
+            case "java.lang.Byte" -> getByte();
+            case "java.lang.Short" -> getShort();
+            case "java.lang.Integer" -> getInt();
+            case "java.lang.Long" -> getLong();
+            case "java.lang.Float" -> getFloat();
+            case "java.lang.Double" -> getDouble();
+            case "java.math.BigDecimal" -> getBigDecimal();
+            case "java.math.BigInteger" ->
+                Objects.requireNonNull(getBigDecimal()).toBigInteger();
+            case "java.sql.Date" -> getDate(null);
+            case "java.sql.Time" -> getTime(null);
+            case "java.sql.Timestamp" -> getTimestamp(null);
+            case "java.time.LocalDate" -> LocalDate.ofEpochDay(as(SqlType.DATE));
+            case "java.time.LocalTime" -> Values.time(as(SqlType.TIME));
+            case "java.time.LocalDateTime" -> Values.timestamp(as(SqlType.TIMESTAMP));
+            default -> getObject();
+        };
         if (!type.isInstance(value)) {
             throw SqlErrors.of(new AshlarException(
                     AshlarException.Code.BAD_VALUE,
@@ -160,7 +160,8 @@ final class Cell extends ScalarAccessor {
         try {
             return new BigDecimal(text.strip());
         } catch (NumberFormatException e) {
-            throw SqlErrors.of(new AshlarException(AshlarException.Code.BAD_VALUE, "'" + text + "' is not a decimal.", e));
+            throw SqlErrors.of(
+                    new AshlarException(AshlarException.Code.BAD_VALUE, "'" + text + "' is not a decimal.", e));
         }
     }
 

@@ -33,7 +33,8 @@ record ConnectionSettings(String store, String project, String schema, String us
         List<String> parts = Splitter.on(';').trimResults().splitToList(url.substring(AshlarDriver.PREFIX.length()));
         StringBuilder store = new StringBuilder(parts.get(0));
         if (store.isEmpty()) {
-            throw badArgument("The URL names no store. Write jdbc:ashlar:/path/to/store or jdbc:ashlar:hbase://host:2181/namespace.");
+            throw badArgument(
+                    "The URL names no store. Write jdbc:ashlar:/path/to/store or jdbc:ashlar:hbase://host:2181/namespace.");
         }
         for (String part : parts.subList(1, parts.size())) {
             List<String> pair = Splitter.on('=').limit(2).trimResults().splitToList(part);

@@ -65,7 +65,8 @@ final class JdbcFactory implements AvaticaFactory {
     public AvaticaResultSet newResultSet(
             AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone zone, Meta.Frame frame)
             throws SQLException {
-        return new AvaticaResultSet(statement, state, signature, newResultSetMetaData(statement, signature), zone, frame);
+        return new AvaticaResultSet(
+                statement, state, signature, newResultSetMetaData(statement, signature), zone, frame);
     }
 
     @Override

@@ -50,7 +50,8 @@ final class JdbcTypes {
     /** The types that a table's column can have, each at its widest. */
     static List<SqlType> stored() {
         return Stream.of(SqlType.Kind.values())
-                .map(kind -> kind == SqlType.Kind.DECIMAL ? SqlType.decimal(SqlType.MAX_PRECISION, 0) : SqlType.of(kind))
+                .map(kind ->
+                        kind == SqlType.Kind.DECIMAL ? SqlType.decimal(SqlType.MAX_PRECISION, 0) : SqlType.of(kind))
                 .filter(type -> of(type).id() != Types.OTHER)
                 .toList();
     }

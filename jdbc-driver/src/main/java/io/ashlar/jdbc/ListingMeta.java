@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.MetaImpl;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.remote.TypedValue;
@@ -25,7 +24,8 @@ abstract class ListingMeta extends MetaImpl {
     final MetaResultSet listing(Class<?> layout, Stream<?> rows) {
         List<Object> lists = rows.<Object>map(row -> row instanceof List ? row : values(layout, row))
                 .toList();
-        return createResultSet(Map.of(), fieldMetaData(layout).columns, CursorFactory.LIST, Frame.create(0, true, lists));
+        return createResultSet(
+                Map.of(), fieldMetaData(layout).columns, CursorFactory.LIST, Frame.create(0, true, lists));
     }
 
     private static List<@Nullable Object> values(Class<?> layout, Object row) {
@@ -55,7 +55,8 @@ abstract class ListingMeta extends MetaImpl {
     }
 
     @Override
-    public ExecuteResult prepareAndExecute(StatementHandle handle, String sql, long maxRows, int firstRows, PrepareCallback callback) {
+    public ExecuteResult prepareAndExecute(
+            StatementHandle handle, String sql, long maxRows, int firstRows, PrepareCallback callback) {
         throw notAListing();
     }
 

@@ -30,9 +30,7 @@ final class QueryRunner {
         try {
             Result result = connection.execute(sql, arguments, statement.getLargeMaxRows(), control);
             return new AshlarResultSet(
-                    statement,
-                    JdbcTypes.signature(sql, result.columns(), List.of()),
-                    new BatchCursor(result, control));
+                    statement, JdbcTypes.signature(sql, result.columns(), List.of()), new BatchCursor(result, control));
         } catch (RuntimeException | StackOverflowError e) {
             throw SqlErrors.of(e);
         }

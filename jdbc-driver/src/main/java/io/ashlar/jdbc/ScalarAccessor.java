@@ -115,5 +115,4 @@ abstract class ScalarAccessor implements Cursor.Accessor {
     public SQLXML getSQLXML() throws SQLException {
         throw SqlErrors.unsupported("XML values");
     }
-
 }

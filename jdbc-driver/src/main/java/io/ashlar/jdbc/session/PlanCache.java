@@ -106,7 +106,8 @@ final class PlanCache {
         List<List<Expr.Literal>> parameters = new ArrayList<>(sql.values());
         for (int i = 0; i < parameters.size(); i++) {
             if (parameters.get(i).get(0).equals(Constants.NULL)) {
-                parameters.set(i, List.of(new Expr.Literal(null, plan.parameters().get(i))));
+                parameters.set(
+                        i, List.of(new Expr.Literal(null, plan.parameters().get(i))));
             }
         }
         return new Bound(plan, parameters);

@@ -50,7 +50,9 @@ final class SqlLexer {
     }
 
     boolean is(String word) {
-        return token == Token.WORD && end - start == word.length() && sql.regionMatches(true, start, word, 0, end - start);
+        return token == Token.WORD
+                && end - start == word.length()
+                && sql.regionMatches(true, start, word, 0, end - start);
     }
 
     /** Moves to the first token at or after a position. */
