@@ -86,7 +86,7 @@ final class Arguments {
 
     // Dropping the rest would change what "< ?" and ">= ?" keep.
     private static void requireWholeMillis(LocalTime time) {
-        if (time.getNano() % NANOS_PER_MILLI != 0) {
+        if (time.toNanoOfDay() % NANOS_PER_MILLI != 0) {
             throw new AshlarException(
                     AshlarException.Code.BAD_VALUE,
                     "The time %s is finer than a millisecond. Use truncatedTo(ChronoUnit.MILLIS).".formatted(time));

@@ -12,6 +12,7 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.LocalHBaseCluster;
 import org.apache.hadoop.hbase.zookeeper.MiniZooKeeperCluster;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hbase.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
 import org.jspecify.annotations.Nullable;
 
 /** ZooKeeper, a master and some region servers in this process, on the local file system. */
@@ -57,7 +58,10 @@ final class LoopbackCluster {
 
     /** Waits for the servers to end. True if they were told to. */
     boolean awaitStop() {
-        Objects.requireNonNull(hbase).join();
+        // The cluster's own join() prints every thread's stack once a minute.
+        LocalHBaseCluster cluster = Objects.requireNonNull(hbase);
+        cluster.getRegionServers().forEach(Uninterruptibles::joinUninterruptibly);
+        cluster.getMasters().forEach(Uninterruptibles::joinUninterruptibly);
         return stopping;
     }
 

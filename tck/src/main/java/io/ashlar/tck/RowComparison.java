@@ -99,7 +99,7 @@ final class RowComparison {
 
     private static boolean agree(List<@Nullable Object> wanted, List<@Nullable Object> got, List<Integer> columns) {
         return columns.stream()
-                .allMatch(column -> wanted.get(column) instanceof Double a && got.get(column) instanceof Number b
+                .allMatch(column -> (wanted.get(column) instanceof Double a && got.get(column) instanceof Number b)
                         ? near(a, b.doubleValue())
                         : Objects.equals(wanted.get(column), exact(got.get(column))));
     }

@@ -75,20 +75,16 @@ final class SqlLexer {
         if (isWordPart(first)) {
             return word();
         }
-        switch (first) {
-            case '\'':
-                return closeQuote(first, false) ? Token.STRING : Token.OTHER;
-            case '"', '`':
-                closeQuote(first, false);
-                return Token.OTHER;
-            case '=', '<', '>', '!':
+        return switch (first) {
+            case '\'', '"', '`' -> closeQuote(first, false) && first == '\'' ? Token.STRING : Token.OTHER;
+            case '=', '<', '>', '!' -> {
                 while (at(end) == '=' || at(end) == '>') {
                     end++;
                 }
-                return Token.COMPARISON;
-            default:
-                return Token.SYMBOL;
-        }
+                yield Token.COMPARISON;
+            }
+            default -> Token.SYMBOL;
+        };
     }
 
     private Token word() {

@@ -30,7 +30,7 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
 
     /** The outer columns, then the sub-query's. The kind is not FULL. */
     public Plan join(HashJoin.Kind kind, Plan query) {
-        return asJoin(kind, query).or(() -> asGroups(kind, query)).orElseGet(() -> {
+        return asJoin(kind, query).or(() -> asGroups(query)).orElseGet(() -> {
             List<Expr.Parameter> read = values.keySet().stream()
                     .filter(parameter -> Plans.mentions(query, parameter::equals))
                     .toList();
@@ -85,7 +85,7 @@ public record Correlation(Algebra algebra, Plan outer, Map<Expr.Parameter, Expr>
     }
 
     /** An aggregate of the rows that equal some outer values is a join to the aggregates of all such groups. */
-    private Optional<Plan> asGroups(HashJoin.Kind kind, Plan query) {
+    private Optional<Plan> asGroups(Plan query) {
         Plan bare = query instanceof Plan.Project project ? project.input() : query;
         List<Expr> columns = query instanceof Plan.Project project ? project.columns() : Inputs.of(query);
         if (bare instanceof Plan.Rollup rollup && rollup.keys().isEmpty()) {

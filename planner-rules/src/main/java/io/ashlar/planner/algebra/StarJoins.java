@@ -33,7 +33,7 @@ record StarJoins(Algebra algebra, boolean outer) {
                     .flatMap(star -> star.joins().stream()
                             .flatMap(join -> asFacts(lookup, star, join)
                                     .filter(view -> joinsByKey(star, join, facts, view, terms))
-                                    .map(view -> attach(star, join, facts, view, terms)))
+                                    .map(view -> attach(star, facts, view, terms)))
                             .findFirst());
         }
         if (base instanceof Plan.Project project) {
@@ -138,7 +138,7 @@ record StarJoins(Algebra algebra, boolean outer) {
                                                 join.foreignKeys().get(i))));
     }
 
-    private Plan attach(Star star, Join join, Plan.Select facts, Plan.Select view, List<Expr> terms) {
+    private Plan attach(Star star, Plan.Select facts, Plan.Select view, List<Expr> terms) {
         List<Expr> columns = Inputs.concat(facts.columns(), view.columns());
         if (!outer) {
             Expr filter = Exprs.and(List.of(facts.filter(), view.filter()));

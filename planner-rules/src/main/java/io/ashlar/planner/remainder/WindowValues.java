@@ -46,7 +46,7 @@ final class WindowValues {
         long denseRank = 0;
         for (int position = from; position < to; position++) {
             control.check();
-            long before = frames.peersStart(position) - from;
+            long before = (long) frames.peersStart(position) - from;
             denseRank += frames.peersStart(position) == position ? 1 : 0;
             values[position] = switch (name) {
                 case "ROW_NUMBER" -> position - from + 1L;

@@ -70,9 +70,9 @@ public final class RowOrder {
     }
 
     private int[] byHeap(int count) {
-        PriorityQueue<Integer> worstFirst = new PriorityQueue<>(count + 1, (left, right) -> {
-            int order = compare(right, left);
-            return order != 0 ? order : right - left;
+        PriorityQueue<Integer> worstFirst = new PriorityQueue<>(count + 1, (a, b) -> {
+            int order = compare(b, a);
+            return order != 0 ? order : b - a;
         });
         int worst = 0;
         for (int row = 0; row < size && count > 0; row++) {

@@ -28,7 +28,7 @@ class RowOrderTest {
             int size = random.nextInt(200);
             List<Vector> columns = new ArrayList<>();
             List<Plan.SortKey> keys = new ArrayList<>();
-            Comparator<Integer> expected = (left, right) -> 0;
+            Comparator<Integer> expected = Comparator.comparingInt(unused -> 0);
             for (int column = random.nextInt(3); column >= 0; column--) {
                 int kind = random.nextInt(3);
                 List<Object> domain = List.of(NUMBERS, EXTREMES, TEXTS).get(kind);

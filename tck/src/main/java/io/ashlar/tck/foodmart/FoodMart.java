@@ -3,7 +3,6 @@ package io.ashlar.tck.foodmart;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import io.ashlar.manager.CubeManager;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.tck.Answer;
@@ -65,7 +64,7 @@ final class FoodMart implements AutoCloseable {
     }
 
     Segment sales() {
-        return Iterables.getOnlyElement(manager.model("sales").segments());
+        return manager.model("sales").segments().get(0);
     }
 
     List<Outcome> run(List<PublishedQuery> queries) {

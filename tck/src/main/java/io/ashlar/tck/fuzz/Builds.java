@@ -69,7 +69,7 @@ final class Builds {
 
     /** Those up to some value of the last column, which is the partition column if there is one. */
     private IntPredicate earlyRows(Table fact) {
-        List<String> cells = Iterables.getLast(fact.columns()).cells().stream()
+        List<String> cells = fact.columns().get(fact.columns().size() - 1).cells().stream()
                 .map(cell -> Objects.toString(cell, ""))
                 .toList();
         String last = cells.isEmpty() ? "" : dice.pick(cells);
