@@ -126,6 +126,11 @@ public final class CubeManager {
         return model;
     }
 
+    /** Stops or resumes queries of a model or, if one is named, of that cube. It lasts through applies and builds. */
+    public void setEnabled(String name, @Nullable String cube, boolean enabled) {
+        change(latest -> Projects.enabling(latest, Projects.require(latest, name), cube, enabled));
+    }
+
     /** Drops the segments of a range, which later builds leave out unless they are given it; with no range, all. */
     public List<Segment> dropSegments(String name, @Nullable LocalDateTime from, @Nullable LocalDateTime to) {
         List<Segment> dropped = new ArrayList<>();

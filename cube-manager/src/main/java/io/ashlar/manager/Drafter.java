@@ -49,7 +49,7 @@ final class Drafter {
 
     private Draft draft() {
         List<Table> tables = file.model().tables().stream()
-                .map(spec -> spec.path().at().blame(() -> table(spec)))
+                .map(spec -> spec.location().at().blame(() -> table(spec)))
                 .toList();
         List<String> warnings = new ArrayList<>();
         Star resolved = StarResolver.resolve(file.model(), tables, Drafter::typer);
@@ -76,7 +76,15 @@ final class Drafter {
     }
 
     private Table table(TableSpec spec) {
-        Source source = new Source("path", location(spec.path().value()), spec.options());
+        Source source = new Source(spec.kind(), location(spec), spec.options());
+        if (source.kind().equals(Source.STREAM)) {
+            return new Table(
+                    spec.name(),
+                    source,
+                    spec.pins().stream()
+                            .map(pin -> new Table.Field(pin.column().value(), pin.type()))
+                            .toList());
+        }
         Map<String, SqlType> pins = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         spec.pins().forEach(pin -> pins.put(pin.column().value(), pin.type()));
         List<String> excluded = spec.exclude().stream().map(Text::value).toList();
@@ -143,7 +151,10 @@ final class Drafter {
         return spec.exclude().stream().noneMatch(name -> name.is(field.name()));
     }
 
-    private String location(String path) {
-        return NOT_RELATIVE.matcher(path).matches() ? path : file.resolve(path).toString();
+    private String location(TableSpec spec) {
+        String path = spec.location().value();
+        return !spec.kind().equals(Source.PATH) || NOT_RELATIVE.matcher(path).matches()
+                ? path
+                : file.resolve(path).toString();
     }
 }

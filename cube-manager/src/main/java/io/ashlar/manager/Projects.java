@@ -12,11 +12,14 @@ import io.ashlar.storage.catalog.ModelVersion;
 import io.ashlar.storage.catalog.Project;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and replaces things in a version of the catalog. */
 final class Projects {
@@ -60,7 +63,27 @@ final class Projects {
                 models,
                 lookups.stream()
                         .filter(lookup -> models.stream().anyMatch(model -> Snapshots.serves(lookup, model.star())))
+                        .toList(),
+                project.disabled().stream()
+                        .filter(off ->
+                                models.stream().anyMatch(model -> model.name().equalsIgnoreCase(off.model())))
                         .toList());
+    }
+
+    static Project enabling(Project project, ModelState model, @Nullable String cube, boolean enabled) {
+        List<String> cubes = model.star().cubes().stream().map(Cube::name).toList();
+        if (cube != null && cubes.stream().noneMatch(cube::equalsIgnoreCase)) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_FOUND,
+                    "The model '%s' has no cube '%s'.%s".formatted(model.name(), cube, NearNames.suggest(cube, cubes)));
+        }
+        Set<Project.Disabled> disabled = new LinkedHashSet<>(project.disabled());
+        Project.Disabled subject = new Project.Disabled(model.name(), cube);
+        boolean changed = enabled ? disabled.remove(subject) : disabled.add(subject);
+        return changed
+                ? new Project(
+                        project.name(), project.version(), project.models(), project.lookups(), List.copyOf(disabled))
+                : project;
     }
 
     /** The other models that join one of these tables. */
@@ -93,7 +116,8 @@ final class Projects {
                 star.partitioning(),
                 cubes,
                 star.rawRows(),
-                star.allowGaps());
+                star.allowGaps(),
+                star.settings());
     }
 
     static AshlarException conflict(String model) {

@@ -7,7 +7,7 @@ import com.google.common.collect.TreeRangeSet;
 import io.ashlar.manager.Provenance.Standing;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model.Calendar;
-import io.ashlar.schema.model.SegmentSize;
+import io.ashlar.schema.star.SegmentSize;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model.Calendar;
-import io.ashlar.schema.model.SegmentSize;
+import io.ashlar.schema.star.SegmentSize;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;

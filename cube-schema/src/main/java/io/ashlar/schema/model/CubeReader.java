@@ -19,7 +19,6 @@ final class CubeReader {
 
     static CubeSpec read(Node node) {
         Members cube = node.object()
-                .unsupported("Remove it.", "autoMerge", "retention", "notify", "properties")
                 .only(
                         "name",
                         "dimensions",
@@ -28,7 +27,11 @@ final class CubeReader {
                         "cuboids",
                         "workload",
                         "budget",
-                        "rawRows");
+                        "rawRows",
+                        "autoMerge",
+                        "retention",
+                        "notify",
+                        "properties");
         Text name = cube.require("name").name();
         List<DimensionSpec> dimensions = cube.require("dimensions").list(CubeReader::dimension);
         List<MeasureSpec> measures = cube.list("measures", CubeReader::measure);

@@ -3,6 +3,8 @@ package io.ashlar.schema.model;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Dimension;
+import io.ashlar.schema.star.SegmentSize;
+import io.ashlar.schema.star.Settings;
 import io.ashlar.schema.star.TableName;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -23,7 +25,8 @@ public record Model(
         @Nullable Text filter,
         List<CubeSpec> cubes,
         boolean rawRows,
-        boolean allowGaps) {
+        boolean allowGaps,
+        Settings settings) {
 
     public TableSpec fact() {
         return tables.get(0);
@@ -33,9 +36,15 @@ public record Model(
         return partitionBy == null ? Calendar.NONE : partitionBy.calendar();
     }
 
-    /** {@code path} is as written, so it may be relative. */
+    /** {@code kind} and {@code location} are as in a {@code Source}, but a path may be relative. */
     public record TableSpec(
-            TableName name, Location at, Text path, Map<String, String> options, List<Pin> pins, List<Text> exclude) {}
+            TableName name,
+            Location at,
+            String kind,
+            Text location,
+            Map<String, String> options,
+            List<Pin> pins,
+            List<Text> exclude) {}
 
     public record Pin(Text column, SqlType type) {}
 

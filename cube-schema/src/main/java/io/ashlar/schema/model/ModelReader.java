@@ -9,6 +9,8 @@ import io.ashlar.schema.model.Model.PartitionSpec;
 import io.ashlar.schema.model.Model.Pin;
 import io.ashlar.schema.model.Model.TableSpec;
 import io.ashlar.schema.model.Node.Members;
+import io.ashlar.schema.star.Settings;
+import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.TableName;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatterBuilder;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a model file, and refuses all that can be seen to be wrong without the sources. */
 public final class ModelReader {
@@ -35,10 +38,26 @@ public final class ModelReader {
         }
         Members root = NodeParser.parse(file, text)
                 .object()
-                .unsupported("Remove it.", "stream", "notify", "autoMerge", "retention", "properties")
-                .only("name", "tables", "fact", "joins", "partitionBy", "filter", "cubes", "rawRows", "allowGaps");
+                .only(
+                        "name",
+                        "tables",
+                        "fact",
+                        "joins",
+                        "partitionBy",
+                        "filter",
+                        "cubes",
+                        "rawRows",
+                        "allowGaps",
+                        "autoMerge",
+                        "retention",
+                        "notify",
+                        "properties",
+                        "schedule",
+                        "pushDown",
+                        "stream");
         Text name = root.require("name").name();
-        List<TableSpec> tables = root.require("tables").list(ModelReader::table);
+        Settings settings = SettingsReader.read(root);
+        List<TableSpec> tables = root.require("tables").list(node -> table(node, settings.stream()));
         Text.requireDistinct(
                 tables.stream()
                         .map(table -> new Text(table.name().toString(), table.at()))
@@ -50,9 +69,24 @@ public final class ModelReader {
         checkAliases(fact, tables, joins);
         List<Model.CubeSpec> cubes = root.list("cubes", CubeReader::read);
         Text.requireDistinct(cubes.stream().map(Model.CubeSpec::name).toList(), "cube", "Rename one of the two.");
-        boolean rawRows = rawRows(root);
+        boolean rawRows = SettingsReader.shared(root, "rawRows", Node::bool).orElse(true);
         if (cubes.isEmpty() && !rawRows) {
             throw root.at().error("With no cube and no raw rows, nothing would be stored. Add a cube.");
+        }
+        for (TableSpec table : tables) {
+            if (table.kind().equals(Source.STREAM)
+                    && (!table.equals(fact) || table.pins().isEmpty())) {
+                throw table.at()
+                        .error(
+                                "Give it a \"source\". Only a streamed fact table may have none, and list its \"columns\" instead.");
+            }
+        }
+        if (settings.pushDown()
+                && (rawRows || !(fact.kind().equals(Source.HIVE) || fact.kind().equals(Source.JDBC)))) {
+            throw root.require("pushDown")
+                    .at()
+                    .error(
+                            "Queries are pushed down only to a \"hive\" or \"jdbc\" fact table, and where \"rawRows\" is false.");
         }
         return new Model(
                 name,
@@ -63,22 +97,13 @@ public final class ModelReader {
                 root.optionalText("filter"),
                 cubes,
                 rawRows,
-                root.get("allowGaps").map(Node::bool).orElse(false));
+                root.get("allowGaps").map(Node::bool).orElse(false),
+                settings);
     }
 
-    private static TableSpec table(Node node) {
+    private static TableSpec table(Node node, Settings.@Nullable Stream stream) {
         Members table = node.object().only("name", "source", "columns", "exclude");
         Text name = table.require("name").name();
-        Members source = table.require("source")
-                .objectOrText("path")
-                .unsupported("Export the table to files, and give their \"path\".", "hive", "jdbc");
-        Text path = source.require("path").text();
-        // The reader of each format knows its own options, and refuses others.
-        Map<String, String> options = new TreeMap<>();
-        source.members().stream()
-                .filter(member -> !member.key().is("path"))
-                .forEach(member ->
-                        options.put(member.key().value(), member.value().spelling()));
         List<Pin> pins = table.map(
                 "columns", member -> new Pin(member.key(), type(member.value().text())));
         List<Text> exclude = table.list("exclude", Node::text);
@@ -86,7 +111,47 @@ public final class ModelReader {
                 Stream.concat(pins.stream().map(Pin::column), exclude.stream()).toList(),
                 "column",
                 "Give it a type or exclude it, once.");
-        return new TableSpec(tableName(name), name.at(), path, options, pins, exclude);
+        if (stream != null && table.get("source").isEmpty()) {
+            return new TableSpec(
+                    tableName(name),
+                    name.at(),
+                    Source.STREAM,
+                    new Text(stream.topic(), name.at()),
+                    Map.of(),
+                    pins,
+                    exclude);
+        }
+        Members source = table.require("source").objectOrText(Source.PATH);
+        String kind = kind(source);
+        // The reader of each kind and format knows its own options, and refuses others.
+        Map<String, String> options = new TreeMap<>();
+        source.members().stream()
+                .filter(member -> !member.key().is(kind))
+                .forEach(member -> options.put(
+                        member.key().value(), Secrets.checked(member.key().value(), member.value())));
+        return new TableSpec(
+                tableName(name), name.at(), kind, source.require(kind).text(), options, pins, exclude);
+    }
+
+    /** A Hive table may be reached through JDBC, so "hive" decides where both are there. */
+    private static String kind(Members source) {
+        String kind = Stream.of(Source.HIVE, Source.JDBC)
+                .filter(key -> source.get(key).isPresent())
+                .findFirst()
+                .orElse(Source.PATH);
+        if (!kind.equals(Source.PATH)) {
+            source.get(Source.PATH).ifPresent(path -> {
+                throw path.at().error("A source has \"path\" or \"" + kind + "\". Keep one of the two.");
+            });
+        }
+        if (kind.equals(Source.JDBC)) {
+            Node url = source.require(kind);
+            if (!Secrets.checked(kind, url).strip().matches("(?s)(jdbc:|\\$\\{).*")) {
+                throw url.at().error("A JDBC URL starts with \"jdbc:\", as in jdbc:postgresql://host/database.");
+            }
+            source.require("table");
+        }
+        return kind;
     }
 
     private static SqlType type(Text text) {
@@ -197,20 +262,5 @@ public final class ModelReader {
         } catch (AshlarException e) {
             throw node.at().error("'" + text + "' is not a date. Write it as in \"2024-01-31\".");
         }
-    }
-
-    /** The cubes share their raw rows, so the key means the same on a cube as on the model. */
-    private static boolean rawRows(Members root) {
-        List<Node> settings = Stream.concat(Stream.of(root), root.list("cubes", Node::object).stream())
-                .flatMap(owner -> owner.get("rawRows").stream())
-                .toList();
-        for (Node setting : settings) {
-            if (setting.bool() != settings.get(0).bool()) {
-                throw setting.at()
-                        .error("This contradicts " + settings.get(0).at().path()
-                                + ". A model's cubes share their raw rows, so set it once.");
-            }
-        }
-        return settings.isEmpty() || settings.get(0).bool();
     }
 }

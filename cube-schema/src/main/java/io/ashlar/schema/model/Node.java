@@ -55,17 +55,6 @@ sealed interface Node {
             return this;
         }
 
-        /** Refuses keys that ask for what this version cannot do. */
-        Members unsupported(String advice, String... keys) {
-            for (String key : keys) {
-                Optional<Node> value = get(key);
-                if (value.isPresent()) {
-                    throw value.get().at().error("'%s' is not supported yet. %s".formatted(key, advice));
-                }
-            }
-            return this;
-        }
-
         /** A key that is null counts as absent. */
         Optional<Node> get(String key) {
             return members.stream()
@@ -129,6 +118,15 @@ sealed interface Node {
             return list.items().stream().map(reader).toList();
         }
         throw expected("a list, in [ ]");
+    }
+
+    /** A list that is not empty, or its only item. */
+    default <T> List<T> oneOrMore(Function<Node, T> reader) {
+        List<T> items = this instanceof Items ? list(reader) : List.of(reader.apply(this));
+        if (items.isEmpty()) {
+            throw at().error("The list is empty. Fill it in, or remove it.");
+        }
+        return items;
     }
 
     default List<Text> texts() {

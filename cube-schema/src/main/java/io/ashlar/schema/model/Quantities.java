@@ -2,7 +2,9 @@ package io.ashlar.schema.model;
 
 import com.google.common.collect.ImmutableMap;
 import io.ashlar.schema.star.Cube;
+import io.ashlar.schema.star.SegmentSize;
 import java.time.Duration;
+import java.time.Period;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,8 +16,9 @@ final class Quantities {
     private static final Pattern BUDGET = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) *(X|B?|([KMGT])(I?)B)");
     private static final Pattern SPAN = Pattern.compile("(\\d{1,5})? *([a-z]+?)s?");
     private static final Pattern ISO_SPAN = Pattern.compile("p(t?)(\\d{1,5})([a-z])");
-    private static final ImmutableMap<String, String> UNIT_LETTERS =
-            ImmutableMap.of("tm", "minute", "th", "hour", "h", "hour", "d", "day", "w", "week", "y", "year");
+    private static final ImmutableMap<String, String> UNIT_LETTERS = ImmutableMap.of(
+            "tm", "minute", "th", "hour", "h", "hour", "d", "day", "w", "week", "y", "year", "ts", "second", "s",
+            "second", "min", "minute");
 
     private record Span(int count, String unit) {}
 
@@ -64,6 +67,33 @@ final class Quantities {
                 throw node.at()
                         .error("'" + node.spelling()
                                 + "' is not a lag. Give minutes, hours, days or weeks, as in \"6 hours\".");
+        };
+    }
+
+    static Period period(Node node) {
+        Span span = span(node);
+        return switch (span.unit()) {
+            case "day" -> Period.ofDays(span.count());
+            case "week" -> Period.ofWeeks(span.count());
+            case "month" -> Period.ofMonths(span.count());
+            case "quarter" -> Period.ofMonths(3 * span.count());
+            case "year" -> Period.ofYears(span.count());
+            default ->
+                throw node.at()
+                        .error("'" + node.spelling() + "' is not a period. Give days, weeks, months, quarters or "
+                                + "years, as in \"90 days\".");
+        };
+    }
+
+    static Duration duration(Node node) {
+        Span span = span(node);
+        return switch (span.count() == 0 ? "" : span.unit()) {
+            case "second" -> Duration.ofSeconds(span.count());
+            case "minute", "hour", "day", "week" -> lag(node);
+            default ->
+                throw node.at()
+                        .error("'" + node.spelling()
+                                + "' is not a length of time. Give seconds, minutes, hours or days, as in \"1 hour\".");
         };
     }
 

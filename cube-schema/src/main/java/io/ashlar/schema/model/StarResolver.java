@@ -63,7 +63,8 @@ public final class StarResolver {
                 partitioning,
                 cubes,
                 model.rawRows(),
-                model.allowGaps());
+                model.allowGaps(),
+                model.settings());
     }
 
     private Join join(JoinSpec spec) {

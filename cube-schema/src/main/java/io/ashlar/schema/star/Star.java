@@ -21,7 +21,21 @@ public record Star(
         @Nullable Partitioning partitioning,
         List<Cube> cubes,
         boolean rawRows,
-        boolean allowGaps) {
+        boolean allowGaps,
+        Settings settings) {
+    /** With no settings. */
+    public Star(
+            String name,
+            List<Table> tables,
+            List<Join> joins,
+            Expr filter,
+            @Nullable Partitioning partitioning,
+            List<Cube> cubes,
+            boolean rawRows,
+            boolean allowGaps) {
+        this(name, tables, joins, filter, partitioning, cubes, rawRows, allowGaps, Settings.NONE);
+    }
+
     public Table fact() {
         return tables.get(0);
     }

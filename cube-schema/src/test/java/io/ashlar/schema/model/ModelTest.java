@@ -10,6 +10,7 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Dimension;
+import io.ashlar.schema.star.SegmentSize;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
@@ -219,16 +220,11 @@ class ModelTest {
                 arguments("buyer, 10)", "buyer)", "Write it as TOP_N(SUM(x), column, n)"),
                 arguments("\"2x\"", "\"lots\"", "'lots' is not a budget."),
                 arguments("\"2x\"", "1e999999999", "is not a budget."),
-                arguments(
-                        "\"path\": \"regions.csv\"",
-                        "\"hive\": \"geo.regions\"",
-                        "tables[2].source.hive: 'hive' is not supported yet."),
+                arguments("\"path\": \"regions.csv\"", "\"jdbc\": \"jdbc:h2:x\"", "The key 'table' is missing."),
                 arguments(
                         "\"path\": \"regions.csv\"",
                         "\"pth\": \"r.csv\"",
-                        "The key 'path' is missing. Is 'pth' meant to be it?"),
-                arguments("\"filter\"", "\"retention\"", "'retention' is not supported yet."),
-                arguments("\"filter\"", "\"stream\"", "'stream' is not supported yet."));
+                        "The key 'path' is missing. Is 'pth' meant to be it?"));
     }
 
     @ParameterizedTest(name = "{2}")
@@ -262,7 +258,7 @@ class ModelTest {
         List<Table> tables = model.tables().stream()
                 .map(spec -> new Table(
                         spec.name(),
-                        new Source("path", spec.path().value(), spec.options()),
+                        new Source(spec.kind(), spec.location().value(), spec.options()),
                         Stream.of(COLUMNS.get(spec.name().name()).split(","))
                                 .map(column -> column.split(" "))
                                 .map(words -> new Table.Field(words[0], SqlType.parse(words[1])))

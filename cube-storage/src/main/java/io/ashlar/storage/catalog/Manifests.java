@@ -45,7 +45,8 @@ final class Manifests {
                 root.project(),
                 root.version(),
                 root.models().stream().map(this::read).toList(),
-                root.lookups().stream().map(name -> (Lookup) read(name)).toList());
+                root.lookups().stream().map(name -> (Lookup) read(name)).toList(),
+                root.disabled());
     }
 
     /** Writes the manifests that are new, and gives the root that follows {@code base}. */
@@ -55,6 +56,7 @@ final class Manifests {
                 project.lookups().stream()
                         .map(lookup -> write("lookup", lookup))
                         .toList(),
+                project.disabled(),
                 commit);
     }
 

@@ -19,6 +19,7 @@ record Root(
         long version,
         List<Model> models,
         List<String> lookups,
+        List<Project.Disabled> disabled,
         List<Retired> retired,
         List<String> commits) {
     static final String PREFIX = "project-";
@@ -30,7 +31,7 @@ record Root(
     record Retired(String manifest, Instant at) {}
 
     static Root empty(String project) {
-        return new Root(project, 0, List.of(), List.of(), List.of(), List.of());
+        return new Root(project, 0, List.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     Set<String> manifests() {
@@ -44,8 +45,8 @@ record Root(
         return names;
     }
 
-    Root next(List<Model> nextModels, List<String> nextLookups, String commit) {
-        Set<String> kept = new Root(project, version, nextModels, nextLookups, retired, commits).manifests();
+    Root next(List<Model> nextModels, List<String> nextLookups, List<Project.Disabled> nextDisabled, String commit) {
+        Set<String> kept = new Root(project, version, nextModels, nextLookups, disabled, retired, commits).manifests();
         Instant now = Instant.now();
         List<Retired> nextRetired = Stream.concat(
                         retired.stream(), manifests().stream().map(manifest -> new Retired(manifest, now)))
@@ -54,12 +55,12 @@ record Root(
         List<String> marks = Stream.concat(Stream.of(commit), commits.stream())
                 .limit(REMEMBERED_COMMITS)
                 .toList();
-        return new Root(project, version + 1, nextModels, nextLookups, nextRetired, marks);
+        return new Root(project, version + 1, nextModels, nextLookups, nextDisabled, nextRetired, marks);
     }
 
     Root withoutRetiredBefore(Instant cutoff) {
         List<Retired> recent =
                 retired.stream().filter(entry -> entry.at().isAfter(cutoff)).toList();
-        return new Root(project, version, models, lookups, recent, commits);
+        return new Root(project, version, models, lookups, disabled, recent, commits);
     }
 }

@@ -13,12 +13,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One of a store's roots: JSON inside a fixed envelope, which gives the format and a checksum. */
-record RootFile(Store store, String name) {
+public record RootFile(Store store, String name) {
     private static final Pattern ENVELOPE =
             Pattern.compile("\\{\"format\":\\d+,\"crc32c\":\"([0-9a-f]{8})\",\"content\":(.*)}\n", Pattern.DOTALL);
 
     /** Null for a root that was never written. One that was, and is gone, must not pass for an empty project. */
-    byte @Nullable [] read() {
+    public byte @Nullable [] read() {
         Optional<byte[]> bytes = store.root(name);
         if (bytes.isEmpty() && store.blob(name).isPresent()) {
             return store.root(name).orElseThrow(() -> Format.damaged(store.describeRoot(name), "it is missing"));
@@ -27,19 +27,19 @@ record RootFile(Store store, String name) {
     }
 
     /** Makes sure that the root exists, and leaves a blob of the same name as a witness that it does. */
-    void create(Object content) {
+    public void create(Object content) {
         replace(null, content);
         Blobs.put(store, name, new byte[0]);
     }
 
-    boolean replace(byte @Nullable [] expected, Object content) {
+    public boolean replace(byte @Nullable [] expected, Object content) {
         byte[] json = Json.write(content);
         String sealed = "{\"format\":%s,\"crc32c\":\"%s\",\"content\":%s}\n"
                 .formatted(Format.VERSION, checksum(json), new String(json, StandardCharsets.UTF_8));
         return store.replaceRoot(name, expected, sealed.getBytes(StandardCharsets.UTF_8));
     }
 
-    <T> T parse(byte[] bytes, Class<T> type) {
+    public <T> T parse(byte[] bytes, Class<T> type) {
         Format.requireKnown(bytes, store.describeRoot(name));
         Matcher envelope = ENVELOPE.matcher(new String(bytes, StandardCharsets.UTF_8));
         if (envelope.matches()) {

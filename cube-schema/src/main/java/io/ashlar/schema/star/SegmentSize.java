@@ -1,4 +1,4 @@
-package io.ashlar.schema.model;
+package io.ashlar.schema.star;
 
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;

@@ -1,0 +1,156 @@
+package io.ashlar.schema.model;
+
+import io.ashlar.schema.model.Node.Members;
+import io.ashlar.schema.star.SegmentSize;
+import io.ashlar.schema.star.Settings;
+import io.ashlar.schema.star.Settings.AutoMerge;
+import io.ashlar.schema.star.Settings.Notices;
+import java.time.Period;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the keys of a model file that say how the model is run. */
+final class SettingsReader {
+    private static final Pattern EMAIL = Pattern.compile("[^\\s@,;<>]+@[^\\s@,;<>]+");
+    private static final Pattern WEBHOOK = Pattern.compile("(?i)https?://\\S+|\\$\\{\\w+}\\S*");
+    private static final Pattern CRON = Pattern.compile("@[a-z]+|[\\w*?/,#-]+( +[\\w*?/,#-]+){4,5}");
+    private static final Pattern TOPIC = Pattern.compile("[\\w.-]{1,249}");
+
+    private SettingsReader() {}
+
+    static Settings read(Members root) {
+        if (root.get("partitionBy").isEmpty()) {
+            for (String key : List.of("autoMerge", "retention", "stream")) {
+                shared(root, key, node -> {
+                    throw node.at().error("\"" + key + "\" goes by the partition column. Add \"partitionBy\".");
+                });
+            }
+        }
+        return new Settings(
+                shared(root, "autoMerge", SettingsReader::autoMerge).orElse(null),
+                shared(root, "retention", SettingsReader::retention).orElse(null),
+                shared(root, "notify", SettingsReader::notices).orElse(null),
+                shared(root, "properties", SettingsReader::properties).orElse(Map.of()),
+                root.get("schedule").map(SettingsReader::schedule).orElse(null),
+                root.get("pushDown").map(Node::bool).orElse(false),
+                root.get("stream").map(SettingsReader::stream).orElse(null));
+    }
+
+    /** A model's cubes share their segments, so such a key means the same on a cube as on the model. */
+    static <T> Optional<T> shared(Members root, String key, Function<Node, T> reader) {
+        List<Node> nodes = Stream.concat(Stream.of(root), root.list("cubes", Node::object).stream())
+                .flatMap(owner -> owner.get(key).stream())
+                .toList();
+        Optional<T> first = nodes.stream().findFirst().map(reader);
+        for (Node node : nodes) {
+            if (!first.equals(Optional.of(reader.apply(node)))) {
+                throw node.at()
+                        .error("This contradicts " + nodes.get(0).at().path()
+                                + ". A model's cubes share their segments, so set it once.");
+            }
+        }
+        return first;
+    }
+
+    private static AutoMerge autoMerge(Node node) {
+        Node sizes = node;
+        Period keepRecent = Period.ZERO;
+        if (node instanceof Members spec) {
+            sizes = spec.only("sizes", "keepRecent").require("sizes");
+            keepRecent = spec.get("keepRecent").map(Quantities::period).orElse(Period.ZERO);
+        }
+        return new AutoMerge(
+                sizes.oneOrMore(Quantities::segmentSize).stream()
+                        .distinct()
+                        .sorted(Comparator.comparing((SegmentSize size) ->
+                                        size.unit().getDuration().multipliedBy(size.count()))
+                                .reversed())
+                        .toList(),
+                keepRecent);
+    }
+
+    private static Period retention(Node node) {
+        Period period = Quantities.period(node);
+        if (period.isZero()) {
+            throw node.at().error("That would keep nothing. To keep everything, remove \"retention\".");
+        }
+        return period;
+    }
+
+    private static Notices notices(Node node) {
+        Members spec = node.object().only("email", "webhook", "on");
+        List<String> emails = spec.get("email")
+                .map(some -> some.oneOrMore(one -> matching(one, EMAIL, "an e-mail address")))
+                .orElse(List.of());
+        List<String> webhooks = spec.get("webhook")
+                .map(some -> some.oneOrMore(one -> matching(one, WEBHOOK, "an http or https URL")))
+                .orElse(List.of());
+        if (emails.isEmpty() && webhooks.isEmpty()) {
+            throw node.at().error("Nobody would hear. Add \"email\" or \"webhook\".");
+        }
+        return new Notices(
+                emails,
+                webhooks,
+                spec.get("on")
+                        .map(some -> some.oneOrMore(SettingsReader::state))
+                        .orElse(List.of("failed")));
+    }
+
+    private static String state(Node node) {
+        String state = node.text().value().toLowerCase(Locale.ROOT);
+        if (!Notices.STATES.contains(state)) {
+            throw node.at().error("'" + state + "' is not a job's state." + Columns.hint(state, Notices.STATES));
+        }
+        return state;
+    }
+
+    private static String schedule(Node node) {
+        return matching(node, CRON, "a cron expression, such as \"30 2 * * *\"");
+    }
+
+    /** Kafka's own settings all have a dot in their names, so they may stand beside ours or in "properties". */
+    private static Settings.Stream stream(Node node) {
+        Members all = node.object();
+        Members own = new Members(
+                        all.members().stream()
+                                .filter(member -> !member.key().value().contains("."))
+                                .toList(),
+                        all.at())
+                .only("kafka", "topic", "window", "idleTimeout", "properties");
+        Map<String, String> client = properties(new Members(
+                all.members().stream()
+                        .filter(member -> !own.members().contains(member))
+                        .toList(),
+                all.at()));
+        own.get("properties").map(SettingsReader::properties).ifPresent(client::putAll);
+        return new Settings.Stream(
+                own.require("kafka").text().value(),
+                matching(own.require("topic"), TOPIC, "the name of a topic"),
+                own.get("window").map(Quantities::duration).orElse(null),
+                own.get("idleTimeout").map(Quantities::duration).orElse(null),
+                client);
+    }
+
+    private static Map<String, String> properties(Node node) {
+        Map<String, String> properties = new TreeMap<>();
+        for (Node.Member member : node.object().members()) {
+            properties.put(member.key().value(), Secrets.checked(member.key().value(), member.value()));
+        }
+        return properties;
+    }
+
+    private static String matching(Node node, Pattern shape, String what) {
+        String text = node.text().value();
+        if (!shape.matcher(text).matches()) {
+            throw node.at().error("'" + text + "' is not " + what + ".");
+        }
+        return Secrets.checked("", node).strip();
+    }
+}
