@@ -27,13 +27,37 @@ public final class Catalog {
     private final String name;
     private final RootFile file;
     private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+    private final Runnable guard;
     private volatile Look look;
 
     public Catalog(Store store, String project) {
         this.store = store;
         this.name = project;
         this.file = new RootFile(store, Root.PREFIX + Blobs.label(project));
+        this.guard = () -> {};
         this.look = new Look(load(null, Map.of()), System.nanoTime() - FRESH_NANOS);
+    }
+
+    private Catalog(Catalog other, Runnable guard) {
+        this.store = other.store;
+        this.name = other.name;
+        this.file = other.file;
+        this.guard = guard;
+        this.look = other.look;
+    }
+
+    /**
+     * The same catalog, with leases of its own, for a writer that may lose its right to commit. The guard throws once
+     * it has. It runs after the root is read and before that root is swapped, so no commit that it would refuse can
+     * follow a {@link #fence}, however long the writer was held up in between.
+     */
+    public Catalog guardedBy(Runnable check) {
+        return new Catalog(this, check);
+    }
+
+    /** Commits no change, which makes every commit that is under way start again and ask its guard. */
+    public void fence() {
+        commit(same -> new Project(same.name(), same.version(), same.models(), same.lookups()));
     }
 
     /** The newest version whose commit has returned, in any process. The same object until it changes, and cheap. */
@@ -67,6 +91,7 @@ public final class Catalog {
             }
             Root next = new Manifests(store, base.manifests()).write(base.root(), changed, mark);
             leases.forEach(Lease::check);
+            guard.run();
             boolean swapped = file.replace(expected, next);
             base = since(System.nanoTime());
             if (swapped) {
