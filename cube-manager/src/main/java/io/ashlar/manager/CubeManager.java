@@ -3,10 +3,12 @@ package io.ashlar.manager;
 import io.ashlar.manager.ModelChange.Need;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.Demand;
+import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Lease;
 import io.ashlar.storage.catalog.ModelState;
@@ -109,6 +111,16 @@ public final class CubeManager {
                 base -> optimized(built(base, name), handle.queryLog(project)),
                 Scope.STORED,
                 new BuildOptions(null, null, dryRun)));
+    }
+
+    /** The tables of a folder, a Hive database or a JDBC database, as {@link BuildEngine#tables} gives them. */
+    public List<Source> tables(Source place) {
+        return engine.tables(place);
+    }
+
+    /** A source's columns, row count, cardinalities and first rows, from one pass over it. */
+    public SourceProfile profile(Source source, int sampleRows) {
+        return engine.profile(source, Map.of(), List.of(), sampleRows);
     }
 
     public List<ModelState> models() {

@@ -2,6 +2,7 @@ package io.ashlar.builder.process;
 
 import com.google.common.base.Throwables;
 import io.ashlar.builder.Pipeline;
+import io.ashlar.builder.source.Profiler;
 import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.source.Survey;
 import io.ashlar.schema.AshlarException;
@@ -29,6 +30,13 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         if (call instanceof BuilderCall.Describe describe) {
             return new BuilderReply.Described(
                     Sources.describe(describe.source(), describe.pinned(), describe.excluded()));
+        }
+        if (call instanceof BuilderCall.Tables tables) {
+            return new BuilderReply.Listed(Sources.tables(tables.place()));
+        }
+        if (call instanceof BuilderCall.Profile profile) {
+            return new BuilderReply.Profiled(Profiler.profile(
+                    spark::get, profile.source(), profile.pinned(), profile.excluded(), profile.sampleRows()));
         }
         if (call instanceof BuilderCall.Fingerprint fingerprint) {
             return new BuilderReply.Fingerprinted(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -32,7 +33,7 @@ final class FileListing {
     /** None when nothing is there. */
     static List<DataFile> list(String location, Configuration hadoop) {
         try {
-            Path path = URL.matcher(location).matches() ? new Path(location) : new Path("file", null, location);
+            Path path = path(location);
             FileListing listing = new FileListing(path.getFileSystem(hadoop));
             listing.find(path);
             listing.found.sort(Comparator.comparing(DataFile::uri));
@@ -43,6 +44,31 @@ final class FileListing {
                     "Source %s cannot be listed: %s. Check the table's \"path\".".formatted(location, e.getMessage()),
                     e);
         }
+    }
+
+    /** A folder's data files and the subfolders that hold some. A pattern gives its files, and a partitioned folder itself. */
+    static List<String> tables(String location, Configuration hadoop) {
+        Path path = path(location);
+        String prefix = path.toUri().getPath().replaceFirst("/?$", "/");
+        return list(location, hadoop).stream()
+                .filter(file -> Formats.isNamed(file))
+                .map(file -> {
+                    String whole = file.uri().getPath();
+                    if (!whole.startsWith(prefix)) {
+                        return file.toString();
+                    }
+                    String child = StringUtils.substringBefore(whole.substring(prefix.length()), '/');
+                    return file.partition().isEmpty()
+                                    || !PARTITION.matcher(child).matches()
+                            ? location.replaceFirst("/?$", "/") + child
+                            : location;
+                })
+                .distinct()
+                .toList();
+    }
+
+    private static Path path(String location) {
+        return URL.matcher(location).matches() ? new Path(location) : new Path("file", null, location);
     }
 
     /** As much of the path as exists is taken literally, so a folder named {@code sales [old]} is no pattern. */

@@ -47,6 +47,13 @@ enum Formats {
         return first;
     }
 
+    /** Whether a file's name tells its format. */
+    static boolean isNamed(DataFile file) {
+        return Stream.of(values())
+                .anyMatch(
+                        format -> format.fileName.matcher(file.uri().getPath()).find());
+    }
+
     FileFormat open(SourceOptions given, Configuration hadoop) {
         given.requireKnown(label(), options);
         return factory.apply(given, hadoop);

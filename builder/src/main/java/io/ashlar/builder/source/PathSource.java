@@ -34,6 +34,27 @@ public final class PathSource implements SourceKind {
     }
 
     @Override
+    public List<Source> tables(Source place) {
+        return FileListing.tables(place.location(), withoutSpark()).stream()
+                .map(location -> new Source(kind(), location, place.options()))
+                .toList();
+    }
+
+    @Override
+    public List<String> unstorable(Source source) {
+        Configuration hadoop = withoutSpark();
+        List<DataFile> files = files(source, hadoop);
+        SourceOptions options = new SourceOptions(source);
+        FileFormat format = Formats.of(options, files).open(options, hadoop);
+        return files.stream()
+                .flatMap(file -> format.columns(file).stream())
+                .filter(column -> column.content() instanceof FileFormat.Unsupported)
+                .map(column -> column.name().strip())
+                .distinct()
+                .toList();
+    }
+
+    @Override
     public List<Table.Field> describe(Source source, ColumnChoice choice) {
         Configuration hadoop = withoutSpark();
         List<DataFile> files = files(source, hadoop);

@@ -18,6 +18,12 @@ public interface SourceKind {
     /** The key that holds the location in a model file. */
     String kind();
 
+    /** The tables at a place, such as a folder or a database, in order of name. */
+    List<Source> tables(Source place);
+
+    /** The columns of a type that cannot be stored. */
+    List<String> unstorable(Source source);
+
     /** The chosen columns, in the source's order. */
     List<Table.Field> describe(Source source, ColumnChoice choice);
 

@@ -33,6 +33,11 @@ public final class Sources {
         return kindOf(source).describe(source, new ColumnChoice(pinned, excluded));
     }
 
+    /** The tables at a place, in order of name. */
+    public static List<Source> tables(Source place) {
+        return kindOf(place).tables(place);
+    }
+
     /** Text that changes when the source does. Empty when nothing is there. */
     public static Optional<String> fingerprint(Source source) {
         Map<String, String> parts = kindOf(source).parts(source);

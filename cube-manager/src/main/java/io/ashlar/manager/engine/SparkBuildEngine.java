@@ -11,6 +11,7 @@ import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
+import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,17 @@ public final class SparkBuildEngine implements BuildEngine {
     @Override
     public List<Table.Field> describe(Source source, Map<String, SqlType> pinned, List<String> excluded) {
         return ((BuilderReply.Described) call(new BuilderCall.Describe(source, pinned, excluded), UNHEARD)).fields();
+    }
+
+    @Override
+    public List<Source> tables(Source place) {
+        return ((BuilderReply.Listed) call(new BuilderCall.Tables(place), UNHEARD)).tables();
+    }
+
+    @Override
+    public SourceProfile profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows) {
+        return ((BuilderReply.Profiled) call(new BuilderCall.Profile(source, pinned, excluded, sampleRows), UNHEARD))
+                .profile();
     }
 
     @Override

@@ -19,6 +19,17 @@ public interface BuildEngine extends AutoCloseable {
      */
     List<Table.Field> describe(Source source, Map<String, SqlType> pinned, List<String> excluded);
 
+    /**
+     * The tables at a place, each as the source that a model would name, in order of name.
+     *
+     * @param place a folder, whose data files and subfolders are tables; a Hive database, or {@code *} for all; or a
+     *     JDBC URL, with its options and no {@code table}
+     */
+    List<Source> tables(Source place);
+
+    /** Reads a whole table for its columns, their cardinalities and a sample. The other arguments are as above. */
+    SourceProfile profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows);
+
     /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
     Optional<String> fingerprint(Source source);
 

@@ -13,12 +13,19 @@ import java.util.Map;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
 @JsonSubTypes({
     @JsonSubTypes.Type(BuilderCall.Describe.class),
+    @JsonSubTypes.Type(BuilderCall.Tables.class),
+    @JsonSubTypes.Type(BuilderCall.Profile.class),
     @JsonSubTypes.Type(BuilderCall.Fingerprint.class),
     @JsonSubTypes.Type(BuilderCall.Survey.class),
     @JsonSubTypes.Type(BuilderCall.Build.class)
 })
 public sealed interface BuilderCall {
     record Describe(Source source, Map<String, SqlType> pinned, List<String> excluded) implements BuilderCall {}
+
+    record Tables(Source place) implements BuilderCall {}
+
+    record Profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows)
+            implements BuilderCall {}
 
     record Fingerprint(Source source) implements BuilderCall {}
 

@@ -3,6 +3,7 @@ package io.ashlar.storage.build;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(BuilderReply.Progress.class),
     @JsonSubTypes.Type(BuilderReply.Failed.class),
     @JsonSubTypes.Type(BuilderReply.Described.class),
+    @JsonSubTypes.Type(BuilderReply.Listed.class),
+    @JsonSubTypes.Type(BuilderReply.Profiled.class),
     @JsonSubTypes.Type(BuilderReply.Fingerprinted.class),
     @JsonSubTypes.Type(BuilderReply.Surveyed.class),
     @JsonSubTypes.Type(BuilderReply.Built.class)
@@ -25,6 +28,10 @@ public sealed interface BuilderReply {
     record Failed(AshlarException.Code code, String message, boolean foreseen) implements BuilderReply {}
 
     record Described(List<Table.Field> fields) implements BuilderReply {}
+
+    record Listed(List<Source> tables) implements BuilderReply {}
+
+    record Profiled(SourceProfile profile) implements BuilderReply {}
 
     record Fingerprinted(@Nullable String print) implements BuilderReply {}
 

@@ -8,6 +8,7 @@ import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.SourceFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -88,6 +89,20 @@ final class Builds {
         public List<io.ashlar.schema.star.Table.Field> describe(
                 io.ashlar.schema.star.Source source, Map<String, SqlType> pinned, List<String> excluded) {
             return engine.describe(source, pinned, excluded);
+        }
+
+        @Override
+        public List<io.ashlar.schema.star.Source> tables(io.ashlar.schema.star.Source place) {
+            return engine.tables(place);
+        }
+
+        @Override
+        public SourceProfile profile(
+                io.ashlar.schema.star.Source source,
+                Map<String, SqlType> pinned,
+                List<String> excluded,
+                int sampleRows) {
+            return engine.profile(source, pinned, excluded, sampleRows);
         }
 
         @Override
