@@ -1,5 +1,6 @@
 package io.ashlar.jdbc;
 
+import io.ashlar.jdbc.metadata.JdbcTypes;
 import io.ashlar.jdbc.sql.Constants;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -17,12 +18,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what callers bind to a {@code ?} into constants. */
-final class Arguments {
+public final class Arguments {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private Arguments() {}
 
-    static Expr.Literal of(@Nullable Object value) {
+    public static Expr.Literal of(@Nullable Object value) {
         if (value == null) {
             return Constants.NULL;
         }

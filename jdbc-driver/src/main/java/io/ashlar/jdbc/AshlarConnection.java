@@ -1,14 +1,17 @@
 package io.ashlar.jdbc;
 
-import io.ashlar.jdbc.session.Result;
-import io.ashlar.jdbc.session.Session;
-import io.ashlar.planner.AccessPolicy;
-import io.ashlar.planner.QueryPlan;
+import io.ashlar.jdbc.metadata.JdbcTypes;
+import io.ashlar.jdbc.session.Backend;
+import io.ashlar.jdbc.session.Description;
+import io.ashlar.jdbc.session.Query;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.QueryLimits;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A read-only connection. A transaction at REPEATABLE READ or above reads one version of the catalog throughout. */
 final class AshlarConnection extends AvaticaConnection {
     private final ConnectionSettings settings;
-    private final Session session;
+    private final Backend backend;
     private final ConnectionConfig config;
     private final Properties clientInfo = new Properties();
     private final AtomicBoolean released = new AtomicBoolean();
@@ -38,30 +41,61 @@ final class AshlarConnection extends AvaticaConnection {
 
     AshlarConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, ConnectionSettings settings) {
         // Avatica gets none of the caller's properties, since some of its own name classes to load.
-        super(driver, factory, url.replaceAll("(?i);\\s*password\\s*=[^;]*", ""), new Properties());
-        info.setProperty("user", settings.user());
+        super(driver, factory, url.replaceAll("(?i);\\s*(password|token)\\s*=[^;]*", ""), new Properties());
+        info.setProperty("user", settings.login().user());
         properties.put(InternalProperty.CASE_SENSITIVE, false);
         properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
         this.settings = settings;
         this.schema = settings.schema();
         this.config = super.config();
-        this.session = Session.open(settings.store(), settings.project(), AccessPolicy.OPEN);
+        this.backend = settings.open();
     }
 
-    Session session() {
-        return session;
+    Backend backend() {
+        return backend;
     }
 
     QueryLimits limits() {
         return settings.limits();
     }
 
-    Result execute(String sql, List<Expr.Literal> arguments, long maxRows, QueryControl control) throws SQLException {
+    Backend.Execution execution(
+            String sql, List<Expr.Literal> arguments, long maxRows, QueryLimits limits, QueryControl control)
+            throws SQLException {
         checkOpen();
         if (!autoCommit && isolation >= TRANSACTION_REPEATABLE_READ) {
-            session.pin();
+            backend.pin();
         }
-        return session.execute(sql, arguments, schema, maxRows, control);
+        return backend.execution(new Query(sql, arguments, schema, maxRows, limits), control);
+    }
+
+    @Override
+    protected void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+        }
+    }
+
+    @Override
+    public boolean isValid(int seconds) throws SQLException {
+        if (!super.isValid(seconds)) {
+            return false;
+        }
+        try {
+            backend.ping(Duration.ofSeconds(seconds));
+            return true;
+        } catch (AshlarException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+        if (milliseconds < 0) {
+            throw new SQLException("The network timeout cannot be negative.", "22023");
+        }
+        super.setNetworkTimeout(executor, milliseconds);
+        backend.setNetworkTimeout(Duration.ofMillis(milliseconds));
     }
 
     @Override
@@ -75,11 +109,11 @@ final class AshlarConnection extends AvaticaConnection {
             throws SQLException {
         checkOpen();
         try {
-            QueryPlan plan = session.describe(sql, schema);
+            Description description = backend.describe(sql, schema);
             return factory.newPreparedStatement(
                     this,
                     null,
-                    JdbcTypes.signature(sql, plan.columns(), plan.parameters()),
+                    JdbcTypes.signature(sql, description.columns(), description.parameters()),
                     type,
                     concurrency,
                     holdability);
@@ -167,7 +201,7 @@ final class AshlarConnection extends AvaticaConnection {
         if (released.getAndSet(true)) {
             return;
         }
-        try (session) {
+        try (backend) {
             for (AvaticaStatement statement : statementMap.values()) {
                 statement.close();
             }

@@ -55,6 +55,13 @@ final class AshlarPreparedStatement extends AvaticaPreparedStatement {
     }
 
     @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        super.getMoreResults(current == CLOSE_ALL_RESULTS ? CLOSE_CURRENT_RESULT : current);
+        openResultSet = null;
+        return false;
+    }
+
+    @Override
     public long executeLargeUpdate() throws SQLException {
         throw SqlErrors.readOnly();
     }
@@ -69,6 +76,9 @@ final class AshlarPreparedStatement extends AvaticaPreparedStatement {
     public void cancel() {
         runner.cancel();
     }
+
+    @Override
+    public void setEscapeProcessing(boolean enable) {}
 
     @Override
     public void setPoolable(boolean poolable) {}

@@ -1,6 +1,10 @@
 package io.ashlar.jdbc;
 
+import io.ashlar.jdbc.metadata.JdbcTypes;
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.storage.QueryControl;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
@@ -12,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class AshlarResultSet extends AvaticaResultSet {
     private final BatchCursor rows;
 
-    AshlarResultSet(AvaticaStatement statement, Meta.Signature signature, BatchCursor rows) throws SQLException {
+    private AshlarResultSet(AvaticaStatement statement, Meta.Signature signature, BatchCursor rows)
+            throws SQLException {
         super(
                 statement,
                 null,
@@ -22,6 +27,12 @@ final class AshlarResultSet extends AvaticaResultSet {
                 null);
         this.rows = rows;
         execute2(rows, signature.columns);
+    }
+
+    static AshlarResultSet of(AvaticaStatement statement, String sql, Result result, QueryControl control)
+            throws SQLException {
+        return new AshlarResultSet(
+                statement, JdbcTypes.signature(sql, result.columns(), List.of()), new BatchCursor(result, control));
     }
 
     @Override

@@ -60,7 +60,7 @@ final class JdbcFactory implements AvaticaFactory {
         return new AshlarPreparedStatement((AshlarConnection) connection, handle, signature, holdability);
     }
 
-    /** For metadata alone: a query's rows come in an {@link AshlarResultSet}. */
+    /** For empty listings alone: all other rows come in an {@link AshlarResultSet}. */
     @Override
     public AvaticaResultSet newResultSet(
             AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone zone, Meta.Frame frame)

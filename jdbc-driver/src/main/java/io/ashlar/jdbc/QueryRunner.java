@@ -1,6 +1,6 @@
 package io.ashlar.jdbc;
 
-import io.ashlar.jdbc.session.Result;
+import io.ashlar.jdbc.session.Backend;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.QueryLimits;
@@ -13,33 +13,33 @@ import org.jspecify.annotations.Nullable;
 /** Runs a statement's queries, one at a time. Another thread may cancel the current one. */
 final class QueryRunner {
     private final AshlarConnection connection;
-    private volatile @Nullable QueryControl running;
+    private volatile Backend.@Nullable Execution running;
 
     QueryRunner(AshlarConnection connection) {
         this.connection = connection;
     }
 
     AshlarResultSet run(AvaticaStatement statement, String sql, List<Expr.Literal> arguments) throws SQLException {
-        QueryLimits limits = connection.limits();
+        QueryLimits usual = connection.limits();
         int seconds = statement.getQueryTimeout();
-        QueryControl control = new QueryControl(
-                seconds > 0
-                        ? new QueryLimits(limits.memoryBytes(), Duration.ofSeconds(seconds), limits.scannedRows())
-                        : limits);
-        running = control;
+        QueryLimits limits = seconds > 0
+                ? new QueryLimits(usual.memoryBytes(), Duration.ofSeconds(seconds), usual.scannedRows())
+                : usual;
+        QueryControl control = new QueryControl(limits);
         try {
-            Result result = connection.execute(sql, arguments, statement.getLargeMaxRows(), control);
-            return new AshlarResultSet(
-                    statement, JdbcTypes.signature(sql, result.columns(), List.of()), new BatchCursor(result, control));
+            Backend.Execution execution =
+                    connection.execution(sql, arguments, statement.getLargeMaxRows(), limits, control);
+            running = execution;
+            return AshlarResultSet.of(statement, sql, execution.start(), control);
         } catch (RuntimeException | StackOverflowError e) {
             throw SqlErrors.of(e);
         }
     }
 
     void cancel() {
-        QueryControl control = running;
-        if (control != null) {
-            control.cancel();
+        Backend.Execution execution = running;
+        if (execution != null) {
+            execution.cancel();
         }
     }
 }

@@ -5,6 +5,7 @@ import io.ashlar.schema.AshlarException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
@@ -14,11 +15,7 @@ final class SqlErrors {
     private SqlErrors() {}
 
     static SQLException of(Throwable failure) {
-        AshlarException known = Throwables.getCausalChain(failure).stream()
-                .filter(AshlarException.class::isInstance)
-                .map(AshlarException.class::cast)
-                .findFirst()
-                .orElseGet(() -> unexpected(failure));
+        AshlarException known = known(failure);
         String message = known.getMessage();
         String state = known.code().sqlState();
         return switch (known.code()) {
@@ -26,8 +23,19 @@ final class SqlErrors {
             case BAD_VALUE, OVERFLOW, DIVISION_BY_ZERO -> new SQLDataException(message, state, known);
             case TIMED_OUT -> new SQLTimeoutException(message, state, known);
             case UNREACHABLE -> new SQLTransientConnectionException(message, state, known);
-            default -> new SQLException(message, state, known);
+            default ->
+                state.startsWith("28")
+                        ? new SQLInvalidAuthorizationSpecException(message, state, known)
+                        : new SQLException(message, state, known);
         };
+    }
+
+    private static AshlarException known(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .filter(AshlarException.class::isInstance)
+                .map(AshlarException.class::cast)
+                .findFirst()
+                .orElseGet(() -> unexpected(failure));
     }
 
     static SQLException readOnly() {

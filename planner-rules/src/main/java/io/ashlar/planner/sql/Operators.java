@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -100,6 +101,18 @@ public final class Operators implements SqlOperatorTable {
                 SqlStdOperatorTable.instance().getOperatorList(),
                 own.values(),
                 libraries.get().values()));
+    }
+
+    /** In alphabetical order, without the operators and Calcite's internal functions. */
+    public static List<String> functionNames() {
+        return INSTANCE.getOperatorList().stream()
+                .filter(SqlFunction.class::isInstance)
+                .map(SqlOperator::getName)
+                .filter(name -> name.matches("[A-Z][A-Z0-9_]*")
+                        && !WITHHELD.matcher(name).matches())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     List<String> names() {

@@ -1,4 +1,4 @@
-package io.ashlar.jdbc;
+package io.ashlar.jdbc.metadata;
 
 import com.google.common.collect.Lists;
 import io.ashlar.planner.QueryPlan;
@@ -20,16 +20,16 @@ import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 
 /** How JDBC describes Ashlar's types. */
-final class JdbcTypes {
+public final class JdbcTypes {
     /** Text has no limit, but tools size their buffers by this. */
     private static final int TEXT_LENGTH = 65_536;
 
     /** {@code javaClass} is what {@code getObject} returns. */
-    record JdbcType(int id, Class<?> javaClass, int precision, int scale) {}
+    public record JdbcType(int id, Class<?> javaClass, int precision, int scale) {}
 
     private JdbcTypes() {}
 
-    static JdbcType of(SqlType type) {
+    public static JdbcType of(SqlType type) {
         return switch (type.kind()) {
             case BOOLEAN -> new JdbcType(Types.BOOLEAN, Boolean.class, 1, 0);
             case TINYINT -> new JdbcType(Types.TINYINT, Integer.class, 3, 0);
@@ -56,11 +56,26 @@ final class JdbcTypes {
                 .toList();
     }
 
-    static Optional<SqlType> fromJdbc(int id) {
+    public static Optional<SqlType> fromJdbc(int id) {
         return stored().stream().filter(type -> of(type).id() == id).findFirst();
     }
 
-    static Meta.Signature signature(String sql, List<QueryPlan.ResultColumn> columns, List<SqlType> parameters) {
+    /** Whether CAST takes values of one JDBC type to another. */
+    public static boolean converts(int fromId, int toId) {
+        SqlType from = fromJdbc(fromId).orElse(null);
+        SqlType to = fromJdbc(toId).orElse(null);
+        if (from == null || to == null) {
+            return false;
+        }
+        return from.equals(to)
+                || from.equals(SqlType.VARCHAR)
+                || to.equals(SqlType.VARCHAR)
+                || (from.isNumeric() && to.isNumeric())
+                || (from.equals(SqlType.DATE) && to.equals(SqlType.TIMESTAMP))
+                || (from.equals(SqlType.TIMESTAMP) && (to.equals(SqlType.DATE) || to.equals(SqlType.TIME)));
+    }
+
+    public static Meta.Signature signature(String sql, List<QueryPlan.ResultColumn> columns, List<SqlType> parameters) {
         List<ColumnMetaData> described = new ArrayList<>(columns.size());
         for (QueryPlan.ResultColumn column : columns) {
             described.add(describe(described.size(), column));

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.jdbc.metadata;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package io.ashlar.jdbc.remote;
+
+import io.ashlar.jdbc.session.Query;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the driver asks of a server, as the JSON body of a POST. Each call stands alone, so any server of a store can
+ * answer it, and one that is lost can be sent again. The reply is a run of {@link Frame}s.
+ *
+ * @param id names a query, so that a later call can cancel it
+ * @param version of the catalog, as {@link Kind#PIN} gave it; null for the latest
+ */
+public record Call(
+        Kind kind,
+        String project,
+        @Nullable String id,
+        @Nullable Long version,
+        @Nullable Query query) {
+    public static final String PATH = "/jdbc";
+
+    /** Of a reply. The number changes when a call or a frame does. */
+    public static final String MEDIA_TYPE = "application/vnd.ashlar.jdbc.1";
+
+    public enum Kind {
+        PING,
+        PIN,
+        OUTLINE,
+        DESCRIBE,
+        EXECUTE,
+        CANCEL
+    }
+}

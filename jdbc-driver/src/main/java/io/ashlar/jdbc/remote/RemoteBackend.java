@@ -1,0 +1,201 @@
+package io.ashlar.jdbc.remote;
+
+import io.ashlar.jdbc.session.Backend;
+import io.ashlar.jdbc.session.Description;
+import io.ashlar.jdbc.session.Outline;
+import io.ashlar.jdbc.session.Query;
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.planner.sql.SqlLimits;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.QueryLimits;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.io.IOException;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a connection's queries on a server, in one round trip each. */
+public final class RemoteBackend implements Backend {
+    private interface Reading<T> {
+        T read(ReplyReader reply) throws IOException;
+    }
+
+    /** For a call that runs no query. */
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(60);
+
+    private static final Duration CANCEL_WAIT = Duration.ofSeconds(3);
+
+    /** Lets the server be the one to say that a query's time is up. */
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    private final Transport transport;
+    private final String project;
+    private final String name = UUID.randomUUID().toString();
+    private final AtomicLong queries = new AtomicLong();
+    private volatile Duration networkTimeout = Duration.ZERO;
+    private volatile @Nullable Long pinned;
+
+    private RemoteBackend(Transport transport, String project) {
+        this.transport = transport;
+        this.project = project;
+    }
+
+    /** Fails now if the address, the login or the project is wrong. */
+    public static Backend connect(String url, Login login, String certificate, String project) {
+        RemoteBackend backend = new RemoteBackend(new Transport(new Endpoint(url, certificate), login), project);
+        try {
+            int seconds = DriverManager.getLoginTimeout();
+            backend.ping(seconds > 0 ? Duration.ofSeconds(seconds) : USUAL_WAIT);
+            return backend;
+        } catch (RuntimeException e) {
+            backend.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Execution execution(Query query, QueryControl control) {
+        SqlLimits.LENGTH.check(query.sql().length());
+        return new RemoteExecution(query, control);
+    }
+
+    @Override
+    public Description describe(String sql, String schema) {
+        SqlLimits.LENGTH.check(sql.length());
+        Query query = new Query(sql, List.of(), schema, 0, QueryLimits.NONE);
+        return ask(
+                new Call(Call.Kind.DESCRIBE, project, null, null, query), atMost(USUAL_WAIT), ReplyReader::description);
+    }
+
+    @Override
+    public Outline outline() {
+        return ask(plain(Call.Kind.OUTLINE), atMost(USUAL_WAIT), ReplyReader::outline);
+    }
+
+    @Override
+    public void pin() {
+        if (pinned == null) {
+            pinned = ask(plain(Call.Kind.PIN), atMost(USUAL_WAIT), ReplyReader::version);
+        }
+    }
+
+    @Override
+    public void unpin() {
+        pinned = null;
+    }
+
+    @Override
+    public void ping(Duration timeout) {
+        ask(plain(Call.Kind.PING), timeout.isZero() ? networkTimeout : timeout, reply -> true);
+    }
+
+    @Override
+    public void setNetworkTimeout(Duration timeout) {
+        networkTimeout = timeout;
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+
+    private Call plain(Call.Kind kind) {
+        return new Call(kind, project, null, null, null);
+    }
+
+    private Duration atMost(Duration otherwise) {
+        return networkTimeout.isZero() ? otherwise : networkTimeout;
+    }
+
+    private <T> T ask(Call call, Duration timeout, Reading<T> reading) {
+        Transport.Exchange exchange = transport.exchange(call, timeout);
+        try {
+            ReplyReader reply = exchange.send();
+            T answer = reading.read(reply);
+            reply.end();
+            exchange.finish();
+            return answer;
+        } catch (IOException e) {
+            throw exchange.lost(e);
+        } finally {
+            exchange.abort();
+        }
+    }
+
+    private final class RemoteExecution implements Execution {
+        private final String id = name + "-" + queries.incrementAndGet();
+        private final QueryControl control;
+        private final Transport.Exchange exchange;
+
+        RemoteExecution(Query query, QueryControl control) {
+            Duration limit = query.limits().timeout();
+            this.control = control;
+            this.exchange = transport.exchange(
+                    new Call(Call.Kind.EXECUTE, project, id, pinned, query),
+                    atMost(limit.isZero() ? limit : limit.plus(GRACE)));
+        }
+
+        @Override
+        public Result start() {
+            try {
+                ReplyReader reply = exchange.send();
+                return new Result(reply.description().columns(), new Cursor<>() {
+                    @Override
+                    public @Nullable Batch next() {
+                        return read(reply);
+                    }
+
+                    @Override
+                    public void close() {
+                        stop();
+                    }
+                });
+            } catch (IOException e) {
+                throw lost(e);
+            } catch (RuntimeException e) {
+                exchange.abort();
+                throw e;
+            }
+        }
+
+        @Override
+        public void cancel() {
+            control.cancel();
+            stop();
+        }
+
+        private @Nullable Batch read(ReplyReader reply) {
+            try {
+                Batch batch = reply.rows();
+                if (batch == null) {
+                    exchange.finish();
+                }
+                return batch;
+            } catch (IOException e) {
+                throw lost(e);
+            }
+        }
+
+        /** A server notices a closed line only when it next writes, which may be long after. So it is told. */
+        private void stop() {
+            if (exchange.abort()) {
+                try {
+                    ask(new Call(Call.Kind.CANCEL, project, id, null, null), CANCEL_WAIT, reply -> true);
+                } catch (AshlarException e) {
+                    // The query has ended for the caller, and the server's own time limit will end it there.
+                }
+            }
+        }
+
+        private AshlarException lost(IOException cause) {
+            stop();
+            control.check();
+            return exchange.lost(cause);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.jdbc.remote;
+
+import org.jspecify.annotations.NullMarked;
