@@ -9,6 +9,7 @@ import io.ashlar.planner.typing.Types;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class PushIntoStore extends RelOptRule {
         RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset)
                 ? planner.getSubset(rel)
                 : null;
-        if (subset == null || !(rel.equals(subset.getOriginal()) || rel instanceof TableScan || rel instanceof Sort)) {
+        if (subset == null || !(rel.equals(original(subset)) || rel instanceof TableScan || rel instanceof Sort)) {
             return;
         }
         Survey survey = new Survey();
@@ -75,6 +76,20 @@ final class PushIntoStore extends RelOptRule {
         }
     }
 
+    /** The oldest operator of a set. Its own idea of the original may be a rewrite, once it has merged with another. */
+    private static RelNode original(RelSubset subset) {
+        RelNode first = Objects.requireNonNullElse(subset.getOriginal(), subset);
+        RelSubset unordered = ((VolcanoPlanner) subset.getCluster().getPlanner())
+                .getSubset(subset, subset.getCluster().traitSetOf(Convention.NONE));
+        return unordered == null
+                ? first
+                : unordered.getRelList().stream()
+                        .filter(rel -> rel.getInputs().stream()
+                                .noneMatch(input -> input instanceof RelSubset set && first.equals(set.getOriginal())))
+                        .min(Comparator.comparingInt(RelNode::getId))
+                        .orElse(first);
+    }
+
     /** Copies the original operators out of the planner's sets, and notes what they read. */
     private static final class Survey extends RexShuttle {
         private final List<StoreTable> tables = new ArrayList<>();
@@ -83,8 +98,7 @@ final class PushIntoStore extends RelOptRule {
         private boolean foldable = true;
 
         RelNode copy(RelNode node) {
-            RelNode rel =
-                    node instanceof RelSubset subset ? Objects.requireNonNullElse(subset.getOriginal(), node) : node;
+            RelNode rel = node instanceof RelSubset subset ? original(subset) : node;
             // Sets that were merged can refer to themselves.
             foldable &= rel.getConvention() == Convention.NONE && !(rel instanceof RelSubset) && path.add(rel);
             if (!foldable) {

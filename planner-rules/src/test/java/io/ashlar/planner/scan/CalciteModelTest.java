@@ -33,7 +33,8 @@ class CalciteModelTest {
     static void build() throws IOException {
         try (ShopStore store = new ShopStore(folder)) {
             AggregateCall sum = Shop.call(AggregateCall.Kind.SUM, Shop.QTY);
-            store.model(Shop.star(true, Shop.cube("sales", List.of(List.of(Shop.STORE, Shop.COUNTRY)), sum)))
+            AggregateCall buyers = Shop.distinct(AggregateCall.Kind.COUNT, Shop.BUYER);
+            store.model(Shop.star(true, Shop.cube("sales", List.of(List.of(Shop.STORE, Shop.COUNTRY)), sum, buyers)))
                     .segment(
                             0,
                             31,
@@ -88,6 +89,14 @@ class CalciteModelTest {
         assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql))
                 .contains("CuboidScan")
                 .doesNotContain("Enumerable");
+    }
+
+    @Test
+    void answersADistinctCountBesideASumFromACuboid() throws SQLException {
+        String sql = "SELECT country, SUM(qty), COUNT(DISTINCT buyer) FROM orders JOIN stores ON id = store_id"
+                + " GROUP BY country ORDER BY 1";
+        assertThat(rows(SETTINGS, sql)).isEqualTo("FR,5,1,NO,2147483648,2");
+        assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql)).doesNotContain("RawScan");
     }
 
     @ParameterizedTest
