@@ -26,6 +26,7 @@
     <module>builder</module>
     <module>sandbox-hbase</module>
     <module>cube-manager</module>
+    <module>avatica-server</module>
     <module>cli</module>
     <module>tck</module>
   </modules>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>io.ashlar</groupId>
         <artifactId>cube-manager</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ashlar</groupId>
+        <artifactId>avatica-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

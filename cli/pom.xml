@@ -22,6 +22,10 @@
       <artifactId>cube-manager</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>avatica-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             ModelsCommand.class,
             SegmentsCommand.class,
             OptimizeCommand.class,
+            ServeCommand.class,
             SandboxCommand.class
         })
 public final class Main {

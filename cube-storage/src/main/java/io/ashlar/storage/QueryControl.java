@@ -1,7 +1,10 @@
 package io.ashlar.storage;
 
 import io.ashlar.schema.AshlarException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Holds one running query to its limits, and stops it on request. Shared by all the threads that work for it. */
 public final class QueryControl {
@@ -10,6 +13,19 @@ public final class QueryControl {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong rows = new AtomicLong();
     private volatile boolean cancelled;
+    private volatile @Nullable Watcher watcher;
+
+    /** Follows a query's work, on any of its threads. It may make the query wait, or throw to stop it. */
+    public interface Watcher {
+        void scans(ScanNote scan);
+
+        void admitted(long rowsSoFar);
+
+        void reserved(long amount);
+
+        /** Called between blocks. */
+        void working();
+    }
 
     public QueryControl(QueryLimits limits) {
         this.limits = limits;
@@ -17,6 +33,18 @@ public final class QueryControl {
 
     public static QueryControl unlimited() {
         return new QueryControl(QueryLimits.NONE);
+    }
+
+    public void watch(Watcher newWatcher) {
+        watcher = newWatcher;
+    }
+
+    /** Tells the watcher what is about to be read. With none, the notes are never made. */
+    public void note(Supplier<List<ScanNote>> scans) {
+        Watcher watching = watcher;
+        if (watching != null) {
+            scans.get().forEach(watching::scans);
+        }
     }
 
     public void cancel() {
@@ -35,6 +63,10 @@ public final class QueryControl {
                     "The query passed its time limit of %s ms. Narrow it, or raise queryTimeout."
                             .formatted(limits.timeout().toMillis()));
         }
+        Watcher watching = watcher;
+        if (watching != null) {
+            watching.working();
+        }
     }
 
     /** Accounts for memory about to be held, or with a negative amount, given back. */
@@ -44,6 +76,10 @@ public final class QueryControl {
                     AshlarException.Code.OUT_OF_MEMORY,
                     "The query needs more than its %s bytes of memory. Narrow it, or raise maxQueryMemory."
                             .formatted(limits.memoryBytes()));
+        }
+        Watcher watching = watcher;
+        if (watching != null) {
+            watching.reserved(amount);
         }
     }
 
@@ -55,6 +91,10 @@ public final class QueryControl {
                     AshlarException.Code.LIMIT_EXCEEDED,
                     "The query would scan about %s rows, and the limit is %s. Narrow it, or raise maxScannedRows."
                             .formatted(total, limits.scannedRows()));
+        }
+        Watcher watching = watcher;
+        if (watching != null) {
+            watching.admitted(total);
         }
     }
 }

@@ -35,7 +35,8 @@ class ModuleDirectionTest {
         BUILDER("builder", HBASE),
         SANDBOX("sandbox-hbase"),
         MANAGER("cube-manager", PLANNER, HBASE),
-        CLI("cli", JDBC, MANAGER),
+        SERVER("avatica-server", JDBC, MANAGER),
+        CLI("cli", SERVER),
         TCK("tck", CLI);
 
         private final String folder;
@@ -96,7 +97,7 @@ class ModuleDirectionTest {
                         new Library("org.apache.hadoop..", Set.of(Part.HBASE, Part.BUILDER, Part.SANDBOX, Part.TCK)),
                         new Library(
                                 "org.apache.calcite..",
-                                EnumSet.of(Part.PLANNER, Part.JDBC, Part.MANAGER, Part.CLI, Part.TCK)))
+                                EnumSet.of(Part.PLANNER, Part.JDBC, Part.MANAGER, Part.SERVER, Part.CLI, Part.TCK)))
                 .filter(library -> !library.users().contains(part))
                 .map(Library::packages);
     }

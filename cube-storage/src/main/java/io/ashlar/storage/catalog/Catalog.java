@@ -5,11 +5,13 @@ import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Store;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and replaces one project's root. */
@@ -58,6 +60,16 @@ public final class Catalog {
     /** Commits no change, which makes every commit that is under way start again and ask its guard. */
     public void fence() {
         commit(same -> new Project(same.name(), same.version(), same.models(), same.lookups()));
+    }
+
+    /** The names of the store's projects. */
+    public static List<String> projects(Store store) {
+        return store.roots().stream()
+                .filter(root -> root.startsWith(Root.PREFIX))
+                .map(root -> new RootFile(store, root))
+                .flatMap(file -> Stream.ofNullable(file.read())
+                        .map(bytes -> file.parse(bytes, Root.class).project()))
+                .toList();
     }
 
     /** The newest version whose commit has returned, in any process. The same object until it changes, and cheap. */

@@ -1,5 +1,6 @@
 package io.ashlar.storage.catalog;
 
+import io.ashlar.schema.expr.Expr;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,4 +23,14 @@ public record Segment(
         List<Cuboid> cuboids,
         Map<String, Map<String, String>> lookupPrints,
         String sourcePrint,
-        Instant built) {}
+        Instant built) {
+
+    /** A cuboid's dimensions in rowkey order, as users write them. */
+    public List<String> dimensions(Cuboid cuboid) {
+        return cuboid.columns().subList(0, cuboid.keyWidth()).stream()
+                .map(position -> ((StoredColumn.Coded) columns.get(position)).expr())
+                .filter(expr -> !(expr instanceof Expr.Matched))
+                .map(Expr::toString)
+                .toList();
+    }
+}

@@ -2,15 +2,15 @@ package io.ashlar.planner.scan;
 
 import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.storage.ScanNote;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.eval.Evaluator;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Describes the readings of a scan for EXPLAIN: one line for all the segments that are read in the same way. */
 final class ScanLines {
@@ -44,6 +44,28 @@ final class ScanLines {
                         .sum(),
                 readings)));
         return lines;
+    }
+
+    /** One for each cuboid, over all the segments in which it is read. */
+    static List<ScanNote> notes(StoredRows rows, Reading.Choice choice) {
+        Map<List<?>, ScanNote> notes = new LinkedHashMap<>();
+        for (Reading reading : choice.readings()) {
+            Cuboid cuboid = reading.route().cuboid();
+            boolean raw = cuboid.cube() == null;
+            ScanNote.Kind kind =
+                    rows.star == null ? ScanNote.Kind.LOOKUP : raw ? ScanNote.Kind.RAW : ScanNote.Kind.CUBOID;
+            List<String> dimensions =
+                    raw ? List.of() : reading.segment().segment.dimensions(cuboid);
+            notes.compute(
+                    Arrays.asList(cuboid.cube(), dimensions),
+                    (key, before) -> new ScanNote(
+                            kind,
+                            rows.table.toString(),
+                            cuboid.cube(),
+                            dimensions,
+                            reading.scan().rows() + (before == null ? 0 : before.rows())));
+        }
+        return List.copyOf(notes.values());
     }
 
     /** What would serve a query that is pruned to nothing. */
@@ -90,11 +112,7 @@ final class ScanLines {
         if (cuboid.cube() == null) {
             return rawWay(segment);
         }
-        String dimensions = IntStream.range(0, cuboid.keyWidth())
-                .mapToObj(position -> segment.keyOf(cuboid, position))
-                .filter(key -> !(key instanceof Expr.Matched))
-                .map(Expr::toString)
-                .collect(Collectors.joining(", "));
+        String dimensions = String.join(", ", segment.segment.dimensions(cuboid));
         return new Way("CuboidScan(cube=" + cuboid.cube() + ", cuboid=(" + dimensions + ")", "");
     }
 

@@ -25,6 +25,7 @@ public final class StarScans {
         PreparedScan.Variant variant = PreparedScan.of(rollup, rows, context);
         variant.log().accept(context);
         Chosen chosen = choose(rows, variant, context);
+        context.control().note(() -> ScanLines.notes(rows, chosen.choice));
         context.control().admit(chosen.choice.rows());
         return new MergedRollup(chosen.approach, chosen.choice, context).run();
     }
@@ -42,7 +43,9 @@ public final class StarScans {
 
     private static Reading.Choice choose(Plan.Select select, QueryContext context) {
         StoredRows rows = StoredRows.of(select.rows(), context);
-        return choose(rows, PreparedScan.of(select, rows, context), context).choice;
+        Reading.Choice choice = choose(rows, PreparedScan.of(select, rows, context), context).choice;
+        context.control().note(() -> ScanLines.notes(rows, choice));
+        return choice;
     }
 
     private static Cursor<Batch> read(Reading.Choice choice, QueryContext context, IntConsumer passed) {

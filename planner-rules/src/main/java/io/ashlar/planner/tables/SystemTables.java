@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.SqlPlanner;
 import io.ashlar.planner.plan.Plan;
-import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Table;
@@ -13,7 +12,6 @@ import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
-import io.ashlar.storage.catalog.StoredColumn;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
@@ -22,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +107,7 @@ record SystemTables(Set<String> models) {
         }
 
         private static List<@Nullable Object> row(ModelState model, Segment segment, Cuboid cuboid) {
-            String dimensions = cuboid.columns().subList(0, cuboid.keyWidth()).stream()
-                    .map(position -> ((StoredColumn.Coded) segment.columns().get(position)).expr())
-                    .filter(expr -> !(expr instanceof Expr.Matched))
-                    .map(Expr::toString)
-                    .collect(Collectors.joining(", "));
+            String dimensions = String.join(", ", segment.dimensions(cuboid));
             return Arrays.asList(model.name(), segment.id(), cuboid.cube(), dimensions, cuboid.rows(), cuboid.bytes());
         }
 

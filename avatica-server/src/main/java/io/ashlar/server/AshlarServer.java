@@ -1,0 +1,104 @@
+package io.ashlar.server;
+
+import com.google.common.io.Closer;
+import io.ashlar.server.access.Accounts;
+import io.ashlar.server.access.Authenticator;
+import io.ashlar.server.api.RestApi;
+import io.ashlar.server.http.ApiHandler;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.query.QueryService;
+import io.ashlar.storage.StoreHandle;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.pathmap.PathSpec;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.server.handler.PathMappingsHandler;
+import org.jspecify.annotations.Nullable;
+
+/** A running server: one store, one port. */
+public final class AshlarServer implements AutoCloseable {
+    private static final List<FrontEnd> FRONT_ENDS = List.of(
+            // One a line.
+            new RestApi());
+
+    private final ServerContext context;
+    private final URI uri;
+    private final @Nullable String firstPassword;
+
+    private AshlarServer(ServerOptions options, List<FrontEnd> more, Closer closer) {
+        StoreHandle store = StoreHandle.openOrCreate(options.store());
+        closer.register(store::close);
+        Limits limits = options.settings().limits();
+        AuditLog audit = closer.register(new AuditLog(options.folder()));
+        Metrics metrics = new Metrics();
+        Accounts accounts = new Accounts(store.store());
+        Authenticator authenticator = new Authenticator(accounts, options, audit);
+        QueryService queries = closer.register(new QueryService(store, authenticator, limits, audit, metrics));
+        context = new ServerContext(
+                options,
+                store,
+                accounts,
+                authenticator,
+                queries,
+                audit,
+                metrics,
+                new Routes(),
+                new LinkedHashMap<>(),
+                closer);
+        Stream.concat(FRONT_ENDS.stream(), more.stream()).forEach(frontEnd -> frontEnd.install(context));
+        context.mount(Routes.PREFIX + "/*", new ApiHandler(context));
+
+        PathMappingsHandler paths = new PathMappingsHandler.NoContext();
+        context.handlers().forEach((spec, handler) -> paths.addMapping(PathSpec.from(spec), handler));
+        Server jetty = Listener.create(options, new GracefulHandler(paths));
+        closer.register(() -> Listener.stop(jetty));
+        // Listening comes first: a random password must not be spent on a start that fails.
+        uri = Listener.start(jetty, options);
+        firstPassword = accounts.createFirstAdmin(options.environment().get(ServerOptions.ADMIN_PASSWORD));
+    }
+
+    /** @param more front ends besides the usual ones */
+    public static AshlarServer start(ServerOptions options, FrontEnd... more) {
+        Closer closer = Closer.create();
+        try {
+            return new AshlarServer(options, List.of(more), closer);
+        } catch (RuntimeException e) {
+            close(closer);
+            throw e;
+        }
+    }
+
+    /** Such as {@code http://127.0.0.1:7070}. */
+    public URI uri() {
+        return uri;
+    }
+
+    public ServerContext context() {
+        return context;
+    }
+
+    /** The random password that this start gave the new user {@code admin}, if it did. */
+    public Optional<String> firstPassword() {
+        return Optional.ofNullable(firstPassword);
+    }
+
+    /** Takes no more requests, lets those under way finish within the limit, and cancels the rest. */
+    @Override
+    public void close() {
+        close(context.closer());
+    }
+
+    private static synchronized void close(Closer closer) {
+        try {
+            closer.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package io.ashlar.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.server.http.ApiJson;
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.ReversedLinesFileReader;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Who did what, as JSON lines, in a file for each day. It is given no request's body, so it holds no password. */
+public final class AuditLog implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
+    private static final int LONGEST_TEXT = 4096;
+    private static final int DAYS_KEPT = 90;
+
+    /** @param outcome {@code ok}, or the code of the error */
+    public record Event(
+            Instant time,
+            String user,
+            String address,
+            String action,
+            @Nullable String project,
+            String target,
+            String outcome) {}
+
+    private final Path folder;
+    private LocalDate day = LocalDate.MIN;
+    private OutputStream out = OutputStream.nullOutputStream();
+
+    AuditLog(Path serverFolder) {
+        folder = serverFolder.resolve("audit");
+        try {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            throw new AshlarException(
+                    AshlarException.Code.IO, "Cannot create " + folder + ". Choose another --dir.", e);
+        }
+    }
+
+    public void record(
+            String user, String address, String action, @Nullable String project, String target, String outcome) {
+        Event event = new Event(
+                Instant.now(),
+                brief(user),
+                address,
+                action,
+                project == null ? null : brief(project),
+                brief(target),
+                outcome);
+        byte[] json = ApiJson.write(event);
+        byte[] line = Arrays.copyOf(json, json.length + 1);
+        line[json.length] = '\n';
+        try {
+            append(line);
+        } catch (IOException e) {
+            LOG.error("The audit log cannot be written.", e);
+        }
+    }
+
+    /** The latest events that match, newest first. */
+    public List<Event> latest(Predicate<Event> wanted, int limit) throws IOException {
+        List<Event> events = new ArrayList<>();
+        for (Path file : newestFirst()) {
+            try (ReversedLinesFileReader lines = ReversedLinesFileReader.builder()
+                    .setPath(file)
+                    .setCharset(UTF_8)
+                    .get()) {
+                for (String line = lines.readLine(); line != null && events.size() < limit; line = lines.readLine()) {
+                    // A crash may have cut a line short.
+                    if (line.endsWith("\"}") && line.lastIndexOf("{\"time\":") == 0) {
+                        Optional.of(ApiJson.MAPPER.readValue(line, Event.class))
+                                .filter(wanted)
+                                .ifPresent(events::add);
+                    }
+                }
+            }
+        }
+        return events;
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        out.close();
+    }
+
+    private synchronized void append(byte[] line) throws IOException {
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        if (!today.equals(day)) {
+            out.close();
+            // Unlike a channel, this stream outlives an interrupt of the thread that writes.
+            out = new FileOutputStream(folder.resolve(today + ".jsonl").toFile(), true);
+            day = today;
+            for (Path old : newestFirst().stream().skip(DAYS_KEPT).toList()) {
+                Files.deleteIfExists(old);
+            }
+        }
+        out.write(line);
+    }
+
+    private List<Path> newestFirst() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.getFileName().toString().matches("[-0-9]{10}\\.jsonl"))
+                    .sorted(Comparator.reverseOrder())
+                    .toList();
+        }
+    }
+
+    private static String brief(String text) {
+        return StringUtils.abbreviate(text, LONGEST_TEXT);
+    }
+}

@@ -1,0 +1,42 @@
+package io.ashlar.server;
+
+import com.google.common.base.Preconditions;
+import com.google.common.io.Closer;
+import io.ashlar.server.access.Accounts;
+import io.ashlar.server.access.Authenticator;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.query.QueryService;
+import io.ashlar.storage.StoreHandle;
+import java.util.Map;
+import org.eclipse.jetty.server.Handler;
+
+/**
+ * What front ends are built on.
+ *
+ * @param routes those under {@code /api/v1}
+ * @param handlers Jetty handlers by their path spec, such as {@code /avatica/*}. Each authenticates its own requests.
+ * @param closer closes what is registered with it when the server stops, last first
+ */
+public record ServerContext(
+        ServerOptions options,
+        StoreHandle store,
+        Accounts accounts,
+        Authenticator authenticator,
+        QueryService queries,
+        AuditLog audit,
+        Metrics metrics,
+        Routes routes,
+        Map<String, Handler> handlers,
+        Closer closer) {
+    public void mount(String pathSpec, Handler handler) {
+        Preconditions.checkState(handlers.putIfAbsent(pathSpec, handler) == null, "%s is taken", pathSpec);
+    }
+
+    public void onClose(Runnable close) {
+        closer.register(close::run);
+    }
+
+    public Limits limits() {
+        return options.settings().limits();
+    }
+}

@@ -1,0 +1,40 @@
+package io.ashlar.server;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * How to start a server.
+ *
+ * @param port 0 for any free one
+ * @param folder this server's own files: uploads and the audit log
+ * @param environment where {@code ASHLAR_ADMIN_PASSWORD} and the variables that the settings name are looked up
+ */
+public record ServerOptions(
+        String store, String bind, int port, Path folder, ServerSettings settings, Map<String, String> environment) {
+    public static final String ADMIN_PASSWORD = "ASHLAR_ADMIN_PASSWORD";
+
+    /** On a free port of the loopback address. */
+    public static ServerOptions local(String store, Path folder, String adminPassword) {
+        return new ServerOptions(
+                store, "127.0.0.1", 0, folder, ServerSettings.DEFAULT, Map.of(ADMIN_PASSWORD, adminPassword));
+    }
+
+    public ServerOptions with(ServerSettings changed) {
+        return new ServerOptions(store, bind, port, folder, changed, environment);
+    }
+
+    /** The value of a variable that the settings name. */
+    public String variable(String name) {
+        String value = environment.get(name);
+        if (value == null) {
+            throw Refusals.bad("The server's settings name the environment variable " + name + ", which is not set.");
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return store + " on " + bind + ":" + port;
+    }
+}

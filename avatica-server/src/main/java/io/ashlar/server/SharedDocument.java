@@ -1,0 +1,72 @@
+package io.ashlar.server;
+
+import io.ashlar.schema.Json;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.catalog.RootFile;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A value in the store that all its servers share. A change by another shows within a fifth of a second. */
+public final class SharedDocument<T> {
+    private static final long FRESH_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int MOST_BYTES = 8 << 20;
+
+    private record Look<T>(byte @Nullable [] bytes, T value, long began) {}
+
+    private final RootFile file;
+    private final Class<T> type;
+    private final T empty;
+    private volatile Look<T> look;
+
+    public SharedDocument(Store store, String name, Class<T> type, T empty) {
+        this.file = new RootFile(store, name);
+        this.type = type;
+        this.empty = empty;
+        this.look = new Look<>(null, empty, System.nanoTime() - FRESH_NANOS);
+    }
+
+    /** The same object until it changes. */
+    public T get() {
+        Look<T> last = look;
+        long now = System.nanoTime();
+        return (now - last.began() < FRESH_NANOS ? last : since(now - FRESH_NANOS)).value();
+    }
+
+    public T latest() {
+        return since(System.nanoTime()).value();
+    }
+
+    /** The change runs again if another came first. It throws to refuse. */
+    public T update(UnaryOperator<T> change) {
+        while (true) {
+            Look<T> base = since(System.nanoTime());
+            T changed = change.apply(base.value());
+            if (changed.equals(base.value())) {
+                return changed;
+            }
+            if (Json.write(changed).length > MOST_BYTES) {
+                throw Refusals.tooLarge("The list would pass " + MOST_BYTES + " bytes. Delete some of it first.");
+            }
+            if (file.replace(base.bytes(), changed)) {
+                since(System.nanoTime());
+                return changed;
+            }
+        }
+    }
+
+    private synchronized Look<T> since(long moment) {
+        Look<T> known = look;
+        if (known.began() - moment <= 0) {
+            long began = System.nanoTime();
+            byte[] bytes = file.read();
+            T value = Arrays.equals(bytes, known.bytes())
+                    ? known.value()
+                    : bytes == null ? empty : file.parse(bytes, type);
+            known = new Look<>(bytes, value, began);
+            look = known;
+        }
+        return known;
+    }
+}

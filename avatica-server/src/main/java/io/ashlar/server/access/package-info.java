@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.access;
+
+import org.jspecify.annotations.NullMarked;

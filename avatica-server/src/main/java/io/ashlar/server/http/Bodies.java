@@ -1,0 +1,29 @@
+package io.ashlar.server.http;
+
+import com.google.common.io.ByteStreams;
+import io.ashlar.server.Refusals;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+
+/** Reads requests' bodies within a limit. */
+public final class Bodies {
+    private Bodies() {}
+
+    public static byte[] read(Request request, long limit) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        copy(request, limit, bytes);
+        return bytes.toByteArray();
+    }
+
+    public static void copy(Request request, long limit, OutputStream out) throws IOException {
+        if (request.getLength() > limit
+                || ByteStreams.limit(Content.Source.asInputStream(request), limit + 1)
+                                .transferTo(out)
+                        > limit) {
+            throw Refusals.tooLarge("The request is larger than the limit of " + limit + " bytes.");
+        }
+    }
+}

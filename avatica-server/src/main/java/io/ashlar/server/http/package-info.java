@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.http;
+
+import org.jspecify.annotations.NullMarked;

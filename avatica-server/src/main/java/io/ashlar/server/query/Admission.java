@@ -1,0 +1,68 @@
+package io.ashlar.server.query;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ashlar.server.Limits;
+import io.ashlar.server.Refusals;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts open queries and their memory, and lets only a few heavy ones work at once, so that light ones find a free core. */
+final class Admission {
+    private static final long POLL_MILLIS = 20;
+
+    private final Limits limits;
+    private final Semaphore heavy;
+    private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicLong memory = new AtomicLong();
+    private final Multiset<String> open = HashMultiset.create();
+
+    Admission(Limits limits) {
+        this.limits = limits;
+        this.heavy = new Semaphore(limits.heavyQueries(), true);
+    }
+
+    synchronized void enter(String user) {
+        if (open.size() >= limits.queries()) {
+            throw Refusals.busy(
+                    "The server has its limit of " + limits.queries() + " queries open. Try again shortly.");
+        }
+        if (open.count(user) >= limits.queriesPerUser()) {
+            throw Refusals.busy("A user may have " + limits.queriesPerUser()
+                    + " queries open. Close some results, or try again shortly.");
+        }
+        open.add(user);
+    }
+
+    synchronized void leave(String user) {
+        open.remove(user);
+    }
+
+    /** Waits for a turn, or until {@code check} throws. */
+    void takeTurn(Runnable check) {
+        waiting.incrementAndGet();
+        try {
+            while (!Uninterruptibles.tryAcquireUninterruptibly(heavy, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+                check.run();
+            }
+        } finally {
+            waiting.decrementAndGet();
+        }
+    }
+
+    void endTurn() {
+        heavy.release();
+    }
+
+    int waiting() {
+        return waiting.get();
+    }
+
+    /** Returns whether all queries together still fit in twice what one may have. */
+    boolean hold(long bytes) {
+        return memory.addAndGet(bytes) / 2 <= limits.queryMemoryBytes();
+    }
+}

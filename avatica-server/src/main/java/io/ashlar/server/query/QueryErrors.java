@@ -1,0 +1,26 @@
+package io.ashlar.server.query;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.server.access.Rights;
+import io.ashlar.server.http.Problem;
+
+/** What a caller is told of a failed query. */
+final class QueryErrors {
+    private QueryErrors() {}
+
+    static AshlarException told(Throwable failure, Rights rights) {
+        AshlarException known = Problem.known(failure);
+        if (!rights.restricted()) {
+            return known;
+        }
+        // These may quote a stored value, or name columns and sizes that the rules hide.
+        String plain = switch (known.code()) {
+            case BAD_VALUE -> "A value could not be converted.";
+            case OVERFLOW -> "A number is out of range.";
+            case NO_CUBOID -> "No cuboid answers this query, and the model keeps no raw rows.";
+            case DAMAGED, IO -> "Stored data could not be read.";
+            default -> null;
+        };
+        return plain == null ? known : new AshlarException(known.code(), plain);
+    }
+}

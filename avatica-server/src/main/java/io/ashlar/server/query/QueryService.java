@@ -1,0 +1,136 @@
+package io.ashlar.server.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.ashlar.jdbc.session.Session;
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.server.AuditLog;
+import io.ashlar.server.Limits;
+import io.ashlar.server.Metrics;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.access.Authenticator;
+import io.ashlar.server.access.Caller;
+import io.ashlar.storage.StoreHandle;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** The one way in which front ends run queries: under the caller's rules, within the limits, and on record. */
+public final class QueryService implements Closeable {
+    private record View(String project, AccessPolicy policy) {}
+
+    final StoreHandle store;
+    final Authenticator authenticator;
+    final Limits limits;
+    final Admission admission;
+    final AuditLog audit;
+    private final Metrics metrics;
+    private final QueryHistory history = new QueryHistory();
+    private final Map<String, RunningQuery> running = new ConcurrentHashMap<>();
+    private final Set<String> queried = ConcurrentHashMap.newKeySet();
+    private final Cache<View, Session> sessions = Caffeine.newBuilder()
+            .maximumSize(1000)
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .<View, Session>removalListener(
+                    (view, session, cause) -> Objects.requireNonNull(session).close())
+            .build();
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("ashlar-queries")
+            .build());
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public QueryService(
+            StoreHandle store, Authenticator authenticator, Limits limits, AuditLog audit, Metrics metrics) {
+        this.store = store;
+        this.authenticator = authenticator;
+        this.limits = limits;
+        this.audit = audit;
+        this.metrics = metrics;
+        this.admission = new Admission(limits);
+        metrics.gauge("ashlar_queries_running", "Queries open now.", running::size);
+        metrics.gauge("ashlar_queries_waiting", "Heavy queries waiting for their turn.", admission::waiting);
+        timer.scheduleWithFixedDelay(() -> running.values().forEach(RunningQuery::closeIfIdle), 1, 1, TimeUnit.SECONDS);
+        timer.scheduleWithFixedDelay(this::flushLogs, 30, 30, TimeUnit.SECONDS);
+    }
+
+    /**
+     * Cheap enough to call for each request.
+     *
+     * @param via the front end's name, for the history
+     */
+    public QuerySession open(Caller caller, String project, String via) {
+        QuerySession session = new QuerySession(this, caller, project, via);
+        session.rights();
+        return session;
+    }
+
+    /** This server's, oldest first. */
+    public List<QueryRecord> running(String project) {
+        return running.values().stream()
+                .map(RunningQuery::record)
+                .filter(query -> query.project().equals(project))
+                .sorted(Comparator.comparing(QueryRecord::started))
+                .toList();
+    }
+
+    /** This server's, newest first. */
+    public List<QueryRecord> history(String project) {
+        return history.of(project);
+    }
+
+    /** The caller has checked whose query it is. */
+    public void cancel(String id) {
+        Optional.ofNullable(running.get(id)).ifPresent(RunningQuery::cancel);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdown();
+        running.values().forEach(RunningQuery::cancel);
+        flushLogs();
+        sessions.invalidateAll();
+    }
+
+    /** Shared by everyone who reads the project under the same rules. */
+    Session shared(String project, AccessPolicy policy) {
+        return sessions.get(new View(project, policy), view -> own(project, policy));
+    }
+
+    Session own(String project, AccessPolicy policy) {
+        queried.add(project);
+        return Session.open(store.store().location(), project, policy);
+    }
+
+    void started(String id, RunningQuery query) {
+        if (running.putIfAbsent(id, query) != null) {
+            throw Refusals.conflict("A query with the id '" + id + "' is running.");
+        }
+    }
+
+    void ended(RunningQuery query, QueryRecord record, Caller caller, String outcome) {
+        history.add(record);
+        running.remove(record.id(), query);
+        metrics.query(record.project(), record.state().name().toLowerCase(Locale.ROOT), record.millis() / 1000);
+        record.scans()
+                .forEach(scan ->
+                        metrics.scan(record.project(), scan.kind().name().toLowerCase(Locale.ROOT), scan.rows()));
+        audit.record(caller.name(), caller.address(), "query", record.project(), record.sql(), outcome);
+    }
+
+    private void flushLogs() {
+        queried.forEach(project -> store.queryLog(project).flush());
+    }
+}

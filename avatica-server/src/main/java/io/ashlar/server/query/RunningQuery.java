@@ -1,0 +1,268 @@
+package io.ashlar.server.query;
+
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.access.Caller;
+import io.ashlar.server.access.Rights;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.ScanNote;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One execution, from admission to its entry in the history. One thread reads it at a time; any may cancel it. */
+public final class RunningQuery implements Cursor<Batch> {
+    private static final int LONGEST_SQL = 16_384;
+    private static final int MOST_SCANS = 32;
+    /** A query that scans little and still works for this long is heavy too. */
+    private static final long LIGHT_NANOS = Duration.ofMillis(500).toNanos();
+    /** How long a heavy query works before it lets a waiting one have a turn. */
+    private static final long TURN_NANOS = Duration.ofMillis(250).toNanos();
+    /** No query is refused so little because of what others hold. */
+    private static final long SMALL_BYTES = 4 << 20;
+
+    record Origin(String id, Caller caller, String project, String via, String sql, Rights rights) {}
+
+    private final QueryService service;
+    private final Origin origin;
+    private final QueryControl control;
+    private final Set<RunningQuery> siblings;
+    private final Instant started = Instant.now();
+    private final long startedNanos = System.nanoTime();
+    private final List<ScanNote> scans = new CopyOnWriteArrayList<>();
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong rows = new AtomicLong();
+    private final ReentrantLock reading = new ReentrantLock();
+    private Result result = new Result(List.of(), () -> null);
+    private volatile QueryRecord.State state = QueryRecord.State.RUNNING;
+    private volatile @Nullable QueryRecord ended;
+    private volatile long lastRead = startedNanos;
+    private volatile boolean heavy;
+    private volatile boolean cancelled;
+    private @Nullable AshlarException failure;
+    private long workedNanos;
+    private boolean hasTurn;
+    private long turnBegan;
+
+    RunningQuery(QueryService service, Origin origin, QueryControl control, Set<RunningQuery> siblings) {
+        this.service = service;
+        this.origin = origin;
+        this.control = control;
+        this.siblings = siblings;
+    }
+
+    public Result result() {
+        return new Result(result.columns(), this);
+    }
+
+    public QueryRecord record() {
+        QueryRecord last = ended;
+        return last != null ? last : record(state, null);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        return work(() -> {
+            Batch batch = result.rows().next();
+            if (batch == null) {
+                end(null);
+            } else {
+                rows.addAndGet(batch.size());
+            }
+            return batch;
+        });
+    }
+
+    @Override
+    public void close() {
+        reading.lock();
+        try {
+            end(null);
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    void start(Supplier<Result> open) {
+        try {
+            service.admission.enter(origin.caller.name());
+        } catch (AshlarException e) {
+            service.ended(
+                    this,
+                    record(QueryRecord.State.FAILED, e.getMessage()),
+                    origin.caller,
+                    e.code().name());
+            throw e;
+        }
+        control.watch(new Watch());
+        siblings.add(this);
+        work(() -> {
+            service.started(origin.id, this);
+            result = open.get();
+            return null;
+        });
+    }
+
+    void cancel() {
+        cancelled = true;
+        control.cancel();
+        endUnlessBusy(new AshlarException(AshlarException.Code.CANCELLED, "The query was cancelled."));
+    }
+
+    void closeIfIdle() {
+        long limit = service.limits.idleSeconds();
+        if (cancelled) {
+            cancel();
+        } else if (TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - lastRead) >= limit) {
+            endUnlessBusy(new AshlarException(
+                    AshlarException.Code.TIMED_OUT,
+                    "The result was closed, since it went unread for " + limit + " s."));
+        }
+    }
+
+    /** For a front end that cannot deliver the rows: the history then shows why. */
+    public AshlarException fail(AshlarException why) {
+        endUnlessBusy(why);
+        return why;
+    }
+
+    private void endUnlessBusy(AshlarException why) {
+        if (reading.tryLock()) {
+            try {
+                end(why);
+            } finally {
+                reading.unlock();
+            }
+        }
+    }
+
+    /** A turn is held only in here, so a client that reads slowly keeps nobody waiting. */
+    private @Nullable Batch work(Supplier<@Nullable Batch> step) {
+        reading.lock();
+        try {
+            if (failure != null) {
+                throw failure;
+            }
+            lastRead = System.nanoTime();
+            if (ended != null) {
+                return null;
+            }
+            control.check();
+            return step.get();
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            AshlarException told = QueryErrors.told(e, origin.rights);
+            end(told);
+            throw told;
+        } finally {
+            endTurn();
+            long now = System.nanoTime();
+            workedNanos += now - lastRead;
+            lastRead = now;
+            reading.unlock();
+        }
+    }
+
+    private void endTurn() {
+        if (hasTurn) {
+            hasTurn = false;
+            service.admission.endTurn();
+        }
+    }
+
+    private void end(@Nullable AshlarException why) {
+        if (ended != null) {
+            return;
+        }
+        failure = why;
+        QueryRecord record = why == null
+                ? record(QueryRecord.State.FINISHED, null)
+                : record(
+                        why.code() == AshlarException.Code.CANCELLED
+                                ? QueryRecord.State.CANCELLED
+                                : QueryRecord.State.FAILED,
+                        why.getMessage());
+        ended = record;
+        try {
+            result.rows().close();
+        } finally {
+            service.admission.hold(-bytes.getAndSet(0));
+            service.admission.leave(origin.caller.name());
+            siblings.remove(this);
+            service.ended(
+                    this, record, origin.caller, why == null ? "ok" : why.code().name());
+        }
+    }
+
+    private QueryRecord record(QueryRecord.State now, @Nullable String error) {
+        return new QueryRecord(
+                origin.id,
+                origin.project,
+                origin.caller.name(),
+                origin.via,
+                StringUtils.abbreviate(origin.sql, LONGEST_SQL),
+                now,
+                started,
+                TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startedNanos) / 1000.0,
+                rows.get(),
+                List.copyOf(scans),
+                error);
+    }
+
+    private final class Watch implements QueryControl.Watcher {
+        @Override
+        public void scans(ScanNote scan) {
+            if (scans.size() < MOST_SCANS) {
+                scans.add(scan);
+            }
+        }
+
+        @Override
+        public void admitted(long rowsSoFar) {
+            heavy |= rowsSoFar > service.limits.heavyRows();
+            working();
+        }
+
+        @Override
+        public void reserved(long amount) {
+            if (ended == null) {
+                long held = bytes.addAndGet(amount);
+                if (!service.admission.hold(amount) && amount > 0 && held > SMALL_BYTES) {
+                    throw Refusals.busy("The server's memory for queries is taken by others. Try again shortly.");
+                }
+            }
+        }
+
+        /** Only the reading thread waits. The scan's shared threads are never held up. */
+        @Override
+        public void working() {
+            if (!reading.isHeldByCurrentThread() || state == QueryRecord.State.WAITING || ended != null) {
+                return;
+            }
+            long now = System.nanoTime();
+            if (hasTurn && now - turnBegan > TURN_NANOS) {
+                endTurn();
+            }
+            if (!hasTurn && (heavy || workedNanos + now - lastRead > LIGHT_NANOS)) {
+                state = QueryRecord.State.WAITING;
+                try {
+                    service.admission.takeTurn(control::check);
+                } finally {
+                    state = QueryRecord.State.RUNNING;
+                }
+                hasTurn = true;
+                turnBegan = System.nanoTime();
+            }
+        }
+    }
+}

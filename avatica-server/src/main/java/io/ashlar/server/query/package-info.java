@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.query;
+
+import org.jspecify.annotations.NullMarked;
