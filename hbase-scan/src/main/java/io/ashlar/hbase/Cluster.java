@@ -74,13 +74,15 @@ final class Cluster implements AutoCloseable {
     }
 
     <R> R call(Call<Connection, R> call) {
-        try {
-            return call.call(connection);
-        } catch (IOException e) {
-            throw failure(e);
-        } catch (UncheckedIOException e) {
-            throw failure(Objects.requireNonNull(e.getCause()));
-        }
+        return OwnClasses.with(() -> {
+            try {
+                return call.call(connection);
+            } catch (IOException e) {
+                throw failure(e);
+            } catch (UncheckedIOException e) {
+                throw failure(Objects.requireNonNull(e.getCause()));
+            }
+        });
     }
 
     <R> R withTable(TableName name, Call<Table, R> call) {

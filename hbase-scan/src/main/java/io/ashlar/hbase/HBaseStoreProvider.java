@@ -16,12 +16,14 @@ public final class HBaseStoreProvider implements StoreProvider {
 
     @Override
     public Store open(String location) {
-        return HBaseStore.open(address(location), CatalogTable::requireStore);
+        Address address = address(location);
+        return OwnClasses.with(() -> HBaseStore.open(address, CatalogTable::requireStore));
     }
 
     @Override
     public Store openOrCreate(String location) {
-        return HBaseStore.open(address(location), CatalogTable::createIfMissing);
+        Address address = address(location);
+        return OwnClasses.with(() -> HBaseStore.open(address, CatalogTable::createIfMissing));
     }
 
     private static Address address(String location) {
