@@ -93,7 +93,7 @@ final class RollupBuild {
                     positions(columns, allKeys), positions(columns, allStates), source.rows(), source.bytes()));
         }
         List<CuboidTree.State> gathering = states.keySet().stream()
-                .map(measure -> new CuboidTree.State(measure.kind(), List.of(), measure.type()))
+                .map(measure -> CuboidTree.State.of(measure, List.of()))
                 .toList();
         List<Part> written = new Cubing(site, old.rows(), allKeys, allStates, List.of(), gathering, nodes)
                 .fill(manifest, shapes, reuse, rows, (source, key) -> firstKeys(sources.get(source), allKeys.get(key)));

@@ -4,14 +4,17 @@ import io.ashlar.jdbc.metadata.JdbcTypes;
 import io.ashlar.jdbc.session.Backend;
 import io.ashlar.jdbc.session.Description;
 import io.ashlar.jdbc.session.Query;
+import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.QueryLimits;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,7 @@ import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ConnectionConfig;
 import org.apache.calcite.avatica.InternalProperty;
+import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.avatica.util.Casing;
 import org.jspecify.annotations.Nullable;
@@ -109,16 +113,24 @@ final class AshlarConnection extends AvaticaConnection {
             throws SQLException {
         checkOpen();
         try {
-            Description description = backend.describe(sql, schema);
-            return factory.newPreparedStatement(
-                    this,
-                    null,
-                    JdbcTypes.signature(sql, description.columns(), description.parameters()),
-                    type,
-                    concurrency,
-                    holdability);
+
+            return factory.newPreparedStatement(this, null, describe(sql), type, concurrency, holdability);
         } catch (RuntimeException | StackOverflowError e) {
             throw SqlErrors.of(e);
+        }
+    }
+
+    /** A statement that is refused for the types guessed for its parameters is judged when it has their values. */
+    private Meta.Signature describe(String sql) {
+        try {
+            Description description = backend.describe(sql, schema);
+            return JdbcTypes.signature(sql, description.columns(), description.parameters());
+        } catch (AshlarException e) {
+            int parameters = SqlScript.parameters(sql);
+            if (parameters == 0 || e.code() != AshlarException.Code.BAD_QUERY) {
+                throw e;
+            }
+            return JdbcTypes.signature(sql, List.of(), Collections.nCopies(parameters, SqlType.VARCHAR));
         }
     }
 

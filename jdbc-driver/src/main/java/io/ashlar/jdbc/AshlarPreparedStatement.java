@@ -4,6 +4,7 @@ import io.ashlar.schema.expr.Expr;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -46,6 +47,16 @@ final class AshlarPreparedStatement extends AvaticaPreparedStatement {
         }
         openResultSet = runner.run(this, getSignature().sql, given);
         return openResultSet;
+    }
+
+    /** Null, as JDBC has it, while the columns depend on values that are not yet given. */
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        if (!getSignature().columns.isEmpty()) {
+            return super.getMetaData();
+        }
+        return openResultSet == null || openResultSet.isClosed() ? null : openResultSet.getMetaData();
     }
 
     @Override

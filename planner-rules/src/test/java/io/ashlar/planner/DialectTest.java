@@ -19,7 +19,7 @@ class DialectTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
         'a' = 'a ', 'ｚ' < '😀', 1 != 2, 7 / 2, 7 % 2, '1'::int + 1 => FALSE,TRUE,TRUE,3,1,2
         CASE WHEN TRUE THEN 'a' ELSE 'bcd' END || '|', CAST('a' AS CHAR(3)) || '|' => a|,a|
-        0.00001 * 0.00001, COALESCE(0.5, CAST(1 AS DECIMAL(38, 0))), ROUND(9.99, 1), CEIL(9.5) => 0.0000000001,0.5,10.00,10
+        0.00001 * 0.00001, COALESCE(0.5, CAST(1 AS DECIMAL(38, 0))), ROUND(9.99, 1), CEIL(9.5) => 0.0000000001,0.5,10.0,10
         1 IN (2, NULL), (1, 2) IN ((1, 2)), 2 BETWEEN 1 AND 2.5, NULLIF(1, 1), GREATEST(1, NULL, 2.5) => NULL,TRUE,TRUE,NULL,2.5
         CHAR_LENGTH('😀a'), SUBSTRING('😀abc' FROM 2 FOR 2), POSITION('a' IN '😀a'), '😀' LIKE '_' => 2,ab,2,TRUE
         'a%' LIKE 'a!%' ESCAPE '!', 'abcab' LIKE '%ab', 'É' ILIKE 'é', CONCAT('a', NULL, 1), LPAD('a', 4, 'xy') => TRUE,TRUE,TRUE,a1,xyxa
@@ -32,6 +32,11 @@ class DialectTest {
         {fn TIMESTAMPADD(SQL_TSI_DAY, {fn TRUNCATE(1 - {fn EXTRACT(DAY FROM {d '2024-03-10'})}, 0)}, {ts '2024-03-10 00:00:00'})}, \
             {fn convert(1, SQL_DOUBLE)} => 2024-03-01 00:00:00,1.0
         TO_DATE('2024-01-05', 'YYYY-MM-DD'), TO_CHAR(DATE '1500-01-05', 'YYYY-MM-DD Mon') => 2024-01-05,1500-01-05 Jan
+        ROUND((2e0 / 3)::numeric, 2), CAST(1.25 AS DECIMAL), 7::numeric / 2, ROUND(2.50), TRY_CAST('x' AS DECIMAL) => 0.67,1.25,3.50000000000,3,NULL
+        TRUE::int, INITCAP('wéb élan'), LTRIM('xxa', 'x'), RTRIM('axy', 'yx'), BTRIM('xax', 'x'), COUNT_IF(TRUE) => 1,Wéb Élan,a,a,a,1
+        DATEDIFF('month', DATE '2024-01-31', DATE '2024-02-01'), DATE_DIFF('day', DATE '2024-01-31', DATE '2024-02-02'), \
+            DATEADD('day', 1, DATE '2024-01-31') => 1,2,2024-02-01
+        BITXOR(2, 3), BITAND(6, 4294967299), BITOR(1, 2), 6 & 3 => 1,2,3,2
         date, year, count, time, user, value FROM (VALUES (1, 2, 3, 4, 5, 6)) t(date, year, count, time, user, value) => 1,2,3,4,5,6
         """)
     void evaluates(String columns, String expected) {
@@ -60,11 +65,24 @@ class DialectTest {
         SELECT DISTINCT SUM(2147483647) OVER (), AVG(x) FILTER (WHERE x < 2) OVER () FROM t => 8589934588,1.0
         SELECT LISTAGG(CAST(x AS VARCHAR), '-') WITHIN GROUP (ORDER BY x DESC), MEDIAN(x), COUNT(x) FROM t => 2-1-1,1.0,3
         SELECT INTERSECT_COUNT(7, x, ARRAY['1', '2']), PERCENTILE_APPROX(x, 1) FROM t => 1,2.0
+        SELECT * FROM (SELECT x FROM t ORDER BY x DESC) LIMIT 2 => NULL; 2
+        SELECT x + 1 FROM (SELECT x FROM t ORDER BY -x) WHERE x > 0 LIMIT 2 => 3; 2
+        SELECT (SELECT x FROM (SELECT x FROM t WHERE x > 0 ORDER BY x DESC) LIMIT 1) => 2
+        SELECT STRING_AGG(x::text, '-') FROM (SELECT x FROM t ORDER BY x DESC) => 2-1-1
         SELECT * FROM (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r) => 1; 2; 3
         """)
     void runsWhatLiesOutsideTheStar(String sql, String expected) {
         assertThat(rows("WITH t(x) AS (VALUES 1, 1, 2, NULL), u(y) AS (VALUES 1.0, 3.5, NULL) " + sql))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void keepsLongListsApart() {
+        String filler = "0, ".repeat(50);
+        assertThat(rows(
+                        "SELECT x IN (%1$s -1, 2.5), x IN (%1$s '3', x - 1), x NOT IN (%1$s 3, NULL) FROM (VALUES -1, 3) t(x)"
+                                .formatted(filler)))
+                .isEqualTo("TRUE,FALSE,NULL; FALSE,TRUE,FALSE");
     }
 
     @Test
@@ -87,6 +105,8 @@ class DialectTest {
         SELECT day = 1 FROM orders => Line 1, column 8: DATE and INTEGER do not mix
         SELECT SYSTEM_USER => not found
         SELECT EXTRACTVALUE('<a/>', 'a') => No match found
+        SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY day) FROM orders => Use PERCENTILE_DISC
+        SELECT 2 ^ 3 => Use POWER or BITXOR
         SELECT 2147483647 + 1 => Overflow
         SELECT (VALUES 1, 2) => more than one row
         """)

@@ -21,7 +21,11 @@ public record CuboidTree(List<Integer> radices, List<SqlType> inputs, List<State
     private static final int OBJECT_BYTES = 256;
 
     /** How a measure is gathered from the facts. {@code inputs} are positions in the tree's inputs. */
-    public record State(Measure.Kind kind, List<Integer> inputs, SqlType type) {}
+    public record State(String name, Measure.Kind kind, List<Integer> inputs, SqlType type) {
+        public static State of(Measure measure, List<Integer> inputs) {
+            return new State(measure.toString(), measure.kind(), inputs, measure.type());
+        }
+    }
 
     /**
      * The facts, a stored cuboid or a cuboid to make.

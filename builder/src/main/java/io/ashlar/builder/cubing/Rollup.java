@@ -1,6 +1,7 @@
 package io.ashlar.builder.cubing;
 
 import io.ashlar.builder.cubing.CuboidTree.Node;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
@@ -60,7 +61,11 @@ final class Rollup {
         List<Vector> args =
                 columns.stream().map(column -> rows.get(words + column)).toList();
         Fold.Mode ofFacts = state.kind() == Measure.Kind.DISTINCT ? Fold.Mode.IDS : Fold.Mode.VALUES;
-        return Aggregation.foldNumbered(
-                state.kind(), from.facts() ? ofFacts : Fold.Mode.STATES, args, groups.ids(), groups.count());
+        try {
+            return Aggregation.foldNumbered(
+                    state.kind(), from.facts() ? ofFacts : Fold.Mode.STATES, args, groups.ids(), groups.count());
+        } catch (AshlarException e) {
+            throw new AshlarException(e.code(), "Cannot compute %s. %s".formatted(state.name(), e.getMessage()), e);
+        }
     }
 }

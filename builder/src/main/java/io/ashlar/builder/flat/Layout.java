@@ -62,8 +62,8 @@ public record Layout(List<Expr> keys, List<Input> inputs, List<Measure> measures
     }
 
     public CuboidTree.State state(Measure measure) {
-        return new CuboidTree.State(
-                measure.kind(), inputsOf(measure).stream().map(inputs::indexOf).toList(), measure.type());
+        return CuboidTree.State.of(
+                measure, inputsOf(measure).stream().map(inputs::indexOf).toList());
     }
 
     private static List<Expr> matches(Star star) {

@@ -58,6 +58,9 @@ record FilterPushdown(Algebra algebra) {
                     term -> Inputs.within(term, 0, aggregate.keys().size()),
                     below -> beneath(input, Inputs.substitute(below, aggregate.keys())));
         }
+        if (input instanceof Plan.Sort sort && sort.offset() == null && sort.limit() == null) {
+            return beneath(input, terms);
+        }
         if (input instanceof Window window) {
             return split(
                     terms,

@@ -56,7 +56,8 @@ record Trimming(Algebra algebra) {
         if (plan instanceof Plan.Rollup rollup) {
             int keys = rollup.keys().size();
             List<AggregateCall> calls = pick(rollup.calls(), from(wanted, keys));
-            return grouped(new Plan.Rollup(rollup.rows(), rollup.filter(), rollup.keys(), calls), keys, wanted);
+            Plan.Rollup needed = new Plan.Rollup(rollup.rows(), rollup.filter(), rollup.keys(), calls);
+            return grouped(new AcrossCubes(algebra, needed).plan(), keys, wanted);
         }
         if (plan instanceof Plan.Aggregate aggregate) {
             int keys = aggregate.keys().size();

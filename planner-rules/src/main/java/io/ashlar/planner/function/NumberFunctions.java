@@ -9,6 +9,7 @@ import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.function.LongBinaryOperator;
 import java.util.function.UnaryOperator;
 
 /** Functions of numbers. An exact result that does not fit its type is an error. */
@@ -32,6 +33,9 @@ final class NumberFunctions {
                     case "CEIL" -> unary(call, Math::ceil, number -> number.setScale(0, RoundingMode.CEILING));
                     case "ROUND" -> round(call, RoundingMode.HALF_UP);
                     case "TRUNCATE", "TRUNC" -> round(call, RoundingMode.DOWN);
+                    case "BITAND", "&" -> bitwise(call, (a, b) -> a & b);
+                    case "BITOR" -> bitwise(call, (a, b) -> a | b);
+                    case "BITXOR" -> bitwise(call, (a, b) -> a ^ b);
                     case "POWER", "POW" ->
                         call.strict(args -> Boxes.of(
                                 Math.pow(((Number) args[0]).doubleValue(), ((Number) args[1]).doubleValue()),
@@ -62,6 +66,10 @@ final class NumberFunctions {
                         ? (Object) approximate.applyAsDouble(number)
                         : exact.apply(Boxes.decimal(args[0])),
                 call.type()));
+    }
+
+    private static Function<Batch, Vector> bitwise(Signature call, LongBinaryOperator operator) {
+        return call.strict(args -> operator.applyAsLong((Long) args[0], (Long) args[1]));
     }
 
     private static Function<Batch, Vector> round(Signature call, RoundingMode mode) {

@@ -36,6 +36,7 @@ final class TextFunctions {
                 switch (words) {
                     case "UPPER" -> call.strict(args -> map(args[0], Character::toUpperCase));
                     case "LOWER" -> call.strict(args -> map(args[0], Character::toLowerCase));
+                    case "INITCAP" -> call.strict(args -> capitalize(text(args[0])));
                     case "CHAR_LENGTH", "CHARACTER_LENGTH" -> call.strict(args -> length(args[0]));
                     case "ASCII" ->
                         call.strict(args ->
@@ -87,6 +88,17 @@ final class TextFunctions {
     private static String map(Object value, IntUnaryOperator change) {
         int[] points = text(value).codePoints().map(change).toArray();
         return new String(points, 0, points.length);
+    }
+
+    private static String capitalize(String text) {
+        StringBuilder result = new StringBuilder();
+        boolean inWord = false;
+        for (int point : text.codePoints().toArray()) {
+            result.appendCodePoint(inWord ? Character.toLowerCase(point) : Character.toTitleCase(point));
+            inWord = Character.isLetterOrDigit(point)
+                    || (inWord && Character.getType(point) == Character.NON_SPACING_MARK);
+        }
+        return result.toString();
     }
 
     /** The code points in {@code [from, to)}, of those that there are. */

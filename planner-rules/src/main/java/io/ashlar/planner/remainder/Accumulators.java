@@ -6,13 +6,10 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -58,9 +55,9 @@ public final class Accumulators {
         boolean keepsNulls = call.name().equals("SINGLE_VALUE") || call.name().equals("ARRAY_AGG");
         return new Accumulator() {
             @Override
-            public void add(List<@Nullable Object> args) {
+            public void add(List<@Nullable Object> args, long times) {
                 if ((keepsNulls || !args.contains(null)) && (!call.distinct() || seen.add(args))) {
-                    inner.add(args);
+                    inner.add(args, call.distinct() ? 1 : times);
                 }
             }
 
@@ -94,10 +91,7 @@ public final class Accumulators {
                 });
             case "ARRAY_AGG" -> new Gathering(rows -> new ArrayList<>(Lists.transform(rows, row -> row.get(0))));
             case "LISTAGG" -> new Gathering(Accumulators::join);
-            case "MODE" -> new Gathering(Accumulators::mode);
-            case "MEDIAN" -> new Gathering(rows -> interpolate(sorted(rows), 0.5));
-            case "PERCENTILE_CONT" -> new Gathering(rows -> interpolate(column(rows, 1), fraction(rows)));
-            case "PERCENTILE_DISC" -> new Gathering(Accumulators::discretePercentile);
+            case "MODE", "MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC" -> new Frequencies(call);
             default -> throw Unsupported.feature("The aggregate " + call.name() + ", used in this way,");
         };
     }
@@ -140,38 +134,9 @@ public final class Accumulators {
                 .toList();
     }
 
-    private static List<Object> sorted(List<List<@Nullable Object>> rows) {
-        return column(rows, 0).stream().sorted(Values::compare).toList();
-    }
-
     private static Object join(List<List<@Nullable Object>> rows) {
         String separator = rows.get(0).size() > 1 ? String.valueOf(rows.get(0).get(1)) : ",";
         return column(rows, 0).stream().map(Object::toString).collect(Collectors.joining(separator));
-    }
-
-    private static Object mode(List<List<@Nullable Object>> rows) {
-        Map<Object, Integer> counts = new LinkedHashMap<>();
-        sorted(rows).forEach(value -> counts.merge(value, 1, Integer::sum));
-        return Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
-    }
-
-    private static double fraction(List<List<@Nullable Object>> rows) {
-        return ((Number) first(rows.get(0))).doubleValue();
-    }
-
-    private static Object discretePercentile(List<List<@Nullable Object>> rows) {
-        int rank = BigDecimal.valueOf(fraction(rows))
-                .multiply(BigDecimal.valueOf(rows.size()))
-                .setScale(0, RoundingMode.CEILING)
-                .intValue();
-        return column(rows, 1).get(Math.max(0, rank - 1));
-    }
-
-    private static Object interpolate(List<Object> sorted, double fraction) {
-        double position = fraction * (sorted.size() - 1);
-        double low = ((Number) sorted.get((int) position)).doubleValue();
-        double high = ((Number) sorted.get((int) Math.ceil(position))).doubleValue();
-        return low == high ? low : low + (high - low) * (position - Math.floor(position));
     }
 
     private static final class Reduction implements Accumulator {
@@ -193,8 +158,18 @@ public final class Accumulators {
         }
 
         @Override
-        public void add(List<@Nullable Object> args) {
-            state = state == null ? start.apply(args) : merge.apply(state, start.apply(args));
+        public void add(List<@Nullable Object> args, long times) {
+            Object repeated = repeat(start.apply(args), times);
+            state = state == null ? repeated : merge.apply(state, repeated);
+        }
+
+        private Object repeat(Object value, long times) {
+            if (times == 1) {
+                return value;
+            }
+            Object half = repeat(value, times / 2);
+            Object even = merge.apply(half, half);
+            return times % 2 == 0 ? even : merge.apply(even, value);
         }
 
         @Override
@@ -212,8 +187,8 @@ public final class Accumulators {
         }
 
         @Override
-        public void add(List<@Nullable Object> args) {
-            rows.add(args);
+        public void add(List<@Nullable Object> args, long times) {
+            rows.addAll(Collections.nCopies(Math.toIntExact(times), args));
         }
 
         @Override

@@ -35,23 +35,24 @@ final class Moments implements Accumulator {
     }
 
     @Override
-    public void add(List<@Nullable Object> args) {
+    public void add(List<@Nullable Object> args, long times) {
         Number first = (Number) Objects.requireNonNull(args.get(0));
         if (first instanceof Double) {
-            approximateSum += first.doubleValue();
+            approximateSum += first.doubleValue() * times;
         } else {
-            exactSum = exactSum.add(Accumulators.exact(first));
+            exactSum = exactSum.add(Accumulators.exact(first).multiply(BigDecimal.valueOf(times)));
         }
         double y = first.doubleValue();
         double x = ((Number) Objects.requireNonNull(args.get(args.size() - 1))).doubleValue();
         double dx = x - meanX;
         double dy = y - meanY;
-        count++;
-        meanX += dx / count;
-        meanY += dy / count;
-        xx += dx * (x - meanX);
-        yy += dy * (y - meanY);
-        xy += dx * (y - meanY);
+        count += times;
+        double rowsPerAdded = (double) count / times;
+        meanX += dx / rowsPerAdded;
+        meanY += dy / rowsPerAdded;
+        xx += times * dx * (x - meanX);
+        yy += times * dy * (y - meanY);
+        xy += times * dx * (y - meanY);
     }
 
     @Override

@@ -5,14 +5,19 @@ import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** The keys and then one aggregate that needs every row of its group, such as a median. */
-public record RowAggregate(Plan input, List<Expr> keys, RowCall call) implements Operator {
+/**
+ * The keys and then one aggregate that needs every value of its group, such as a median.
+ *
+ * @param weight how many rows each row of the input stands for
+ */
+public record RowAggregate(Plan input, List<Expr> keys, RowCall call, Expr weight) implements Operator {
     @Override
     public List<SqlType> types() {
         return Inputs.concat(Lists.transform(keys, Expr::type), List.of(call.type()));
@@ -25,12 +30,13 @@ public record RowAggregate(Plan input, List<Expr> keys, RowCall call) implements
 
     @Override
     public List<Expr> exprs() {
-        return Inputs.concat(keys, call.exprs());
+        return Inputs.concat(Inputs.concat(keys, call.exprs()), List.of(weight));
     }
 
     @Override
     public Plan with(List<Plan> inputs, UnaryOperator<Expr> rewrite) {
-        return new RowAggregate(inputs.get(0), keys.stream().map(rewrite).toList(), call.map(rewrite));
+        return new RowAggregate(
+                inputs.get(0), keys.stream().map(rewrite).toList(), call.map(rewrite), rewrite.apply(weight));
     }
 
     @Override
@@ -43,11 +49,14 @@ public record RowAggregate(Plan input, List<Expr> keys, RowCall call) implements
         return Cursor.of(List.of(Held.during(context, held -> {
             Batch batch = held.all(input);
             held.reserve((long) Held.ENTRY_BYTES * batch.size());
-            return aggregate(new SortedGroups(batch, keys, call, context), context);
+            return aggregate(
+                    new SortedGroups(batch, keys, call, context),
+                    Evaluator.evaluate(weight, batch).longs(),
+                    context);
         })));
     }
 
-    private Batch aggregate(SortedGroups groups, QueryContext context) {
+    private Batch aggregate(SortedGroups groups, long[] weights, QueryContext context) {
         VectorBuilder values = new VectorBuilder(call.type(), 1);
         int[] firstRows = new int[groups.rows.length];
         for (int position = 0; position < groups.rows.length; ) {
@@ -55,7 +64,7 @@ public record RowAggregate(Plan input, List<Expr> keys, RowCall call) implements
             firstRows[values.size()] = groups.rows[position];
             Accumulator accumulator = Accumulators.create(call);
             for (int end = groups.groupEnd(position); position < end; position++) {
-                groups.add(accumulator, position);
+                groups.add(accumulator, position, weights[groups.rows[position]]);
             }
             values.add(accumulator.result());
         }

@@ -23,11 +23,11 @@ public record RowCall(
         List<Expr> order,
         List<Plan.SortKey> sortKeys,
         SqlType type) {
-    List<Expr> exprs() {
+    public List<Expr> exprs() {
         return Inputs.concat(Inputs.concat(args, order), List.of(filter));
     }
 
-    RowCall map(UnaryOperator<Expr> rewrite) {
+    public RowCall map(UnaryOperator<Expr> rewrite) {
         return new RowCall(
                 name,
                 args.stream().map(rewrite).toList(),

@@ -49,8 +49,12 @@ final class SortedGroups {
     }
 
     void add(Accumulator accumulator, int position) {
+        add(accumulator, position, 1);
+    }
+
+    void add(Accumulator accumulator, int position, long times) {
         if (passes.isTrue(rows[position])) {
-            accumulator.add(Batches.row(args, rows[position]));
+            accumulator.add(Batches.row(args, rows[position]), times);
         }
     }
 

@@ -32,7 +32,14 @@ final class FoldSort extends FoldRule<Sort> {
                 .map(field -> key(field.getFieldIndex(), field.direction, field.nullDirection))
                 .toList();
         RowScope scope = new RowScope(folding, sort, inputs.get(0));
-        return new Plan.Sort(inputs.get(0), keys, count(sort.offset, scope), count(sort.fetch, scope));
+        Expr offset = count(sort.offset, scope);
+        Expr limit = count(sort.fetch, scope);
+        return keys.isEmpty()
+                        && inputs.get(0) instanceof Plan.Sort inner
+                        && inner.offset() == null
+                        && inner.limit() == null
+                ? new Plan.Sort(inner.input(), inner.keys(), offset, limit)
+                : new Plan.Sort(inputs.get(0), keys, offset, limit);
     }
 
     private static @Nullable Expr count(@Nullable RexNode node, RowScope scope) {

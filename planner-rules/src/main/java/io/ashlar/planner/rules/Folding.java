@@ -52,6 +52,15 @@ public final class Folding {
     }
 
     public Plan fold(RelNode root) {
+        return foldAsIs(NeedlessSorts.drop(root, true));
+    }
+
+    /** For a sub-query in an expression, whose rows have no order. */
+    Plan foldUnordered(RelNode root) {
+        return foldAsIs(NeedlessSorts.drop(root, false));
+    }
+
+    private Plan foldAsIs(RelNode root) {
         HepPlanner planner = new HepPlanner(rules, null, true, null, RelOptCostImpl.FACTORY);
         planner.setRoot(root.accept(new BranchesFirst()));
         RelNode best = planner.findBestExp();
@@ -106,7 +115,7 @@ public final class Folding {
                 return super.visit(rel);
             }
             List<RelNode> branches = rel.getInputs().stream()
-                    .<RelNode>map(input -> new PlanRel(input, fold(input)))
+                    .<RelNode>map(input -> new PlanRel(input, foldAsIs(input)))
                     .toList();
             return rel.copy(rel.getTraitSet(), branches);
         }

@@ -10,6 +10,7 @@ import io.ashlar.planner.remainder.RowAggregate;
 import io.ashlar.planner.remainder.RowCall;
 import io.ashlar.planner.sql.Calls;
 import io.ashlar.planner.typing.AggregateTypes;
+import io.ashlar.planner.typing.Canonical;
 import io.ashlar.planner.typing.Scalars;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
@@ -20,6 +21,8 @@ import io.ashlar.schema.expr.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -30,6 +33,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Plans one grouping set of an aggregate. The keys outside it are NULL, and GROUPING is a constant. */
 final class GroupingSet {
+    /** The aggregates that list their rows in order. */
+    static final Set<String> LISTS = Set.of("LISTAGG", "ARRAY_AGG");
+
     private static final Map<String, AggregateCall.Kind> KINDS =
             Stream.of(AggregateCall.Kind.values()).collect(Collectors.toMap(AggregateCall.Kind::name, kind -> kind));
 
@@ -71,7 +77,7 @@ final class GroupingSet {
         for (RowCall call : rowCalls) {
             List<Expr> kept = Inputs.of(plan);
             Expr sameGroup = FoldSetOperation.sameValues(kept.subList(0, keys.size()), kept.size());
-            Plan joined = algebra.join(HashJoin.Kind.LEFT, plan, new RowAggregate(input, keys, call), sameGroup);
+            Plan joined = algebra.join(HashJoin.Kind.LEFT, plan, rowAggregate(call), sameGroup);
             plan = algebra.project(joined, Inputs.concat(kept, List.of(Inputs.last(joined))));
         }
         return algebra.project(
@@ -79,6 +85,25 @@ final class GroupingSet {
                 results.stream()
                         .map(result -> Inputs.move(result, i -> i < 0 ? firstRowCall + ~i : i))
                         .toList());
+    }
+
+    /** Stored rows are first counted by what the call reads, which a cuboid can do where those are dimensions. */
+    private Plan rowAggregate(RowCall call) {
+        List<Expr> read = Inputs.concat(keys, call.exprs()).stream()
+                .filter(expr -> !Canonical.isConstant(expr))
+                .distinct()
+                .toList();
+        if (!(input instanceof Plan.Select)
+                || (LISTS.contains(call.name()) && !call.distinct())
+                || read.isEmpty()
+                || read.stream().anyMatch(expr -> expr.type().kind() == SqlType.Kind.OBJECT)) {
+            return new RowAggregate(input, keys, call, new Expr.Literal(1L, SqlType.BIGINT));
+        }
+        Plan counted = algebra.aggregate(
+                input, read, List.of(AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE)));
+        UnaryOperator<Expr> above =
+                expr -> read.contains(expr) ? new Expr.Input(read.indexOf(expr), expr.type()) : expr;
+        return new RowAggregate(counted, keys.stream().map(above).toList(), call.map(above), Inputs.last(counted));
     }
 
     /** The result of a call. Until all are known, the nth row call has the position {@code ~n}. */

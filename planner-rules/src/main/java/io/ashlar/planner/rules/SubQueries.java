@@ -35,7 +35,7 @@ final class SubQueries {
     }
 
     Expr translate(RexSubQuery query) {
-        Plan plan = folding.fold(query.rel);
+        Plan plan = folding.foldUnordered(query.rel);
         return switch (query.getKind()) {
             case SCALAR_QUERY ->
                 algebra.slots().isIndependent(plan)
@@ -55,7 +55,7 @@ final class SubQueries {
 
     /** An IN that selects rows, so that NULL counts as FALSE. Against a lookup's key it folds like a join. */
     Expr selecting(RexSubQuery in) {
-        Plan plan = folding.fold(in.rel);
+        Plan plan = folding.foldUnordered(in.rel);
         List<Expr> values = values(in);
         Plan matching = algebra.filter(plan, test(Op.EQUAL, values, plan));
         if (values.size() == 1 && algebra.slots().isIndependent(plan)) {

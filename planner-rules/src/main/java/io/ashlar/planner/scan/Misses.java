@@ -83,8 +83,14 @@ final class Misses {
                 .flatMap(demand -> Stream.of(demand.equalities(), demand.ranges(), demand.grouped()))
                 .flatMap(List::stream)
                 .toList();
+        // A grand total needs no dimension, so any cuboid of the cube serves it.
+        List<Expr> listed =
+                needed.isEmpty() ? star.storedDimensions(cube).stream().limit(1).toList() : needed;
+        boolean served = needed.isEmpty()
+                && segment.cuboids.stream()
+                        .anyMatch(layout -> cube.name().equals(layout.cuboid().cube()));
         String cuboid = "add [%s] to \"cuboids\""
-                .formatted(quoted(needed.stream()
+                .formatted(quoted(listed.stream()
                         .map(dimension -> nameOf(dimension, star, amended))
                         .distinct()
                         .toList()));
@@ -92,7 +98,7 @@ final class Misses {
         addLack(lacks, "dimension", dimensions);
         addLack(lacks, "measure", measures);
         if (!lacks.isEmpty()) {
-            return String.join(", and ", lacks) + ", and to be sure of a cuboid, " + cuboid;
+            return String.join(", and ", lacks) + (served ? "" : ", and to be sure of a cuboid, " + cuboid);
         }
         List<Object> stale = new ArrayList<>(needed);
         calls.forEach(call -> stale.addAll(call.measures()));

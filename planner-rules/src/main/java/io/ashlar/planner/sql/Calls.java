@@ -94,7 +94,7 @@ public final class Calls {
                 nodes.size() == 1 && type.kind() != SqlType.Kind.OBJECT && !Templates.isOpaque(nodes.get(0))
                         ? Scalars.cast(arg.apply(0), type)
                         : Templates.function(call, operands);
-            case SAFE_CAST -> new Expr.Function("TRY_CAST($0 AS " + type + ")", List.of(arg.apply(0)), type);
+            case SAFE_CAST -> tryCast(arg.apply(0), type);
             case REINTERPRET -> function("REINTERPRET", List.of(arg.apply(0)), type);
             case EXTRACT -> Datetimes.extract(unit(nodes.get(0)), arg.apply(1));
             case FLOOR, CEIL ->
@@ -111,6 +111,10 @@ public final class Calls {
                 .mapToObj(i -> "$" + i)
                 .collect(Collectors.joining(", ", name + "(", ")"));
         return new Expr.Function(template, args, type);
+    }
+
+    static Expr tryCast(Expr value, SqlType type) {
+        return new Expr.Function("TRY_CAST($0 AS " + type + ")", List.of(value), type);
     }
 
     private static Expr truth(SqlKind kind, Expr value) {

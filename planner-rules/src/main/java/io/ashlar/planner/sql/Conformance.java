@@ -21,6 +21,12 @@ final class Conformance extends SqlDelegatingConformance {
         return false;
     }
 
+    /** Lets a BOOLEAN be cast to a number. */
+    @Override
+    public boolean allowLenientCoercion() {
+        return true;
+    }
+
     @Override
     public boolean allowExtend() {
         return false;

@@ -28,12 +28,16 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Gives calls the meaning that they have in Ashlar's SQL, where that is not Calcite's own. */
 final class DialectCalls {
+    private static final int LONGEST_PLAIN_LIST = 20;
+
     private final SqlCall call;
     private final List<SqlNode> operands;
     private final String name;
@@ -58,6 +62,9 @@ final class DialectCalls {
         if (kind == SqlKind.CAST) {
             return SqlStdOperatorTable.CAST.createCall(call.getParserPosition(), operands);
         }
+        if (name.equals("^")) {
+            throw error("'^' means a power in some databases and XOR in others. Use POWER or BITXOR.");
+        }
         Op comparison = Calls.comparison(kind);
         if (comparison != null) {
             return compare(comparison, operands.get(0), operands.get(1));
@@ -68,6 +75,7 @@ final class DialectCalls {
             case NOT_IN -> operands.get(1) instanceof SqlNodeList ? not(in()) : call;
             case BETWEEN -> between((SqlBetweenOperator) call.getOperator());
             case OVER -> operands.get(0).getKind() == SqlKind.FILTER ? filteredWindow((SqlCall) operands.get(0)) : call;
+
             case PLUS -> additive(Op.ADD);
             case MINUS -> additive(Op.SUBTRACT);
             default -> call;
@@ -101,6 +109,12 @@ final class DialectCalls {
             case "TIMESTAMPADD", "DATEADD" -> count == 3 ? add(unit(0)) : call;
             case "TIMESTAMPDIFF" -> count == 3 ? difference(unit(0), false) : call;
             case "DATEDIFF" -> count == 3 ? difference(unit(0), true) : call;
+            case "DATE_DIFF" ->
+                count == 3 && !(operands.get(2) instanceof SqlIntervalQualifier) ? difference(unit(0), true) : call;
+            case "LTRIM" -> count == 2 ? trim(SqlTrimFunction.Flag.LEADING) : call;
+            case "RTRIM" -> count == 2 ? trim(SqlTrimFunction.Flag.TRAILING) : call;
+            case "BTRIM" -> count == 2 ? trim(SqlTrimFunction.Flag.BOTH) : call;
+            case "COUNT_IF" -> SqlLibraryOperators.COUNTIF.createCall(call.getParserPosition(), operands);
             case "DATE" -> count == 1 ? build(name, operands, args -> Scalars.cast(args.get(0), SqlType.DATE)) : call;
             case "TO_DATE" -> count == 2 ? function(List.of(SqlType.VARCHAR, SqlType.VARCHAR), SqlType.DATE) : call;
             case "TO_TIMESTAMP" ->
@@ -142,6 +156,9 @@ final class DialectCalls {
                     candidates.stream()
                             .map(row -> compare(Op.EQUAL, value, row))
                             .toList());
+        }
+        if (candidates.size() > LONGEST_PLAIN_LIST) {
+            return ConstantLists.in(value, candidates, call.getParserPosition());
         }
         return build(
                 "IN",
@@ -213,6 +230,11 @@ final class DialectCalls {
         SqlType type = Scalars.branchType(args);
         return Calls.function(
                 name, args.stream().map(arg -> Scalars.cast(arg, type)).toList(), type);
+    }
+
+    private SqlNode trim(SqlTrimFunction.Flag side) {
+        SqlParserPos position = call.getParserPosition();
+        return SqlStdOperatorTable.TRIM.createCall(position, side.symbol(position), operands.get(1), operands.get(0));
     }
 
     private SqlNode text(List<SqlNode> parts) {

@@ -117,7 +117,7 @@ final class DialectRewriter extends SqlShuttle {
         }
         SqlCall rewritten = (SqlCall) Objects.requireNonNull(super.visit(call));
         SqlNode now = rewritten.operandCount() <= 1 ? clock.read(operator.getName(), position) : null;
-        return now != null ? now : TextLengths.enforce(DialectCalls.rewrite(rewritten));
+        return now != null ? now : CastTargets.rewrite(DialectCalls.rewrite(rewritten));
     }
 
     /** The operands of a run of one operator, rewritten. The run may be far longer than the stack is deep. */

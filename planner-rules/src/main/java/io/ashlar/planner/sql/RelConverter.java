@@ -47,6 +47,7 @@ public final class RelConverter {
             SqlValidator.Config.DEFAULT.withIdentifierExpansion(true).withConformance(Conformance.INSTANCE);
     private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
             .withDecorrelationEnabled(false)
+            .withRemoveSortInSubQuery(false)
             .withInSubQueryThreshold(Integer.MAX_VALUE)
             .withRelBuilderConfigTransform(builder -> builder.withSimplify(false)
                     .withSimplifyValues(false)

@@ -101,8 +101,12 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
                         token,
                         token.kind == SqlBabelParserImplConstants.EOF
                                 ? "Syntax error: the SQL ends too soon."
-                                : "Syntax error at or just after '%s'. A name that is a keyword needs double quotes."
-                                        .formatted(Ascii.truncate(token.image, 60, "...")));
+                                : "Syntax error at or just after '%s'.%s"
+                                        .formatted(
+                                                Ascii.truncate(token.image, 60, "..."),
+                                                Tokens.isKeyword(token) || Tokens.isKeyword(parser.getToken(2))
+                                                        ? " A name that is a keyword needs double quotes."
+                                                        : ""));
             }
         });
     }

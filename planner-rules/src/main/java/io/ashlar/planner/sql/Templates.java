@@ -1,5 +1,6 @@
 package io.ashlar.planner.sql;
 
+import com.google.common.primitives.Ints;
 import io.ashlar.planner.typing.Coercion;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
@@ -48,10 +49,22 @@ final class Templates {
                 .getSql();
         SqlType type = Types.of(call.getType());
         if (call.getOperator().equals(SqlStdOperatorTable.ROUND) && type.kind() == SqlType.Kind.DECIMAL) {
-            // 9.99 rounds to 10.00.
+            // 9.99 rounds to 10.0.
             type = Coercion.arithmetic(Op.ADD, type, type);
+            int places = Math.min(type.scale(), placesKept(templates.args));
+            type = SqlType.decimal(type.precision() - type.scale() + places, places);
         }
         return new Expr.Function(template, templates.args, type);
+    }
+
+    /** The most decimal places that ROUND of these arguments can leave. */
+    private static int placesKept(List<Expr> args) {
+        if (args.size() == 1) {
+            return 0;
+        }
+        return args.get(1) instanceof Expr.Literal literal && literal.value() instanceof Long places
+                ? Ints.saturatedCast(Math.max(0, places))
+                : SqlType.MAX_PRECISION;
     }
 
     /** Whether its type is one that only Calcite's functions understand, such as an array's. */

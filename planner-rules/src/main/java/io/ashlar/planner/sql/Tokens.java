@@ -30,6 +30,7 @@ import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImplTokenManager;
 import org.apache.calcite.sql.parser.babel.Token;
 import org.apache.calcite.sql.parser.babel.TokenMgrError;
+import org.jspecify.annotations.Nullable;
 
 /** Splits SQL into statements of tokens, reading as names the keywords that stand where a name does. */
 final class Tokens {
@@ -69,6 +70,8 @@ final class Tokens {
     private static final Set<String> JDBC_ONLY =
             Set.of("CHAR", "CONCAT", "CONVERT", "INSERT", "LCASE", "LOCATE", "LOG", "UCASE");
 
+    private static final Set<String> TAKE_A_UNIT = Set.of("DATE_TRUNC", "DATEADD", "DATEDIFF", "DATE_DIFF", "DATEPART");
+
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
     private static final Pattern QUOTED_WORD = Pattern.compile("'[A-Za-z_]+'");
@@ -100,6 +103,13 @@ final class Tokens {
 
     static String word(Token token) {
         return Ascii.toUpperCase(token.image);
+    }
+
+    static boolean isKeyword(@Nullable Token token) {
+        return token != null
+                && token.kind != IDENTIFIER
+                && token.kind != EOF
+                && WORD.matcher(token.image).matches();
     }
 
     /** A new token in the place of another. */
@@ -183,7 +193,7 @@ final class Tokens {
 
     /** The parser's own rule would read the column in {@code DATE_TRUNC('month', day)} as a unit. */
     private static boolean hasUnitFirst(List<Token> tokens, int i) {
-        return tokens.get(i).kind == SqlBabelParserImplConstants.DATE_TRUNC
+        return TAKE_A_UNIT.contains(word(tokens.get(i)))
                 && i + 2 < tokens.size()
                 && QUOTED_WORD.matcher(tokens.get(i + 2).image).matches();
     }

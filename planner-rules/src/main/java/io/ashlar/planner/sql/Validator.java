@@ -1,11 +1,13 @@
 package io.ashlar.planner.sql;
 
+import com.google.common.collect.Sets;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.schema.expr.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
@@ -15,6 +17,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Validator extends SqlValidatorImpl {
     private final Map<Integer, SqlType> parameters = new HashMap<>();
     private List<@Nullable List<String>> origins = List.of();
+    private final Set<SqlNode> typedAhead = Sets.newIdentityHashSet();
+    private boolean hasUntypedParameter;
     private @Nullable SqlSelect beingOrdered;
 
     Validator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types, Config config) {
@@ -33,6 +38,13 @@ final class Validator extends SqlValidatorImpl {
 
     @Override
     public SqlNode validate(SqlNode query) {
+        query.accept(new SqlBasicVisitor<Boolean>() {
+            @Override
+            public Boolean visit(SqlDynamicParam parameter) {
+                hasUntypedParameter = true;
+                return true;
+            }
+        });
         SqlNode validated = super.validate(query);
         origins = new ArrayList<>(getFieldOrigins(validated));
         return validated;
@@ -41,6 +53,15 @@ final class Validator extends SqlValidatorImpl {
     @Override
     protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
         if (!(node instanceof SqlDynamicParam parameter)) {
+            if (hasUntypedParameter
+                    && node instanceof SqlCall call
+                    && call.getOperator() instanceof ExprOperator
+                    && typedAhead.add(call)) {
+                // The operator is about to ask for its operands' types, which a ? within them must have first.
+                call.getOperandList().stream()
+                        .filter(SqlCall.class::isInstance)
+                        .forEach(operand -> inferUnknownTypes(getUnknownType(), scope, operand));
+            }
             super.inferUnknownTypes(inferred, scope, node);
             return;
         }

@@ -67,6 +67,13 @@ public final class Coercion {
         };
     }
 
+    /** What a cast to DECIMAL with no precision makes of a type. */
+    public static SqlType decimalFor(SqlType from) {
+        return from.isExact()
+                ? decimal(wholeDigits(from), from.scale())
+                : SqlType.decimal(SqlType.MAX_PRECISION, MOST_QUOTIENT_SCALE);
+    }
+
     /** What text is read as when it stands against a value of this type: wide enough to lose none of its digits. */
     static SqlType readingOfText(SqlType other) {
         if (other.kind() == SqlType.Kind.DECIMAL) {

@@ -40,7 +40,15 @@ class MeasuresIT {
                 "COUNT(DISTINCT day)",
                 "COUNT(channel)",
                 "STDDEV_SAMP(store_id)",
-                "SUM(DISTINCT store_id)"
+                "SUM(DISTINCT store_id)",
+                "MEDIAN(store_id) FILTER (WHERE day < DATE '2022-01-09')",
+                "PERCENTILE_CONT(0.37) WITHIN GROUP (ORDER BY store_id DESC)",
+                "PERCENTILE_DISC(0.37) WITHIN GROUP (ORDER BY day)",
+                "MODE(store_id / 10)",
+                "BIT_XOR(store_id)",
+                "CORR(store_id, MONTH(day))",
+                "STRING_AGG(DISTINCT channel, '+' ORDER BY channel)",
+                "SUM(price), COUNT(DISTINCT buyer), MAX(price)"
             })
     void aggregatesFollowFromStoredOnes(String aggregate) throws Exception {
         bench.assertCuboidsAgree("SELECT channel, " + aggregate + " FROM sales GROUP BY channel");
@@ -61,12 +69,22 @@ class MeasuresIT {
                 "SELECT id, (SELECT SUM(price) FROM sales WHERE store_id = id) FROM stores",
                 "WITH t AS (SELECT store_id, SUM(price) AS p FROM sales GROUP BY 1) SELECT a.store_id, a.p - b.p FROM t a JOIN t b ON a.store_id = b.store_id + 1",
                 "SELECT store_id FROM sales WHERE channel = 'web' UNION SELECT product FROM sales",
+                "SELECT SUM(qty), COUNT(DISTINCT buyer), COUNT(*) FROM sales WHERE store_id = 99",
+                "SELECT SUM(qty) FROM (SELECT * FROM sales ORDER BY sale)",
+                "SELECT * FROM (SELECT day, SUM(qty) FROM sales GROUP BY day ORDER BY day DESC) LIMIT 3",
                 "SELECT product FROM sales EXCEPT SELECT store_id FROM sales",
                 "SELECT c, SUM(p) FROM (SELECT channel AS c, price AS p FROM sales UNION ALL SELECT 'tax', tax FROM sales) t GROUP BY c",
                 "SELECT day, SUM(SUM(price)) OVER (ORDER BY day), RANK() OVER (ORDER BY SUM(qty)) FROM sales GROUP BY day"
             })
     void eachBranchComesFromACuboid(String sql) throws Exception {
         bench.assertCuboidsAgree(sql);
+    }
+
+    @Test
+    void aMissedGrandTotalNeedsOnlyItsMeasure() throws Exception {
+        assertThat(bench.plan("SELECT SUM(sale) FROM sales"))
+                .contains("add \"SUM(sales.sale)\"")
+                .doesNotContain("\"cuboids\"");
     }
 
     @Test

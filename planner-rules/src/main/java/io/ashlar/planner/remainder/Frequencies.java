@@ -1,0 +1,82 @@
+package io.ashlar.planner.remainder;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The mode, median and percentiles, from how often each value occurs. A percentile takes its fraction first. */
+final class Frequencies implements Accumulator {
+    private final String name;
+    private final NavigableMap<Object, Long> counts;
+    private long total;
+    private double fraction = 0.5;
+
+    Frequencies(RowCall call) {
+        name = call.name();
+        if (name.equals("PERCENTILE_CONT") && !call.args().get(1).type().isNumeric()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_QUERY,
+                    "PERCENTILE_CONT takes numbers, not %s. Use PERCENTILE_DISC."
+                            .formatted(call.args().get(1).type()));
+        }
+        Comparator<Object> ascending = Values::compare;
+        boolean descending =
+                name.startsWith("PERCENTILE") && call.sortKeys().stream().anyMatch(key -> key.descending());
+        counts = new TreeMap<>(descending ? ascending.reversed() : ascending);
+    }
+
+    @Override
+    public void add(List<@Nullable Object> args, long times) {
+        if (args.size() > 1) {
+            fraction = ((Number) Objects.requireNonNull(args.get(0))).doubleValue();
+        }
+        counts.merge(Objects.requireNonNull(args.get(args.size() - 1)), times, Long::sum);
+        total += times;
+    }
+
+    @Override
+    public @Nullable Object result() {
+        if (total == 0) {
+            return null;
+        }
+        return switch (name) {
+            case "MODE" ->
+                Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+            case "PERCENTILE_DISC" ->
+                at(BigDecimal.valueOf(fraction)
+                                .multiply(BigDecimal.valueOf(total))
+                                .setScale(0, RoundingMode.CEILING)
+                                .longValue()
+                        - 1);
+            default -> interpolated();
+        };
+    }
+
+    private double interpolated() {
+        double position = fraction * (total - 1);
+        double low = ((Number) at((long) position)).doubleValue();
+        double high = ((Number) at((long) Math.ceil(position))).doubleValue();
+        return low == high ? low : low + (high - low) * (position - Math.floor(position));
+    }
+
+    /** The value that has so many before it. */
+    private Object at(long position) {
+        long passed = 0;
+        for (Map.Entry<Object, Long> entry : counts.entrySet()) {
+            passed += entry.getValue();
+            if (passed > position) {
+                return entry.getKey();
+            }
+        }
+        return counts.lastKey();
+    }
+}
