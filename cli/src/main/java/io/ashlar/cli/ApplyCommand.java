@@ -15,6 +15,7 @@ final class ApplyCommand extends Subcommand {
 
     @Override
     void run() {
+        Managers.check(main(), model);
         ApplyReport report = Managers.call(main(), manager -> manager.apply(model));
         streams().report(report.lines(), report.warnings());
     }

@@ -1,8 +1,11 @@
 package io.ashlar.cli;
 
+import io.ashlar.manager.ApplyReport;
 import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.jobs.JobRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,13 +29,35 @@ final class BuildCommand extends Subcommand {
     @Option(names = "--dry-run", description = "Shows ranges, cuboids and estimated bytes, and changes nothing.")
     boolean dryRun;
 
+    @Mixin
+    JobOptions job = new JobOptions();
+
     @Override
     void run() {
         BuildOptions options = range.options(this, dryRun);
         boolean isFile = model.contains("/")
                 || model.toLowerCase(Locale.ROOT).endsWith(".json")
                 || (model.contains(".") && Files.isRegularFile(Path.of(model)));
-        Managers.build(
-                main(), manager -> isFile ? manager.build(Path.of(model), options) : manager.build(model, options));
+        if (dryRun) {
+            Managers.print(
+                    main(),
+                    Managers.call(
+                            main(),
+                            manager ->
+                                    isFile ? manager.build(Path.of(model), options) : manager.build(model, options)));
+        } else if (!isFile) {
+            job.start(main(), Managers.request(main(), JobRequest.Kind.BUILD, model, options));
+        } else if (job.queue) {
+            // The server may not see this file.
+            Managers.check(main(), Path.of(model));
+            ApplyReport applied = Managers.call(main(), manager -> manager.apply(Path.of(model)));
+            streams().report(List.of(), applied.warnings());
+            Managers.queue(
+                    main(),
+                    Managers.request(
+                            main(), JobRequest.Kind.BUILD, applied.model().name(), options));
+        } else {
+            Managers.job(main(), Managers.request(main(), Path.of(model), options));
+        }
     }
 }

@@ -3,8 +3,10 @@ package io.ashlar.cli;
 import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
+import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.Units;
+import io.ashlar.manager.jobs.JobRequest;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -29,7 +31,11 @@ final class DemoCommand extends Subcommand {
     void run() throws IOException, SQLException {
         Path model = Main.home("demo/flights.json");
         long started = System.nanoTime();
-        BuildReport report = Managers.call(main(), manager -> manager.buildUnlessTaken(model));
+        JobRequest request = Managers.request(main(), model, BuildOptions.CHANGES);
+        BuildReport report = Managers.withJobs(
+                main(),
+                true,
+                (jobs, progress) -> jobs.run(request, progress, manager -> manager.buildUnlessTaken(model)));
         String built = report.changed()
                 ? String.format(Locale.ROOT, "Built in %.1f s.", millisSince(started) / 1000)
                 : "Already built.";

@@ -1,5 +1,7 @@
 package io.ashlar.cli;
 
+import io.ashlar.manager.settings.Setting;
+import io.ashlar.manager.settings.Settings;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.catalog.Project;
 import java.io.FileDescriptor;
@@ -8,7 +10,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             ModelsCommand.class,
             SegmentsCommand.class,
             OptimizeCommand.class,
+            JobsCommand.class,
             ServeCommand.class,
             SandboxCommand.class
         })
@@ -47,6 +50,15 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "The project in the store. Default: default.")
     private String project = Project.DEFAULT;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "The global settings. Default: $ASHLAR_CONFIG, or else conf/ashlar.properties.")
+    private @Nullable Path config;
+
+    private @Nullable Settings settings;
 
     @Option(
             names = {"-h", "--help"},
@@ -94,9 +106,16 @@ public final class Main {
         return project;
     }
 
+    Settings settings() {
+        if (settings == null) {
+            settings = Settings.load(config);
+        }
+        return settings;
+    }
+
     /** A URL, or an absolute path. */
     String store() {
-        String given = store.isEmpty() ? Objects.requireNonNullElse(System.getenv("ASHLAR_STORE"), "") : store;
+        String given = store.isEmpty() ? settings().text(Setting.STORE) : store;
         return given.contains("://")
                 ? given
                 : Path.of(given.isEmpty() ? "ashlar-data" : given)
@@ -117,6 +136,7 @@ public final class Main {
     /** The options that a later command needs to reach the same project, with a leading space. */
     String options() {
         return (store.isEmpty() ? "" : " --store " + quoted(store))
+                + (config == null ? "" : " --config " + quoted(config.toString()))
                 + (project.equals(Project.DEFAULT) ? "" : " --project " + quoted(project));
     }
 

@@ -1,23 +1,95 @@
 package io.ashlar.cli;
 
+import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.CubeManager;
+import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.engine.SparkBuildEngine;
+import io.ashlar.manager.jobs.Job;
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.manager.settings.Setting;
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.storage.build.BuildProgress;
+import java.nio.file.Path;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Lends a command the manager of its project. Apart from the commands, so that {@code sql} does not load it. */
+/** Lends a command the manager or the jobs of its project. Apart from the commands, so that {@code sql} loads neither. */
 final class Managers {
+    private static final String USER = System.getProperty("user.name");
+
     private Managers() {}
 
     static <T> T call(Main main, Function<CubeManager, T> work) {
-        try (SparkBuildEngine engine = new SparkBuildEngine();
-                ProgressDisplay progress = new ProgressDisplay(main.streams().err(), Streams.isTerminal("stderr"))) {
+        try (SparkBuildEngine engine = new SparkBuildEngine(main.settings().engine());
+                ProgressDisplay progress = display(main)) {
             return work.apply(new CubeManager(main.store(), main.project(), engine, progress));
         }
     }
 
-    static void build(Main main, Function<CubeManager, BuildReport> work) {
-        BuildReport report = call(main, work);
+    /** {@code create} allows the store to be made. Ctrl-C cancels a job that is running here. */
+    static <T> T withJobs(Main main, boolean create, BiFunction<Jobs, BuildProgress, T> work) {
+        try (Jobs jobs = create
+                        ? Jobs.openOrCreate(main.store(), settings(main))
+                        : Jobs.open(main.store(), settings(main));
+                ProgressDisplay progress = display(main)) {
+            jobs.warnThrough(warning -> main.streams().err().println("Note: " + warning));
+            Thread onExit = new Thread(jobs::close);
+            Runtime.getRuntime().addShutdownHook(onExit);
+            try {
+                return work.apply(jobs, progress);
+            } finally {
+                forget(onExit);
+            }
+        }
+    }
+
+    /** Runs a job here, and prints its report. */
+    static void job(Main main, JobRequest request) {
+        print(main, withJobs(main, request.file() != null, (jobs, progress) -> jobs.run(request, progress)));
+    }
+
+    static void queue(Main main, JobRequest request) {
+        printQueued(main, withJobs(main, false, (jobs, progress) -> jobs.submit(request)));
+    }
+
+    static JobRequest request(Main main, JobRequest.Kind kind, String model, BuildOptions range) {
+        return new JobRequest(main.project(), model, kind, range.from(), range.to(), USER);
+    }
+
+    static JobRequest request(Main main, Path file, BuildOptions range) {
+        check(main, file);
+        return JobRequest.ofFile(main.project(), file, range, USER);
+    }
+
+    /** Refuses a model file that asks of its jobs what the settings do not allow. */
+    static void check(Main main, Path file) {
+        Jobs.check(ModelFile.read(file).model(), settings(main));
+    }
+
+    static void print(Main main, BuildReport report) {
         main.streams().report(report.lines(), report.warnings());
+    }
+
+    static void printQueued(Main main, Job job) {
+        main.streams().print("Job %s is queued. A server on this store will run it.".formatted(job.id()));
+    }
+
+    /** Whoever runs a command could call any URL anyway. */
+    private static Settings settings(Main main) {
+        return main.settings().unlessSet(Setting.WEBHOOKS, "*");
+    }
+
+    private static ProgressDisplay display(Main main) {
+        return new ProgressDisplay(main.streams().err(), Streams.isTerminal("stderr"));
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException e) {
+            // The hook is what ended the work.
+        }
     }
 }

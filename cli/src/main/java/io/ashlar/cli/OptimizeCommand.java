@@ -1,6 +1,9 @@
 package io.ashlar.cli;
 
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.jobs.JobRequest;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -15,8 +18,15 @@ final class OptimizeCommand extends Subcommand {
     @Option(names = "--dry-run", description = "Shows the cuboids and their estimated bytes, and changes nothing.")
     boolean dryRun;
 
+    @Mixin
+    JobOptions job = new JobOptions();
+
     @Override
     void run() {
-        Managers.build(main(), manager -> manager.optimize(model, dryRun));
+        if (dryRun) {
+            Managers.print(main(), Managers.call(main(), manager -> manager.optimize(model, true)));
+        } else {
+            job.start(main(), Managers.request(main(), JobRequest.Kind.OPTIMIZE, model, BuildOptions.CHANGES));
+        }
     }
 }

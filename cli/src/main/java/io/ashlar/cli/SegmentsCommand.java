@@ -6,6 +6,7 @@ import static io.ashlar.cli.output.Heading.text;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.Ranges;
 import io.ashlar.manager.Units;
+import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
@@ -57,10 +58,13 @@ final class SegmentsCommand extends Listing {
             },
             footer = {"%nExample:", "  ashlar segments refresh sales --from 2024-01-01 --to 2024-02-01"})
     static final class Refresh extends OnRange {
+        @Mixin
+        JobOptions job = new JobOptions();
+
         @Override
         void run() {
             BuildOptions options = range.options(this, false);
-            Managers.build(main(), manager -> manager.refresh(model, options));
+            job.start(main(), Managers.request(main(), JobRequest.Kind.REFRESH, model, options));
         }
     }
 

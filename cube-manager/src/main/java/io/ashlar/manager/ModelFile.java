@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** A model file, read and checked as far as it can be without its sources. */
-record ModelFile(String text, Path folder, Model model) {
-    static ModelFile read(Path file) {
+public record ModelFile(String text, Path folder, Model model) {
+    public static ModelFile read(Path file) {
         String text = TextFiles.read(file, "model file", ModelReader.MOST_BYTES);
         Path folder = Objects.requireNonNull(file.toAbsolutePath().normalize().getParent());
         return new ModelFile(text, folder, ModelReader.read(file.toString(), text));

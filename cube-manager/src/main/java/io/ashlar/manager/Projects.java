@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and replaces things in a version of the catalog. */
-final class Projects {
+public final class Projects {
     private Projects() {}
 
-    static ModelState require(Project project, String name) {
+    public static ModelState require(Project project, String name) {
         List<String> names = project.models().stream().map(ModelState::name).toList();
         String near = NearNames.suggest(name, names);
         return project.model(name)

@@ -59,7 +59,7 @@ public final class Catalog {
 
     /** Commits no change, which makes every commit that is under way start again and ask its guard. */
     public void fence() {
-        commit(same -> new Project(same.name(), same.version(), same.models(), same.lookups()));
+        commit(same -> same, true);
     }
 
     /** The names of the store's projects. */
@@ -83,13 +83,17 @@ public final class Catalog {
      * Applies a change to the newest version and swaps the root, starting again if another commit came first. The
      * change throws to refuse, or returns what it was given to leave things as they are.
      */
-    @SuppressWarnings("ReferenceEquality")
     public Project commit(UnaryOperator<Project> change) {
+        return commit(change, false);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Project commit(UnaryOperator<Project> change, boolean evenIfSame) {
         String mark = UUID.randomUUID().toString();
         Version base = since(System.nanoTime());
         while (!base.root().commits().contains(mark)) {
             Project changed = change.apply(base.project());
-            if (changed == base.project()) {
+            if (changed == base.project() && !evenIfSame) {
                 break;
             }
             byte[] expected = base.bytes();

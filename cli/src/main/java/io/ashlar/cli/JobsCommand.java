@@ -1,0 +1,119 @@
+package io.ashlar.cli;
+
+import static io.ashlar.cli.output.Heading.number;
+import static io.ashlar.cli.output.Heading.text;
+
+import io.ashlar.manager.jobs.Job;
+import io.ashlar.manager.jobs.Jobs;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "jobs",
+        description = "Lists jobs, newest first, or shows, pauses, resumes or cancels one.",
+        footer = {"%nExamples:", "  ashlar jobs", "  ashlar jobs log 12"},
+        subcommands = {
+            JobsCommand.Log.class,
+            JobsCommand.Pause.class,
+            JobsCommand.Resume.class,
+            JobsCommand.Cancel.class
+        })
+final class JobsCommand extends Listing {
+    @Override
+    void run() throws IOException {
+        print(
+                List.of(
+                        number("id"),
+                        text("model"),
+                        text("kind"),
+                        text("state"),
+                        text("submitted"),
+                        number("seconds"),
+                        text("detail")),
+                Managers.withJobs(main(), false, (jobs, progress) -> jobs.list(main().project())),
+                job -> new Object[] {
+                    job.id(),
+                    job.request().model(),
+                    job.request().kind().name().toLowerCase(Locale.ROOT),
+                    job.state(),
+                    job.submitted().truncatedTo(ChronoUnit.SECONDS),
+                    BigDecimal.valueOf(job.took().toMillis(), 3).setScale(1, RoundingMode.HALF_UP),
+                    job.state() == Job.State.RUNNING
+                            ? "%s: %s%%".formatted(job.step(), Math.round(100 * job.fraction()))
+                            : job.message()
+                });
+    }
+
+    abstract static class OnJob extends Subcommand {
+        @Parameters(paramLabel = "ID", description = "The job, as 'ashlar jobs' lists it.")
+        long id;
+
+        final <T> T call(Function<Jobs, T> work) {
+            return Managers.withJobs(main(), false, (jobs, progress) -> work.apply(jobs));
+        }
+    }
+
+    @Command(
+            name = "log",
+            description = "Shows a job's steps with their times, and how it ended.",
+            footer = {"%nExample:", "  ashlar jobs log 12"})
+    static final class Log extends OnJob {
+        @Override
+        void run() {
+            call(jobs -> jobs.log(main().project(), id)).forEach(streams()::print);
+        }
+    }
+
+    @Command(
+            name = "pause",
+            description = "Stops a job, wherever it runs, until it is resumed.",
+            footer = {"%nExample:", "  ashlar jobs pause 12"})
+    static final class Pause extends OnJob {
+        @Override
+        void run() {
+            call(jobs -> jobs.pause(main().project(), id));
+            streams().print("Job %s is paused. To go on: ashlar jobs resume %s%s".formatted(id, id, main().options()));
+        }
+    }
+
+    @Command(
+            name = "resume",
+            description = "Runs a paused or failed job on from its last commit.",
+            footer = {"%nExamples:", "  ashlar jobs resume 12", "  ashlar jobs resume 12 --queue"})
+    static final class Resume extends OnJob {
+        @Mixin
+        JobOptions job = new JobOptions();
+
+        @Override
+        void run() {
+            if (job.queue) {
+                Managers.printQueued(main(), call(jobs -> jobs.resume(main().project(), id)));
+            } else {
+                Managers.print(
+                        main(),
+                        Managers.withJobs(
+                                main(), false, (jobs, progress) -> jobs.resumeHere(main().project(), id, progress)));
+            }
+        }
+    }
+
+    @Command(
+            name = "cancel",
+            description = "Stops a job for good, wherever it runs. What it has committed stays.",
+            footer = {"%nExample:", "  ashlar jobs cancel 12"})
+    static final class Cancel extends OnJob {
+        @Override
+        void run() {
+            call(jobs -> jobs.cancel(main().project(), id));
+            streams().print("Job %s is cancelled.".formatted(id));
+        }
+    }
+}

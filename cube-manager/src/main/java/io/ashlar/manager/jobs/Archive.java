@@ -1,0 +1,53 @@
+package io.ashlar.manager.jobs;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps the ledger small: the traces of ended jobs move to blobs, and the oldest jobs go altogether. */
+record Archive(Store store, String project, int history) {
+    Trace trace(Entry entry) {
+        if (entry.archive == null) {
+            return entry.trace;
+        }
+        Trace whole = Blobs.getJson(store, entry.archive, Trace.class);
+        whole.steps().addAll(entry.trace.steps());
+        whole.lines().addAll(entry.trace.lines());
+        return whole;
+    }
+
+    /** Returns the beginnings of the names of the blobs to delete once the book is saved. */
+    List<String> compact(Book book) {
+        List<String> unwanted = new ArrayList<>();
+        List<Entry> ended = book.entries().stream().filter(Entry::hasEnded).toList();
+        for (int i = 0; i < ended.size(); i++) {
+            Entry entry = ended.get(i);
+            String kind = "job-" + Blobs.label(project) + "-" + entry.id;
+            // The job being added will end too.
+            if (i <= ended.size() - history) {
+                book.entries().remove(entry);
+                unwanted.add(kind + "-");
+            } else if (!entry.trace.lines().isEmpty()) {
+                entry.archive = Blobs.putByContent(store, kind, Json.write(trace(entry)));
+                entry.trace = Trace.empty();
+            }
+        }
+        return unwanted;
+    }
+
+    void delete(List<String> prefixes) {
+        if (prefixes.isEmpty()) {
+            return;
+        }
+        try {
+            store.blobs().stream()
+                    .filter(blob -> prefixes.stream().anyMatch(blob.name()::startsWith))
+                    .forEach(store::deleteBlob);
+        } catch (AshlarException e) {
+            // The new job is saved, and must not look refused because an old log stays behind.
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.ashlar.manager.jobs;
+
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.ModelFile;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job is to do.
+ *
+ * @param from with {@code to}, the partition values {@code [from, to)}; either may be open
+ * @param user who asked, for the record
+ * @param file a model file that the build applies; it is read again when the job resumes
+ */
+public record JobRequest(
+        String project,
+        String model,
+        Kind kind,
+        @Nullable LocalDateTime from,
+        @Nullable LocalDateTime to,
+        String user,
+        @Nullable String file) {
+    public enum Kind {
+        BUILD,
+        REFRESH,
+        MERGE,
+        OPTIMIZE,
+        /** Work that a stream's coordinator brings along, and that it alone can run again. */
+        STREAM
+    }
+
+    /** On a model that is in the store. */
+    public JobRequest(
+            String project,
+            String model,
+            Kind kind,
+            @Nullable LocalDateTime from,
+            @Nullable LocalDateTime to,
+            String user) {
+        this(project, model, kind, from, to, user, null);
+    }
+
+    /** Applies and builds a model file. */
+    public static JobRequest ofFile(String project, Path file, BuildOptions range, String user) {
+        String name = ModelFile.read(file).model().name().value();
+        return new JobRequest(
+                project,
+                name,
+                Kind.BUILD,
+                range.from(),
+                range.to(),
+                user,
+                file.toAbsolutePath().toString());
+    }
+
+    BuildOptions options() {
+        return new BuildOptions(from, to, false);
+    }
+
+    boolean isOn(String otherModel) {
+        return model.equalsIgnoreCase(otherModel);
+    }
+}

@@ -1,0 +1,135 @@
+package io.ashlar.manager.jobs;
+
+import io.ashlar.manager.jobs.Job.State;
+import io.ashlar.manager.jobs.notice.Notifier;
+import io.ashlar.manager.settings.Setting;
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.RootFile;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** A project's jobs in the store: one root, replaced by compare-and-set, so that all processes agree on who runs what. */
+final class Ledger {
+    private final StoreHandle handle;
+    private final String project;
+    private final Settings settings;
+    private final Notifier notifier;
+    private final RootFile file;
+    private final Archive archive;
+
+    Ledger(StoreHandle handle, String project, Settings settings, Notifier notifier) {
+        this.handle = handle;
+        this.project = project;
+        this.settings = settings;
+        this.notifier = notifier;
+        this.file = new RootFile(handle.store(), "jobs-" + Blobs.label(project));
+        this.archive = new Archive(handle.store(), project, settings.number(Setting.HISTORY));
+    }
+
+    Book read() {
+        byte[] bytes = file.read();
+        return bytes == null ? Book.empty(project) : file.parse(bytes, Book.class);
+    }
+
+    /** As it will be once somebody has noticed the jobs whose process is gone. */
+    Book view() {
+        Book book = read();
+        abandon(book, this::isDead);
+        return book;
+    }
+
+    Trace trace(Entry entry) {
+        return archive.trace(entry);
+    }
+
+    /** The change may be run several times, each on a new reading. */
+    <T> T change(Function<Book, T> change) {
+        while (true) {
+            byte[] bytes = file.read();
+            Book book = bytes == null ? Book.empty(project) : file.parse(bytes, Book.class);
+            byte[] before = Json.write(book);
+            Map<Long, State> states = new HashMap<>();
+            book.entries().forEach(entry -> states.put(entry.id, entry.state));
+            T result = change.apply(book);
+            if (Arrays.equals(before, Json.write(book))) {
+                return result;
+            }
+            boolean grew = book.entries().size() > states.size();
+            List<String> unwanted = grew ? archive.compact(book) : List.of();
+            if (file.replace(bytes, book)) {
+                book.entries().stream()
+                        .filter(entry -> entry.state != states.get(entry.id))
+                        .forEach(this::announce);
+                archive.delete(unwanted);
+                return result;
+            }
+        }
+    }
+
+    void edit(long id, Consumer<Entry> edit) {
+        change(book -> {
+            book.find(id).ifPresent(edit);
+            return id;
+        });
+    }
+
+    /** Takes back the jobs whose process is gone. */
+    void reap() {
+        takeBack(this::isDead);
+    }
+
+    /** Takes running jobs from their holders, none of whom can commit once this returns. */
+    void takeBack(Predicate<Entry> lost) {
+        if (change(book -> abandon(book, lost))) {
+            fence();
+        }
+    }
+
+    /** To follow the end of a claim: a commit that was about to be made on it then has to ask again. */
+    void fence() {
+        handle.catalog(project).fence();
+    }
+
+    private boolean isDead(Entry entry) {
+        return entry.claim != null && entry.claim.isDead(settings.duration(Setting.SILENCE));
+    }
+
+    private boolean abandon(Book book, Predicate<Entry> lost) {
+        boolean any = false;
+        for (Entry entry : book.entries()) {
+            Claim claim = entry.claim;
+            if (claim != null && lost.test(entry)) {
+                // A job that brings down its node must not go round for ever.
+                boolean again = entry.queued && ++entry.failures <= Math.max(1, settings.number(Setting.RETRIES));
+                entry.move(
+                        again ? State.PENDING : State.FAILED,
+                        claim.heard(),
+                        "Its process, " + claim.node() + ", ended or lost touch.");
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    private void announce(Entry entry) {
+        if (entry.notices != null) {
+            notifier.send(entry.notices, entry.job(entry.trace.steps()), line -> {
+                try {
+                    edit(entry.id, latest -> latest.trace.log(Instant.now(), line));
+                } catch (AshlarException e) {
+                    // The notice may well be about this very store being out of reach.
+                }
+            });
+        }
+    }
+}

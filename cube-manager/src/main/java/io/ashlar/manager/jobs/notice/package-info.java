@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.jobs.notice;
+
+import org.jspecify.annotations.NullMarked;

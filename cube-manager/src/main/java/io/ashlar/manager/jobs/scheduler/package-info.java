@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.jobs.scheduler;
+
+import org.jspecify.annotations.NullMarked;

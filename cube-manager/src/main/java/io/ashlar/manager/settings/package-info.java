@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.settings;
+
+import org.jspecify.annotations.NullMarked;
