@@ -49,13 +49,34 @@ final class Extreme implements Accumulator {
         long[] best = longs;
         int[] ids = groups.ids();
         int[] ends = groups.ends();
-        for (int run = 0, row = 0; run < groups.count(); run++) {
-            long greatest = best[ids[run]];
-            for (int end = ends == null ? run + 1 : ends[run]; row < end; row++) {
-                greatest = Math.max(greatest, values[row] ^ flip);
-            }
-            best[ids[run]] = greatest;
+        if (ends == null) {
+            addRows(values, ids, groups.count());
+            return;
         }
+        for (int run = 0, start = 0; run < groups.count(); start = ends[run++]) {
+            best[ids[run]] = greatest(values, start, ends[run], best[ids[run]]);
+        }
+    }
+
+    // A new best soon becomes rare, so these branches are predicted.
+    private void addRows(long[] values, int[] ids, int count) {
+        long[] best = longs;
+        for (int row = 0; row < count; row++) {
+            long value = values[row] ^ flip;
+            if (value > best[ids[row]]) {
+                best[ids[row]] = value;
+            }
+        }
+    }
+
+    private long greatest(long[] values, int from, int to, long before) {
+        long greatest = before;
+        for (int row = from; row < to; row++) {
+            if ((values[row] ^ flip) > greatest) {
+                greatest = values[row] ^ flip;
+            }
+        }
+        return greatest;
     }
 
     /** The worst long also stands for no long, which matters where an object could be worse still. */

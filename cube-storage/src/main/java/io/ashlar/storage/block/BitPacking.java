@@ -10,7 +10,12 @@ import java.util.Arrays;
  * at most 57, or else 64. Reads may look up to 8 bytes past the end.
  */
 final class BitPacking {
-    private static final int WIDEST_UNALIGNED = 57;
+    static final int WIDEST_UNALIGNED = 57;
+
+    /** Fewer numbers than this are read where they lie. */
+    private static final int FEWEST_COPIED = 16;
+
+    private static final int CACHE_LINE_BITS = 512;
 
     private BitPacking() {}
 
@@ -48,83 +53,43 @@ final class BitPacking {
         return width == 0 ? 0 : word(bytes, at, (long) index * width) & mask(width);
     }
 
-    /** Unpacks {@code count} numbers from {@code first} on, adding {@code base}: as many to a load as fit. */
+    /** Unpacks {@code count} numbers from {@code first} on, adding {@code base}. */
     static void unpack(ByteBuffer bytes, int at, int width, long base, int first, int count, long[] into) {
         if (width == 0) {
             Arrays.fill(into, 0, count, base);
-            return;
-        }
-        long bit = (long) first * width;
-        int perLoad = (width % Byte.SIZE == 0 ? Long.SIZE : WIDEST_UNALIGNED) / width;
-        int done = 0;
-        if (perLoad >= 8) {
-            done = unpackEights(bytes, at, width, base, bit, count, into);
-        } else if (perLoad >= 4) {
-            done = unpackFours(bytes, at, width, base, bit, count, into);
-        } else if (perLoad >= 2) {
-            done = unpackPairs(bytes, at, width, base, bit, count, into);
-        }
-        long mask = mask(width);
-        bit += (long) done * width;
-        for (int i = done; i < count; i++, bit += width) {
-            into[i] = base + (word(bytes, at, bit) & mask);
+        } else if (count < FEWEST_COPIED) {
+            for (int i = 0; i < count; i++) {
+                into[i] = base + get(bytes, at, width, first + i);
+            }
+        } else {
+            Unpacker unpacker = Unpacker.ofThread();
+            for (int from = 0; from < count; from += Unpacker.MOST_NUMBERS) {
+                int to = Math.min(count, from + Unpacker.MOST_NUMBERS);
+                unpacker.unpack(bytes, at, width, base, first + from, into, from, to);
+            }
         }
     }
 
-    static void gather(ByteBuffer bytes, int at, int width, long base, int[] indexes, int count, long[] into) {
+    /** Unpacks some of {@code size} numbers, adding {@code base}. */
+    static void gather(
+            ByteBuffer bytes, int at, int size, int width, long base, int[] indexes, int count, long[] into) {
         if (width == 0) {
             Arrays.fill(into, 0, count, base);
-            return;
+        } else if (size <= Unpacker.MOST_NUMBERS && count >= FEWEST_COPIED + size * width / CACHE_LINE_BITS) {
+            Unpacker.ofThread().gather(bytes, at, size, width, base, indexes, count, into);
+        } else {
+            long mask = mask(width);
+            for (int i = 0; i < count; i++) {
+                into[i] = base + (word(bytes, at, (long) indexes[i] * width) & mask);
+            }
         }
-        long mask = mask(width);
-        for (int i = 0; i < count; i++) {
-            into[i] = base + (word(bytes, at, (long) indexes[i] * width) & mask);
-        }
-    }
-
-    private static int unpackEights(ByteBuffer bytes, int at, int width, long base, long bit, int count, long[] into) {
-        long mask = mask(width);
-        int whole = count & -8;
-        for (int i = 0; i < whole; i += 8, bit += 8L * width) {
-            long word = word(bytes, at, bit);
-            four(word, width, mask, base, into, i);
-            four(word >>> (4 * width), width, mask, base, into, i + 4);
-        }
-        return whole;
-    }
-
-    private static int unpackFours(ByteBuffer bytes, int at, int width, long base, long bit, int count, long[] into) {
-        long mask = mask(width);
-        int whole = count & -4;
-        for (int i = 0; i < whole; i += 4, bit += 4L * width) {
-            four(word(bytes, at, bit), width, mask, base, into, i);
-        }
-        return whole;
-    }
-
-    private static int unpackPairs(ByteBuffer bytes, int at, int width, long base, long bit, int count, long[] into) {
-        long mask = mask(width);
-        int whole = count & -2;
-        for (int i = 0; i < whole; i += 2, bit += 2L * width) {
-            long word = word(bytes, at, bit);
-            into[i] = base + (word & mask);
-            into[i + 1] = base + ((word >>> width) & mask);
-        }
-        return whole;
-    }
-
-    private static void four(long word, int width, long mask, long base, long[] into, int i) {
-        into[i] = base + (word & mask);
-        into[i + 1] = base + ((word >>> width) & mask);
-        into[i + 2] = base + ((word >>> (2 * width)) & mask);
-        into[i + 3] = base + ((word >>> (3 * width)) & mask);
     }
 
     private static long word(ByteBuffer bytes, int at, long bit) {
         return longAt(bytes, at + (int) (bit >>> 3)) >>> (bit & 7);
     }
 
-    private static long mask(int width) {
+    static long mask(int width) {
         return -1L >>> -width;
     }
 }

@@ -120,7 +120,7 @@ public final class Block {
 
     /** Unpacks the first {@code count} of these rows into the start of {@code into}. */
     public void readLongs(int column, int[] rows, int count, long[] into) {
-        Sequence.gather(bytes, longs(column), rows, count, into);
+        Sequence.gather(bytes, longs(column), rows(), rows, count, into);
     }
 
     /** Any column, at the first {@code count} of these rows. An opaque value comes as a {@code ByteBuffer}. */

@@ -70,7 +70,8 @@ final class Sequence {
         }
     }
 
-    static void gather(ByteBuffer bytes, int at, int[] indexes, int count, long[] into) {
+    /** {@code size} is the length of the whole sequence. */
+    static void gather(ByteBuffer bytes, int at, int size, int[] indexes, int count, long[] into) {
         int form = byteAt(bytes, at);
         long base = base(bytes, at);
         int packedAt = packedAt(bytes, at);
@@ -79,12 +80,16 @@ final class Sequence {
             for (int i = 0; i < count; i++) {
                 into[i] = base + indexes[i];
             }
+        } else if (form == RUNS && count > size / Long.SIZE && count <= Unpacker.MOST_NUMBERS) {
+            int[] runs = Unpacker.ofThread().indexes;
+            findRuns(bytes, at, size, indexes, count, runs);
+            BitPacking.gather(bytes, packedAt, run(bytes, at, size - 1) + 1, width, base, runs, count, into);
         } else if (form == RUNS) {
             for (int i = 0; i < count; i++) {
                 into[i] = base + BitPacking.get(bytes, packedAt, width, run(bytes, at, indexes[i]));
             }
         } else {
-            BitPacking.gather(bytes, packedAt, width, base, indexes, count, into);
+            BitPacking.gather(bytes, packedAt, size, width, base, indexes, count, into);
         }
         finish(bytes, at, count, into);
     }
@@ -127,6 +132,20 @@ final class Sequence {
                 }
             }
             end = start;
+        }
+    }
+
+    /** {@link #run} for many indexes, reading each group once. */
+    private static void findRuns(ByteBuffer bytes, int at, int size, int[] indexes, int count, int[] runs) {
+        long[] starts = new long[(size + 63) >>> 6];
+        int[] last = new int[starts.length];
+        for (int group = 0; group < starts.length; group++) {
+            starts[group] = longAt(bytes, at + HEADER + group * RUN_GROUP);
+            last[group] = (intAt(bytes, at + HEADER + group * RUN_GROUP + Long.BYTES) & 0xffff) - 1;
+        }
+        for (int i = 0; i < count; i++) {
+            int index = indexes[i];
+            runs[i] = last[index >>> 6] + Long.bitCount(starts[index >>> 6] << ~index);
         }
     }
 

@@ -20,6 +20,9 @@ public final class Casts {
         if (from.equals(to)) {
             return vector;
         }
+        if (from.isInteger() && to.isInteger() && Values.bits(from) <= Values.bits(to)) {
+            return vector.as(to);
+        }
         if (from.isExact() && to.isExact() && from.scale() <= to.scale()) {
             Vector scaled = Decimals.scaleUp(vector, to.scale());
             if (scaled.isLongs() && Decimals.fit(scaled.longs(), scaled.size(), to)) {

@@ -67,13 +67,13 @@ final class Decimals {
         return new BigDecimal(Values.format(value, type));
     }
 
+    /** The limit is below 2^62, so neither term wraps for a value within it. */
     private static boolean within(long[] longs, int size, long limit) {
-        long min = 0;
-        long max = 0;
+        // With no branch and no comparison, the loop is vectorised.
+        long outside = 0;
         for (int row = 0; row < size; row++) {
-            min = Math.min(min, longs[row]);
-            max = Math.max(max, longs[row]);
+            outside |= (limit - longs[row]) | (limit + longs[row]);
         }
-        return min >= -limit && max <= limit;
+        return outside >= 0;
     }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a selection's column filters to one block after another, learning which of them drop the most rows. */
 final class ColumnFilters {
+    private static final int RARE = 64;
+
     private final Check[] checks;
     private final @Nullable LongSet[] keySets;
 
@@ -23,6 +25,10 @@ final class ColumnFilters {
         Check(Selection.ColumnFilter filter) {
             this.column = filter.column();
             this.values = filter.values();
+        }
+
+        boolean passesRarely() {
+            return passed < tested / RARE;
         }
 
         boolean isStricterThan(Check other) {
@@ -77,8 +83,9 @@ final class ColumnFilters {
         boolean[] nulls = values.nulls();
         // The long under a NULL may be anything.
         long min = nulls == null ? block.min(check.column) : Long.MIN_VALUE;
-        int kept =
-                check.values.membership().select(values.longs(), rows.count(), min, block.max(check.column), positions);
+        int kept = check.values
+                .membership()
+                .select(values.longs(), rows.count(), min, block.max(check.column), check.passesRarely(), positions);
         if (nulls != null) {
             int members = kept;
             kept = 0;

@@ -19,13 +19,18 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The blocks of a cuboid that some filters leave, found from its indexes alone, and the ways to read them. */
 public final class CuboidScan {
     private static final Comparator<Selection.ColumnFilter> BY_COLUMN =
             Comparator.comparingInt(Selection.ColumnFilter::column);
+
+    private static final int MOST_BLOCKS_AHEAD = 256;
+    private static final long MOST_BYTES_AHEAD = 16 << 20;
 
     private final Store store;
     private final int keyWidth;
@@ -87,32 +92,39 @@ public final class CuboidScan {
 
     /** The partial of the selected rows. A large scan uses every core, or the store's own; a small one stays on this thread. */
     public Batch aggregate(ScanRequest request, QueryControl control) {
-        return new ScanRun(store, keyWidth, rows, request, control).run(parts);
+        return aggregate(request, control, UnaryOperator.identity());
     }
 
-    /** The selected rows in stored order, fetched as the cursor advances. */
+    /** {@code thin} may drop groups by their states. It is given only whole groups, some at a time, on any thread. */
+    public Batch aggregate(ScanRequest request, QueryControl control, UnaryOperator<Batch> thin) {
+        return new ScanRun(store, keyWidth, rows, request, control).run(parts, thin);
+    }
+
+    /** The selected rows in stored order, for a reader that wants them all: blocks are filtered ahead of it. */
     public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control) {
-        return read(selection, columns, control, rows -> {});
+        long blockBytes = 1;
+        for (PartBlocks part : parts) {
+            blockBytes = Math.max(blockBytes, part.part().bytes() / part.index().blocks());
+        }
+        return new ReadAhead(blocks(selection, columns), () -> reader(selection, columns, control), (int)
+                Math.max(1, Math.min(MOST_BLOCKS_AHEAD, MOST_BYTES_AHEAD / blockBytes)));
     }
 
-    /** Also tells {@code passed} the size of each block that was not enough, on moving to the next. */
-    public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control, IntConsumer passed) {
-        Inputs inputs = new Inputs().addAll(columns);
-        BlockReader reader = new BlockReader(selection, keyWidth, inputs);
-        BitSet stored = BlockReader.columns(selection, keyWidth, inputs);
-        Cursor<Block> blocks = Cursor.concat(parts, part -> part.read(store, stored));
+    /** The same, fetched as the cursor advances. {@code passed} hears the size of each block that was not enough. */
+    public Cursor<Batch> readSome(Selection selection, List<Expr> columns, QueryControl control, IntConsumer passed) {
+        Function<Block, @Nullable Batch> reader = reader(selection, columns, control);
+        Cursor<Block> blocks = blocks(selection, columns);
         return new Cursor<>() {
             private int lastRows;
 
             @Override
             public @Nullable Batch next() {
                 for (Block block = blocks.next(); block != null; block = blocks.next()) {
-                    control.check();
                     passed.accept(lastRows);
                     lastRows = block.rows();
-                    Batch selected = readToKeep(reader, block);
+                    Batch selected = reader.apply(block);
                     if (selected != null) {
-                        return Evaluator.project(columns, selected);
+                        return selected;
                     }
                 }
                 return null;
@@ -122,6 +134,20 @@ public final class CuboidScan {
             public void close() {
                 blocks.close();
             }
+        };
+    }
+
+    private Cursor<Block> blocks(Selection selection, List<Expr> columns) {
+        BitSet stored = BlockReader.columns(selection, keyWidth, new Inputs().addAll(columns));
+        return Cursor.concat(parts, part -> part.read(store, stored));
+    }
+
+    private Function<Block, @Nullable Batch> reader(Selection selection, List<Expr> columns, QueryControl control) {
+        BlockReader reader = new BlockReader(selection, keyWidth, new Inputs().addAll(columns));
+        return block -> {
+            control.check();
+            Batch selected = readToKeep(reader, block);
+            return selected == null ? null : Evaluator.project(columns, selected);
         };
     }
 

@@ -187,7 +187,11 @@ public final class LongSet {
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(Arrays.copyOf(bounds, 2 * ranges));
+        long hash = ranges;
+        for (int i = 0; i < 2 * ranges; i++) {
+            hash = 31 * hash + bounds[i];
+        }
+        return Long.hashCode(hash);
     }
 
     @Override

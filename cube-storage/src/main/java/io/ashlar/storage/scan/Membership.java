@@ -26,11 +26,11 @@ final class Membership {
         // Spare bits cover the codes just past the greatest member, which lets most blocks skip the bounds test.
         this.bits = new long[width < 0 || width >= affordable ? 0 : (int) ((width + width / 4) / Long.SIZE) + 2];
         for (int range = 0; bits.length > 0 && range < set.ranges(); range++) {
-            setBits((int) (set.first(range) - origin), (int) (set.last(range) - origin));
+            setBits(bits, (int) (set.first(range) - origin), (int) (set.last(range) - origin));
         }
     }
 
-    private void setBits(int first, int last) {
+    private static void setBits(long[] bits, int first, int last) {
         for (int word = first >>> 6; word <= last >>> 6; word++) {
             long fromFirst = word == first >>> 6 ? -1L << first : -1L;
             long toLast = word == last >>> 6 ? -1L >>> ~last : -1L;
@@ -38,15 +38,42 @@ final class Membership {
         }
     }
 
-    /** Writes the positions of the members among values from {@code min} to {@code max}, and returns their count. */
-    int select(long[] values, int count, long min, long max, int[] positions) {
+    /**
+     * Writes the positions of the members among values from {@code min} to {@code max}, and returns their count.
+     *
+     * @param rare whether so few are expected that a branch on each would be predicted
+     */
+    int select(long[] values, int count, long min, long max, boolean rare, int[] positions) {
+        int range = set.reaching(min);
+        if (range == set.ranges() || set.first(range) > max) {
+            return 0;
+        }
+        long least = Math.max(min, set.first(range));
+        long width = Math.min(max, set.last(range)) - least;
+        if (width >= 0 && (range + 1 == set.ranges() || set.first(range + 1) > max)) {
+            return rare
+                    ? selectRare(values, count, least, width, positions)
+                    : selectInRange(values, count, least, width, 1, positions);
+        }
+        if (least == min && range + 1 < set.ranges() && set.last(range + 1) >= max) {
+            long gap = set.last(range) + 1;
+            if (set.first(range + 1) - 1 - gap >= 0) {
+                return selectInRange(values, count, gap, set.first(range + 1) - 1 - gap, 0, positions);
+            }
+        }
         if (bits.length > 0) {
             return origin == 0 && min >= 0 && max / Long.SIZE < bits.length
                     ? selectCodes(values, count, bits, positions)
                     : selectInBits(values, count, origin, bits, positions);
         }
-        if (set.ranges() == 1 && set.last(0) - set.first(0) >= 0) {
-            return selectInRange(values, count, set.first(0), set.last(0) - set.first(0), positions);
+        if (max - min >= 0 && max - min < (long) count * Long.SIZE) {
+            // The set is too wide for bits, but the part of it that these values can reach is not.
+            long[] near = new long[(int) ((max - min) / Long.SIZE) + 1];
+            for (; range < set.ranges() && set.first(range) <= max; range++) {
+                setBits(near, (int) (Math.max(min, set.first(range)) - min), (int)
+                        (Math.min(max, set.last(range)) - min));
+            }
+            return selectInBits(values, count, min, near, positions);
         }
         int kept = 0;
         for (int i = 0; i < count; i++) {
@@ -56,12 +83,26 @@ final class Membership {
         return kept;
     }
 
-    private static int selectInRange(long[] values, int count, long least, long width, int[] positions) {
+    private static int selectRare(long[] values, int count, long least, long width, int[] positions) {
+        // Shifted so that one signed comparison tests both ends.
+        long shift = Long.MIN_VALUE - least;
+        long limit = Long.MIN_VALUE + width;
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            if (values[i] + shift <= limit) {
+                positions[kept++] = i;
+            }
+        }
+        return kept;
+    }
+
+    /** {@code inside} is 1 for the values in the range, and 0 for those outside it. */
+    private static int selectInRange(long[] values, int count, long least, long width, int inside, int[] positions) {
         int kept = 0;
         for (int i = 0; i < count; i++) {
             long offset = values[i] - least;
             positions[kept] = i;
-            kept += (int) (~(offset | (width - offset)) >>> 63);
+            kept += (int) ((offset | (width - offset)) >>> 63) ^ inside;
         }
         return kept;
     }

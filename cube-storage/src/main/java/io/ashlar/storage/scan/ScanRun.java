@@ -8,9 +8,12 @@ import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +45,38 @@ final class ScanRun {
         this.first = new ScanKernel(request, keyWidth, rows, control);
     }
 
-    Batch run(List<PartBlocks> parts) {
+    Batch run(List<PartBlocks> parts, UnaryOperator<Batch> thin) {
         List<PartBlocks> local = offerToStore(parts);
+        KeySlices byKey =
+                local.size() < parts.size() || hasOpaqueStates() ? null : KeySlices.of(request, keyWidth, local);
+        return byKey == null ? thin.apply(inStretches(local)) : inSlices(byKey, thin);
+    }
+
+    private Batch inSlices(KeySlices slices, UnaryOperator<Batch> thin) {
+        Batch[] partials = new Batch[slices.count()];
+        AtomicLong reserved = new AtomicLong();
+        Workers workers = new Workers();
+        try {
+            workers.run(partials.length, slice -> {
+                List<PartBlocks> parts = slices.parts(slice);
+                long expected = (long) PartBlocks.count(parts) * Block.MAX_ROWS;
+                ScanKernel kernel = new ScanKernel(slices.request(slice), keyWidth, expected, control);
+                scan(parts, kernel, workers);
+                partials[slice] =
+                        slices.restore(slice, thin.apply(kernel.aggregation().finish()));
+                // Once as it is, and once joined to the others.
+                long bytes = 2 * partials[slice].bytes();
+                reserved.addAndGet(bytes);
+                control.reserve(bytes);
+            });
+            return thin.apply(Batch.concat(
+                    partials[0].columns().stream().map(Vector::type).toList(), List.of(partials)));
+        } finally {
+            control.reserve(-reserved.get());
+        }
+    }
+
+    private Batch inStretches(List<PartBlocks> local) {
         int blocks = PartBlocks.count(local);
         int slices = slices(blocks);
         if (slices == 1) {
@@ -72,11 +105,16 @@ final class ScanRun {
         return (int) ((long) blocks * slice / slices);
     }
 
-    private int slices(int blocks) {
+    private boolean hasOpaqueStates() {
         boolean opaque = false;
         for (Fold fold : request.folds()) {
             opaque |= fold.measure().kind().compareTo(Measure.Kind.MOMENTS) > 0;
         }
+        return opaque;
+    }
+
+    private int slices(int blocks) {
+        boolean opaque = hasOpaqueStates();
         // A set or a sketch takes far longer to add to than a sum, and to merge.
         int most = opaque ? blocks / 2 : blocks / BLOCKS_PER_SLICE;
         if (most < 2 || Workers.CORES == 1) {

@@ -69,7 +69,7 @@ class CuboidScanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4 6 50", "1 3 5000", "3000 4 4", "12 40 2", "2 2 2"})
+    @ValueSource(strings = {"4 6 50", "1 3 5000", "3000 4 4", "12 40 2", "2 2 2", "1 100000 3"})
     void findsTheRowsThatALoopFinds(String shape) {
         Random random = new Random(shape.hashCode());
         int[] bounds = Stream.of((shape + " 1000 20").split(" "))
@@ -172,6 +172,34 @@ class CuboidScanTest {
         assertThat(partial.column(1).toList())
                 .isEqualTo(LongStream.rangeClosed(0, size / 3)
                         .mapToObj(group -> Math.min(3, size - 3 * group))
+                        .toList());
+    }
+
+    @Test
+    void thinsWholeGroupsOfAKeyWithManyCodes() {
+        // Each code of the second key comes once under each of three values of the first.
+        int codes = 20 * Block.MAX_ROWS;
+        List<Selection.ColumnFilter> filters =
+                List.of(filter(0, 0, 2), new Selection.ColumnFilter(1, LongSet.range(5, codes - 2)));
+        CuboidScan scan = CuboidScan.of(store, counting(60, row -> row / codes, row -> row % codes), filters);
+        ScanRequest request = new ScanRequest(
+                new Selection(filters, STORED, Expr.Literal.TRUE),
+                List.of(new GroupKey(input(1), 2 * codes)),
+                List.of(Fold.ofValues(Measure.of(Measure.Kind.SUM, input(VALUE)))));
+        Batch partial = scan.aggregate(request, QueryControl.unlimited(), groups -> {
+            int[] kept = IntStream.range(0, groups.size())
+                    .filter(row -> groups.column(1).longs()[row] % 3 == 0)
+                    .toArray();
+            return groups.take(kept, kept.length);
+        });
+        assertThat(IntStream.range(0, partial.size())
+                        .mapToObj(row -> List.of(
+                                partial.column(0).longs()[row],
+                                partial.column(1).longs()[row]))
+                        .toList())
+                .isEqualTo(LongStream.rangeClosed(5, codes - 2)
+                        .mapToObj(code -> List.of(code, 2 * code + 2L * codes))
+                        .filter(group -> group.get(1) % 3 == 0)
                         .toList());
     }
 

@@ -64,6 +64,14 @@ class LongSetTest {
                         .toArray())
                 .isEqualTo(members);
         assertThat(select(set, PROBES)).isEqualTo(members);
+        // Narrow bounds leave one range, one gap, or a few of each.
+        for (int from = 0; from < PROBES.length; from += 3) {
+            long[] some = Arrays.copyOfRange(PROBES, from, Math.min(PROBES.length, from + 1 + from % 23));
+            assertThat(select(set, some))
+                    .isEqualTo(IntStream.range(0, some.length)
+                            .filter(i -> set.contains(some[i]))
+                            .toArray());
+        }
         long[] codes = LongStream.of(PROBES)
                 .filter(probe -> probe >= 0 && probe < 1000)
                 .toArray();
@@ -77,6 +85,8 @@ class LongSetTest {
         int count = ascending.length;
         int[] positions = new int[count];
         return Arrays.copyOf(
-                positions, set.membership().select(ascending, count, ascending[0], ascending[count - 1], positions));
+                positions,
+                set.membership()
+                        .select(ascending, count, ascending[0], ascending[count - 1], count % 2 == 0, positions));
     }
 }

@@ -58,6 +58,37 @@ public final class RowOrder {
         return count == size ? rows : Arrays.copyOf(rows, count);
     }
 
+    /** Ascending positions that include the first {@code count} rows and all that tie with them; all, if few would go. */
+    int[] firstWithTies(int count) {
+        if (count >= size / HEAP_PAYS_BELOW_ONE_IN) {
+            return IntStream.range(0, size).toArray();
+        }
+        int last = byHeap(count)[count - 1];
+        IntStream.Builder rows = IntStream.builder();
+        for (int row = skipWorse(0, last); row < size; row = skipWorse(row + 1, last)) {
+            if (compare(row, last) <= 0) {
+                rows.add(row);
+            }
+        }
+        return rows.build().toArray();
+    }
+
+    /** The next row from {@code from} on that a glance at the first key does not put behind another. */
+    private int skipWorse(int from, int other) {
+        if (keys.length == 0 || !keys[0].values.isLongs() || keys[0].values.nulls() != null) {
+            return from;
+        }
+        long[] longs = keys[0].values.longs();
+        long flip = keys[0].descending ? -1 : 0;
+        long bound = longs[other] ^ flip;
+        for (int row = from; row < size; row++) {
+            if ((longs[row] ^ flip) <= bound) {
+                return row;
+            }
+        }
+        return size;
+    }
+
     /** Zero when two rows tie on every key. */
     public int compare(int left, int right) {
         for (Key key : keys) {
@@ -75,7 +106,7 @@ public final class RowOrder {
             return order != 0 ? order : b - a;
         });
         int worst = 0;
-        for (int row = 0; row < size && count > 0; row++) {
+        for (int row = 0; row < size && count > 0; row = row + 1 < count ? row + 1 : skipWorse(row + 1, worst)) {
             if (row < count || compare(row, worst) < 0) {
                 worstFirst.add(row);
                 if (row >= count) {

@@ -3,6 +3,8 @@ package io.ashlar.planner.run;
 import com.google.common.math.LongMath;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.scan.Shortlist;
+import io.ashlar.planner.scan.StarScans;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -27,10 +29,32 @@ final class Sorting {
         if (limit == 0) {
             return Cursor.of(List.of());
         }
-        Cursor<Batch> input = Executor.open(sort.input(), context, sort.keys().isEmpty() && limit != Long.MAX_VALUE);
         long end = LongMath.saturatedAdd(offset, limit);
+        Cursor<Batch> input = sort.keys().isEmpty() || end > Integer.MAX_VALUE
+                ? Executor.open(sort.input(), context, sort.keys().isEmpty() && limit != Long.MAX_VALUE)
+                : contenders(sort.input(), sort.keys().get(0), (int) end, context);
         Cursor<Batch> ordered = sort.keys().isEmpty() ? input : Cursor.of(List.of(sorted(sort, input, end, context)));
         return offset == 0 && limit == Long.MAX_VALUE ? ordered : new Stretch(ordered, offset, end);
+    }
+
+    /** A plan's rows, perhaps without some that have {@code wanted} others ahead of them by one key alone. */
+    private static Cursor<Batch> contenders(Plan plan, Plan.SortKey key, int wanted, QueryContext context) {
+        if (plan instanceof Plan.Project project && project.columns().get(key.column()) instanceof Expr.Input input) {
+            List<Expr> columns = Executor.bind(project.columns(), context);
+            return contenders(project.input(), on(input.index(), key), wanted, context)
+                    .map(batch -> Evaluator.project(columns, batch));
+        }
+        if (plan instanceof Plan.Rollup rollup && key.column() >= rollup.keys().size()) {
+            Shortlist shortlist = new Shortlist(
+                    key.column() - rollup.keys().size(),
+                    values -> new RowOrder(Batch.of(values), List.of(on(0, key))).firstWithTies(wanted));
+            return Cursor.of(List.of(StarScans.rollup(rollup, shortlist, context)));
+        }
+        return Executor.open(plan, context, false);
+    }
+
+    private static Plan.SortKey on(int column, Plan.SortKey key) {
+        return new Plan.SortKey(column, key.descending(), key.nullsFirst());
     }
 
     private static long count(@Nullable Expr expr, long otherwise, QueryContext context) {

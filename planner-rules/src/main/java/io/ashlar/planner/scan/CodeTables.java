@@ -137,24 +137,22 @@ final class CodeTables {
         });
     }
 
-    /** The codes of a field's top that lead to those of its own codes where a condition is TRUE. */
-    static LongSet topSet(Term condition, Field.Coded field, LongSet codes, StoreHandle store) {
-        Field.Coded top = field.top();
-        if (top == field || codes.isEmpty()) {
+    /** The codes of a field's top that lead to some of its own. */
+    static LongSet topSet(Field.Coded field, LongSet codes, StoreHandle store) {
+        if (codes.isEmpty()) {
             return codes;
         }
-        return Objects.requireNonNull(cached(
-                store, key(Kind.TOP_SET, condition), LongSet.class, CodeTables::bytes, () -> {
-                    BitSet wanted = bits(codes);
-                    int[] table = codes(top, field, store);
-                    BitSet found = new BitSet(top.size);
-                    for (int code = 0; code < top.size; code++) {
-                        if (wanted.get(table[code])) {
-                            found.set(code);
-                        }
-                    }
-                    return LongSet.of(found);
-                }));
+        Key key = new Key(Kind.TOP_SET, Expr.Literal.TRUE, List.of(field.path, codes));
+        return Objects.requireNonNull(cached(store, key, LongSet.class, set -> bytes(set) + bytes(codes), () -> {
+            long[] wanted = Arrays.copyOf(bits(codes).toLongArray(), field.size / Long.SIZE + 1);
+            int size = field.top().size;
+            int[] table = codes(field.top(), field, store);
+            long[] found = new long[size / Long.SIZE + 1];
+            for (int code = 0; code < size; code++) {
+                found[code >>> 6] |= ((wanted[table[code] >>> 6] >>> table[code]) & 1) << code;
+            }
+            return LongSet.of(BitSet.valueOf(found));
+        }));
     }
 
     static BitSet bits(LongSet codes) {

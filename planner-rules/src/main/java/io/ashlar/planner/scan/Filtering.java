@@ -8,7 +8,9 @@ import io.ashlar.storage.scan.Selection;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the conditions of a route, with one execution's parameters, into sets of codes and a filter for the rest. */
@@ -16,6 +18,7 @@ final class Filtering {
     private final QueryContext context;
     private final List<Selection.ColumnFilter> columnFilters = new ArrayList<>();
     private List<Pending> pending = new ArrayList<>();
+    private final Map<Field.Coded, LongSet> lookedUp = new LinkedHashMap<>();
     private boolean impossible;
 
     /** A bound condition that is not yet a column filter; with its codes of one field, once those are known. */
@@ -35,6 +38,7 @@ final class Filtering {
                 convert(left, Inputs.SMALL_TABLE, Inputs.SMALL_TABLE);
             }
         }
+        narrowForeignKeys();
     }
 
     /** Whether it is already known that no row passes. */
@@ -66,6 +70,7 @@ final class Filtering {
         List<Pending> before = pending;
         pending = new ArrayList<>();
         before.forEach(condition -> convert(condition, lazy ? Inputs.SMALL_TABLE : limit, limit));
+        narrowForeignKeys();
         return pending.size() < before.size();
     }
 
@@ -127,14 +132,29 @@ final class Filtering {
             impossible = true;
         } else if (!holdsAll(codes, field)) {
             if (field.top() instanceof Field.Stored top && (top == field || top.size <= codeLimit)) {
-                LongSet topCodes = CodeTables.topSet(term, field, codes, context.store());
-                if (!holdsAll(topCodes, top)) {
-                    narrow(top.column, topCodes);
+                if (top == field) {
+                    narrow(top.column, codes);
+                } else {
+                    lookedUp.merge(field, codes, LongSet::and);
                 }
             } else {
                 pending.add(new Pending(term, condition.required, field, codes));
             }
         }
+    }
+
+    /** Goes from the codes of looked-up fields to those of their foreign keys: once a field, as there are many more. */
+    private void narrowForeignKeys() {
+        lookedUp.forEach((field, codes) -> {
+            if (!impossible) {
+                Field.Stored top = (Field.Stored) field.top();
+                LongSet topCodes = CodeTables.topSet(field, codes, context.store());
+                if (!holdsAll(topCodes, top)) {
+                    narrow(top.column, topCodes);
+                }
+            }
+        });
+        lookedUp.clear();
     }
 
     private static boolean holdsAll(LongSet codes, Field.Coded field) {

@@ -136,7 +136,13 @@ final class Inputs {
     private ScanInput decoding(Field.Valued field, int codes) {
         if (field.size <= valueLimit) {
             Term all = new Term(new Expr.Input(0, field.dictionary.type()), List.of(field), field);
-            return new ScanInput.Mapped(codes, Objects.requireNonNull(CodeTables.values(all, context)));
+            Vector values = Objects.requireNonNull(CodeTables.values(all, context));
+            // The NULL that ends the table would cost a pass over the rows, to find that none has its code.
+            return new ScanInput.Mapped(
+                    codes,
+                    field.hasNulls || !values.isLongs()
+                            ? values
+                            : Vector.ofLongs(values.type(), values.longs(), null, values.size()));
         }
         Dictionary dictionary = context.store().dictionary(field.dictionary);
         return new ScanInput.Computed(List.of(codes), vectors -> dictionary.decode(vectors.get(0)));

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates the segments of a rollup, merges their partials, and finishes the result. */
@@ -39,7 +40,7 @@ final class MergedRollup {
         }
     }
 
-    Batch run() {
+    Batch run(@Nullable Shortlist shortlist) {
         if (segments.isEmpty()) {
             return finish(ofNothing());
         }
@@ -51,9 +52,10 @@ final class MergedRollup {
                 }
             }
         }
+        UnaryOperator<Batch> thin = partial -> shortlist == null ? partial : contenders(partial, shortlist);
         SegmentRollup first = segments.get(0);
         if (segments.size() == 1) {
-            return finish(decoded(first.run(control), first.codings));
+            return finish(decoded(first.run(control, thin), first.codings));
         }
         @Nullable Coding[] shared = new Coding[keys.size()];
         List<GroupKey> groupKeys = new ArrayList<>();
@@ -72,9 +74,14 @@ final class MergedRollup {
             for (int key = 0; key < own.length; key++) {
                 own[key] = shared[key] == null ? segment.codings[key] : null;
             }
-            merged.merge(decoded(segment.run(control), own));
+            merged.merge(decoded(segment.run(control, UnaryOperator.identity()), own));
         }
-        return finish(decoded(merged.finish(), shared));
+        return finish(decoded(thin.apply(merged.finish()), shared));
+    }
+
+    private Batch contenders(Batch partial, Shortlist shortlist) {
+        int[] kept = shortlist.contenders().apply(finish(partial, shortlist.call()));
+        return kept.length == partial.size() ? partial : partial.take(kept, kept.length);
     }
 
     private @Nullable Coding sharedCoding(int key) {
@@ -143,12 +150,16 @@ final class MergedRollup {
     private Batch finish(Batch partial) {
         List<Vector> columns = new ArrayList<>(partial.columns().subList(0, keys.size()));
         for (int call = 0; call < approach.calls().size(); call++) {
-            List<Vector> states = new ArrayList<>(2);
-            for (int slot : approach.slotsOfCalls().get(call)) {
-                states.add(partial.column(keys.size() + slot));
-            }
-            columns.add(States.finish(approach.calls().get(call), states));
+            columns.add(finish(partial, call));
         }
         return new Batch(partial.size(), columns);
+    }
+
+    private Vector finish(Batch partial, int call) {
+        List<Vector> states = new ArrayList<>(2);
+        for (int slot : approach.slotsOfCalls().get(call)) {
+            states.add(partial.column(keys.size() + slot));
+        }
+        return States.finish(approach.calls().get(call), states);
     }
 }

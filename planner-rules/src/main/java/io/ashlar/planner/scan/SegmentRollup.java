@@ -16,6 +16,7 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates one segment. Keys stay codes wherever they can. */
@@ -75,7 +76,7 @@ final class SegmentRollup {
     }
 
     /** The partial, with the codes of each key that has a coding. */
-    Batch run(QueryControl control) {
+    Batch run(QueryControl control, UnaryOperator<Batch> thin) {
         boolean narrow = possibleGroups() > Math.max(FEW_GROUPS, reading.scan().rows() / 4);
         List<GroupKey> keys = new ArrayList<>(codings.length);
         @Nullable Vector[] survivors = new Vector[codings.length];
@@ -90,7 +91,8 @@ final class SegmentRollup {
             survivors[key] = codes;
             keys.add(codes == null ? new GroupKey(coding.codes(), coding.size()) : renumbered(coding, codes));
         }
-        Batch partial = reading.scan().aggregate(new ScanRequest(reading.selection(inputs), keys, folds), control);
+        Batch partial =
+                reading.scan().aggregate(new ScanRequest(reading.selection(inputs), keys, folds), control, thin);
         if (!narrow) {
             return partial;
         }

@@ -7,12 +7,14 @@ import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.scan.Selection;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
 public final class StarScans {
@@ -21,24 +23,28 @@ public final class StarScans {
     private StarScans() {}
 
     public static Batch rollup(Plan.Rollup rollup, QueryContext context) {
+        return rollup(rollup, null, context);
+    }
+
+    public static Batch rollup(Plan.Rollup rollup, @Nullable Shortlist shortlist, QueryContext context) {
         StoredRows rows = StoredRows.of(rollup.rows(), context);
         PreparedScan.Variant variant = PreparedScan.of(rollup, rows, context);
         variant.log().accept(context);
         Chosen chosen = choose(rows, variant, context);
         context.control().note(() -> ScanLines.notes(rows, chosen.choice));
         context.control().admit(chosen.choice.rows());
-        return new MergedRollup(chosen.approach, chosen.choice, context).run();
+        return new MergedRollup(chosen.approach, chosen.choice, context).run(shortlist);
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {
         Reading.Choice choice = choose(select, context);
         context.control().admit(choice.rows());
-        return read(choice, context, rows -> {});
+        return read(choice, context, false);
     }
 
     /** For a reader that may stop early: rows count against the query's cap as they are read, not by the estimate. */
     public static Cursor<Batch> selectSome(Plan.Select select, QueryContext context) {
-        return read(choose(select, context), context, context.control()::admit);
+        return read(choose(select, context), context, true);
     }
 
     private static Reading.Choice choose(Plan.Select select, QueryContext context) {
@@ -48,12 +54,16 @@ public final class StarScans {
         return choice;
     }
 
-    private static Cursor<Batch> read(Reading.Choice choice, QueryContext context, IntConsumer passed) {
+    private static Cursor<Batch> read(Reading.Choice choice, QueryContext context, boolean stopsEarly) {
         return Cursor.concat(choice.readings(), reading -> {
             Inputs inputs = new Inputs(context, reading.scan().rows(), true);
             List<Expr> columns =
                     reading.route().columns().stream().map(inputs::value).toList();
-            return reading.scan().read(reading.selection(inputs), columns, context.control(), passed);
+            Selection selection = reading.selection(inputs);
+            QueryControl control = context.control();
+            return stopsEarly
+                    ? reading.scan().readSome(selection, columns, control, control::admit)
+                    : reading.scan().read(selection, columns, control);
         });
     }
 

@@ -32,7 +32,8 @@ class RowOrderTest {
             for (int column = random.nextInt(3); column >= 0; column--) {
                 int kind = random.nextInt(3);
                 List<Object> domain = List.of(NUMBERS, EXTREMES, TEXTS).get(kind);
-                int[] picks = random.ints(size, 0, domain.size()).toArray();
+                int[] picks =
+                        random.ints(size, random.nextInt(2), domain.size()).toArray();
                 Plan.SortKey key = new Plan.SortKey(columns.size(), random.nextBoolean(), random.nextBoolean());
                 keys.add(key);
                 columns.add(Vector.of(
@@ -48,6 +49,16 @@ class RowOrderTest {
                             .limit(count)
                             .mapToInt(Integer::intValue)
                             .toArray());
+            if (count > 0) {
+                Comparator<Integer> order = expected;
+                int last =
+                        IntStream.range(0, size).boxed().sorted(order).toList().get(count - 1);
+                assertThat(new RowOrder(new Batch(size, columns), keys).firstWithTies(count))
+                        .isSorted()
+                        .contains(IntStream.range(0, size)
+                                .filter(row -> order.compare(row, last) <= 0)
+                                .toArray());
+            }
         }
     }
 

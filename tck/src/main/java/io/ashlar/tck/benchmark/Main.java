@@ -123,6 +123,7 @@ public final class Main implements Callable<Integer> {
             case TOP -> queries::top;
             case MILLION -> queries::millionRows;
             case FLIGHTS -> queries::flights;
+            case FOODMART -> queries::foodMart;
             case TINY -> queries::tiny;
             case FIRST_SIGHT -> queries::firstSight;
             case LAUNCH -> ssb::launch;

@@ -4,7 +4,10 @@ import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Timings;
+import io.ashlar.tck.foodmart.Sales;
 import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -12,6 +15,7 @@ import java.util.stream.Stream;
 /** The rows that race Ashlar's local store against DuckDB on the same tables. */
 final class QueryRows {
     private static final String ANY_SCAN = "";
+    private static final int FOODMART_QUERIES = 25;
     private static final BigDecimal MANY_PARTS = BigDecimal.valueOf(4);
 
     private final Bench bench;
@@ -54,6 +58,15 @@ final class QueryRows {
                 ANY_SCAN,
                 20);
         bench.race("Flights: raw rows", model, Dataset.queries("flights-raw.sql"), "RawScan", 2);
+    }
+
+    void foodMart() throws Exception {
+        Path folder = bench.workspace.keep(
+                bench.workspace.place("foodmart", Sales.tables().toString()), false, Sales::writeTables);
+        Model model = new Model("sales", new Dataset(folder, Sales.tables()), Sales.model(), List.of());
+        List<QueryTemplate> queries = new ArrayList<>();
+        Sales.queries(FOODMART_QUERIES).forEach((id, sql) -> queries.add(new QueryTemplate("Q" + id, Map.of(), sql)));
+        bench.race("FoodMart: Mondrian's queries", model, queries, ANY_SCAN, 1);
     }
 
     void tiny() throws Exception {

@@ -15,6 +15,7 @@ enum Row {
     TOP(true),
     MILLION(false),
     FLIGHTS(false),
+    FOODMART(false),
     TINY(false),
     FIRST_SIGHT(false),
     LAUNCH(false),

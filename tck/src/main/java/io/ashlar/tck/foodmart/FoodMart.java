@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** FoodMart, built in a store and loaded into DuckDB, which arbitrates where an answer is not the published one. */
 final class FoodMart implements AutoCloseable {
-    private static final String SALES = "sales.json";
+    static final String SALES = "sales.json";
     private static final List<String> MODELS =
             List.of(SALES, "inventory.json", "salaries.json", "reporting-lines.json");
     private static final List<String> OTHER_TABLES =
@@ -54,13 +54,17 @@ final class FoodMart implements AutoCloseable {
         Files.write(
                 folder.resolve("workload.sql"),
                 workload.stream()
-                        .filter(query -> OTHER_TABLES.stream().noneMatch(query.sql()::contains))
+                        .filter(FoodMart::isOnSales)
                         .map(query -> query.sql() + ";")
                         .toList());
         JsonNode model = JSON.readTree(folder.resolve(SALES).toFile());
         ((ObjectNode) model.at("/cubes/0")).put("workload", "workload.sql");
         JSON.writeValue(folder.resolve(SALES).toFile(), model);
         manager.build(folder.resolve(SALES));
+    }
+
+    static boolean isOnSales(PublishedQuery query) {
+        return OTHER_TABLES.stream().noneMatch(query.sql()::contains);
     }
 
     Segment sales() {

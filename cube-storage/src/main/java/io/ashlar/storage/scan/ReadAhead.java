@@ -1,0 +1,85 @@
+package io.ashlar.storage.scan;
+
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The selected rows of blocks, in order. While few rows pass, it takes more and more blocks at a time and filters them
+ * on every core. While many do, the caller is the slower side, and it takes one.
+ */
+final class ReadAhead implements Cursor<Batch> {
+    private static final int BLOCKS_PER_TASK = 8;
+    private static final int FEW_ROWS = Block.MAX_ROWS;
+
+    /** A task has ended once its rows take so much, which bounds what a wave holds should many rows start to pass. */
+    private static final long TASK_BYTES = 1 << 16;
+
+    private final Cursor<Block> blocks;
+    private final Supplier<Function<Block, @Nullable Batch>> readers;
+    private final Function<Block, @Nullable Batch> reader;
+    private final int longestWave;
+
+    /** What is left of the wave: the blocks that were read, and any that a task left. */
+    private final Queue<Supplier<@Nullable Batch>> ready = new ArrayDeque<>();
+
+    private int wave = 1;
+    private long rowsOfWave = FEW_ROWS;
+
+    /** Each of the {@code readers} is for one thread, and gives null for a block of which no row is selected. */
+    ReadAhead(Cursor<Block> blocks, Supplier<Function<Block, @Nullable Batch>> readers, int longestWave) {
+        this.blocks = blocks;
+        this.readers = readers;
+        this.reader = readers.get();
+        this.longestWave = longestWave;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        while (!ready.isEmpty() || readWave()) {
+            Batch batch = ready.remove().get();
+            if (batch != null) {
+                rowsOfWave += batch.size();
+                return batch;
+            }
+        }
+        return null;
+    }
+
+    private boolean readWave() {
+        wave = rowsOfWave < FEW_ROWS / 2 ? Math.min(longestWave, 4 * wave) : 1;
+        rowsOfWave = 0;
+        List<Block> taken = new ArrayList<>();
+        for (Block block; taken.size() < wave && (block = blocks.next()) != null; ) {
+            taken.add(block);
+        }
+        List<Supplier<@Nullable Batch>> results = new ArrayList<>(taken.size());
+        taken.forEach(block -> results.add(() -> reader.apply(block)));
+        int tasks = taken.size() / BLOCKS_PER_TASK;
+        if (tasks > 1) {
+            new Workers().run(tasks, task -> {
+                Function<Block, @Nullable Batch> own = readers.get();
+                long bytes = 0;
+                int end = taken.size() * (task + 1) / tasks;
+                for (int i = taken.size() * task / tasks; i < end && bytes < TASK_BYTES; i++) {
+                    Batch batch = own.apply(taken.get(i));
+                    bytes += batch == null ? 0 : batch.bytes();
+                    results.set(i, () -> batch);
+                }
+            });
+        }
+        return ready.addAll(results);
+    }
+
+    @Override
+    public void close() {
+        blocks.close();
+    }
+}
