@@ -56,6 +56,11 @@ public final class AshlarException extends RuntimeException {
         this.code = code;
     }
 
+    /** The same failure, naming the expression or measure that met it. */
+    public AshlarException computing(Object what) {
+        return new AshlarException(code, "Cannot compute %s. %s".formatted(what, getMessage()), this);
+    }
+
     public Code code() {
         return code;
     }

@@ -54,7 +54,12 @@ public final class ModelExpressions {
 
     public AggregateCall aggregate(String sql) {
         if (plan(sql) instanceof Plan.Rollup rollup) {
-            return rollup.calls().get(0);
+            AggregateCall call = rollup.calls().get(0);
+            if (call.distinct() && call.kind() != AggregateCall.Kind.COUNT) {
+                throw refusal(
+                        sql, "cannot be kept as a measure. Make its argument a dimension, and cuboids answer it.");
+            }
+            return call;
         }
         throw refusal(
                 sql, "is not a single aggregate that a cube can keep, such as SUM(x). List each aggregate by itself.");

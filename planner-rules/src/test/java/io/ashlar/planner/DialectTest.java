@@ -37,6 +37,8 @@ class DialectTest {
         DATEDIFF('month', DATE '2024-01-31', DATE '2024-02-01'), DATE_DIFF('day', DATE '2024-01-31', DATE '2024-02-02'), \
             DATEADD('day', 1, DATE '2024-01-31') => 1,2,2024-02-01
         BITXOR(2, 3), BITAND(6, 4294967299), BITOR(1, 2), 6 & 3 => 1,2,3,2
+        CAST('2024-01-01 01:02:03.9' AS TIMESTAMP(0)), CAST(DATE '2024-01-01' AS TIMESTAMP(0)), CAST('01:02:03.9' AS TIME(0)) \
+            => 2024-01-01 01:02:03,2024-01-01 00:00:00,01:02:03
         date, year, count, time, user, value FROM (VALUES (1, 2, 3, 4, 5, 6)) t(date, year, count, time, user, value) => 1,2,3,4,5,6
         """)
     void evaluates(String columns, String expected) {
@@ -69,6 +71,7 @@ class DialectTest {
         SELECT x + 1 FROM (SELECT x FROM t ORDER BY -x) WHERE x > 0 LIMIT 2 => 3; 2
         SELECT (SELECT x FROM (SELECT x FROM t WHERE x > 0 ORDER BY x DESC) LIMIT 1) => 2
         SELECT STRING_AGG(x::text, '-') FROM (SELECT x FROM t ORDER BY x DESC) => 2-1-1
+        SELECT MAX(n) FROM (WITH RECURSIVE r(n) AS (SELECT 1::decimal(5, 1) UNION ALL SELECT (n * 2)::decimal(5, 1) FROM r WHERE n < 4) SELECT n FROM r) => 4.0
         SELECT * FROM (WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT n FROM r) => 1; 2; 3
         """)
     void runsWhatLiesOutsideTheStar(String sql, String expected) {
@@ -106,6 +109,8 @@ class DialectTest {
         SELECT SYSTEM_USER => not found
         SELECT EXTRACTVALUE('<a/>', 'a') => No match found
         SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY day) FROM orders => Use PERCENTILE_DISC
+        WITH RECURSIVE r(n) AS (SELECT 1.0 UNION ALL SELECT n * 2 FROM r WHERE n < 4) SELECT * FROM r => Cast it to one type
+        SELECT * FROM UNNEST(ARRAY[1]) => UNNEST is not supported
         SELECT 2 ^ 3 => Use POWER or BITXOR
         SELECT 2147483647 + 1 => Overflow
         SELECT (VALUES 1, 2) => more than one row

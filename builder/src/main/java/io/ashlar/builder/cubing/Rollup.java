@@ -65,7 +65,7 @@ final class Rollup {
             return Aggregation.foldNumbered(
                     state.kind(), from.facts() ? ofFacts : Fold.Mode.STATES, args, groups.ids(), groups.count());
         } catch (AshlarException e) {
-            throw new AshlarException(e.code(), "Cannot compute %s. %s".formatted(state.name(), e.getMessage()), e);
+            throw e.computing(state.name());
         }
     }
 }

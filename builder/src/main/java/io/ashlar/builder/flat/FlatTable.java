@@ -154,7 +154,12 @@ public final class FlatTable {
                 return matched(spec.star().join(matched.alias()).orElseThrow());
             }
             Bound overInputs = bound.computeIfAbsent(expr, FlatTable::bind);
-            return Evaluator.evaluate(overInputs.expr(), project(overInputs.references()));
+            Batch inputs = project(overInputs.references());
+            try {
+                return Evaluator.evaluate(overInputs.expr(), inputs);
+            } catch (AshlarException e) {
+                throw e.computing(expr);
+            }
         }
 
         private Vector matched(Join join) {

@@ -67,8 +67,14 @@ public final class Folding {
         if (best instanceof PlanRel planned) {
             return planned.plan();
         }
+        String operator = lowestUnplanned(best).getRelTypeName().replace("Logical", "");
         throw Unsupported.feature(
-                "The operator " + lowestUnplanned(best).getRelTypeName().replace("Logical", ""));
+                switch (operator) {
+                    case "Uncollect" -> "UNNEST";
+                    case "Sample" -> "TABLESAMPLE";
+                    case "Match" -> "MATCH_RECOGNIZE";
+                    default -> "The operator " + operator;
+                });
     }
 
     Algebra algebra() {

@@ -4,6 +4,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Dimension;
 import io.ashlar.schema.star.Star;
@@ -74,6 +75,10 @@ final class Misses {
                 AggregateCall count = new AggregateCall(
                         AggregateCall.Kind.COUNT, call.args().subList(0, 1), true, Expr.Literal.TRUE, call.type());
                 measures.addAll(lackingMeasures(List.of(count), defined, Blueprint.vocabulary(star, cube)));
+            } else if (call.distinct() && call.kind() != AggregateCall.Kind.COUNT) {
+                // A stored set can be counted, but not summed.
+                call.args().forEach(arg -> addLacking(arg, defined, dimensions));
+                addLacking(call.filter(), defined, dimensions);
             } else {
                 measures.add(call);
             }
@@ -96,7 +101,7 @@ final class Misses {
                         .toList()));
         List<String> lacks = new ArrayList<>();
         addLack(lacks, "dimension", dimensions);
-        addLack(lacks, "measure", measures);
+        addLack(lacks, "measure", asSql(measures));
         if (!lacks.isEmpty()) {
             return String.join(", and ", lacks) + (served ? "" : ", and to be sure of a cuboid, " + cuboid);
         }
@@ -111,7 +116,7 @@ final class Misses {
         Set<AggregateCall> underived = underived(cube, variant.plain(), needed, segment);
         if (!underived.isEmpty()) {
             return "cannot derive %s from what it stores for these rows: add %s to its \"measures\""
-                    .formatted(join(underived), quoted(underived));
+                    .formatted(join(underived), quoted(asSql(underived)));
         }
         return "has all that is needed, but no built cuboid combines it: %s, or run `ashlar optimize %s`"
                 .formatted(cuboid, star.name());
@@ -183,6 +188,21 @@ final class Misses {
                 .min(Comparator.comparing(Dimension::derived))
                 .map(dimension -> dimension.expr() instanceof Expr.Column column ? column.toString() : dimension.name())
                 .orElseThrow();
+    }
+
+    /** The calls as a model file must spell them. */
+    private static List<AggregateCall> asSql(Collection<AggregateCall> calls) {
+        return calls.stream()
+                .map(call -> call.map(expr -> Exprs.replace(
+                        expr,
+                        part -> part instanceof Expr.Column column
+                                ? new Expr.Column(sqlName(column.alias()), sqlName(column.name()), column.type())
+                                : null)))
+                .toList();
+    }
+
+    private static String sqlName(String name) {
+        return name.matches("[A-Za-z_]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"';
     }
 
     private static String join(Collection<?> things) {

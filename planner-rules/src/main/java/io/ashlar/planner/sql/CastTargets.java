@@ -1,7 +1,9 @@
 package io.ashlar.planner.sql;
 
 import io.ashlar.planner.typing.Coercion;
+import io.ashlar.planner.typing.Datetimes;
 import io.ashlar.planner.typing.Scalars;
+import io.ashlar.planner.typing.Unsupported;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import java.util.List;
@@ -14,6 +16,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The casts whose target is not simply a type. */
 final class CastTargets {
+    private static final int MILLISECOND_DIGITS = 3;
+
     private CastTargets() {}
 
     static SqlNode rewrite(SqlNode node) {
@@ -24,6 +28,11 @@ final class CastTargets {
             SqlTypeName name = SqlTypeName.get(type.getTypeName().getSimple());
             if (SqlTypeName.CHAR_TYPES.contains(name) && type.getPrecision() >= 0) {
                 return cut(cast, Scalars.integer(type.getPrecision()));
+            }
+            if ((name == SqlTypeName.TIMESTAMP || name == SqlTypeName.TIME)
+                    && type.getPrecision() >= 0
+                    && type.getPrecision() < MILLISECOND_DIGITS) {
+                return toSeconds(cast, type.getPrecision());
             }
             if (name == SqlTypeName.DECIMAL && type.getPrecision() < 0) {
                 return anyDecimal(cast);
@@ -36,6 +45,14 @@ final class CastTargets {
     private static SqlNode cut(SqlCall cast, Expr length) {
         return new ExprOperator(
                         "CUT_" + length, args -> Calls.function("LEFT", List.of(args.get(0), length), SqlType.VARCHAR))
+                .createCall(cast.getParserPosition(), cast);
+    }
+
+    private static SqlNode toSeconds(SqlCall cast, int precision) {
+        if (precision > 0) {
+            throw Unsupported.feature("A time in tenths or hundredths of a second");
+        }
+        return new ExprOperator("FLOOR_SECOND", args -> Datetimes.round("FLOOR", "SECOND", args.get(0)))
                 .createCall(cast.getParserPosition(), cast);
     }
 

@@ -62,8 +62,12 @@ public final class SqlErrors {
                 return at(AshlarException.Code.NOT_FOUND, position, message + NearNames.suggest(name, candidates));
             }
         }
-        return new AshlarException(
-                code, "The query cannot be planned: " + sentence(Throwables.getRootCause(failure)), failure);
+        Throwable root = Throwables.getRootCause(failure);
+        String reason = root instanceof AssertionError
+                        && String.valueOf(root.getMessage()).contains("LogicalRepeatUnion")
+                ? "a column of WITH RECURSIVE would need a wider type in each round. Cast it to one type on both sides of the UNION."
+                : sentence(root);
+        return new AshlarException(code, "The query cannot be planned: " + reason, failure);
     }
 
     private static String sentence(Throwable failure) {

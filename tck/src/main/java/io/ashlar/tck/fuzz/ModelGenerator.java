@@ -127,7 +127,10 @@ final class ModelGenerator {
         Term arg = new Scalars(dice, columns).around(dice.pick(dice.percent(70) ? numbers : columns), 20);
         Measure measure = Measure.any(dice, arg, dice.pick(columns));
         // An intersection is found from a plain distinct count.
-        measure = measure.kind() == Kind.INTERSECT_COUNT ? measure.as(Kind.COUNT_DISTINCT) : measure;
+        measure = List.of(Kind.INTERSECT_COUNT, Kind.SUM_DISTINCT, Kind.AVG_DISTINCT)
+                        .contains(measure.kind())
+                ? measure.as(Kind.COUNT_DISTINCT)
+                : measure;
         return dice.percent(10) ? measure.where(new Conditions(dice, columns).any(0)) : measure;
     }
 

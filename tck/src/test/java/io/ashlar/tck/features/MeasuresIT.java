@@ -1,6 +1,7 @@
 package io.ashlar.tck.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -85,6 +86,33 @@ class MeasuresIT {
         assertThat(bench.plan("SELECT SUM(sale) FROM sales"))
                 .contains("add \"SUM(sales.sale)\"")
                 .doesNotContain("\"cuboids\"");
+    }
+
+    @Test
+    void aDistinctSumNeedsADimension() throws Exception {
+        assertThat(bench.plan("SELECT SUM(DISTINCT qty) FROM sales"))
+                .contains("lacks dimension sales.qty")
+                .doesNotContain("lacks measure");
+    }
+
+    @Test
+    void adviceCanBePastedAndAFailingMeasureIsNamed() throws Exception {
+        try (Workbench own = new Workbench()) {
+            own.table(
+                    "t", "g INTEGER, \"Unit Price\" DECIMAL(38, 0)", "(0, %1$s), (0, %1$s)".formatted("9".repeat(38)));
+            String model =
+                    "{\"cubes\": [{\"name\": \"c\", \"dimensions\": [\"g\"], \"cuboids\": [[\"g\"]], \"measures\": [%s]}]}";
+            String measure = "\"SUM(t.\\\"Unit Price\\\")\"";
+            own.build("t", model.formatted(""));
+
+            assertThat(own.plan("SELECT SUM(\"Unit Price\") FROM t")).contains("add " + measure);
+            assertThatThrownBy(() -> own.build("t", model.formatted(measure)))
+                    .hasMessageContainingAll("SUM(t.Unit Price)", "Overflow");
+            assertThatThrownBy(() -> own.build("t", model.formatted("\"SUM(1 / g)\"")))
+                    .hasMessageContainingAll("1 / t.g", "Division by zero");
+            assertThatThrownBy(() -> own.build("t", model.formatted("\"SUM(DISTINCT g)\"")))
+                    .hasMessageContaining("Make its argument a dimension");
+        }
     }
 
     @Test
