@@ -21,6 +21,12 @@
       <groupId>io.ashlar</groupId>
       <artifactId>hbase-scan</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <!-- The one that Avatica brings at run time. -->
+      <version>5.3.5</version>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.api.RestApi;
+import io.ashlar.server.avatica.JdbcFrontEnd;
 import io.ashlar.server.http.ApiHandler;
 import io.ashlar.server.http.Routes;
 import io.ashlar.server.query.QueryService;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class AshlarServer implements AutoCloseable {
     private static final List<FrontEnd> FRONT_ENDS = List.of(
             // One a line.
-            new RestApi());
+            new JdbcFrontEnd(), new RestApi());
 
     private final ServerContext context;
     private final URI uri;

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.ColumnMetaData;
@@ -76,9 +77,18 @@ public final class JdbcTypes {
     }
 
     public static Meta.Signature signature(String sql, List<QueryPlan.ResultColumn> columns, List<SqlType> parameters) {
+        return signature(sql, columns, parameters, JdbcTypes::of);
+    }
+
+    /** For a client that needs its columns described in some other way than JDBC's. */
+    public static Meta.Signature signature(
+            String sql,
+            List<QueryPlan.ResultColumn> columns,
+            List<SqlType> parameters,
+            Function<SqlType, JdbcType> types) {
         List<ColumnMetaData> described = new ArrayList<>(columns.size());
         for (QueryPlan.ResultColumn column : columns) {
-            described.add(describe(described.size(), column));
+            described.add(describe(described.size(), column, types.apply(column.type())));
         }
         return new Meta.Signature(
                 described,
@@ -89,9 +99,8 @@ public final class JdbcTypes {
                 Meta.StatementType.SELECT);
     }
 
-    private static ColumnMetaData describe(int ordinal, QueryPlan.ResultColumn column) {
+    private static ColumnMetaData describe(int ordinal, QueryPlan.ResultColumn column, JdbcType jdbc) {
         SqlType type = column.type();
-        JdbcType jdbc = of(type);
         TableName table = column.table();
         return new ColumnMetaData(
                 ordinal,
@@ -101,7 +110,7 @@ public final class JdbcTypes {
                 false,
                 column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
                 type.isNumeric(),
-                jdbc.precision() + (type.isNumeric() ? 2 : 0),
+                of(type).precision() + (type.isNumeric() ? 2 : 0),
                 column.label(),
                 column.name(),
                 table == null ? "" : table.schema(),
@@ -109,11 +118,24 @@ public final class JdbcTypes {
                 jdbc.scale(),
                 table == null ? "" : table.name(),
                 "",
-                ColumnMetaData.scalar(jdbc.id(), type.kind().name(), ColumnMetaData.Rep.OBJECT),
+                ColumnMetaData.scalar(jdbc.id(), type.kind().name(), representation(type)),
                 true,
                 false,
                 false,
                 jdbc.javaClass().getName());
+    }
+
+    /** How Avatica's protocol carries the type's values. */
+    private static ColumnMetaData.Rep representation(SqlType type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> ColumnMetaData.Rep.BOOLEAN;
+            case TINYINT, SMALLINT, INTEGER, DATE, TIME -> ColumnMetaData.Rep.INTEGER;
+            case BIGINT, TIMESTAMP -> ColumnMetaData.Rep.LONG;
+            case DECIMAL -> ColumnMetaData.Rep.NUMBER;
+            case REAL -> ColumnMetaData.Rep.FLOAT;
+            case DOUBLE -> ColumnMetaData.Rep.DOUBLE;
+            case VARCHAR, INTERVAL_MONTHS, INTERVAL_MILLIS, OBJECT -> ColumnMetaData.Rep.STRING;
+        };
     }
 
     private static AvaticaParameter describe(SqlType type) {

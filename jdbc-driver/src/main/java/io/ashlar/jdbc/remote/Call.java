@@ -4,17 +4,17 @@ import io.ashlar.jdbc.session.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the driver asks of a server, as the JSON body of a POST. Each call stands alone, so any server of a store can
+ * What the driver asks of a server, as the JSON body of a POST. Without a pin it stands alone, so any server of a store can
  * answer it, and one that is lost can be sent again. The reply is a run of {@link Frame}s.
  *
  * @param id names a query, so that a later call can cancel it
- * @param version of the catalog, as {@link Kind#PIN} gave it; null for the latest
+ * @param pin what {@link Kind#PIN} gave, which only that server knows; null to read the latest version
  */
 public record Call(
         Kind kind,
         String project,
         @Nullable String id,
-        @Nullable Long version,
+        @Nullable Long pin,
         @Nullable Query query) {
     public static final String PATH = "/jdbc";
 
@@ -24,6 +24,7 @@ public record Call(
     public enum Kind {
         PING,
         PIN,
+        UNPIN,
         OUTLINE,
         DESCRIBE,
         EXECUTE,

@@ -6,7 +6,7 @@ package io.ashlar.jdbc.remote;
  *
  * <pre>
  * ERROR       = name of the code, message
- * VERSION     = number
+ * PIN         = number
  * OUTLINE     = JSON
  * DESCRIPTION = count, (label, name, type, nullable, has table, [schema, table])..., count, type...
  * ROWS        = rows, columns, (type, is longs, longs | texts)...
@@ -18,7 +18,7 @@ package io.ashlar.jdbc.remote;
 enum Frame {
     END,
     ERROR,
-    VERSION,
+    PIN,
     OUTLINE,
     DESCRIPTION,
     ROWS;

@@ -28,7 +28,7 @@ public final class RemoteBackend implements Backend {
     /** For a call that runs no query. */
     private static final Duration USUAL_WAIT = Duration.ofSeconds(60);
 
-    private static final Duration CANCEL_WAIT = Duration.ofSeconds(3);
+    private static final Duration BRIEF_WAIT = Duration.ofSeconds(3);
 
     /** Lets the server be the one to say that a query's time is up. */
     private static final Duration GRACE = Duration.ofSeconds(10);
@@ -69,24 +69,30 @@ public final class RemoteBackend implements Backend {
         SqlLimits.LENGTH.check(sql.length());
         Query query = new Query(sql, List.of(), schema, 0, QueryLimits.NONE);
         return ask(
-                new Call(Call.Kind.DESCRIBE, project, null, null, query), atMost(USUAL_WAIT), ReplyReader::description);
+                new Call(Call.Kind.DESCRIBE, project, null, pinned, query),
+                atMost(USUAL_WAIT),
+                ReplyReader::description);
     }
 
     @Override
     public Outline outline() {
-        return ask(plain(Call.Kind.OUTLINE), atMost(USUAL_WAIT), ReplyReader::outline);
+        return ask(new Call(Call.Kind.OUTLINE, project, null, pinned, null), atMost(USUAL_WAIT), ReplyReader::outline);
     }
 
     @Override
     public void pin() {
         if (pinned == null) {
-            pinned = ask(plain(Call.Kind.PIN), atMost(USUAL_WAIT), ReplyReader::version);
+            pinned = ask(plain(Call.Kind.PIN), atMost(USUAL_WAIT), ReplyReader::pin);
         }
     }
 
     @Override
     public void unpin() {
+        Long pin = pinned;
         pinned = null;
+        if (pin != null) {
+            tell(new Call(Call.Kind.UNPIN, project, null, pin, null));
+        }
     }
 
     @Override
@@ -101,6 +107,7 @@ public final class RemoteBackend implements Backend {
 
     @Override
     public void close() {
+        unpin();
         transport.close();
     }
 
@@ -110,6 +117,14 @@ public final class RemoteBackend implements Backend {
 
     private Duration atMost(Duration otherwise) {
         return networkTimeout.isZero() ? otherwise : networkTimeout;
+    }
+
+    private void tell(Call release) {
+        try {
+            ask(release, BRIEF_WAIT, reply -> true);
+        } catch (AshlarException e) {
+            // For the caller it is over, and the server's own time limits will free what it holds.
+        }
     }
 
     private <T> T ask(Call call, Duration timeout, Reading<T> reading) {
@@ -184,11 +199,7 @@ public final class RemoteBackend implements Backend {
         /** A server notices a closed line only when it next writes, which may be long after. So it is told. */
         private void stop() {
             if (exchange.abort()) {
-                try {
-                    ask(new Call(Call.Kind.CANCEL, project, id, null, null), CANCEL_WAIT, reply -> true);
-                } catch (AshlarException e) {
-                    // The query has ended for the caller, and the server's own time limit will end it there.
-                }
+                tell(new Call(Call.Kind.CANCEL, project, id, null, null));
             }
         }
 

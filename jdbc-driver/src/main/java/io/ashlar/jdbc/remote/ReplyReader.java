@@ -31,8 +31,8 @@ final class ReplyReader {
         frames = new DataInputStream(stream);
     }
 
-    long version() throws IOException {
-        expect(Frame.VERSION, advance());
+    long pin() throws IOException {
+        expect(Frame.PIN, advance());
         return in.readUInt64();
     }
 
@@ -95,7 +95,7 @@ final class ReplyReader {
         return FRAMES.get(kind);
     }
 
-    static AshlarException.Code code(String name) {
+    private static AshlarException.Code code(String name) {
         return Enums.getIfPresent(AshlarException.Code.class, name).or(AshlarException.Code.INTERNAL);
     }
 

@@ -31,8 +31,8 @@ public final class ReplyWriter {
     private final ByteArrayOutputStream body = new ByteArrayOutputStream(BUFFER_BYTES);
     private final CodedOutputStream out = CodedOutputStream.newInstance(body, BUFFER_BYTES);
 
-    public void version(long version) {
-        frame(Frame.VERSION, () -> out.writeUInt64NoTag(version));
+    public void pin(long pin) {
+        frame(Frame.PIN, () -> out.writeUInt64NoTag(pin));
     }
 
     public void outline(Outline outline) {

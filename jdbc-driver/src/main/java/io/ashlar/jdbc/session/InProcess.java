@@ -27,7 +27,7 @@ public record InProcess(Session session) implements Backend {
 
     @Override
     public Outline outline() {
-        return Outline.of(session);
+        return Outline.of(session.tables(), session.project());
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,11 +16,10 @@ public record Outline(List<SqlPlanner.VisibleTable> tables, List<ForeignKey> key
     /** A model's join: the child's {@code columns} equal the parent's {@code keys}. */
     public record ForeignKey(String name, TableName child, List<String> columns, TableName parent, List<String> keys) {}
 
-    public static Outline of(Session session) {
-        List<SqlPlanner.VisibleTable> tables = session.tables();
+    public static Outline of(List<SqlPlanner.VisibleTable> tables, Project project) {
         return new Outline(
                 tables,
-                session.project().models().stream()
+                project.models().stream()
                         .map(ModelState::star)
                         .flatMap(star -> star.joins().stream().flatMap(join -> foreignKey(star, join)))
                         .filter(key ->

@@ -36,7 +36,7 @@ record Case(String reads, String name, String sql) {
         assertThat(difference).as(toString()).isEmpty();
     }
 
-    private void assertPlan(String plan) {
+    void assertPlan(String plan) {
         var text = assertThat(plan).as(toString());
         switch (reads) {
             case "cuboid" -> text.contains("CuboidScan").doesNotContain("RawScan");

@@ -2,8 +2,6 @@ package io.ashlar.tck.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ashlar.hbase.HBaseStore;
@@ -13,29 +11,19 @@ import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Date;
-import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** One model gives DuckDB's answers, by the expected plans, on every store and through every interface. */
+/** One model gives DuckDB's answers, by the expected plans, on every store and through every interface that reads it in process. */
 abstract class Conformance {
     private static final String SETTINGS = ";caseSensitive=false;typeSystem=io.ashlar.planner.AshlarTypeSystem";
 
@@ -57,30 +45,6 @@ abstract class Conformance {
         return Case.in("quoted.sql", "standard.sql", "dialect.sql");
     }
 
-    /** Each is executed once for each list of values, on one PreparedStatement. */
-    static Stream<Arguments> parameters() {
-        return Stream.of(
-                arguments(
-                        "SELECT gift, SUM(qty) FROM orders WHERE channel = ? GROUP BY gift",
-                        List.of(
-                                List.of("web"),
-                                List.of(""),
-                                List.of("absent"),
-                                List.of("' OR 1 = 1 --"),
-                                Collections.singletonList(null))),
-                arguments(
-                        "SELECT COUNT(*) FROM orders WHERE ? < store_id",
-                        List.of(List.of(38), List.of(new BigDecimal("37.5")), List.of(4294967297L), List.of(-1))),
-                arguments(
-                        "SELECT country, SUM(qty * price) FROM orders JOIN stores ON store_id = stores.id WHERE day BETWEEN ? AND ? AND country IN (?, ?) GROUP BY country",
-                        List.of(
-                                List.of(Date.valueOf("2023-12-20"), Date.valueOf("2024-01-10"), "DE", "JP"),
-                                List.of(Date.valueOf("2024-06-01"), Date.valueOf("2030-01-01"), "US", "US"))),
-                arguments(
-                        "SELECT id, price FROM orders WHERE price >= ? ORDER BY price, id LIMIT ?",
-                        List.of(List.of(new BigDecimal("500.005"), 3), List.of(0, 20))));
-    }
-
     @ParameterizedTest
     @MethodSource("all")
     void driver(Case query) throws SQLException {
@@ -89,23 +53,16 @@ abstract class Conformance {
             // By now the plan is cached, and so may be the blocks.
             query.assertRows(Answer.of(connection, query.sql()));
             try (PreparedStatement prepared = connection.prepareStatement(query.sql())) {
-                query.assertRows(execute(prepared, List.of()));
+                query.assertRows(Parameters.execute(prepared, List.of()));
             }
         }
     }
 
     @ParameterizedTest
-    @MethodSource
+    @MethodSource(Parameters.CASES)
     void parameters(String sql, List<List<Object>> executions) throws SQLException {
-        try (Connection connection = Stores.connect(Sales.in(kind));
-                PreparedStatement prepared = connection.prepareStatement(sql)) {
-            for (List<Object> values : executions) {
-                try (PreparedStatement oracle = Sales.oracle().connection().prepareStatement(sql)) {
-                    assertThat(execute(prepared, values).differenceFrom(execute(oracle, values)))
-                            .as("%s", values)
-                            .isEmpty();
-                }
-            }
+        try (Connection connection = Stores.connect(Sales.in(kind))) {
+            Parameters.assertAnswers(connection, sql, executions);
         }
     }
 
@@ -151,25 +108,13 @@ abstract class Conformance {
     }
 
     @Test
-    void theDriversJarNeedsNothingElse() throws Exception {
-        assumeTrue(System.getProperty("quick") == null, "a quick build leaves the jar out");
+    void theDriversJarNeedsNothingElse() throws Throwable {
         String url = "jdbc:ashlar:" + Sales.in(kind);
-        URL[] jar = {
-            Stores.HOME.resolve("jdbc-driver/target/ashlar-jdbc.jar").toUri().toURL()
-        };
-        // As in a SQL tool, the thread's own class loader is left as it is.
-        try (URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
-            Driver driver = null;
-            for (Driver candidate : ServiceLoader.load(Driver.class, loader)) {
-                driver = candidate.acceptsURL(url) ? candidate : driver;
+        DriverJar.use(url, connection -> {
+            for (Case query : all()) {
+                query.assertRows(Answer.of(connection, query.sql()));
             }
-            assertThat(driver).isNotNull();
-            try (Connection connection = driver.connect(url, new Properties())) {
-                for (Case query : all()) {
-                    query.assertRows(Answer.of(connection, query.sql()));
-                }
-            }
-        }
+        });
     }
 
     /** For an HBase store: how many blocks its region servers aggregate to answer a query rightly. */
@@ -199,14 +144,5 @@ abstract class Conformance {
                         model.toFile(),
                         Map.of("version", "1.0", "defaultSchema", "default", "schemas", List.of(schema)));
         return DriverManager.getConnection("jdbc:calcite:model=" + model + settings);
-    }
-
-    private static Answer execute(PreparedStatement prepared, List<Object> values) throws SQLException {
-        for (int i = 0; i < values.size(); i++) {
-            prepared.setObject(i + 1, values.get(i));
-        }
-        try (ResultSet results = prepared.executeQuery()) {
-            return Answer.of(results);
-        }
     }
 }

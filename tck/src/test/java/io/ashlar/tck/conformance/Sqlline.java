@@ -21,8 +21,8 @@ final class Sqlline {
 
     private Sqlline() {}
 
-    /** Printed values carry no type, so each takes that of its column in {@code like}. */
-    static Answer query(String url, String sql, Answer like) throws IOException {
+    /** What it prints for a statement or a command, which must draw no warning. */
+    static String run(String url, String sql) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         SqlLine sqlLine = new SqlLine();
@@ -33,9 +33,13 @@ final class Sqlline {
         };
         SqlLine.Status status = sqlLine.begin(arguments, InputStream.nullInputStream(), false);
         assertThat(status).as(err.toString(UTF_8)).isEqualTo(SqlLine.Status.OK);
+        assertThat(err.toString(UTF_8)).doesNotContain("Error", "not supported");
+        return out.toString(UTF_8);
+    }
 
-        List<List<String>> lines =
-                out.toString(UTF_8).lines().map(Sqlline::fields).toList();
+    /** Printed values carry no type, so each takes that of its column in {@code like}. */
+    static Answer query(String url, String sql, Answer like) throws IOException {
+        List<List<String>> lines = run(url, sql).lines().map(Sqlline::fields).toList();
         return new Answer(
                 lines.get(0),
                 lines.stream().skip(1).map(line -> typed(line, like)).toList());

@@ -1,0 +1,151 @@
+package io.ashlar.server.avatica;
+
+import com.google.common.collect.Comparators;
+import io.ashlar.jdbc.remote.Call;
+import io.ashlar.jdbc.remote.ReplyWriter;
+import io.ashlar.jdbc.session.Description;
+import io.ashlar.jdbc.session.Outline;
+import io.ashlar.jdbc.session.Query;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.server.Limits;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.access.Caller;
+import io.ashlar.server.http.Bodies;
+import io.ashlar.server.http.Problem;
+import io.ashlar.server.query.QuerySession;
+import io.ashlar.server.query.RunningQuery;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.QueryLimits;
+import io.ashlar.storage.vector.Batch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the {@link Call}s of Ashlar's own driver. A short reply takes one write, and a long one is streamed. */
+final class DriverHandler extends Handler.Abstract {
+    private static final int ROWS_IN_A_FRAME = 4096;
+    private static final int BYTES_IN_A_WRITE = 64 << 10;
+
+    private final ServerContext server;
+    private final Cancellations cancellations = new Cancellations();
+    private final Pins pins;
+
+    DriverHandler(ServerContext server) {
+        this.server = server;
+        this.pins = new Pins(Duration.ofSeconds(server.limits().idleSeconds()));
+        server.onClose(pins::close);
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback done) {
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Call.MEDIA_TYPE);
+        ReplyWriter reply = new ReplyWriter();
+        try {
+            Caller caller = server.authenticator().authenticate(request);
+            answer(caller, read(request), reply, response);
+            reply.end();
+        } catch (IOException e) {
+            done.failed(new EofException(e));
+            return true;
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            AshlarException failure = Problem.known(e);
+            reply.error(failure);
+            if (!response.isCommitted()) {
+                response.setStatus(Problem.status(failure.code()));
+            }
+        }
+        server.metrics().request("POST " + Call.PATH, Math.max(response.getStatus(), HttpStatus.OK_200));
+        response.write(true, reply.take(), done);
+        return true;
+    }
+
+    private Call read(Request request) throws IOException {
+        if (!Call.MEDIA_TYPE.equals(request.getHeaders().get(HttpHeader.CONTENT_TYPE))) {
+            throw Refusals.bad("This is not a call of the driver that goes with this server. Install that one.");
+        }
+        byte[] body = Bodies.read(request, server.limits().requestBytes());
+        try {
+            return Objects.requireNonNull(Json.read(body, Call.class));
+        } catch (UncheckedIOException | NullPointerException e) {
+            throw Refusals.bad("The call cannot be read.");
+        }
+    }
+
+    private void answer(Caller caller, Call call, ReplyWriter reply, Response response) throws IOException {
+        Long pin = call.pin();
+        QuerySession session = pin == null
+                ? server.queries().open(caller, call.project(), "jdbc")
+                : pins.find(caller, call.project(), pin);
+        switch (call.kind()) {
+            case PING -> session.project();
+            case PIN -> reply.pin(pins.add(session, call.project()));
+            case UNPIN -> pins.remove(caller, call.project(), required(pin));
+            case OUTLINE -> reply.outline(Outline.of(session.tables(), session.project()));
+            case DESCRIBE -> {
+                Query query = required(call.query());
+                reply.description(Description.of(session.describe(query.sql(), query.schema())));
+            }
+            case EXECUTE -> execute(session, required(call.id()), required(call.query()), reply, response);
+            case CANCEL -> cancellations.cancel(caller, required(call.id()));
+        }
+    }
+
+    private void execute(QuerySession session, String id, Query query, ReplyWriter reply, Response response)
+            throws IOException {
+        QueryControl control = control(query.limits());
+        cancellations.watch(session.caller(), id, control);
+        try (RunningQuery rows = session.execute(
+                QuerySession.newId(), query.sql(), query.arguments(), query.schema(), query.maxRows(), control)) {
+            reply.description(new Description(rows.result().columns(), List.of()));
+            try {
+                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                    send(batch, reply, response);
+                }
+            } catch (IOException e) {
+                rows.fail(new AshlarException(AshlarException.Code.CANCELLED, "The client stopped reading."));
+                throw e;
+            }
+        } finally {
+            cancellations.forget(session.caller(), id);
+        }
+    }
+
+    private static void send(Batch batch, ReplyWriter reply, Response response) throws IOException {
+        for (int from = 0; from < batch.size(); from += ROWS_IN_A_FRAME) {
+            reply.rows(batch.slice(from, Math.min(batch.size(), from + ROWS_IN_A_FRAME)));
+            if (reply.size() >= BYTES_IN_A_WRITE) {
+                Content.Sink.write(response, false, reply.take());
+            }
+        }
+    }
+
+    /** A client may lower the server's limits. */
+    private QueryControl control(QueryLimits asked) {
+        Limits most = server.limits();
+        Duration longest = Duration.ofSeconds(most.queryTimeoutSeconds());
+        return new QueryControl(new QueryLimits(
+                Math.min(asked.memoryBytes(), most.queryMemoryBytes()),
+                asked.timeout().compareTo(Duration.ZERO) > 0 ? Comparators.min(asked.timeout(), longest) : longest,
+                Math.min(asked.scannedRows(), most.scannedRows())));
+    }
+
+    private static <T> T required(@Nullable T part) {
+        if (part == null) {
+            throw Refusals.bad("The call is incomplete.");
+        }
+        return part;
+    }
+}

@@ -1,0 +1,48 @@
+package io.ashlar.server.avatica;
+
+import io.ashlar.server.Refusals;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a result into Avatica's frames. */
+final class Frames {
+    private static final int MOST_ROWS = 10_000;
+
+    private final Cursor<Batch> batches;
+    private @Nullable Batch batch = new Batch(0, List.of());
+    private int row;
+    private long position;
+
+    Frames(Cursor<Batch> batches) {
+        this.batches = batches;
+    }
+
+    /** @param wanted 0 or less for as many as fit */
+    synchronized Meta.Frame next(long offset, int wanted) {
+        // A client sends a request again when its reply is lost, and would skip that reply's rows.
+        if (offset != position) {
+            throw Refusals.conflict(
+                    "The result is at row %s, not %s. Run the query again.".formatted(position, offset));
+        }
+        int most = wanted <= 0 ? MOST_ROWS : Math.min(wanted, MOST_ROWS);
+        List<Object> rows = new ArrayList<>();
+        while (batch != null && (rows.size() < most || row == batch.size())) {
+            if (row == batch.size()) {
+                batch = batches.next();
+                row = 0;
+            } else {
+                rows.add(WireValues.row(batch, row++));
+            }
+        }
+        position += rows.size();
+        return new Meta.Frame(offset, batch == null, rows);
+    }
+
+    void close() {
+        batches.close();
+    }
+}

@@ -1,0 +1,72 @@
+package io.ashlar.server.avatica;
+
+import io.ashlar.jdbc.session.Description;
+import io.ashlar.jdbc.session.Outline;
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.server.query.QuerySession;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.apache.calcite.avatica.Meta;
+
+/** What a stock client has set on its connection. A transaction at REPEATABLE READ or above reads one version. */
+final class StockConnection {
+    private final QuerySession session;
+    private final ConnectionPropertiesImpl properties;
+    private boolean pinned;
+
+    StockConnection(QuerySession session, String schema) {
+        this.session = session;
+        this.properties = new ConnectionPropertiesImpl(true, true, Connection.TRANSACTION_READ_COMMITTED, null, schema);
+    }
+
+    String user() {
+        return session.caller().name();
+    }
+
+    /** Takes the client's changes, and gives all the properties. */
+    synchronized Meta.ConnectionProperties sync(Meta.ConnectionProperties changes) {
+        properties.merge(changes);
+        if (properties.isAutoCommit()) {
+            endTransaction();
+        }
+        return new ConnectionPropertiesImpl().merge(properties).setDirty(false);
+    }
+
+    Outline outline() {
+        return Outline.of(session.tables(), session.project());
+    }
+
+    Description describe(String sql) {
+        return Description.of(session.describe(sql, schema()));
+    }
+
+    Result execute(String sql, List<Expr.Literal> arguments, long maxRows) {
+        begin();
+        return session.execute(sql, arguments, schema(), Math.max(maxRows, 0), session.control(Duration.ZERO));
+    }
+
+    synchronized void endTransaction() {
+        pinned = false;
+        session.unpin();
+    }
+
+    void close() {
+        session.close();
+    }
+
+    private synchronized String schema() {
+        return properties.getSchema();
+    }
+
+    private synchronized void begin() {
+        if (!pinned
+                && !properties.isAutoCommit()
+                && properties.getTransactionIsolation() >= Connection.TRANSACTION_REPEATABLE_READ) {
+            session.pin();
+            pinned = true;
+        }
+    }
+}

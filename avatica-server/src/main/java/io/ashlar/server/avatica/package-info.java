@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.avatica;
+
+import org.jspecify.annotations.NullMarked;
