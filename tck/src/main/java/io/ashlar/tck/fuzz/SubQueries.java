@@ -23,8 +23,9 @@ final class SubQueries {
             filters.add(condition(
                     Stream.concat(outer.stream(), inner.dimensions().stream()).toList()));
         }
-        Term tested = dice.pick(outer);
-        Term match = counterpart(tested, inner.dimensions());
+        Term column = dice.pick(outer);
+        Term match = counterpart(column, inner.dimensions());
+        Term tested = column.as(column.heldAs(column.type().with(match.type())));
         String not = dice.pick("", "", "NOT ");
         Sql condition = switch (dice.below(7)) {
             case 0, 1 -> {
