@@ -109,8 +109,7 @@ final class LookupSnapshots {
     }
 
     private Lookup write(Table table, JavaRDD<Batch> source, String print) {
-        Star alone = new Star(
-                table.name().name(), List.of(table), List.of(), Expr.Literal.TRUE, null, List.of(), true, false);
+        Star alone = Star.of(table);
         Flattening flattening = new Flattening(site.store(), alone, List.of(), List.of(), List.of());
         List<Expr.Column> columns = columns(table);
         try (SurveyedRows rows = new SurveyedRows(

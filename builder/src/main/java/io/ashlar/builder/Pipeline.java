@@ -5,8 +5,8 @@ import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.spark.Step;
 import io.ashlar.builder.spark.StoredRows;
 import io.ashlar.schema.star.Star;
-import io.ashlar.schema.star.Table;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.Blend;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
@@ -19,8 +19,13 @@ import io.ashlar.storage.vector.Batch;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
@@ -90,42 +95,92 @@ public final class Pipeline {
         }
     }
 
+    /** What replaces stored segments is made first, since nothing can be committed without it. */
     private BuildResult run() {
         BuildRequest request = site.request();
         List<Lookup> lookups = new LookupSnapshots(spark, site, before).take();
         Flattening flattening = new Flattening(site.store(), request.star(), lookups, List.of(), List.of());
-        if (!request.read().isEmpty()) {
-            read(flattening);
+        List<JavaRDD<Batch>> fresh = read(flattening);
+        int whole = request.read().size();
+        request.recube().forEach(segment -> store(recube(flattening, segment), lookups));
+        Iterator<JavaRDD<Batch>> patches = fresh.listIterator(whole);
+        request.blends().forEach(blend -> store(blend(flattening, blend, patches), lookups));
+        // A survey's caller knows better what each range came from.
+        String print = whole == 0 || request.parts() != null
+                ? ""
+                : Sources.fingerprint(site.star().fact().source()).orElse("");
+        for (int i = 0; i < whole; i++) {
+            Manifest manifest = new Manifest(flattening, request.read().get(i), print);
+            store(
+                    new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING).build(fresh.get(i)),
+                    lookups);
         }
-        request.recube().forEach(segment -> built.add(recube(flattening, segment)));
-
-        List<Segment> segments = built.stream().map(SegmentBuild.Built::segment).toList();
-        if (!request.dryRun() && !segments.isEmpty()) {
-            Step loading = site.step("Loading");
-            site.facts()
-                    .load(
-                            site.handle(),
-                            built.stream()
-                                    .flatMap(each -> each.newParts().stream())
-                                    .toList());
-            loading.done();
-        }
-        return new BuildResult(
-                segments,
-                lookups,
-                distinct.all(),
-                built.stream().map(SegmentBuild.Built::plan).toList());
+        Collections.rotate(built, whole);
+        return result(built, lookups);
     }
 
-    private void read(Flattening flattening) {
-        Table fact = site.star().fact();
-        String print = Sources.fingerprint(fact.source()).orElse("");
-        List<PartitionRange> ranges = site.request().read();
-        List<JavaRDD<Batch>> facts = FactRanges.split(site, flattening, Sources.read(spark, fact), ranges);
-        for (int i = 0; i < ranges.size(); i++) {
-            Manifest manifest = new Manifest(flattening, ranges.get(i), print);
-            built.add(new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING).build(facts.get(i)));
+    private void store(SegmentBuild.Built segment, List<Lookup> lookups) {
+        if (!site.request().dryRun()) {
+            Step loading = nextSite().step("Loading");
+            site.facts().load(site.handle(), segment.newParts());
+            loading.done();
+            if (built.size() + 1 < segments()) {
+                site.progress().built(result(List.of(segment), lookups));
+            }
         }
+        built.add(segment);
+    }
+
+    private BuildResult result(List<SegmentBuild.Built> segments, List<Lookup> lookups) {
+        return new BuildResult(
+                segments.stream().map(SegmentBuild.Built::segment).toList(),
+                lookups,
+                distinct.all(),
+                segments.stream().map(SegmentBuild.Built::plan).toList());
+    }
+
+    /** The facts of each of the request's source ranges. */
+    private List<JavaRDD<Batch>> read(Flattening flattening) {
+        List<PartitionRange> ranges = site.request().sourceRanges();
+        List<String> parts = site.request().parts();
+        Predicate<String> chosen = parts == null ? part -> true : Set.copyOf(parts)::contains;
+        return ranges.isEmpty()
+                ? List.of()
+                : FactRanges.split(site, flattening, Sources.read(spark, site.star(), ranges, chosen), ranges);
+    }
+
+    /** Raw rows are cubed as one segment's would be, so a merged segment is as good as one that was built whole. */
+    private SegmentBuild.Built blend(Flattening flattening, Blend blend, Iterator<JavaRDD<Batch>> patches) {
+        Manifest manifest = new Manifest(flattening, blend.range(), "");
+        List<Segment> stored =
+                blend.stored().stream().filter(segment -> segment.rows() > 0).toList();
+        if (stored.stream().anyMatch(segment -> segment.raw() == null)) {
+            return new MergeBuild(nextSite(), stored, manifest).build();
+        }
+        JavaRDD<Batch> old = StoredRows.together(
+                site.spark(),
+                site.union(stored.stream().map(this::facts).toList()),
+                stored.stream()
+                        .flatMap(segment -> Stream.ofNullable(segment.raw()))
+                        .toList());
+        List<JavaRDD<Batch>> facts = new ArrayList<>(List.of(FactRanges.outside(flattening, old, blend.read())));
+        blend.read().forEach(range -> facts.add(patches.next()));
+        if (!blend.added().isEmpty()) {
+            List<PartitionRange> range = List.of(blend.range());
+            facts.add(FactRanges.within(
+                    flattening, Sources.read(spark, site.star(), range, Set.copyOf(blend.added())::contains), range));
+        }
+        return new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING).build(site.union(facts));
+    }
+
+    private JavaRDD<Batch> facts(Segment segment) {
+        return StoredRows.values(
+                        site.spark(),
+                        site.request().store(),
+                        segment,
+                        site.star().factColumns())
+                .orElseThrow(
+                        () -> Reuse.mustRead(site.star(), segment.range(), "not every column of its facts is stored"));
     }
 
     private SegmentBuild.Built recube(Flattening flattening, Segment segment) {
@@ -142,14 +197,18 @@ public final class Pipeline {
         if (segment.raw() == null && !star.rawRows()) {
             return new RollupBuild(nextSite(), segment, manifest, reuse).build();
         }
-        JavaRDD<Batch> facts = StoredRows.values(site.spark(), site.request().store(), segment, star.factColumns())
-                .orElseThrow(() -> Reuse.mustRead(star, segment.range(), "not every column of its facts is stored"));
-        return new SegmentBuild(nextSite(), flattening, distinct, manifest, reuse).build(facts);
+        return new SegmentBuild(nextSite(), flattening, distinct, manifest, reuse).build(facts(segment));
+    }
+
+    private int segments() {
+        return site.request().read().size()
+                + site.request().recube().size()
+                + site.request().blends().size();
     }
 
     /** Where there are several segments, steps say which one they are on. */
     private Site nextSite() {
-        int segments = site.request().read().size() + site.request().recube().size();
+        int segments = segments();
         String which = segments == 1 ? "" : " (segment %s of %s)".formatted(built.size() + 1, segments);
         return site.reportingTo((step, fraction) -> site.progress().report(step + which, fraction));
     }

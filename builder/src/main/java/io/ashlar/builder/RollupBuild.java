@@ -7,21 +7,17 @@ import io.ashlar.builder.spark.StoredRows;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Measure;
-import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.lattice.CuboidPlanner;
 import io.ashlar.schema.lattice.CuboidSizes;
 import io.ashlar.schema.lattice.PlannedCuboid;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Star;
-import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoredColumn;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Vector;
-import io.ashlar.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -29,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -96,7 +91,13 @@ final class RollupBuild {
                 .map(measure -> CuboidTree.State.of(measure, List.of()))
                 .toList();
         List<Part> written = new Cubing(site, old.rows(), allKeys, allStates, List.of(), gathering, nodes)
-                .fill(manifest, shapes, reuse, rows, (source, key) -> firstKeys(sources.get(source), allKeys.get(key)));
+                .fill(
+                        manifest,
+                        shapes,
+                        reuse,
+                        rows,
+                        (source, key) ->
+                                StoredRows.firstKeys(site.handle(), old, sources.get(source), allKeys.get(key)));
         List<PlannedCuboid> plans = shapes.stream().map(CuboidShape::plan).toList();
         return new SegmentBuild.Built(
                 manifest.finish(old.rows()),
@@ -113,17 +114,6 @@ final class RollupBuild {
                 .map(among::indexOf)
                 .filter(position -> position >= 0)
                 .toList();
-    }
-
-    /** The first row of each block is an even sample that costs no reading. */
-    private Vector firstKeys(Cuboid cuboid, StoredColumn.Coded key) {
-        int column = StoredRows.columnsOf(old, cuboid).indexOf(key);
-        VectorBuilder codes = new VectorBuilder(SqlType.INTEGER, 0);
-        for (Part part : cuboid.parts()) {
-            BlockIndex index = site.handle().index(part);
-            IntStream.range(0, index.blocks()).forEach(block -> codes.addLong(index.firstKey(block, column)));
-        }
-        return codes.build();
     }
 
     private Optional<Cuboid> smallestWith(List<StoredColumn> columns) {

@@ -130,7 +130,8 @@ final class SegmentBuild {
             if (i < coded.size()) {
                 Expr expr = coded.get(i);
                 dictionaries.put(
-                        expr, DictionaryBuild.write(site, facts, Domain.of(expr), encodingOf(expr), List.of(), share));
+                        expr,
+                        DictionaryBuild.write(site, facts, Domain.of(expr), encodingOf(star, expr), List.of(), share));
             } else {
                 distinct.extend(site, facts, counted.get(i - coded.size()), share);
             }
@@ -138,7 +139,7 @@ final class SegmentBuild {
         }
     }
 
-    private Dimension.Encoding encodingOf(Expr expr) {
+    static Dimension.Encoding encodingOf(Star star, Expr expr) {
         return star.cubes().stream()
                 .flatMap(cube -> cube.dimensions().stream())
                 .filter(dimension -> dimension.expr().equals(expr) && dimension.encoding() != Dimension.Encoding.AUTO)

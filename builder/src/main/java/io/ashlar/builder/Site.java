@@ -6,7 +6,11 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuildRequest;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.UnionRDD;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * What every step of one build works with, on the driver.
@@ -34,6 +38,20 @@ record Site(
 
     Destination lookups() {
         return new Destination(store(), StoreHandle.space(request.project(), null), staging);
+    }
+
+    /** Flat, since a chain of unions as long as a year of days would overflow the stack. */
+    <T> JavaRDD<T> union(List<JavaRDD<T>> all) {
+        if (all.isEmpty()) {
+            return spark.emptyRDD();
+        }
+        return new UnionRDD<>(
+                        spark.sc(),
+                        CollectionConverters.asScala(
+                                        all.stream().map(JavaRDD::rdd).toList())
+                                .toSeq(),
+                        all.get(0).classTag())
+                .toJavaRDD();
     }
 
     Step step(String name) {

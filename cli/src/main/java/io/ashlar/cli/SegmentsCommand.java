@@ -17,9 +17,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "segments",
-        description = "Lists a model's segments, or refreshes or drops a range.",
+        description = "Lists a model's segments, or merges, refreshes or drops a range.",
         footer = {"%nExamples:", "  ashlar segments sales", "  ashlar segments drop sales --to 2020-01-01"},
-        subcommands = {SegmentsCommand.Refresh.class, SegmentsCommand.Drop.class})
+        subcommands = {SegmentsCommand.Merge.class, SegmentsCommand.Refresh.class, SegmentsCommand.Drop.class})
 final class SegmentsCommand extends Listing {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "The model.")
     String model = "";
@@ -48,6 +48,21 @@ final class SegmentsCommand extends Listing {
 
         @Mixin
         RangeOptions range = new RangeOptions();
+    }
+
+    @Command(
+            name = "merge",
+            description = {
+                "Merges the segments that a range touches; with no range, all.",
+                "It works from what is stored, without the source, and never across a gap."
+            },
+            footer = {"%nExample:", "  ashlar segments merge sales --from 2024-01-01 --to 2025-01-01"})
+    static final class Merge extends OnRange {
+        @Override
+        void run() {
+            BuildOptions options = range.options(this, false);
+            Managers.build(main(), manager -> manager.merge(model, options));
+        }
     }
 
     @Command(

@@ -3,6 +3,7 @@ package io.ashlar.manager;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.lattice.PlannedCuboid;
 import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.build.Blend;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
@@ -10,6 +11,7 @@ import io.ashlar.storage.catalog.Segment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a build did, or in a dry run, would do.
@@ -19,31 +21,71 @@ import java.util.stream.Collectors;
  * @param work on the model, then on each other model that shares a changed lookup
  */
 public record BuildReport(
-        ModelState model, boolean dryRun, List<TableName> snapshots, List<Work> work, List<String> warnings) {
+        ModelState model,
+        boolean dryRun,
+        List<TableName> snapshots,
+        List<Work> work,
+        List<Merged> merged,
+        List<String> warnings) {
+    /** So many segments became one. */
+    public record Merged(PartitionRange range, int segments) {}
+
     /**
      * The work on one model.
      *
-     * @param plans one for each range read, then one for each cubed anew; so are {@code built}, except in a dry run
+     * @param updated segments that took some rows from the source, and kept the others
+     * @param expired ranges that retention dropped, or left unread
+     * @param plans in range order; so are {@code built}, of which a dry run has none
      */
     public record Work(
             String model,
             List<PartitionRange> read,
             List<PartitionRange> recubed,
+            List<Blend> updated,
+            List<PartitionRange> expired,
             List<BuildResult.SegmentPlan> plans,
-            List<Segment> built) {}
+            List<Segment> built) {
+        private String origin(PartitionRange range) {
+            return updated.stream()
+                    .filter(blend -> blend.range().equals(range))
+                    .map(blend -> "with " + (blend.read().isEmpty() ? "new files" : Ranges.text(blend.read()))
+                            + " from the source")
+                    .findFirst()
+                    .orElse(read.contains(range) ? "from the source" : "from its stored rows");
+        }
+    }
 
     /** The ranges that were read from the source. */
     public List<PartitionRange> read() {
-        return work.get(0).read();
+        return work.isEmpty() ? List.of() : work.get(0).read();
     }
 
     /** The ranges that were cubed anew from their stored rows. */
     public List<PartitionRange> recubed() {
-        return work.get(0).recubed();
+        return work.isEmpty() ? List.of() : work.get(0).recubed();
     }
 
     public boolean changed() {
-        return !snapshots.isEmpty() || !read().isEmpty() || !recubed().isEmpty();
+        return !snapshots.isEmpty()
+                || !merged.isEmpty()
+                || work.stream()
+                        .anyMatch(
+                                one -> !one.plans().isEmpty() || !one.expired().isEmpty());
+    }
+
+    /** With the merges that followed. */
+    BuildReport then(BuildReport merges) {
+        return new BuildReport(merges.model(), dryRun, snapshots, work, merges.merged(), warnings);
+    }
+
+    BuildReport warning(String more) {
+        return new BuildReport(
+                model,
+                dryRun,
+                snapshots,
+                work,
+                merged,
+                Stream.concat(warnings.stream(), Stream.of(more)).toList());
     }
 
     public List<String> lines() {
@@ -61,15 +103,20 @@ public record BuildReport(
                     + snapshots.stream().map(TableName::toString).collect(Collectors.joining(", ")));
         }
         for (Work one : work) {
-            for (int i = 0; i < (dryRun ? one.plans() : one.built()).size(); i++) {
-                String from = i < one.read().size() ? "from the source" : "from its stored rows";
-                if (dryRun) {
-                    describe(one.model(), one.plans().get(i), from, lines);
-                } else {
-                    lines.add(describe(one.model(), one.built().get(i), from));
-                }
+            if (dryRun) {
+                one.plans().forEach(plan -> describe(one.model(), plan, one.origin(plan.range()), lines));
+            }
+            one.built().forEach(segment -> lines.add(describe(one.model(), segment, one.origin(segment.range()))));
+            if (!one.expired().isEmpty()) {
+                lines.add("Past the retention of %s, and not kept: %s"
+                        .formatted(one.model(), Ranges.text(one.expired())));
             }
         }
+        merged.forEach(merge -> lines.add("%s %s into %s"
+                .formatted(
+                        dryRun ? "Would merge" : "Merged",
+                        Units.count(merge.segments(), "segment"),
+                        Ranges.text(merge.range()))));
         lines.add(dryRun ? "This was a dry run: nothing has changed." : "The model " + holds);
         return lines;
     }

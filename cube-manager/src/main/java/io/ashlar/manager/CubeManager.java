@@ -1,11 +1,13 @@
 package io.ashlar.manager;
 
+import com.google.common.collect.Range;
 import io.ashlar.manager.ModelChange.Need;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.Blend;
 import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.SourceProfile;
@@ -17,47 +19,73 @@ import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.QueryLog;
 import io.ashlar.storage.catalog.Segment;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies, builds and drops the models of one project. Each call ends in at most one commit, so a failure leaves the
- * store as it was. It holds nothing open between calls, and the engine stays the caller's to close.
+ * Applies, builds and drops the models of one project. Every commit leaves a store that answers rightly, and a call that
+ * failed goes on from its last one when it is made again. It holds nothing open between calls, and the engine stays the caller's to close.
  */
 public final class CubeManager {
     /** How long replaced data stays for the queries that still read it. */
     private static final Duration GRACE = Duration.ofHours(1);
 
-    private static final int ATTEMPTS = 5;
-
     private final String store;
     private final String project;
     private final BuildEngine engine;
     private final BuildProgress progress;
+    private final Runnable guard;
+    private final Instant doneSince;
+    private final Attempts attempts;
 
     public CubeManager(String store, String project, BuildEngine engine, BuildProgress progress) {
+        this(store, project, engine, progress, () -> {}, Instant.MAX);
+    }
+
+    private CubeManager(
+            String store,
+            String project,
+            BuildEngine engine,
+            BuildProgress progress,
+            Runnable guard,
+            Instant doneSince) {
         this.store = store;
         this.project = project;
         this.engine = engine;
         this.progress = progress;
+        this.guard = guard;
+        this.doneSince = doneSince;
+        this.attempts = new Attempts(store, project, progress);
+    }
+
+    /** A manager whose every commit first asks a guard, as {@link Catalog#guardedBy} has it. */
+    public CubeManager guardedBy(Runnable check) {
+        return new CubeManager(store, project, engine, progress, check, doneSince);
+    }
+
+    /** A manager for another try at work that began then: a refresh passes over what has been built since. */
+    public CubeManager resuming(Instant since) {
+        return new CubeManager(store, project, engine, progress, guard, since);
     }
 
     /** Checks and stores a model. If its segments no longer fit it, it waits as pending for the next build. */
     public ApplyReport apply(Path model) {
         ModelFile file = ModelFile.read(model);
-        return creating(false, handle -> {
-            Catalog catalog = handle.catalog(project);
+        Function<Project, Draft> drafts = drafts(file);
+        return attempts.creating(false, handle -> {
+            Catalog catalog = catalog(handle);
             Project base = catalog.current();
-            Draft draft = draft(file, base);
+            Draft draft = drafts.apply(base);
             String name = draft.star().name();
             ApplyReport report = applied(base.model(name), draft);
             catalog.commit(latest -> {
@@ -75,18 +103,15 @@ public final class CubeManager {
         return build(model, BuildOptions.CHANGES);
     }
 
-    /** Applies and builds in one commit. */
+    /** Applies and builds. The old model answers until all its segments fit the new one. */
     public BuildReport build(Path model, BuildOptions options) {
-        ModelFile file = ModelFile.read(model);
-        return creating(options.dryRun(), handle -> build(handle, base -> draft(file, base), scope(options), options));
+        return build(drafts(ModelFile.read(model)), options);
     }
 
     /** Builds a model that the user did not write, so it must not replace another that has its name. */
     public BuildReport buildUnlessTaken(Path model) {
         ModelFile file = ModelFile.read(model);
-        return creating(
-                false,
-                handle -> build(handle, base -> draft(file, free(base, file)), Scope.CHANGES, BuildOptions.CHANGES));
+        return build(drafts(file).compose(base -> free(base, file)), BuildOptions.CHANGES);
     }
 
     public BuildReport build(String name) {
@@ -95,18 +120,36 @@ public final class CubeManager {
 
     /** Builds the model as it was last applied. */
     public BuildReport build(String name, BuildOptions options) {
-        return opening(
-                handle -> build(handle, base -> Draft.of(Projects.require(base, name)), scope(options), options));
+        return autoMerging(attempts.opening(
+                handle -> build(handle, base -> Draft.of(Projects.require(base, name)), scope(options), options)));
     }
 
     /** Makes the segments of a range what the source now has, even if that is less. */
     public BuildReport refresh(String name, BuildOptions options) {
-        return opening(handle -> build(handle, base -> Draft.of(built(base, name)), Scope.REFRESH, options));
+        return attempts.opening(handle -> build(handle, base -> Draft.of(built(base, name)), Scope.REFRESH, options));
+    }
+
+    /** Merges each unbroken run of the segments that a range touches; with no range, of all. It reads no source. */
+    public BuildReport merge(String name, BuildOptions options) {
+        Range<LocalDateTime> range = Ranges.between(options.from(), options.to());
+        BuildReport report = merge(name, options.dryRun(), model -> {
+            if (options.hasRange()) {
+                Segments.requirePartitioned(model.star());
+            }
+            return Merges.within(model.segments(), range);
+        });
+        long left = report.model().segments().stream()
+                .filter(segment -> Ranges.overlap(Ranges.values(segment.range()), range))
+                .count();
+        return left > 1 && !options.dryRun()
+                ? report.warning(
+                        "Segments with a gap between them stay apart. Build the gap, even if it has no rows, to merge them.")
+                : report;
     }
 
     /** Plans cuboids for the most frequent queries in the log, and builds those that are missing. */
     public BuildReport optimize(String name, boolean dryRun) {
-        return opening(handle -> build(
+        return attempts.opening(handle -> build(
                 handle,
                 base -> optimized(built(base, name), handle.queryLog(project)),
                 Scope.STORED,
@@ -124,11 +167,12 @@ public final class CubeManager {
     }
 
     public List<ModelState> models() {
-        return opening(handle -> handle.catalog(project).current().models());
+        return attempts.opening(handle -> handle.catalog(project).current().models());
     }
 
     public ModelState model(String name) {
-        return opening(handle -> Projects.require(handle.catalog(project).current(), name));
+        return attempts.opening(
+                handle -> Projects.require(handle.catalog(project).current(), name));
     }
 
     /** Returns the model as it was. */
@@ -155,6 +199,15 @@ public final class CubeManager {
             return Projects.with(latest, List.of(after), List.of());
         });
         return dropped;
+    }
+
+    /** A model is checked before a store is made for it, so one that is wrong leaves nothing behind. */
+    private Function<Project, Draft> drafts(ModelFile file) {
+        if (!attempts.isStoreMissing()) {
+            return base -> draft(file, base);
+        }
+        Draft first = draft(file, new Project(project, 0, List.of(), List.of()));
+        return base -> base.models().isEmpty() ? first : draft(file, base);
     }
 
     private Draft draft(ModelFile file, Project base) {
@@ -235,26 +288,57 @@ public final class CubeManager {
         return options.hasRange() ? Scope.RANGE : Scope.CHANGES;
     }
 
-    @SuppressWarnings("try")
+    private BuildReport build(Function<Project, Draft> drafts, BuildOptions options) {
+        return autoMerging(
+                attempts.creating(options.dryRun(), handle -> build(handle, drafts, scope(options), options)));
+    }
+
     private BuildReport build(StoreHandle handle, Function<Project, Draft> drafts, Scope scope, BuildOptions options) {
-        Catalog catalog = handle.catalog(project);
-        Builder builder = new Builder(engine, progress, handle.store().location(), project, options.dryRun());
-        BuildReport report;
-        // The lease keeps clean-up away from what the build reads and writes.
-        try (Lease lease = catalog.lease()) {
+        return leasing(handle, options.dryRun(), (builder, catalog) -> {
             Project base = catalog.current();
-            report = new ProjectBuild(builder, base, drafts.apply(base)).run(catalog, scope, options);
+            return new ProjectBuild(builder, base, drafts.apply(base)).run(catalog, scope, options);
+        });
+    }
+
+    private BuildReport autoMerging(BuildReport build) {
+        Function<ModelState, List<Blend>> due = model ->
+                Merges.automatic(model.segments(), model.star().settings().autoMerge());
+        return build.dryRun() || due.apply(build.model()).isEmpty()
+                ? build
+                : build.then(merge(build.model().name(), false, due));
+    }
+
+    private BuildReport merge(String name, boolean dryRun, Function<ModelState, List<Blend>> merges) {
+        return attempts.opening(handle -> leasing(handle, dryRun, (builder, catalog) -> {
+            Project base = catalog.current();
+            ModelState model = built(base, name);
+            return new ModelMerge(builder, base, model).run(catalog, merges.apply(model));
+        }));
+    }
+
+    @SuppressWarnings("try")
+    private BuildReport leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, BuildReport> work) {
+        Catalog catalog = catalog(handle);
+        BuildReport report;
+        // The lease keeps clean-up away from what the work reads and writes.
+        try (Lease lease = catalog.lease()) {
+            report = work.apply(
+                    new Builder(engine, progress, handle.store().location(), project, dryRun, doneSince), catalog);
         }
-        if (!options.dryRun()) {
+        if (!dryRun) {
             cleanUp(catalog);
         }
         return report;
     }
 
+    private Catalog catalog(StoreHandle handle) {
+        return handle.catalog(project).guardedBy(guard);
+    }
+
     private void change(UnaryOperator<Project> change) {
         try (StoreHandle handle = StoreHandle.open(store)) {
-            handle.catalog(project).commit(change);
-            cleanUp(handle.catalog(project));
+            catalog(handle).commit(change);
+            cleanUp(catalog(handle));
         }
     }
 
@@ -264,44 +348,6 @@ public final class CubeManager {
             catalog.cleanUp(GRACE);
         } catch (AshlarException e) {
             progress.report("Old data was not cleaned up: " + e.getMessage(), 1);
-        }
-    }
-
-    private <T> T opening(Function<StoreHandle, T> work) {
-        try (StoreHandle handle = StoreHandle.open(store)) {
-            return retrying(handle, work);
-        }
-    }
-
-    private <T> T creating(boolean dryRun, Function<StoreHandle, T> work) {
-        if (!store.contains("://") && !Files.exists(Path.of(store))) {
-            try (NewStore fresh = new NewStore(Path.of(store).toAbsolutePath().normalize())) {
-                T result = creatingAt(fresh.location(), work);
-                if (dryRun || fresh.publish()) {
-                    return result;
-                }
-            }
-        }
-        return creatingAt(store, work);
-    }
-
-    private <T> T creatingAt(String location, Function<StoreHandle, T> work) {
-        try (StoreHandle handle = StoreHandle.openOrCreate(location)) {
-            return retrying(handle, work);
-        }
-    }
-
-    /** Work that lost a race starts again from what the winner committed, and often finds little left to do. */
-    private <T> T retrying(StoreHandle handle, Function<StoreHandle, T> work) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return work.apply(handle);
-            } catch (AshlarException e) {
-                if (e.code() != AshlarException.Code.CONFLICT || attempt == ATTEMPTS) {
-                    throw e;
-                }
-                progress.report("Starting again, since something changed meanwhile", 0);
-            }
         }
     }
 }

@@ -12,6 +12,11 @@ final class Manifests {
         return copy(segment, UUID.randomUUID().toString().replace("-", ""), range, segment.sourcePrint());
     }
 
+    static Segment withProvenance(Segment segment, Provenance provenance) {
+        String print = provenance.print();
+        return print.equals(segment.sourcePrint()) ? segment : withPrint(withRange(segment, segment.range()), print);
+    }
+
     /** For a manifest that is not yet in the catalog, so it keeps its id. */
     static Segment withPrint(Segment segment, String sourcePrint) {
         return copy(segment, segment.id(), segment.range(), sourcePrint);

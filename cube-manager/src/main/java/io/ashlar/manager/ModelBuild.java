@@ -1,12 +1,11 @@
 package io.ashlar.manager;
 
 import com.google.common.collect.RangeSet;
-import io.ashlar.manager.ModelChange.Need;
-import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Measure;
-import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.catalog.Lookup;
@@ -15,15 +14,18 @@ import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import io.ashlar.storage.catalog.StoredColumn;
-import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
+import java.time.LocalTime;
+import java.time.Period;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Brings one model's segments up to a draft, its source and some snapshots. It writes data and commits nothing. */
 final class ModelBuild {
@@ -35,63 +37,147 @@ final class ModelBuild {
     private final Draft draft;
     private final Star star;
     private final List<Lookup> lookups;
-    private final ModelChange change;
-    private List<SourceFile> files;
-    private String wholePrint = "";
+    private final SourcePlan source;
+    private final RangePlan plan;
+    private final List<PartitionRange> expired;
+    private final List<Segment> kept;
+    private final List<Segment> recube;
+    private final Checkpoints checkpoints;
+    private final Map<PartitionRange, String> prints = new HashMap<>();
+    private final Map<PartitionRange, Segment> built = new HashMap<>();
 
-    ModelBuild(Builder builder, ModelState before, Draft draft, List<Lookup> lookups) {
+    ModelBuild(
+            Builder builder, ModelState before, Draft draft, List<Lookup> lookups, Scope scope, BuildOptions options) {
         this.builder = builder;
         this.before = before;
         this.draft = draft;
         this.star = draft.star();
         this.lookups = lookups;
-        this.change = ModelChange.between(before.star(), star);
-        this.files = change.readsAnew() ? List.of() : before.history().files();
+        this.source = new SourcePlan(builder, before, draft, lookups);
+        RangePlan wanted = source.plan(scope, options);
+        Period period = star.settings().retention();
+        Retention retention = period == null || scope == Scope.STORED
+                ? Retention.FOR_EVER
+                : Retention.after(wanted, source.survey(), period);
+        this.plan = retention.trim(wanted);
+        this.expired = retention.expired(wanted);
+        this.kept = plan.kept().stream()
+                .filter(segment -> !source.isOutdated(segment))
+                .toList();
+        this.recube = plan.kept().stream().filter(source::isOutdated).toList();
+        this.checkpoints = new Checkpoints(
+                source.isRepartitioned() ? List.of() : before.segments(),
+                plan.read(),
+                segment -> !source.isOutdated(segment)
+                        && Drift.of(segment, source.survey()).standing() == Drift.Standing.FRESH);
+        plan.read().forEach(range -> prints.put(range, source.print(range)));
+        recube.forEach(segment -> prints.put(segment.range(), segment.sourcePrint()));
+        plan.updated()
+                .forEach(update ->
+                        prints.put(update.blend().range(), update.provenance().print()));
     }
 
-    Outcome run(Scope scope, BuildOptions options) {
-        RangePlan plan = plan(scope, options);
-        List<Segment> recube = plan.kept().stream().filter(this::isOutdated).toList();
-        List<Segment> segments = new ArrayList<>(plan.kept());
-        segments.removeIf(this::isOutdated);
-        List<DistinctDictionary> dictionaries = before.distinctDictionaries();
-        List<BuildResult.SegmentPlan> plans = List.of();
-        List<Lookup> snapshots = lookups;
-        List<Segment> built = new ArrayList<>();
-        if (!plan.read().isEmpty() || !recube.isEmpty()) {
-            // When every segment is read anew, no bitmap needs the old ids.
-            BuildResult result =
-                    builder.build(star, lookups, plan.kept().isEmpty() ? List.of() : dictionaries, plan.read(), recube);
-            for (Segment segment : result.segments()) {
-                int recubed = built.size() - plan.read().size();
-                built.add(Manifests.withPrint(
-                        segment,
-                        recubed < 0
-                                ? print(segment.range())
-                                : recube.get(recubed).sourcePrint()));
-            }
-            requireSteadySource(plan.read());
-            dictionaries = result.distinctDictionaries();
-            plans = result.plans();
-            snapshots = result.lookups();
+    /** {@code checkpoint} is given each state on the way that is fit to commit, and the lookups that go with it. */
+    Outcome run(BiConsumer<ModelState, List<Lookup>> checkpoint) {
+        List<Blend> blends = plan.updated().stream().map(Drift.Update::blend).toList();
+        BuildResult result = new BuildResult(List.of(), lookups, before.distinctDictionaries(), List.of());
+        if (!prints.isEmpty()) {
+            result = builder.build(request(blends), some -> {
+                take(some);
+                // Whatever expires, or is cut in another way, goes when the last segment comes.
+                if (!source.isRepartitioned() && leaving().noneMatch(source::isOutdated)) {
+                    checkpoints
+                            .standIns(prints.size() - built.size())
+                            .ifPresent(standIns -> checkpoint.accept(
+                                    state(Stream.concat(standIns.stream(), leaving()), some, List.of()),
+                                    some.lookups()));
+                }
+            });
+            take(result);
         }
-        segments.addAll(built);
-        segments.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         return new Outcome(
-                new ModelState(
-                        draft.version(),
-                        null,
-                        segments,
-                        used(dictionaries, segments),
-                        draft.history(files, dropped(plan))),
-                snapshots,
+                state(Stream.empty(), result, expired),
+                result.lookups(),
                 new BuildReport.Work(
                         star.name(),
                         plan.read(),
                         recube.stream().map(Segment::range).toList(),
-                        plans,
-                        built),
+                        blends,
+                        expired,
+                        result.plans().stream()
+                                .sorted(Comparator.comparing(BuildResult.SegmentPlan::range, Ranges.ORDER))
+                                .toList(),
+                        built.values().stream()
+                                .sorted(Comparator.comparing(Segment::range, Ranges.ORDER))
+                                .toList()),
                 plan.warnings());
+    }
+
+    private BuildRequest request(List<Blend> blends) {
+        // When no old bitmap is ever seen beside a new one, the ids may start afresh.
+        boolean afresh = plan.kept().isEmpty() && expired.isEmpty() && !checkpoints.hasStandIns();
+        BuildRequest request = builder.request(
+                        star, lookups, afresh ? List.of() : before.distinctDictionaries(), checkpoints.order(), recube)
+                .withBlends(blends);
+        return star.partitioning() == null
+                ? request
+                : request.withParts(source.survey().paths(request.sourceRanges()));
+    }
+
+    /** The old segments that have expired. */
+    private Stream<Segment> leaving() {
+        Set<PartitionRange> ranges = Set.copyOf(expired);
+        return before.segments().stream().filter(segment -> ranges.contains(segment.range()));
+    }
+
+    private void take(BuildResult result) {
+        for (Segment segment : result.segments()) {
+            if (!built.containsKey(segment.range())) {
+                Segment printed = Manifests.withPrint(segment, Objects.requireNonNull(prints.get(segment.range())));
+                if (star.partitioning() != null
+                        && recube.stream().noneMatch(old -> old.range().equals(segment.range()))) {
+                    requireAsSurveyed(printed);
+                }
+                built.put(segment.range(), printed);
+            }
+        }
+    }
+
+    /**
+     * Rows that left the source before they were read would later pass for purged ones, and never be missed. And an open
+     * end is later closed where the survey says the rows end, so there no row may have come either.
+     */
+    private void requireAsSurveyed(Segment segment) {
+        PartitionRange range = segment.range();
+        long surveyed = Provenance.of(segment).files().stream()
+                .mapToLong(range.values() ? SourceFile::rows : SourceFile::nullRows)
+                .sum();
+        boolean wholeDays = Stream.of(range.from(), range.to())
+                .allMatch(end -> end == null || end.toLocalTime().equals(LocalTime.MIDNIGHT));
+        boolean open = range.values() && (range.from() == null || range.to() == null);
+        if (wholeDays && (open ? segment.rows() != surveyed : segment.rows() < surveyed)) {
+            throw Projects.conflict(star.name());
+        }
+    }
+
+    private ModelState state(Stream<Segment> others, BuildResult result, List<PartitionRange> gone) {
+        List<Segment> segments = Stream.of(kept.stream(), built.values().stream(), others)
+                .flatMap(some -> some)
+                .sorted(Comparator.comparing(Segment::range, Ranges.ORDER))
+                .toList();
+        RangeSet<LocalDateTime> dropped = Ranges.union(
+                source.isRepartitioned() ? List.of() : before.history().dropped());
+        dropped.removeAll(
+                Ranges.union(plan.read().stream().filter(built::containsKey).toList()));
+        gone.forEach(range -> dropped.add(Ranges.between(null, range.to())));
+        return new ModelState(
+                draft.version(),
+                null,
+                segments,
+                used(result.distinctDictionaries(), segments),
+                draft.history(
+                        source.survey().files(),
+                        dropped.asRanges().stream().map(Ranges::partition).toList()));
     }
 
     /** The values of a column that is no longer counted, or is now excluded, do not stay in the store. */
@@ -108,119 +194,5 @@ final class ModelBuild {
         return dictionaries.stream()
                 .filter(dictionary -> counted.contains(dictionary.args()))
                 .toList();
-    }
-
-    private RangePlan plan(Scope scope, BuildOptions options) {
-        if (scope == Scope.STORED && before.segments().stream().noneMatch(this::mustRead)) {
-            return new RangePlan(before.segments(), List.of(), List.of());
-        }
-        if (star.partitioning() == null) {
-            return planWhole(scope);
-        }
-        builder.progress().report("Looking for changes in " + star.fact().name(), 0);
-        files = builder.engine().survey(star, files);
-        if (files.isEmpty()
-                && (scope == Scope.RANGE
-                        || scope == Scope.REFRESH
-                        || before.segments().isEmpty())) {
-            throw noSource();
-        }
-        RangePlanner planner = new RangePlanner(star.name(), draft.model().calendar(), files, this::mustRead);
-        if (isRepartitioned()) {
-            requireEveryFile(options);
-            return planner.plan(Scope.CHANGES, options, List.of(), List.of(), Instant.now());
-        }
-        return planner.plan(scope, options, before.segments(), before.history().dropped(), Instant.now());
-    }
-
-    private RangePlan planWhole(Scope scope) {
-        Source source = star.fact().source();
-        Optional<String> print = builder.engine().fingerprint(source).map(text -> Prints.of(source, text));
-        boolean needed = scope == Scope.REFRESH
-                || before.segments().isEmpty()
-                || before.segments().stream().anyMatch(this::mustRead);
-        if (print.isEmpty()) {
-            if (needed) {
-                throw noSource();
-            }
-            return new RangePlan(
-                    before.segments(),
-                    List.of(),
-                    List.of("Kept the rows of '%s' as built: there is nothing at %s."
-                            .formatted(star.fact().name(), source.location())));
-        }
-        wholePrint = print.get();
-        if (isRepartitioned()) {
-            files = builder.engine().survey(before.star(), before.history().files());
-            requireEveryFile(BuildOptions.CHANGES);
-            files = List.of();
-        }
-        return needed || !before.segments().get(0).sourcePrint().equals(wholePrint)
-                ? new RangePlan(List.of(), List.of(PartitionRange.ALL), List.of())
-                : new RangePlan(before.segments(), List.of(), List.of());
-    }
-
-    private boolean isRepartitioned() {
-        return !before.segments().isEmpty() && !Objects.equals(before.star().partitioning(), star.partitioning());
-    }
-
-    /** New ranges owe nothing to the old, so all are made at once, from a source that still has every row. */
-    private void requireEveryFile(BuildOptions options) {
-        if (options.hasRange()) {
-            throw new AshlarException(
-                    AshlarException.Code.BAD_ARGUMENT,
-                    "\"partitionBy\" changed, so all of '" + star.name()
-                            + "' must be read again. Build with no range.");
-        }
-        for (Segment segment : before.segments()) {
-            if (before.star().partitioning() != null
-                    && Provenance.standing(segment, files).hasOnlyCopy()) {
-                throw RangePlanner.sourceGone(star.name(), segment.range());
-            }
-        }
-    }
-
-    /** An open end is later closed where the survey says the rows end, so the survey must be of what was read. */
-    private void requireSteadySource(List<PartitionRange> read) {
-        if (star.partitioning() != null
-                && read.stream().anyMatch(range -> range.values() && (range.from() == null || range.to() == null))
-                && !builder.engine().survey(star, files).equals(files)) {
-            throw Projects.conflict(star.name());
-        }
-    }
-
-    private boolean isOutdated(Segment segment) {
-        return change.need() != Need.NOTHING || Snapshots.outdate(lookups, star, segment);
-    }
-
-    private boolean mustRead(Segment segment) {
-        if (change.need() == Need.REREAD || (!before.star().rawRows() && isOutdated(segment))) {
-            return true;
-        }
-        return change.need() == Need.REINTERPRET
-                && star.partitioning() != null
-                && !Provenance.standing(segment, files).hasOnlyCopy();
-    }
-
-    private String print(PartitionRange range) {
-        return star.partitioning() == null
-                ? wholePrint
-                : Provenance.of(range, files).print();
-    }
-
-    private List<PartitionRange> dropped(RangePlan plan) {
-        if (isRepartitioned()) {
-            return List.of();
-        }
-        RangeSet<LocalDateTime> dropped = Ranges.union(before.history().dropped());
-        dropped.removeAll(Ranges.union(plan.read()));
-        return dropped.asRanges().stream().map(Ranges::partition).toList();
-    }
-
-    private AshlarException noSource() {
-        return new AshlarException(
-                AshlarException.Code.BAD_SOURCE,
-                "The table '%s' must be read, and there is nothing at %s. Restore the files, or correct its \"path\"."
-                        .formatted(star.fact().name(), star.fact().source().location()));
     }
 }

@@ -8,21 +8,23 @@ import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.ModelVersion;
 import io.ashlar.storage.catalog.Project;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** One attempt at a build: the model, its lookups and the models that share them, ended by one commit. */
+/** One attempt at a build: the model, its lookups and the models that share them, and its commits. */
 final class ProjectBuild {
     private final Builder builder;
     private final Project base;
     private final Draft draft;
     private final Star star;
+    private Project expected;
 
     ProjectBuild(Builder builder, Project base, Draft draft) {
         this.builder = builder;
         this.base = base;
+        this.expected = base;
         this.draft = draft;
         this.star = draft.star();
     }
@@ -39,35 +41,50 @@ final class ProjectBuild {
         boolean early =
                 !due.isEmpty() && !builder.dryRun() && !(before.segments().isEmpty() && sharing.isEmpty());
         List<Lookup> known = early
-                ? builder.build(star, snapshots.good(), List.of(), List.of(), List.of())
+                ? builder.build(builder.request(star, snapshots.good(), List.of(), List.of(), List.of()))
                         .lookups()
                 : snapshots.good();
-        List<ModelBuild.Outcome> outcomes = new ArrayList<>();
-        outcomes.add(new ModelBuild(builder, before, draft, known).run(scope, options));
-        List<Lookup> lookups =
-                builder.dryRun() ? known : snapshots.stamp(outcomes.get(0).lookups());
-        sharing.forEach(other -> outcomes.add(follow(other, lookups, due)));
-        List<ModelState> states =
-                outcomes.stream().map(ModelBuild.Outcome::state).toList();
-        if (!builder.dryRun() && !Projects.with(base, states, lookups).equals(base)) {
+        ModelBuild own = new ModelBuild(builder, before, draft, known, scope, options);
+        List<Lookup> shared = early ? snapshots.stamp(known) : known;
+        List<ModelBuild.Outcome> others =
+                sharing.stream().map(other -> follow(other, shared, due)).toList();
+        BiConsumer<ModelState, List<Lookup>> commit = (state, lookups) -> commit(
+                catalog,
+                Stream.concat(Stream.of(state), others.stream().map(ModelBuild.Outcome::state))
+                        .toList(),
+                snapshots.stamp(lookups),
+                due);
+        ModelBuild.Outcome outcome = own.run(commit);
+        if (!builder.dryRun()) {
+            commit.accept(outcome.state(), outcome.lookups());
+        }
+        List<ModelBuild.Outcome> outcomes =
+                Stream.concat(Stream.of(outcome), others.stream()).toList();
+        return new BuildReport(
+                outcome.state(),
+                builder.dryRun(),
+                List.copyOf(due),
+                outcomes.stream().map(ModelBuild.Outcome::work).toList(),
+                List.of(),
+                Stream.of(
+                                draft.warnings().stream(),
+                                snapshots.warnings().stream(),
+                                outcomes.stream().flatMap(each -> each.warnings().stream()))
+                        .flatMap(warnings -> warnings)
+                        .toList());
+    }
+
+    private void commit(Catalog catalog, List<ModelState> states, List<Lookup> lookups, Set<TableName> due) {
+        Project next = Projects.with(expected, states, lookups);
+        if (!next.equals(expected)) {
             builder.progress().report("Committing", 0);
             catalog.commit(latest -> {
                 requireUnchanged(latest, states, due);
                 ProjectRules.check(latest, draft.model(), star);
                 return Projects.with(latest, states, lookups);
             });
+            expected = next;
         }
-        return new BuildReport(
-                states.get(0),
-                builder.dryRun(),
-                List.copyOf(due),
-                outcomes.stream().map(ModelBuild.Outcome::work).toList(),
-                Stream.of(
-                                draft.warnings().stream(),
-                                snapshots.warnings().stream(),
-                                outcomes.stream().flatMap(outcome -> outcome.warnings().stream()))
-                        .flatMap(warnings -> warnings)
-                        .toList());
     }
 
     /** Cubes another model anew where it stores something of a lookup that has changed. */
@@ -81,8 +98,9 @@ final class ProjectBuild {
                 .toList();
         ModelState updated =
                 new ModelState(live, null, other.segments(), other.distinctDictionaries(), other.history());
-        ModelBuild.Outcome outcome =
-                new ModelBuild(builder, updated, Draft.of(updated), theirs).run(Scope.STORED, BuildOptions.CHANGES);
+        ModelBuild.Outcome outcome = new ModelBuild(
+                        builder, updated, Draft.of(updated), theirs, Scope.STORED, BuildOptions.CHANGES)
+                .run((state, taken) -> {});
         ModelState after = outcome.state();
         return new ModelBuild.Outcome(
                 new ModelState(
@@ -96,13 +114,13 @@ final class ProjectBuild {
                 outcome.warnings());
     }
 
-    /** What was written rests on these models and on their lookups, as they were when the attempt began. */
+    /** What was written rests on these models and on their lookups, as this attempt found or left them. */
     private void requireUnchanged(Project latest, List<ModelState> states, Set<TableName> due) {
         boolean unchanged = Projects.sharing(latest, star, due).size() == states.size() - 1;
         for (ModelState state : states) {
-            unchanged &= latest.model(state.name()).equals(base.model(state.name()));
+            unchanged &= latest.model(state.name()).equals(expected.model(state.name()));
             for (Join join : state.star().joins()) {
-                unchanged &= latest.lookup(join.table()).equals(base.lookup(join.table()));
+                unchanged &= latest.lookup(join.table()).equals(expected.lookup(join.table()));
             }
         }
         if (!unchanged) {

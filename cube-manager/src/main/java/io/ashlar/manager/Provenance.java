@@ -1,47 +1,83 @@
 package io.ashlar.manager;
 
-import com.google.common.collect.Range;
+import com.google.common.collect.Maps;
 import com.google.common.collect.RangeSet;
 import io.ashlar.schema.Json;
-import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files that a partitioned model's segment was read from. It is kept as the segment's source print. */
-record Provenance(List<SourceFile> files) {
-    /** How a segment stands to the source as it is now. */
-    enum Standing {
-        FRESH,
-        /** The source has changed, and still speaks for all of the segment. */
-        STALE,
-        /** Rows have left the source, and the segment is their only copy. */
-        PURGED,
-        /** Both: reading it again would bring in the changes, and lose the purged rows. */
-        TORN;
-
-        boolean hasOnlyCopy() {
-            return this == PURGED || this == TORN;
+record Provenance(List<Share> shares) {
+    /**
+     * What one file gave.
+     *
+     * @param file with only the segment's days; for the NULL partition, whole
+     * @param first of the whole file's days, and so is {@code last}
+     * @param purged whether a build has found these rows gone, and nothing in their place
+     */
+    record Share(
+            SourceFile file,
+            @Nullable LocalDate first,
+            @Nullable LocalDate last,
+            boolean purged) {
+        static Share of(SourceFile whole, SourceFile part) {
+            List<SourceFile.Days> days = whole.days();
+            return days.isEmpty()
+                    ? new Share(part, null, null, false)
+                    : new Share(
+                            part, days.get(0).first(), days.get(days.size() - 1).last(), false);
         }
-    }
 
-    static Provenance of(PartitionRange range, List<SourceFile> source) {
-        return new Provenance(
-                source.stream().filter(file -> touches(file, range)).toList());
+        Share on(Predicate<LocalDate> days) {
+            return new Share(
+                    SourceFile.of(file.path(), file.print(), 0, Maps.filterKeys(file.rowsByDay(), days::test)),
+                    first,
+                    last,
+                    purged);
+        }
+
+        /** Whether a file now holds a wholly different stretch of time. */
+        boolean isApartFrom(SourceFile successor) {
+            Share now = of(successor, successor);
+            return first != null
+                    && last != null
+                    && now.first != null
+                    && now.last != null
+                    && (now.first.isAfter(last) || now.last.isBefore(first));
+        }
+
+        /** Whether a file has lost its oldest days and gained new ones. */
+        boolean hasRolledTo(SourceFile successor) {
+            Share now = of(successor, successor);
+            return first != null
+                    && last != null
+                    && now.first != null
+                    && now.last != null
+                    && now.first.isAfter(first)
+                    && now.last.isAfter(last);
+        }
+
+        Share marked(boolean isPurged) {
+            return new Share(file, first, last, isPurged);
+        }
     }
 
     static Provenance of(Segment segment) {
         return Json.read(segment.sourcePrint().getBytes(StandardCharsets.UTF_8), Provenance.class);
     }
 
-    String print() {
-        return new String(Json.write(this), StandardCharsets.UTF_8);
+    /** Of the segment that these are merged into. */
+    static Provenance of(List<Segment> segments) {
+        return new Provenance(segments.stream()
+                .flatMap(segment -> of(segment).shares().stream())
+                .toList());
     }
 
     /** The days of its range on which a segment has rows. */
@@ -49,64 +85,23 @@ record Provenance(List<SourceFile> files) {
         return Ranges.days(of(segment).files()).subRangeSet(Ranges.values(segment.range()));
     }
 
-    static Standing standing(Segment segment, List<SourceFile> source) {
-        PartitionRange range = segment.range();
-        Map<String, SourceFile> now = source.stream().collect(Collectors.toMap(SourceFile::path, file -> file));
-        Map<String, String> prints = new HashMap<>();
-        List<SourceFile> gone = new ArrayList<>();
-        boolean edited = false;
-        for (SourceFile file : of(segment).files()) {
-            prints.put(file.path(), file.print());
-            SourceFile successor = now.get(file.path());
-            if (successor == null || (!successor.print().equals(file.print()) && movedOn(file, successor, range))) {
-                gone.add(file);
-            } else {
-                edited |= !successor.print().equals(file.print());
-            }
-        }
-        List<SourceFile> unseen = source.stream()
-                .filter(file -> !file.print().equals(prints.get(file.path())))
-                .toList();
-        boolean changed = edited || unseen.stream().anyMatch(file -> touches(file, range));
-        if (gone.isEmpty()) {
-            return changed ? Standing.STALE : Standing.FRESH;
-        }
-        if (replaced(gone, unseen, range)) {
-            return Standing.STALE;
-        }
-        return changed ? Standing.TORN : Standing.PURGED;
+    List<SourceFile> files() {
+        return shares.stream().map(Share::file).toList();
     }
 
-    /** Whether a file was rewritten with a later or a wholly different stretch of time, and not merely corrected. */
-    private static boolean movedOn(SourceFile before, SourceFile after, PartitionRange range) {
-        if (after.rows() == 0) {
-            return true;
-        }
-        if (before.days().isEmpty() || after.days().isEmpty() || (range.values() && touches(after, range))) {
-            return false;
-        }
-        Range<LocalDateTime> span = Ranges.days(List.of(after)).span();
-        return !Ranges.overlap(Ranges.days(List.of(before)).span(), span)
-                || (range.to() != null && !range.to().isAfter(span.lowerEndpoint()));
+    Provenance on(Predicate<LocalDate> days) {
+        return new Provenance(shares.stream()
+                .map(share -> share.on(days))
+                .filter(share -> !share.file().days().isEmpty())
+                .toList());
     }
 
-    /** Whether other files took the place of those that are gone: they have their days, and as many rows. */
-    private static boolean replaced(List<SourceFile> gone, List<SourceFile> unseen, PartitionRange range) {
-        RangeSet<LocalDateTime> days = Ranges.days(gone);
-        List<SourceFile> heirs = unseen.stream()
-                .filter(file -> days.isEmpty()
-                        ? file.nulls()
-                        : Ranges.days(List.of(file)).asRanges().stream().anyMatch(days::intersects))
-                .toList();
-        return rows(heirs) >= rows(gone)
-                && Ranges.days(heirs).enclosesAll(range.values() ? days.subRangeSet(Ranges.values(range)) : days);
+    Provenance plus(Provenance other) {
+        return new Provenance(
+                Stream.concat(shares.stream(), other.shares().stream()).toList());
     }
 
-    private static long rows(List<SourceFile> files) {
-        return files.stream().mapToLong(SourceFile::rows).sum();
-    }
-
-    private static boolean touches(SourceFile file, PartitionRange range) {
-        return (range.nulls() && file.nulls()) || Ranges.days(List.of(file)).intersects(Ranges.values(range));
+    String print() {
+        return new String(Json.write(this), StandardCharsets.UTF_8);
     }
 }

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import io.ashlar.manager.Provenance.Standing;
+import io.ashlar.manager.Drift.Standing;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model.Calendar;
 import io.ashlar.schema.star.SegmentSize;
@@ -18,6 +18,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,20 +31,25 @@ final class RangePlanner {
 
     private final String model;
     private final Calendar calendar;
-    private final List<SourceFile> source;
+    private final Survey source;
     private final RangeSet<LocalDateTime> sourceDays;
     private final Predicate<Segment> mustRead;
+    private final Predicate<Segment> refreshed;
+    private final IdentityHashMap<Segment, Drift> drifts = new IdentityHashMap<>();
+    private final List<Drift.Update> updated = new ArrayList<>();
     private final List<Segment> kept = new ArrayList<>();
     private final List<PartitionRange> read = new ArrayList<>();
     private final List<PartitionRange> purged = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
-    /** {@code mustRead} picks the segments whose stored rows cannot supply the model. */
-    RangePlanner(String model, Calendar calendar, List<SourceFile> source, Predicate<Segment> mustRead) {
+    /** {@code mustRead} picks the segments whose stored rows cannot supply the model, and {@code refreshed} those that an earlier try at a refresh has read. */
+    RangePlanner(
+            String model, Calendar calendar, Survey source, Predicate<Segment> mustRead, Predicate<Segment> refreshed) {
         this.model = model;
         this.calendar = calendar;
         this.source = source;
-        this.sourceDays = Ranges.days(source);
+        this.sourceDays = source.days();
+        this.refreshed = refreshed;
         this.mustRead = mustRead;
     }
 
@@ -59,7 +65,7 @@ final class RangePlanner {
                 segments.stream().anyMatch(segment -> segment.range().nulls());
         if (!nullsOwned
                 && (scope == Scope.CHANGES || scope == Scope.RANGE)
-                && source.stream().anyMatch(SourceFile::nulls)) {
+                && source.files().stream().anyMatch(SourceFile::nulls)) {
             read.add(PartitionRange.NULLS);
         }
         if (!purged.isEmpty()) {
@@ -68,7 +74,7 @@ final class RangePlanner {
                             .formatted(Ranges.text(purged)));
         }
         read.sort(Ranges.ORDER);
-        return new RangePlan(kept, read, warnings);
+        return new RangePlan(kept, read, updated, warnings);
     }
 
     /** An end that is not given comes from the model's start or lag. */
@@ -89,8 +95,12 @@ final class RangePlanner {
                     .ifPresent(segment -> follow(
                             segment, window.encloses(Ranges.values(whole.range())) ? whole.range() : segment.range()));
         }
-        RangeSet<LocalDateTime> covered = Ranges.union(
-                Stream.concat(kept.stream().map(Segment::range), read.stream()).toList());
+        RangeSet<LocalDateTime> covered = Ranges.union(Stream.of(
+                        kept.stream().map(Segment::range),
+                        read.stream(),
+                        updated.stream().map(update -> update.blend().range()))
+                .flatMap(ranges -> ranges)
+                .toList());
         RangeSet<LocalDateTime> open = TreeRangeSet.create(List.of(window));
         open.removeAll(covered);
         open.removeAll(Ranges.union(dropped));
@@ -117,7 +127,7 @@ final class RangePlanner {
                 follow(segment, segment.range());
             } else if (!Ranges.overlap(range, window)) {
                 keepUnlessNeeded(segment);
-            } else if (standing(segment) == Standing.PURGED) {
+            } else if (keepsItsRange(segment)) {
                 follow(segment, segment.range());
                 target.remove(range);
             } else {
@@ -142,14 +152,16 @@ final class RangePlanner {
             PartitionRange range = segment.range();
             if (range.values() && !Ranges.overlap(Ranges.values(range), window)) {
                 others.add(segment);
-            } else if (Provenance.of(range, source).files().isEmpty()
+            } else if (refreshed.test(segment) && standing(segment) == Standing.FRESH) {
+                others.add(segment);
+            } else if (source.provenance(range).shares().isEmpty()
                     && standing(segment).hasOnlyCopy()
                     && range.values()) {
                 warnings.add("Kept %s: the source has no rows there. To remove it: ashlar segments drop %s%s"
                         .formatted(Ranges.text(range), model, Ranges.options(range)));
                 others.add(segment);
             } else if (range.values() || window.equals(Range.all())) {
-                readAgain(range);
+                readAgain(segment, range);
             } else {
                 follow(segment, range);
             }
@@ -157,19 +169,39 @@ final class RangePlanner {
         trimmed(others, ImmutableRangeSet.of()).forEach(this::keepUnlessNeeded);
     }
 
-    /** Reads a segment again, as this range, if its source has changed and nothing would be lost. */
+    /** Whether a segment in a range that is asked for is only brought up to date, and not read as a part of it. */
+    private boolean keepsItsRange(Segment segment) {
+        Drift drift = drift(segment);
+        return switch (drift.standing()) {
+            case PURGED -> true;
+            case TORN -> !drift.disputed() && canUpdate(segment);
+            case FRESH, STALE ->
+                calendar.segmentSize() != null
+                        && segment.range().from() != null
+                        && segment.range().to() != null;
+        };
+    }
+
+    /** Takes in what has changed in a segment's source, as far as nothing is lost. All of it is read as {@code range}. */
     private void follow(Segment segment, PartitionRange range) {
-        Standing standing = standing(segment);
-        if (standing == Standing.STALE) {
-            readAgain(range);
-            return;
-        }
-        if (standing == Standing.PURGED) {
-            purged.add(segment.range());
-        } else if (standing == Standing.TORN) {
+        Drift drift = drift(segment);
+        Drift.Update update = canUpdate(segment) ? drift.update() : null;
+        if (drift.standing() == Standing.TORN && (update == null || drift.disputed())) {
             warnings.add("Not built: " + wouldLose(segment));
+        } else if (drift.standing().hasOnlyCopy()) {
+            purged.add(segment.range());
         }
-        keepUnlessNeeded(segment);
+        if (update != null) {
+            updated.add(update);
+        } else if (drift.standing() == Standing.STALE) {
+            readAgain(segment, range);
+        } else {
+            keepUnlessNeeded(Manifests.withProvenance(segment, drift.noted()));
+        }
+    }
+
+    private boolean canUpdate(Segment segment) {
+        return segment.raw() != null && drift(segment).update() != null && !mustRead.test(segment);
     }
 
     private void keepUnlessNeeded(Segment segment) {
@@ -178,7 +210,7 @@ final class RangePlanner {
         } else if (standing(segment).hasOnlyCopy()) {
             throw sourceGone(model, segment.range());
         } else {
-            readAgain(segment.range());
+            readAgain(segment, segment.range());
         }
     }
 
@@ -203,8 +235,16 @@ final class RangePlanner {
                         .formatted(model, Ranges.text(range), model, Ranges.options(range)));
     }
 
-    private void readAgain(PartitionRange range) {
-        read.addAll(range.values() ? cut(Ranges.values(range)) : List.of(range));
+    /** What was merged stays merged. */
+    private void readAgain(Segment segment, PartitionRange range) {
+        SegmentSize size = calendar.segmentSize();
+        RangeSet<LocalDateTime> held = Provenance.held(segment);
+        boolean merged = size != null
+                && range.from() != null
+                && range.to() != null
+                && !held.isEmpty()
+                && size.next(held.span().lowerEndpoint()).isBefore(held.span().upperEndpoint());
+        read.addAll(range.values() && !merged ? cut(Ranges.values(range)) : List.of(range));
     }
 
     /** At each multiple of the segment size. A run of empty segments is one, so a stray date costs little. */
@@ -244,6 +284,10 @@ final class RangePlanner {
     }
 
     private Standing standing(Segment segment) {
-        return Provenance.standing(segment, source);
+        return drift(segment).standing();
+    }
+
+    private Drift drift(Segment segment) {
+        return drifts.computeIfAbsent(segment, unused -> Drift.of(segment, source));
     }
 }

@@ -4,12 +4,15 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +83,27 @@ public final class Ranges {
 
     static RangeSet<LocalDateTime> union(List<PartitionRange> ranges) {
         return TreeRangeSet.create(ranges.stream().map(Ranges::values).toList());
+    }
+
+    static Range<LocalDateTime> day(LocalDate day) {
+        return Range.closedOpen(day.atStartOfDay(), day.plusDays(1).atStartOfDay());
+    }
+
+    /** A segment's range, with an open end closed where its rows end. Empty if that leaves nothing. */
+    static Optional<Range<LocalDateTime>> extent(Segment segment) {
+        LocalDateTime from = segment.range().from();
+        LocalDateTime to = segment.range().to();
+        if (!segment.range().values() || segment.range().nulls()) {
+            return Optional.empty();
+        }
+        if (from != null && to != null) {
+            return Optional.of(between(from, to));
+        }
+        return Optional.of(Provenance.held(segment))
+                .filter(held -> !held.isEmpty())
+                .map(held -> between(
+                        from != null ? from : held.span().lowerEndpoint(),
+                        to != null ? to : held.span().upperEndpoint()));
     }
 
     /** The days on which files have rows. */

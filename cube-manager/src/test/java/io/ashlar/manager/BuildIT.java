@@ -111,11 +111,11 @@ class BuildIT {
     }
 
     @Test
-    void aFailedFirstBuildAndADryRunLeaveNoStore() {
+    void aWrongModelAndADryRunLeaveNoStore() {
         BuildReport plan = manager.build(shop.model(), new BuildOptions(null, null, true));
         assertThat(plan.lines()).anyMatch(line -> line.contains("sales_cube (stores.city): about 2 rows"));
-        shop.write("stores.csv", "id,city,boss\n1,Oslo,Ann\n1,Rome,Bob\n");
-        assertThatThrownBy(() -> manager.build(shop.model())).isInstanceOf(AshlarException.class);
+        assertThatThrownBy(() -> manager.build(shop.model("SUM(qty)", "SUM(qtty)")))
+                .isInstanceOf(AshlarException.class);
         assertThat(shop.folder.toFile().list()).containsExactlyInAnyOrder("orders", "stores.csv", "sales.json");
     }
 

@@ -3,15 +3,19 @@ package io.ashlar.manager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Range;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model.Calendar;
 import io.ashlar.schema.star.SegmentSize;
+import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +26,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +42,7 @@ class RangePlannerTest {
     private List<Segment> segments = List.of();
     private List<PartitionRange> dropped = List.of();
     private Calendar calendar = Calendar.NONE;
+    private boolean rawRows;
     private int ids;
 
     @Test
@@ -111,6 +117,57 @@ class RangePlannerTest {
     }
 
     @Test
+    void rowsOfOtherDaysDoNotMakeALateFileAReplacement() {
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", "01-05");
+        build();
+        source.remove("a");
+        write("today", "01-05", "03-01", "03-01");
+        build();
+        assertThat(rows()).filteredOn(row -> row.day().equals(day("01-05"))).hasSize(2);
+    }
+
+    @Test
+    void aPurgeOnceSeenIsNotUndoneByManyLateRows() {
+        write("a", "01-05");
+        write("b", "02-05");
+        build();
+        Row purged = source.remove("a").get(0);
+        build();
+        write("late", "01-05", "01-05");
+        assertThat(build().warnings()).singleElement().asString().startsWith("Not built");
+        assertThat(rows()).contains(purged);
+    }
+
+    @Test
+    void aMergedSegmentTakesLateRowsBesidePurgedOnes() {
+        rawRows = true;
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", null);
+        write("b", "02-05");
+        build();
+        merge(Range.all());
+        source.remove("a");
+        write("late", "02-05", null);
+        RangePlan plan = build();
+        assertThat(plan.warnings()).noneMatch(warning -> warning.startsWith("Not built"));
+        assertThat(Ranges.text(plan.updated().get(0).blend().read())).isEqualTo("[2024-02-05, 2024-02-06)");
+        assertThat(ranges()).isEqualTo("[2024-01-01, 2024-03-01), NULL");
+        assertThat(rows()).hasSize(5).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRollingFileKeepsTheDaysThatLeftIt() {
+        rawRows = true;
+        calendar = new Calendar(null, null, MONTH);
+        for (int first = 1; first <= 5; first++) {
+            write("a", "01-0" + first, "01-0" + (first + 1), "01-0" + (first + 2));
+            build();
+        }
+        assertThat(rows()).extracting(row -> row.day().getDayOfMonth()).containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7);
+    }
+
+    @Test
     void aRenamedFileIsNotAPurge() {
         write("part-1", "01-05", "01-06", null);
         build();
@@ -161,11 +218,12 @@ class RangePlannerTest {
             calendar = new Calendar(null, null, new SegmentSize(1 + random.nextInt(20), ChronoUnit.DAYS));
         }
         boolean purges = random.nextBoolean();
+        rawRows = random.nextBoolean();
         for (int step = 0; step < 25; step++) {
             List<Row> before = rows();
             List<String> files = List.copyOf(source.keySet());
             LocalDate day = day("01-01").plusDays(random.nextInt(100));
-            switch (files.isEmpty() ? 0 : random.nextInt(5)) {
+            switch (files.isEmpty() ? 0 : random.nextInt(6)) {
                 case 0 -> {
                     // Each file has a day of its own, so that none can pass for another under a new name.
                     List<Row> rows =
@@ -190,8 +248,11 @@ class RangePlannerTest {
                                 .forEach(rows ->
                                         assertThat(rows()).as("seed %s", seed).containsAll(rows));
                     }
-                    assertThat(build().read()).as("seed %s", seed).isEmpty();
+                    RangePlan again = build();
+                    assertThat(again.read()).as("seed %s", seed).isEmpty();
+                    assertThat(again.updated()).as("seed %s", seed).isEmpty();
                 }
+                case 4 -> merge(Range.atLeast(day.atStartOfDay()));
                 default -> buildRange(BuildOptions.range(day, day.plusDays(1 + random.nextInt(40))), purges, seed);
             }
             assertThat(rows()).as("seed %s", seed).doesNotHaveDuplicates();
@@ -242,37 +303,58 @@ class RangePlannerTest {
     }
 
     private RangePlan run(Scope scope, BuildOptions options) {
-        List<SourceFile> files = source.entrySet().stream()
-                .map(file -> new SourceFile(
+        Survey survey = new Survey(source.entrySet().stream()
+                .map(file -> SourceFile.of(
                         file.getKey(),
                         file.getValue().toString(),
-                        file.getValue().size(),
-                        file.getValue().stream().anyMatch(row -> row.day() == null),
-                        SourceFile.runs(file.getValue().stream()
+                        file.getValue().stream()
+                                .filter(row -> row.day() == null)
+                                .count(),
+                        file.getValue().stream()
                                 .map(Row::day)
                                 .filter(Objects::nonNull)
-                                .toList())))
-                .toList();
-        RangePlan plan = new RangePlanner("sales", calendar, files, segment -> false)
+                                .collect(Collectors.groupingBy(day -> day, Collectors.counting()))))
+                .toList());
+        RangePlan plan = new RangePlanner("sales", calendar, survey, segment -> false, segment -> false)
                 .plan(scope, options, segments, dropped, NOW);
         List<Segment> after = new ArrayList<>(plan.kept());
-        for (PartitionRange range : plan.read()) {
-            Instant built = Instant.ofEpochSecond(ids++);
-            stored.put(built, sourceRows(range));
-            after.add(new Segment(
-                    "s" + ids,
-                    range,
-                    0,
-                    List.of(),
-                    null,
-                    List.of(),
-                    Map.of(),
-                    Provenance.of(range, files).print(),
-                    built));
-        }
+        plan.read().forEach(range -> after.add(segment(range, sourceRows(range), survey.provenance(range))));
+        plan.updated().forEach(update -> after.add(blend(update.blend(), update.provenance())));
         after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         segments = after;
         return plan;
+    }
+
+    private void merge(Range<LocalDateTime> range) {
+        List<Segment> after = new ArrayList<>(segments);
+        for (Blend merge : Merges.within(segments, range)) {
+            after.removeAll(merge.stored());
+            after.add(blend(merge, Provenance.of(merge.stored())));
+        }
+        after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
+        segments = after;
+    }
+
+    private Segment blend(Blend blend, Provenance provenance) {
+        List<Row> rows = new ArrayList<>();
+        blend.stored().forEach(segment -> rows.addAll(stored.get(segment.built())));
+        for (PartitionRange range : blend.read()) {
+            rows.removeIf(row -> owns(range, row));
+            rows.addAll(sourceRows(range));
+        }
+        blend.added()
+                .forEach(file -> source.get(file).stream()
+                        .filter(row -> owns(blend.range(), row))
+                        .forEach(rows::add));
+        return segment(blend.range(), rows, provenance);
+    }
+
+    private Segment segment(PartitionRange range, List<Row> rows, Provenance provenance) {
+        Instant built = Instant.ofEpochSecond(ids++);
+        stored.put(built, rows);
+        Cuboid raw = rawRows ? new Cuboid(null, List.of(), 0, List.of()) : null;
+        return new Segment(
+                "s" + ids, range, rows.size(), List.of(), raw, List.of(), Map.of(), provenance.print(), built);
     }
 
     private List<Row> sourceRows(PartitionRange range) {

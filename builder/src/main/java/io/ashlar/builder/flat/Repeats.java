@@ -47,7 +47,7 @@ public final class Repeats {
     }
 
     /** Applies a function of each value to {@link #values}, and gives its result for every row. */
-    Vector map(UnaryOperator<Vector> function) {
+    public Vector map(UnaryOperator<Vector> function) {
         Vector results = function.apply(values);
         return places == null ? results : results.take(places, places.length);
     }

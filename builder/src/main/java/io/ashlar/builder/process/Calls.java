@@ -47,7 +47,10 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         }
         BuildProgress progress = (step, fraction) -> replies.accept(new BuilderReply.Progress(step, fraction));
         progress.report("Starting Spark", 0);
-        return new BuilderReply.Built(Pipeline.build(spark.get(), ((BuilderCall.Build) call).request(), progress));
+        return new BuilderReply.Built(Pipeline.build(
+                spark.get(),
+                ((BuilderCall.Build) call).request(),
+                progress.alsoBuilt(segment -> replies.accept(new BuilderReply.Stored(segment)))));
     }
 
     /** Spark wraps what a task throws in exceptions of its own. */

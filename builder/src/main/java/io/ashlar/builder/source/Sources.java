@@ -6,12 +6,15 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
@@ -26,6 +29,12 @@ public final class Sources {
     /** Batches of a few thousand rows, none empty, with the columns in the order of the table's fields. */
     public static JavaRDD<Batch> read(SparkSession spark, Table table) {
         return kindOf(table.source()).read(spark, table, part -> true).values();
+    }
+
+    /** At least the facts that some parts have in some ranges. */
+    public static JavaRDD<Batch> read(
+            SparkSession spark, Star star, List<PartitionRange> ranges, Predicate<String> parts) {
+        return kindOf(star.fact().source()).read(spark, star.fact(), parts).values();
     }
 
     /** A source's columns in its own order, without the excluded ones. Types that are not pinned come from it. */

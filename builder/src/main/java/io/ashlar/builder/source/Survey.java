@@ -15,7 +15,6 @@ import io.ashlar.storage.vector.Vector;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -32,29 +31,44 @@ import scala.Tuple2;
 public final class Survey {
     /** What a run of one file's rows holds. */
     private static final class Tally implements Serializable {
-        private final HashSet<Long> days = new HashSet<>();
-        private long rows;
-        private boolean nulls;
+        private final HashMap<Long, Long> rowsByDay = new HashMap<>();
+        private long nullRows;
 
         void add(Vector millis) {
-            rows += millis.size();
-            long previous = Long.MIN_VALUE;
+            long day = 0;
+            long run = 0;
             for (int row = 0; row < millis.size(); row++) {
-                long day = Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY);
                 if (millis.isNull(row)) {
-                    nulls = true;
-                } else if (day != previous) {
-                    days.add(day);
-                    previous = day;
+                    nullRows++;
+                    continue;
                 }
+                long next = Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY);
+                if (next != day) {
+                    add(day, run);
+                    day = next;
+                    run = 0;
+                }
+                run++;
+            }
+            add(day, run);
+        }
+
+        private void add(long day, long rows) {
+            if (rows > 0) {
+                rowsByDay.merge(day, rows, Long::sum);
             }
         }
 
         Tally merge(Tally other) {
-            days.addAll(other.days);
-            rows += other.rows;
-            nulls |= other.nulls;
+            other.rowsByDay.forEach(this::add);
+            nullRows += other.nullRows;
             return this;
+        }
+
+        SourceFile file(String path, String print) {
+            Map<LocalDate, Long> days = new HashMap<>();
+            rowsByDay.forEach((day, rows) -> days.put(LocalDate.ofEpochDay(day), rows));
+            return SourceFile.of(path, print, nullRows, days);
         }
     }
 
@@ -71,12 +85,8 @@ public final class Survey {
         if (files.size() < prints.size()) {
             Map<String, Tally> tallies =
                     tally(spark.get(), star, path -> prints.containsKey(path) && !files.containsKey(path));
-            prints.forEach((path, print) -> {
-                Tally tally = tallies.getOrDefault(path, new Tally());
-                List<LocalDate> days =
-                        tally.days.stream().map(LocalDate::ofEpochDay).toList();
-                files.putIfAbsent(path, new SourceFile(path, print, tally.rows, tally.nulls, SourceFile.runs(days)));
-            });
+            prints.forEach((path, print) -> files.computeIfAbsent(
+                    path, unused -> tallies.getOrDefault(path, new Tally()).file(path, print)));
         }
         return List.copyOf(files.values());
     }

@@ -2,8 +2,10 @@ package io.ashlar.builder.spark;
 
 import io.ashlar.builder.cubing.Worker;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.Block;
+import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.Segment;
@@ -11,6 +13,7 @@ import io.ashlar.storage.catalog.StoredColumn;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -68,6 +71,23 @@ public final class StoredRows {
         return Optional.of(Tasks.run(
                 read(spark, store, segment, raw, columns),
                 partition -> decoder(Tasks.open(store), picked.get().columns())));
+    }
+
+    /** The rows of several cuboids in as few tasks as if they were one's, so that small ones do not make small parts. */
+    public static JavaRDD<Batch> together(JavaSparkContext spark, JavaRDD<Batch> rows, List<Cuboid> cuboids) {
+        long blocks = cuboids.stream().mapToLong(Cuboid::rows).sum() / Block.MAX_ROWS;
+        return rows.coalesce((int) Math.max(spark.defaultParallelism(), blocks / BLOCKS_PER_TASK));
+    }
+
+    /** A key's code in the first row of each block: an even sample that costs no reading. */
+    public static Vector firstKeys(StoreHandle handle, Segment segment, Cuboid cuboid, StoredColumn.Coded key) {
+        int column = columnsOf(segment, cuboid).indexOf(key);
+        VectorBuilder codes = new VectorBuilder(SqlType.INTEGER, 0);
+        for (Part part : cuboid.parts()) {
+            BlockIndex index = handle.index(part);
+            IntStream.range(0, index.blocks()).forEach(block -> codes.addLong(index.firstKey(block, column)));
+        }
+        return codes.build();
     }
 
     /** How the raw rows hold each of their columns. */

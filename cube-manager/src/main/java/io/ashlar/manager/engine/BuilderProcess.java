@@ -80,8 +80,14 @@ final class BuilderProcess {
         send(call);
         BuilderReply reply;
         try {
-            for (reply = receive(); reply instanceof BuilderReply.Progress step; reply = receive()) {
-                progress.report(step.step(), step.fraction());
+            for (reply = receive(); ; reply = receive()) {
+                if (reply instanceof BuilderReply.Progress step) {
+                    progress.report(step.step(), step.fraction());
+                } else if (reply instanceof BuilderReply.Stored stored) {
+                    progress.built(stored.segment());
+                } else {
+                    break;
+                }
             }
         } catch (RuntimeException e) {
             // The rest of this call's replies must not be taken for the next one's.

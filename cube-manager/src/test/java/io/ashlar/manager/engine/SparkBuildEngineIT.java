@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,8 +79,8 @@ class SparkBuildEngineIT {
 
         SourceFile surveyed = Iterables.getOnlyElement(engine.survey(star(), List.of()));
         assertThat(surveyed)
-                .isEqualTo(new SourceFile(a.toString(), surveyed.print(), 4, true, List.of(days(1, 2), days(4, 4))));
-        SourceFile known = new SourceFile(a.toString(), surveyed.print(), 99, false, List.of());
+                .isEqualTo(new SourceFile(a.toString(), surveyed.print(), 1, List.of(days(1, 2), days(4, 4))));
+        SourceFile known = new SourceFile(a.toString(), surveyed.print(), 99, List.of());
         write("b.csv", "kept,day\ntrue,2024-01-09\n");
         assertThat(engine.survey(star(), List.of(known)))
                 .startsWith(known)
@@ -194,6 +195,6 @@ class SparkBuildEngineIT {
     }
 
     private static SourceFile.Days days(int first, int last) {
-        return new SourceFile.Days(LocalDate.of(2024, 1, first), LocalDate.of(2024, 1, last));
+        return new SourceFile.Days(LocalDate.of(2024, 1, first), Collections.nCopies(last - first + 1, 1L));
     }
 }

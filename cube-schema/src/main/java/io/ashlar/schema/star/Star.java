@@ -36,6 +36,12 @@ public record Star(
         this(name, tables, joins, filter, partitioning, cubes, rawRows, allowGaps, Settings.NONE);
     }
 
+    /** Of one table and nothing else. */
+    public static Star of(Table table) {
+        return new Star(
+                table.name().name(), List.of(table), List.of(), Expr.Literal.TRUE, null, List.of(), true, false);
+    }
+
     public Table fact() {
         return tables.get(0);
     }

@@ -1,8 +1,29 @@
 package io.ashlar.storage.build;
 
+import java.util.function.Consumer;
+
 /** Hears how far a build has come. */
 @FunctionalInterface
 public interface BuildProgress {
     /** {@code fraction} is of this step, from 0 to 1. */
     void report(String step, double fraction);
+
+    /** Hears of a segment that is stored while others are still to come, with the dictionaries and lookups it needs. */
+    default void built(BuildResult segment) {}
+
+    /** Reports to this, and hands finished segments to a listener. */
+    default BuildProgress alsoBuilt(Consumer<BuildResult> listener) {
+        BuildProgress steps = this;
+        return new BuildProgress() {
+            @Override
+            public void report(String step, double fraction) {
+                steps.report(step, fraction);
+            }
+
+            @Override
+            public void built(BuildResult segment) {
+                listener.accept(segment);
+            }
+        };
+    }
 }

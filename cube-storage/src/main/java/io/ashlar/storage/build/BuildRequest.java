@@ -7,6 +7,8 @@ import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the builder is to write. It commits nothing: the result goes into the catalog with one swap.
@@ -16,6 +18,7 @@ import java.util.Map;
  * @param recube segments to make anew from their raw rows, keeping the cuboids that still fit the star and the lookups
  * @param dryRun stop once the cuboids are planned
  * @param settings for this build alone, in place of the builder's system properties of the same names
+ * @param parts the only parts of the fact table's source that have rows to read; null if that is not known
  */
 public record BuildRequest(
         String store,
@@ -26,7 +29,9 @@ public record BuildRequest(
         List<PartitionRange> read,
         List<Segment> recube,
         boolean dryRun,
-        Map<String, String> settings) {
+        Map<String, String> settings,
+        List<Blend> blends,
+        @Nullable List<String> parts) {
 
     public BuildRequest(
             String store,
@@ -37,10 +42,27 @@ public record BuildRequest(
             List<PartitionRange> read,
             List<Segment> recube,
             boolean dryRun) {
-        this(store, project, star, lookups, distinctDictionaries, read, recube, dryRun, Map.of());
+        this(store, project, star, lookups, distinctDictionaries, read, recube, dryRun, Map.of(), List.of(), null);
     }
 
     public BuildRequest withSettings(Map<String, String> others) {
-        return new BuildRequest(store, project, star, lookups, distinctDictionaries, read, recube, dryRun, others);
+        return new BuildRequest(
+                store, project, star, lookups, distinctDictionaries, read, recube, dryRun, others, blends, parts);
+    }
+
+    public BuildRequest withBlends(List<Blend> others) {
+        return new BuildRequest(
+                store, project, star, lookups, distinctDictionaries, read, recube, dryRun, settings, others, parts);
+    }
+
+    public BuildRequest withParts(List<String> others) {
+        return new BuildRequest(
+                store, project, star, lookups, distinctDictionaries, read, recube, dryRun, settings, blends, others);
+    }
+
+    /** Every range that is read from the source: whole segments, then what each blend takes. */
+    public List<PartitionRange> sourceRanges() {
+        return Stream.concat(read.stream(), blends.stream().flatMap(blend -> blend.read().stream()))
+                .toList();
     }
 }

@@ -9,10 +9,11 @@ import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A line of JSON from the builder process. A call gets any number of {@link Progress} lines, then one other. */
+/** A line of JSON from the builder process. A call gets any number of {@link Progress} and {@link Stored} lines, then one other. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
 @JsonSubTypes({
     @JsonSubTypes.Type(BuilderReply.Progress.class),
+    @JsonSubTypes.Type(BuilderReply.Stored.class),
     @JsonSubTypes.Type(BuilderReply.Failed.class),
     @JsonSubTypes.Type(BuilderReply.Described.class),
     @JsonSubTypes.Type(BuilderReply.Listed.class),
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface BuilderReply {
     record Progress(String step, double fraction) implements BuilderReply {}
+
+    /** As {@link BuildProgress#built} has it. */
+    record Stored(BuildResult segment) implements BuilderReply {}
 
     /** {@code foreseen} is false when the message alone does not explain the failure, and the log must. */
     record Failed(AshlarException.Code code, String message, boolean foreseen) implements BuilderReply {}

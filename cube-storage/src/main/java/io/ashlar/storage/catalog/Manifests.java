@@ -26,13 +26,19 @@ final class Manifests {
 
     private final Store store;
     private final Map<String, Object> objects;
+    private final Map<String, String> segmentsById = new HashMap<>();
     private final IdentityHashMap<Object, String> committed = new IdentityHashMap<>();
 
     /** {@code known} holds manifests, by name, that are in the store already. */
     Manifests(Store store, Map<String, Object> known) {
         this.store = store;
         this.objects = new HashMap<>(known);
-        known.forEach((name, object) -> committed.put(object, name));
+        known.forEach((name, object) -> {
+            committed.put(object, name);
+            if (object instanceof Segment segment) {
+                segmentsById.put(segment.id(), name);
+            }
+        });
     }
 
     /** The manifests of a root that has been read or written through this. */
@@ -104,10 +110,14 @@ final class Manifests {
         return new Root.Model(
                 write("model", model.live()),
                 model.pending() == null ? null : write("model", model.pending()),
-                model.segments().stream()
-                        .map(segment -> write("segment", segment))
-                        .toList(),
+                model.segments().stream().map(this::write).toList(),
                 write("ledger", same));
+    }
+
+    /** A build that commits many times gives its own copies of what it has committed. */
+    private String write(Segment segment) {
+        String name = segmentsById.get(segment.id());
+        return name != null && segment.equals(objects.get(name)) ? name : write("segment", segment);
     }
 
     // What was written is read back when it is needed, so that this process sees just what any other does.

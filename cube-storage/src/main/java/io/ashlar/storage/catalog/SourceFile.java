@@ -2,33 +2,56 @@ package io.ashlar.storage.catalog;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
- * One file of a partitioned model's facts, and where its rows fall.
+ * One file of a partitioned model's facts, and where its rows that pass the model's filter fall.
  *
  * @param print changes when the file does
- * @param rows its rows that pass the model's filter
- * @param nulls whether one of them has NULL for its partition value
- * @param days the days of the others, as ascending runs
+ * @param nullRows those with NULL for their partition value
+ * @param days the others, as ascending runs
  */
-public record SourceFile(String path, String print, long rows, boolean nulls, List<Days> days) {
-    /** A run of days, both ends included. */
-    public record Days(LocalDate first, LocalDate last) {}
+public record SourceFile(String path, String print, long nullRows, List<Days> days) {
+    /** The rows of each of some days that follow one another. */
+    public record Days(LocalDate first, List<Long> rows) {
+        public LocalDate last() {
+            return first.plusDays(rows.size() - 1L);
+        }
+    }
 
-    /** Gathers days, in any order, into runs. */
-    public static List<Days> runs(Collection<LocalDate> days) {
+    public static SourceFile of(String path, String print, long nullRows, Map<LocalDate, Long> rowsByDay) {
         List<Days> runs = new ArrayList<>();
-        for (LocalDate day : new TreeSet<>(days)) {
-            int last = runs.size() - 1;
-            if (last >= 0 && runs.get(last).last().plusDays(1).equals(day)) {
-                runs.set(last, new Days(runs.get(last).first(), day));
-            } else {
-                runs.add(new Days(day, day));
+        new TreeMap<>(rowsByDay).forEach((day, rows) -> {
+            if (runs.isEmpty() || !runs.get(runs.size() - 1).last().plusDays(1).equals(day)) {
+                runs.add(new Days(day, new ArrayList<>()));
+            }
+            runs.get(runs.size() - 1).rows().add(rows);
+        });
+        return new SourceFile(path, print, nullRows, runs);
+    }
+
+    public long rows() {
+        return nullRows
+                + days.stream()
+                        .flatMap(run -> run.rows().stream())
+                        .mapToLong(Long::longValue)
+                        .sum();
+    }
+
+    public boolean nulls() {
+        return nullRows > 0;
+    }
+
+    public NavigableMap<LocalDate, Long> rowsByDay() {
+        NavigableMap<LocalDate, Long> byDay = new TreeMap<>();
+        for (Days run : days) {
+            for (int i = 0; i < run.rows().size(); i++) {
+                byDay.put(run.first().plusDays(i), run.rows().get(i));
             }
         }
-        return runs;
+        return byDay;
     }
 }

@@ -1,0 +1,78 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Range;
+import io.ashlar.schema.star.SegmentSize;
+import io.ashlar.schema.star.Settings.AutoMerge;
+import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the segments to merge. No merge crosses a gap, which would pass for a range that has no rows. */
+final class Merges {
+    private Merges() {}
+
+    /** Of the segments that a range touches. */
+    static List<Blend> within(List<Segment> segments, Range<LocalDateTime> range) {
+        return runs(segments.stream()
+                .filter(segment -> Ranges.overlap(Ranges.values(segment.range()), range))
+                .toList());
+    }
+
+    /** Of each calendar period that ended before the recent days. A week ends where a month that is merged too does. */
+    static List<Blend> automatic(List<Segment> segments, @Nullable AutoMerge rule) {
+        LocalDateTime newest = rule == null ? null : Retention.newest(segments).orElse(null);
+        if (rule == null || newest == null) {
+            return List.of();
+        }
+        LocalDateTime settled = newest.minus(rule.keepRecent());
+        Map<Range<LocalDateTime>, List<Segment>> periods = new LinkedHashMap<>();
+        for (Segment segment : segments) {
+            Ranges.extent(segment)
+                    .flatMap(extent -> period(extent, rule.sizes(), settled))
+                    .ifPresent(period -> periods.computeIfAbsent(period, unused -> new ArrayList<>())
+                            .add(segment));
+        }
+        return periods.values().stream().flatMap(some -> runs(some).stream()).toList();
+    }
+
+    /** The longest settled period that holds all of an extent. */
+    private static Optional<Range<LocalDateTime>> period(
+            Range<LocalDateTime> extent, List<SegmentSize> sizes, LocalDateTime settled) {
+        LocalDateTime start = extent.lowerEndpoint();
+        Range<LocalDateTime> period = Range.all();
+        for (SegmentSize size : sizes) {
+            period = period.intersection(Range.closedOpen(size.floor(start), size.next(start)));
+            if (period.encloses(extent) && !period.upperEndpoint().isAfter(settled)) {
+                return Optional.of(period);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** One merge for each run of two or more segments that meet. */
+    private static List<Blend> runs(List<Segment> segments) {
+        List<Blend> merges = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= segments.size(); next++) {
+            PartitionRange last = segments.get(next - 1).range();
+            if (next == segments.size()
+                    || last.to() == null
+                    || !last.to().equals(segments.get(next).range().from())) {
+                if (next - first > 1) {
+                    merges.add(Blend.merge(
+                            new PartitionRange(segments.get(first).range().from(), last.to(), true, false),
+                            List.copyOf(segments.subList(first, next))));
+                }
+                first = next;
+            }
+        }
+        return merges;
+    }
+}

@@ -1,0 +1,83 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Segments that end by the cutoff have expired. It is counted back from the data, so it stands still when they do. */
+record Retention(@Nullable LocalDateTime cutoff) {
+    static final Retention FOR_EVER = new Retention(null);
+
+    /** As it will be once a plan is carried out. */
+    static Retention after(RangePlan plan, Survey source, Period period) {
+        Stream<Optional<LocalDateTime>> coming = Stream.concat(
+                        plan.read().stream(),
+                        plan.updated().stream().map(update -> update.blend().range()))
+                .map(range -> end(range, source.days().subRangeSet(Ranges.values(range))));
+        return new Retention(Stream.concat(coming, Stream.of(newest(plan.kept())))
+                .flatMap(Optional::stream)
+                .max(Comparator.naturalOrder())
+                .map(newest -> newest.minus(period))
+                .orElse(null));
+    }
+
+    /** Where the newest segment with rows ends. */
+    static Optional<LocalDateTime> newest(List<Segment> segments) {
+        return segments.stream()
+                .filter(segment -> segment.range().values())
+                .sorted(Comparator.comparing(Segment::range, Ranges.ORDER.reversed()))
+                .flatMap(segment -> end(segment.range(), Provenance.held(segment)).stream())
+                .findFirst();
+    }
+
+    /** A range that is not over yet ends with its rows. Rows dated in the future must not expire all the others. */
+    private static Optional<LocalDateTime> end(PartitionRange range, RangeSet<LocalDateTime> held) {
+        LocalDateTime tonight = LocalDate.now(ZoneOffset.UTC).plusDays(1).atStartOfDay();
+        RangeSet<LocalDateTime> past = held.subRangeSet(Range.lessThan(tonight));
+        LocalDateTime to = range.to();
+        return past.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        to != null && !to.isAfter(tonight) ? to : past.span().upperEndpoint());
+    }
+
+    boolean hasExpired(PartitionRange range) {
+        LocalDateTime to = range.to();
+        return cutoff != null && range.values() && to != null && !to.isAfter(cutoff);
+    }
+
+    /** The plan without what has expired. */
+    RangePlan trim(RangePlan plan) {
+        return new RangePlan(
+                plan.kept().stream()
+                        .filter(segment -> !hasExpired(segment.range()))
+                        .toList(),
+                plan.read().stream().filter(range -> !hasExpired(range)).toList(),
+                plan.updated().stream()
+                        .filter(update -> !hasExpired(update.blend().range()))
+                        .toList(),
+                plan.warnings());
+    }
+
+    /** What {@link #trim} leaves out. */
+    List<PartitionRange> expired(RangePlan plan) {
+        return Stream.of(
+                        plan.kept().stream().map(Segment::range),
+                        plan.read().stream(),
+                        plan.updated().stream().map(update -> update.blend().range()))
+                .flatMap(ranges -> ranges)
+                .filter(this::hasExpired)
+                .sorted(Ranges.ORDER)
+                .toList();
+    }
+}
