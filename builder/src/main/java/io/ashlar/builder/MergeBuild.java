@@ -86,7 +86,7 @@ final class MergeBuild {
         }
         long facts = segments.stream().mapToLong(Segment::rows).sum();
         List<CuboidTree.State> gathering = states.keySet().stream()
-                .map(measure -> new CuboidTree.State(measure.kind(), List.of(), measure.type()))
+                .map(measure -> CuboidTree.State.of(measure, List.of()))
                 .toList();
         List<Part> written = new Cubing(site, facts, allKeys, allStates, List.of(), gathering, sources)
                 .fill(

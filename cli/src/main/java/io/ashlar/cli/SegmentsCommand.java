@@ -58,10 +58,13 @@ final class SegmentsCommand extends Listing {
             },
             footer = {"%nExample:", "  ashlar segments merge sales --from 2024-01-01 --to 2025-01-01"})
     static final class Merge extends OnRange {
+        @Mixin
+        JobOptions job = new JobOptions();
+
         @Override
         void run() {
             BuildOptions options = range.options(this, false);
-            Managers.build(main(), manager -> manager.merge(model, options));
+            job.start(main(), Managers.request(main(), JobRequest.Kind.MERGE, model, options));
         }
     }
 

@@ -64,7 +64,7 @@ final class Attempt {
                         : manager.build(Path.of(request.file()), request.options());
             case REFRESH -> manager.refresh(request.model(), request.options());
             case OPTIMIZE -> manager.optimize(request.model(), false);
-            case MERGE -> throw new AshlarException(Code.BAD_ARGUMENT, "Segments cannot be merged yet.");
+            case MERGE -> manager.merge(request.model(), request.options());
             case STREAM -> throw new IllegalStateException("A stream's job brings its own work");
         };
     }
