@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
@@ -15,22 +16,26 @@ import sqlline.SqlLine;
 
 /** Runs sqlline, connected. */
 final class Shell {
-    private Shell() {}
+    private final List<String> connection;
 
-    static void open(String url, Format format) throws IOException {
+    Shell(String url, String user, String password) {
+        connection = List.of("-u", url, "-n", user, "-p", password, "--nullValue=NULL");
+    }
+
+    void open(Format format) throws IOException {
         // JLine logs its doubts about the terminal.
         LogManager.getLogManager().reset();
         String outputFormat = "--outputformat=" + format.name().toLowerCase(Locale.ROOT);
-        new SqlLine().begin(args(url, outputFormat, "--prompt=ashlar> "), null, true);
+        new SqlLine().begin(args(outputFormat, "--prompt=ashlar> "), null, true);
     }
 
     /** As a script, sqlline echoes no prompts. */
-    static void run(String url, String script) throws IOException {
+    void run(String script) throws IOException {
         LogManager.getLogManager().reset();
         Path file = Files.createTempFile("ashlar", ".sql");
         try {
             Files.writeString(file, script);
-            String[] args = args(url, "--silent", "--maxWidth=1000000", "-f", file.toString());
+            String[] args = args("--silent", "--maxWidth=1000000", "-f", file.toString());
             if (new Stopping().begin(args, InputStream.nullInputStream(), false) != SqlLine.Status.OK) {
                 throw new AshlarException(AshlarException.Code.BAD_QUERY, "The script stopped at that command.");
             }
@@ -39,9 +44,8 @@ final class Shell {
         }
     }
 
-    private static String[] args(String url, String... options) {
-        return Stream.concat(Stream.of("-u", url, "-n", "", "-p", "", "--nullValue=NULL"), Stream.of(options))
-                .toArray(String[]::new);
+    private String[] args(String... options) {
+        return Stream.concat(connection.stream(), Stream.of(options)).toArray(String[]::new);
     }
 
     /** Left alone, sqlline prints a stack trace and goes on to the rest of the line. */

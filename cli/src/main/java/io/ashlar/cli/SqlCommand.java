@@ -4,6 +4,7 @@ import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.manager.TextFiles;
+import io.ashlar.storage.catalog.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,7 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,6 +29,7 @@ import picocli.CommandLine.Option;
         })
 final class SqlCommand extends Subcommand {
     private static final int MOST_SCRIPT_BYTES = 64 << 20;
+    private static final String ASHLAR = "jdbc:ashlar:";
     private static final Path STDIN = Path.of("-");
 
     @Option(
@@ -45,29 +47,35 @@ final class SqlCommand extends Subcommand {
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
     Format format = Format.TABLE;
 
-    @Option(names = "--url", paramLabel = "JDBC_URL", description = "Connects here, and not to --store.")
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "A server, such as http://host:7070, or any JDBC URL, in place of --store. A server's login is $$ASHLAR_TOKEN, or $$ASHLAR_USER and $$ASHLAR_PASSWORD.")
     String url = "";
 
     @Override
     void run() throws IOException, SQLException {
-        String target = url.isEmpty() ? main().url() : url;
+        String target = target();
         List<String> texts = new ArrayList<>(scripts);
         files.forEach(file -> texts.add(read(file)));
         // sqlline has a CSV and a JSON of its own, and a pipe should get the documented ones.
         if (texts.isEmpty() && format != Format.TABLE && !Streams.isTerminal("stdin")) {
             texts.add(read(STDIN));
         }
-        Properties properties = new Properties();
-        if (target.startsWith("jdbc:ashlar:")) {
-            properties.setProperty("project", main().project());
-        }
+        // Another database's driver is never shown Ashlar's login. A token may stand for the password.
+        boolean ours = target.startsWith(ASHLAR);
+        String user = ours ? variable("ASHLAR_USER") : "";
+        String password = ours ? variable(variable("ASHLAR_TOKEN").isEmpty() ? "ASHLAR_PASSWORD" : "ASHLAR_TOKEN") : "";
         // Connecting first gives the same short message in every mode, where sqlline would print a stack trace.
-        try (Connection connection = DriverManager.getConnection(target, properties);
+        try (Connection connection = ours
+                        ? DriverManager.getConnection(target, user, password)
+                        : DriverManager.getConnection(target);
                 Statement statement = connection.createStatement()) {
             if (texts.isEmpty() && Streams.isTerminal("stdin")) {
-                Shell.open(target, format);
+                new Shell(target, user, password).open(format);
             } else if (texts.isEmpty()) {
-                Shell.run(target, read(STDIN));
+                new Shell(target, user, password).run(read(STDIN));
             }
             for (String text : texts) {
                 for (String sql : SqlScript.split(text)) {
@@ -77,6 +85,26 @@ final class SqlCommand extends Subcommand {
                 }
             }
         }
+    }
+
+    private String target() {
+        if (url.isEmpty()) {
+            return main().url();
+        }
+        String jdbc = url.matches("(?i)https?://.*") ? ASHLAR + url : url;
+        String project = main().project();
+        if (project.contains(";")) {
+            throw wrongCall("A JDBC URL cannot name a project that has a semicolon.");
+        }
+        return jdbc.startsWith(ASHLAR)
+                        && !jdbc.matches("(?is).*;\\s*project\\s*=.*")
+                        && !project.equals(Project.DEFAULT)
+                ? jdbc + ";project=" + project
+                : jdbc;
+    }
+
+    private static String variable(String name) {
+        return Objects.requireNonNullElse(System.getenv(name), "");
     }
 
     static String read(Path file) {

@@ -8,7 +8,7 @@ import java.util.Base64;
 /** Who a client says that it is. Any part may be empty. */
 public record Login(String user, String password, String token) {
     public boolean isEmpty() {
-        return user.isEmpty() && token.isEmpty();
+        return password.isEmpty() && token.isEmpty();
     }
 
     /** The value of the Authorization header. */

@@ -128,6 +128,7 @@ public final class Main implements Callable<Integer> {
             case FIRST_SIGHT -> queries::firstSight;
             case LAUNCH -> ssb::launch;
             case HBASE -> () -> ssb.onHBase(hbase);
+            case SERVER -> () -> ssb.throughServer(hbase);
             case COPROCESSOR -> hbase::coprocessor;
         };
     }

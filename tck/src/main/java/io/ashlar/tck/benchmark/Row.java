@@ -20,6 +20,7 @@ enum Row {
     FIRST_SIGHT(false),
     LAUNCH(false),
     HBASE(true),
+    SERVER(true),
     COPROCESSOR(false);
 
     /** Whether a run at several scales repeats it at each, or runs it at the first only. */

@@ -77,6 +77,23 @@ final class SsbRows implements AutoCloseable {
         addAgainstPinot(work, cached, 2);
     }
 
+    void throughServer(HBaseRows hbase) throws Exception {
+        String store = hbase.store(Ssb.model(bench));
+        if (preparedOnly()) {
+            return;
+        }
+        Measure theirs = Measure.of(judge());
+        try (Server server = new Server(bench, store)) {
+            bench.add(
+                    "SSB, through the server on HBase",
+                    DuckDbPeer.ON_AGGREGATES,
+                    "ms",
+                    time(server.engine(), 20),
+                    theirs,
+                    2);
+        }
+    }
+
     /** Times {@code ./ashlar sql -e} from its launch to its exit. */
     void launch() throws Exception {
         String store = bench.store(Ssb.model(bench));

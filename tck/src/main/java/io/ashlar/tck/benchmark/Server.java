@@ -1,0 +1,48 @@
+package io.ashlar.tck.benchmark;
+
+import io.ashlar.tck.ServerProcess;
+import io.ashlar.tck.benchmark.engine.Jdbc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code ./ashlar serve} on loopback, with the heap that Ashlar answers with in every row. */
+final class Server implements AutoCloseable {
+    /** The same in each run, since a kept store keeps its users. */
+    private static final String PASSWORD = "only-for-the-benchmark";
+
+    private static final Pattern TOTAL = Pattern.compile("Total +\\d+ +(\\d+)");
+
+    private final ServerProcess server;
+
+    Server(Bench bench, String store) throws IOException {
+        List<String> options = new ArrayList<>(List.of("-Xmx" + Bench.QUERY_HEAP));
+        options.addAll(bench.settings.jvmOptions());
+        server = ServerProcess.start(
+                store, Files.createTempDirectory(bench.workspace.scratch(), "server"), PASSWORD, options);
+    }
+
+    Jdbc engine() {
+        return Bench.engine(server.uri() + ";user=admin;password=" + PASSWORD);
+    }
+
+    /** The mebibytes that survive a full collection. */
+    double liveHeap() throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Matcher total = TOTAL.matcher(Checkout.run(
+                new ProcessBuilder(jcmd, String.valueOf(server.process().pid()), "GC.class_histogram")));
+        if (!total.find()) {
+            throw new IOException("jcmd did not give the size of the server's heap.");
+        }
+        return Long.parseLong(total.group(1)) / 0x1p20;
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
