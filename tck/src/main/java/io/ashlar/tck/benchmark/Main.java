@@ -130,6 +130,7 @@ public final class Main implements Callable<Integer> {
             case HBASE -> () -> ssb.onHBase(hbase);
             case SERVER -> () -> ssb.throughServer(hbase);
             case COPROCESSOR -> hbase::coprocessor;
+            case SOAK -> new Soak(bench)::run;
         };
     }
 

@@ -21,7 +21,8 @@ enum Row {
     LAUNCH(false),
     HBASE(true),
     SERVER(true),
-    COPROCESSOR(false);
+    COPROCESSOR(false),
+    SOAK(false);
 
     /** Whether a run at several scales repeats it at each, or runs it at the first only. */
     final boolean atEveryScale;

@@ -1,0 +1,101 @@
+package io.ashlar.tck.benchmark;
+
+import io.ashlar.tck.benchmark.engine.Cells;
+import io.ashlar.tck.benchmark.engine.Engine;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clients that check every answer while the data changes. An answer must be DuckDB's for one whole version: none older
+ * than the last commit before its query began, or than one that the client has already seen.
+ */
+final class SoakClients {
+    private static final int LONGEST_PAUSE_MILLIS = 100;
+
+    private final List<String> statements;
+    private final List<List<Cells.Digest>> versions = new CopyOnWriteArrayList<>();
+    private final LongAdder right = new LongAdder();
+    private final LongAdder wrong = new LongAdder();
+    private final LongAdder errors = new LongAdder();
+    private final AtomicReference<@Nullable String> firstFault = new AtomicReference<>();
+    private volatile int committed;
+    private volatile boolean stopped;
+
+    SoakClients(List<String> statements) {
+        this.statements = statements;
+    }
+
+    /** The answers of a version that may be committed from now on. */
+    void allow(List<Cells.Digest> answers) {
+        versions.add(answers);
+    }
+
+    void requireLatest() {
+        committed = versions.size() - 1;
+    }
+
+    Callable<Boolean> client(Engine engine) {
+        return () -> {
+            Cells cells = new Cells();
+            int seen = 0;
+            try (Engine.Client client = engine.connect()) {
+                while (!stopped) {
+                    seen = ask(client, cells, Math.max(seen, committed));
+                    Thread.sleep(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS));
+                }
+            }
+            return true;
+        };
+    }
+
+    void stop() {
+        stopped = true;
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    void requireNoFaults() {
+        if (firstFault.get() != null) {
+            throw new IllegalStateException(this + ". The first: " + firstFault.get());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "%s right answers, %s wrong and %s errors, at version %s".formatted(right, wrong, errors, committed + 1);
+    }
+
+    /** Returns the version that answered. */
+    private int ask(Engine.Client client, Cells cells, int oldest) throws Exception {
+        int statement = ThreadLocalRandom.current().nextInt(statements.size());
+        String sql = statements.get(statement);
+        try {
+            client.query(sql, cells);
+        } catch (SQLException e) {
+            fault(errors, e + " for\n" + sql);
+            return oldest;
+        }
+        Cells.Digest answer = cells.digest();
+        for (int version = oldest; version < versions.size(); version++) {
+            if (versions.get(version).get(statement).equals(answer)) {
+                right.increment();
+                return version;
+            }
+        }
+        fault(wrong, "a wrong answer, at version %s or later, for\n%s".formatted(oldest + 1, sql));
+        return oldest;
+    }
+
+    private void fault(LongAdder count, String what) {
+        count.increment();
+        firstFault.compareAndSet(null, what);
+    }
+}
