@@ -28,6 +28,13 @@ class CommandsIT {
                 .isEqualTo("g,v\né,3\n,4\n");
         assertThat(ashlar("segments", "m").out()).contains("[2024-01-01, 2024-03-01) |    3 |");
         assertThat(ashlar("models", "--format", "csv").out()).contains("\nm,t,c,1,3,");
+        assertThat(ashlar("jobs", "log", 1).out()).containsPattern("Committing: [0-9.]+ s");
+        assertThat(ashlar("segments", "refresh", "m", "--queue").out()).startsWith("Job 2 is queued.");
+        ashlar("jobs", "pause", 2);
+        ashlar("jobs", "resume", 2, "--queue");
+        ashlar("jobs", "cancel", 2);
+        assertThat(ashlar("jobs", "--format", "csv").out())
+                .containsSubsequence("2,m,refresh,CANCELLED,", "1,m,build,SUCCEEDED,");
         assertThat(ashlar("segments", "drop", "m").out()).isEqualTo("Dropped 1 segment with 3 rows.\n");
         ashlar("models", "drop", "M");
         assertThat(ashlar("models", "--format", "json").out()).isEqualTo("[]\n");

@@ -32,6 +32,11 @@ class MainTest {
                 "segments drop",
                 "segments refresh",
                 "optimize",
+                "jobs",
+                "jobs log",
+                "jobs pause",
+                "jobs resume",
+                "jobs cancel",
                 "sandbox",
                 "sandbox hbase"
             })

@@ -190,7 +190,9 @@ final class Attempt {
         try {
             recorder.close(outcome);
         } catch (AshlarException e) {
-            // On a full disk the outcome cannot be written. The claim lapses, and the caller hears the real cause.
+            // On a full disk the outcome cannot be written. The claim lapses, but people must hear of it now.
+            outcome.accept(entry);
+            ledger.announce(entry);
         }
     }
 

@@ -9,6 +9,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.RootFile;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +73,7 @@ public final class Jobs implements AutoCloseable {
     /** Queues a job. If the same work is already waiting, that job is returned instead. */
     public Job submit(JobRequest request) {
         requireRepeatable(request);
-        Subject subject = admit(request);
+        Subject subject = admitToQueue(request);
         Job job = ledger(request.project())
                 .change(book -> book.entries().stream()
                         .filter(entry ->
@@ -141,7 +142,7 @@ public final class Jobs implements AutoCloseable {
 
     /** Queues a paused or failed job again. It goes on from its last commit. */
     public Job resume(String project, long id) {
-        Subject subject = admit(get(project, id).request());
+        Subject subject = admitToQueue(get(project, id).request());
         ledger(project).reap();
         ledger(project).change(book -> {
             Entry entry = reopened(book, id, EnumSet.of(State.PAUSED, State.FAILED));
@@ -230,6 +231,16 @@ public final class Jobs implements AutoCloseable {
         request.options();
         Subject subject = Subject.of(handle, request);
         settings.overriddenBy(subject.settings().properties()).engine();
+        return subject;
+    }
+
+    private Subject admitToQueue(JobRequest request) {
+        Subject subject = admit(request);
+        // Schedulers find a project by its root, which a first build has not yet written.
+        Catalog catalog = handle.catalog(request.project());
+        if (catalog.current().version() == 0) {
+            catalog.fence();
+        }
         return subject;
     }
 

@@ -121,7 +121,7 @@ final class Ledger {
         return any;
     }
 
-    private void announce(Entry entry) {
+    void announce(Entry entry) {
         if (entry.notices != null) {
             notifier.send(entry.notices, entry.job(entry.trace.steps()), line -> {
                 try {

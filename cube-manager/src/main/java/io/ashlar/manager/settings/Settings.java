@@ -86,7 +86,8 @@ public final class Settings {
         if (setting == null && !key.startsWith(SPARK)) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
-                    "There is no setting '%s'.%s".formatted(key, NearNames.suggest(key, BY_KEY.keySet())));
+                    "There is no setting '%s'.%s They are listed in conf/ashlar.properties."
+                            .formatted(key, NearNames.suggest(key, BY_KEY.keySet())));
         }
         if (setting != null && !setting.form().fits(value)) {
             throw new AshlarException(

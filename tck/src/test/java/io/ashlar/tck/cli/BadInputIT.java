@@ -140,6 +140,8 @@ class BadInputIT {
                 hashes.put(store.relativize(file), Hashing.sha256().hashBytes(Files.readAllBytes(file)));
             }
         }
+        // The failed job is on record.
+        hashes.keySet().removeIf(file -> file.getFileName().toString().startsWith("job"));
         return hashes;
     }
 

@@ -17,7 +17,7 @@ import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 
 /** One Curator mutex for each model. A lock lasts as long as the session in which it was granted. */
-final class ZooKeeperLocks implements Locks {
+public final class ZooKeeperLocks implements Locks {
     private static final int RETRIES = 2;
     private static final int RETRY_MILLIS = 500;
 
@@ -26,7 +26,8 @@ final class ZooKeeperLocks implements Locks {
     private final String root;
     private final AtomicLong sessionsLost = new AtomicLong();
 
-    ZooKeeperLocks(String servers, String store, Duration session) {
+    /** {@code store} is its {@code Jobs.identity}. */
+    public ZooKeeperLocks(String servers, String store, Duration session) {
         int millis = (int) Math.min(Integer.MAX_VALUE, session.toMillis());
         this.servers = servers;
         this.root = "/ashlar/" + store + "/jobs/";
