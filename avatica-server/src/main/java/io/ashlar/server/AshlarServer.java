@@ -1,12 +1,15 @@
 package io.ashlar.server;
 
 import com.google.common.io.Closer;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.manager.jobs.Scheduler;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.api.RestApi;
 import io.ashlar.server.avatica.JdbcFrontEnd;
 import io.ashlar.server.http.ApiHandler;
 import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.Workshop;
 import io.ashlar.server.query.QueryService;
 import io.ashlar.storage.StoreHandle;
 import java.io.IOException;
@@ -21,6 +24,7 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.server.handler.PathMappingsHandler;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A running server: one store, one port. */
 public final class AshlarServer implements AutoCloseable {
@@ -38,15 +42,21 @@ public final class AshlarServer implements AutoCloseable {
         Limits limits = options.settings().limits();
         AuditLog audit = closer.register(new AuditLog(options.folder()));
         Metrics metrics = new Metrics();
-        Accounts accounts = new Accounts(store.store());
+        Accounts accounts = new Accounts(store);
         Authenticator authenticator = new Authenticator(accounts, options, audit);
         QueryService queries = closer.register(new QueryService(store, authenticator, limits, audit, metrics));
+        Jobs jobs = Jobs.open(options.store(), options.global());
+        closer.register(jobs::close);
+        jobs.warnThrough(LoggerFactory.getLogger(Jobs.class)::warn);
+        Workshop workshop = closer.register(new Workshop(store, options));
         context = new ServerContext(
                 options,
                 store,
                 accounts,
                 authenticator,
                 queries,
+                jobs,
+                workshop,
                 audit,
                 metrics,
                 new Routes(),
@@ -55,13 +65,16 @@ public final class AshlarServer implements AutoCloseable {
         Stream.concat(FRONT_ENDS.stream(), more.stream()).forEach(frontEnd -> frontEnd.install(context));
         context.mount(Routes.PREFIX + "/*", new ApiHandler(context));
 
+        closer.register(Scheduler.start(jobs)::close);
+
         PathMappingsHandler paths = new PathMappingsHandler.NoContext();
         context.handlers().forEach((spec, handler) -> paths.addMapping(PathSpec.from(spec), handler));
         Server jetty = Listener.create(options, new GracefulHandler(paths));
         closer.register(() -> Listener.stop(jetty));
         // Listening comes first: a random password must not be spent on a start that fails.
         uri = Listener.start(jetty, options);
-        firstPassword = accounts.createFirstAdmin(options.environment().get(ServerOptions.ADMIN_PASSWORD));
+        firstPassword = accounts.createFirstAdmin(
+                options.global().variables().get(ServerOptions.ADMIN_PASSWORD).orElse(null));
     }
 
     /** @param more front ends besides the usual ones */

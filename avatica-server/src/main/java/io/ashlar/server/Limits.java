@@ -30,7 +30,7 @@ public record Limits(
             16 << 20,
             2L << 30,
             1_000_000,
-            256 << 20,
+            64 << 20,
             256,
             128,
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2),

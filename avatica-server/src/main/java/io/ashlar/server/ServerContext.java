@@ -2,9 +2,11 @@ package io.ashlar.server;
 
 import com.google.common.base.Preconditions;
 import com.google.common.io.Closer;
+import io.ashlar.manager.jobs.Jobs;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.Workshop;
 import io.ashlar.server.query.QueryService;
 import io.ashlar.storage.StoreHandle;
 import java.util.Map;
@@ -23,6 +25,8 @@ public record ServerContext(
         Accounts accounts,
         Authenticator authenticator,
         QueryService queries,
+        Jobs jobs,
+        Workshop workshop,
         AuditLog audit,
         Metrics metrics,
         Routes routes,

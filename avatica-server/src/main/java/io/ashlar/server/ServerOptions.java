@@ -1,5 +1,7 @@
 package io.ashlar.server;
 
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.manager.settings.Variables;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -8,25 +10,30 @@ import java.util.Map;
  *
  * @param port 0 for any free one
  * @param folder this server's own files: uploads and the audit log
- * @param environment where {@code ASHLAR_ADMIN_PASSWORD} and the variables that the settings name are looked up
+ * @param global the settings of jobs, and the environment, where {@code ASHLAR_ADMIN_PASSWORD} is looked up
  */
 public record ServerOptions(
-        String store, String bind, int port, Path folder, ServerSettings settings, Map<String, String> environment) {
+        String store, String bind, int port, Path folder, ServerSettings settings, Settings global) {
     public static final String ADMIN_PASSWORD = "ASHLAR_ADMIN_PASSWORD";
 
     /** On a free port of the loopback address. */
     public static ServerOptions local(String store, Path folder, String adminPassword) {
         return new ServerOptions(
-                store, "127.0.0.1", 0, folder, ServerSettings.DEFAULT, Map.of(ADMIN_PASSWORD, adminPassword));
+                store,
+                "127.0.0.1",
+                0,
+                folder,
+                ServerSettings.DEFAULT,
+                new Settings(Map.of(), new Variables(Map.of(ADMIN_PASSWORD, adminPassword))));
     }
 
     public ServerOptions with(ServerSettings changed) {
-        return new ServerOptions(store, bind, port, folder, changed, environment);
+        return new ServerOptions(store, bind, port, folder, changed, global);
     }
 
     /** The value of a variable that the settings name. */
     public String variable(String name) {
-        String value = environment.get(name);
+        String value = global.variables().get(name).orElse(null);
         if (value == null) {
             throw Refusals.bad("The server's settings name the environment variable " + name + ", which is not set.");
         }

@@ -37,12 +37,14 @@ public record ServerSettings(
      * What the models that clients send may name.
      *
      * @param projects those that it holds for; {@code *} is all
+     * @param urls a JDBC one also chooses the driver, since a model cannot name a class
+     * @param options those of a database or of Kafka, besides the harmless ones
      */
     public record Allowance(
             List<String> projects,
             List<String> folders,
             List<String> urls,
-            List<String> drivers,
+            List<String> options,
             List<String> variables) {}
 
     /** Reads the file's text. */

@@ -60,7 +60,7 @@ final class ServeCommand extends Subcommand {
                 ? ServerSettings.DEFAULT
                 : ServerSettings.parse(TextFiles.read(config, "Settings file", MOST_SETTINGS_BYTES));
         AshlarServer server = AshlarServer.start(
-                new ServerOptions(store, bind, port, own.toAbsolutePath(), settings, System.getenv()));
+                new ServerOptions(store, bind, port, own.toAbsolutePath(), settings, main().settings()));
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "ashlar-shutdown"));
         Optional<String> password = resetAdmin
                 ? Optional.ofNullable(

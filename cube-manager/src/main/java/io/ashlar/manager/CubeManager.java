@@ -3,6 +3,7 @@ package io.ashlar.manager;
 import com.google.common.collect.Range;
 import io.ashlar.manager.ModelChange.Need;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Demand;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
@@ -10,6 +11,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.Blend;
 import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
+import io.ashlar.storage.build.RepeatedKeys;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Lease;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -80,11 +83,16 @@ public final class CubeManager {
 
     /** Checks and stores a model. If its segments no longer fit it, it waits as pending for the next build. */
     public ApplyReport apply(Path model) {
-        ModelFile file = ModelFile.read(model);
+        return apply(ModelFile.read(model), stored -> {});
+    }
+
+    /** {@code precondition} sees the stored model that is to be replaced, and throws to refuse. */
+    public ApplyReport apply(ModelFile file, Consumer<Optional<ModelState>> precondition) {
         Function<Project, Draft> drafts = drafts(file);
         return attempts.creating(false, handle -> {
             Catalog catalog = catalog(handle);
             Project base = catalog.current();
+            precondition.accept(base.model(file.model().name().value()));
             Draft draft = drafts.apply(base);
             String name = draft.star().name();
             ApplyReport report = applied(base.model(name), draft);
@@ -99,13 +107,25 @@ public final class CubeManager {
         });
     }
 
+    /** What {@link #apply} would report. */
+    public ApplyReport check(ModelFile file) {
+        try (StoreHandle handle = StoreHandle.open(store)) {
+            Project base = handle.catalog(project).current();
+            return applied(base.model(file.model().name().value()), drafts(file).apply(base));
+        }
+    }
+
     public BuildReport build(Path model) {
         return build(model, BuildOptions.CHANGES);
     }
 
     /** Applies and builds. The old model answers until all its segments fit the new one. */
     public BuildReport build(Path model, BuildOptions options) {
-        return build(drafts(ModelFile.read(model)), options);
+        return build(ModelFile.read(model), options);
+    }
+
+    public BuildReport build(ModelFile file, BuildOptions options) {
+        return build(drafts(file), options);
     }
 
     /** Builds a model that the user did not write, so it must not replace another that has its name. */
@@ -164,6 +184,11 @@ public final class CubeManager {
     /** A source's columns, row count, cardinalities and first rows, from one pass over it. */
     public SourceProfile profile(Source source, int sampleRows) {
         return engine.profile(source, Map.of(), List.of(), sampleRows);
+    }
+
+    /** Whether some columns of a source could be a join's key. */
+    public RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key) {
+        return engine.repeatedKeys(source, pinned, key);
     }
 
     public List<ModelState> models() {

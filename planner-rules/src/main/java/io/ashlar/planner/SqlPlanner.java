@@ -44,7 +44,10 @@ public final class SqlPlanner {
     /** What row filters are written against: they may read what the user may not. */
     private final SqlTables allTables;
 
+    private final boolean restricted;
+
     public SqlPlanner(List<Star> stars, AccessPolicy policy) {
+        this.restricted = !policy.equals(AccessPolicy.OPEN);
         this.stars = List.copyOf(stars);
         this.tables = new SqlTables(stars, policy);
         this.allTables = policy.rowFilters().isEmpty() ? tables : new SqlTables(stars, AccessPolicy.OPEN);
@@ -77,12 +80,16 @@ public final class SqlPlanner {
                 types.add(given != null ? given : converter.inferredParameter(i));
             }
             return statement.explain()
-                    ? new QueryPlan(new Explanation(plan), List.of(PLAN), types, !clock.wasRead())
+                    ? new QueryPlan(
+                            restricted ? BriefPlan.of(plan) : new Explanation(plan),
+                            List.of(PLAN),
+                            types,
+                            !clock.wasRead())
                     : new QueryPlan(plan, columns(root, plan, converter.origins()), types, !clock.wasRead());
         });
     }
 
-    static String quote(String... names) {
+    public static String quote(String... names) {
         return Stream.of(names)
                 .map(name -> '"' + name.replace("\"", "\"\"") + '"')
                 .collect(Collectors.joining("."));

@@ -2,7 +2,7 @@ package io.ashlar.server.access;
 
 import io.ashlar.server.Refusals;
 import io.ashlar.server.SharedDocument;
-import io.ashlar.storage.Store;
+import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Project;
 import java.time.Duration;
@@ -53,13 +53,13 @@ public final class Accounts {
         }
     }
 
-    private final Store store;
+    private final StoreHandle store;
     private final SharedDocument<State> document;
 
-    public Accounts(Store store) {
+    public Accounts(StoreHandle store) {
         this.store = store;
         this.document = new SharedDocument<>(
-                store, "accounts", State.class, new State(Map.of(), Map.of(), Map.of(), Secrets.text(16)));
+                store.store(), "accounts", State.class, new State(Map.of(), Map.of(), Map.of(), Secrets.text(16)));
     }
 
     public static String canonical(String name) {
@@ -160,18 +160,26 @@ public final class Accounts {
         edit(state -> state.tokens.remove(tokenId));
     }
 
-    /** Those made here, those that the command line has built in, and the default one. */
+    /** Those made here, those in which the command line has put models, and the default one. */
     public Set<String> projects() {
         Set<String> names = new TreeSet<>(document.get().projects.keySet());
         names.add(Project.DEFAULT);
-        names.addAll(Catalog.projects(store));
+        Catalog.projects(store.store()).stream()
+                .filter(name -> !store.catalog(name).current().models().isEmpty())
+                .forEach(names::add);
         return names;
     }
 
     public boolean hasProject(String name) {
-        return name.equals(Project.DEFAULT)
-                || document.get().projects.containsKey(name)
-                || projects().contains(name);
+        if (name.equals(Project.DEFAULT) || document.get().projects.containsKey(name)) {
+            return true;
+        }
+        // Listing the store is slow, so a project that is found there is noted, and stays when its last model goes.
+        boolean found = projects().contains(name);
+        if (found) {
+            edit(state -> state.projects.putIfAbsent(name, Map.of()));
+        }
+        return found;
     }
 
     public void createProject(String name) {
@@ -187,9 +195,20 @@ public final class Accounts {
         edit(state -> state.projects.remove(name));
     }
 
-    /** By {@code user:NAME} or {@code group:NAME}. */
-    public Map<String, Grant> grants(String project) {
-        return Collections.unmodifiableMap(document.get().projects.getOrDefault(project, Map.of()));
+    /** By the user's or group's name. */
+    public Map<String, Grant> grants(String project, Holder holder) {
+        String prefix = holder.key("");
+        Map<String, Grant> byName = new TreeMap<>();
+        grants(project).forEach((key, grant) -> {
+            if (key.startsWith(prefix)) {
+                byName.put(key.substring(prefix.length()), grant);
+            }
+        });
+        return byName;
+    }
+
+    private Map<String, Grant> grants(String project) {
+        return document.get().projects.getOrDefault(project, Map.of());
     }
 
     public void grant(String project, Holder holder, String name, Grant grant) {

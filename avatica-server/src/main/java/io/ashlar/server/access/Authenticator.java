@@ -178,6 +178,14 @@ public final class Authenticator {
                         "The user '%s' needs the role '%s' in the project '%s'.".formatted(who.name(), role, project)));
     }
 
+    public boolean knows(String user) {
+        String name = Accounts.canonical(user);
+        return accounts.users().containsKey(name)
+                || (directory != null
+                        && Accounts.isName(name)
+                        && directory.find(name).isPresent());
+    }
+
     /** The token or session that the caller came with. */
     public static Optional<String> tokenId(Caller caller) {
         return caller.credential().startsWith(Token.PREFIX)
@@ -202,12 +210,8 @@ public final class Authenticator {
         } finally {
             lock.unlock();
         }
-        boolean exists = accounts.users().containsKey(name)
-                || (directory != null
-                        && caller.directory()
-                        && directory.find(name).isPresent());
         audit.record(
-                exists ? name : "?",
+                knows(name) ? name : "?",
                 caller.address(),
                 "login",
                 null,

@@ -18,6 +18,11 @@ final class QueryErrors {
             case BAD_VALUE -> "A value could not be converted.";
             case OVERFLOW -> "A number is out of range.";
             case NO_CUBOID -> "No cuboid answers this query, and the model keeps no raw rows.";
+            case LIMIT_EXCEEDED -> String.valueOf(known.getMessage()).replaceFirst("about \\d+ rows", "too many rows");
+            case NOT_BUILT ->
+                String.valueOf(known.getMessage()).contains("reaches into")
+                        ? "The query reaches into a range of dates that was never built."
+                        : null;
             case DAMAGED, IO -> "Stored data could not be read.";
             default -> null;
         };

@@ -31,4 +31,8 @@ public record QueryRecord(
         FAILED,
         CANCELLED
     }
+
+    public QueryRecord withoutScans() {
+        return new QueryRecord(id, project, user, via, sql, state, started, millis, rows, List.of(), error);
+    }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ashlar.jdbc.session.Session;
 import io.ashlar.planner.AccessPolicy;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.server.AuditLog;
 import io.ashlar.server.Limits;
 import io.ashlar.server.Metrics;
@@ -20,14 +21,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one way in which front ends run queries: under the caller's rules, within the limits, and on record. */
 public final class QueryService implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(QueryService.class);
+
     private record View(String project, AccessPolicy policy) {}
 
     final StoreHandle store;
@@ -38,7 +42,7 @@ public final class QueryService implements Closeable {
     private final Metrics metrics;
     private final QueryHistory history = new QueryHistory();
     private final Map<String, RunningQuery> running = new ConcurrentHashMap<>();
-    private final Set<String> queried = ConcurrentHashMap.newKeySet();
+    private final Map<String, CuboidUse> uses = new ConcurrentHashMap<>();
     private final Cache<View, Session> sessions = Caffeine.newBuilder()
             .maximumSize(1000)
             .expireAfterAccess(Duration.ofMinutes(10))
@@ -91,6 +95,10 @@ public final class QueryService implements Closeable {
         return history.of(project);
     }
 
+    public CuboidUse use(String project) {
+        return uses.computeIfAbsent(project, name -> new CuboidUse(store.store(), name));
+    }
+
     /** The caller has checked whose query it is. */
     public void cancel(String id) {
         Optional.ofNullable(running.get(id)).ifPresent(RunningQuery::cancel);
@@ -110,7 +118,6 @@ public final class QueryService implements Closeable {
     }
 
     Session own(String project, AccessPolicy policy) {
-        queried.add(project);
         return Session.open(store.store().location(), project, policy);
     }
 
@@ -122,6 +129,7 @@ public final class QueryService implements Closeable {
 
     void ended(RunningQuery query, QueryRecord record, Caller caller, String outcome) {
         history.add(record);
+        use(record.project()).add(record.scans());
         running.remove(record.id(), query);
         metrics.query(record.project(), record.state().name().toLowerCase(Locale.ROOT), record.millis() / 1000);
         record.scans()
@@ -131,6 +139,13 @@ public final class QueryService implements Closeable {
     }
 
     private void flushLogs() {
-        queried.forEach(project -> store.queryLog(project).flush());
+        uses.forEach((project, use) -> {
+            store.queryLog(project).flush();
+            try {
+                use.flush();
+            } catch (AshlarException e) {
+                LOG.warn("The cuboids' counts of use are kept for the next try.", e);
+            }
+        });
     }
 }

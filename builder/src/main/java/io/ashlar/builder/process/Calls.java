@@ -2,6 +2,7 @@ package io.ashlar.builder.process;
 
 import com.google.common.base.Throwables;
 import io.ashlar.builder.Pipeline;
+import io.ashlar.builder.source.KeyCheck;
 import io.ashlar.builder.source.Profiler;
 import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.source.Survey;
@@ -37,6 +38,9 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         if (call instanceof BuilderCall.Profile profile) {
             return new BuilderReply.Profiled(Profiler.profile(
                     spark::get, profile.source(), profile.pinned(), profile.excluded(), profile.sampleRows()));
+        }
+        if (call instanceof BuilderCall.CheckKeys check) {
+            return new BuilderReply.KeysChecked(KeyCheck.of(spark::get, check.source(), check.pinned(), check.key()));
         }
         if (call instanceof BuilderCall.Fingerprint fingerprint) {
             return new BuilderReply.Fingerprinted(

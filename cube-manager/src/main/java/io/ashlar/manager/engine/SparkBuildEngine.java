@@ -11,6 +11,7 @@ import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
+import io.ashlar.storage.build.RepeatedKeys;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
@@ -54,6 +55,11 @@ public final class SparkBuildEngine implements BuildEngine {
     public SourceProfile profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows) {
         return ((BuilderReply.Profiled) call(new BuilderCall.Profile(source, pinned, excluded, sampleRows), UNHEARD))
                 .profile();
+    }
+
+    @Override
+    public RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key) {
+        return ((BuilderReply.KeysChecked) call(new BuilderCall.CheckKeys(source, pinned, key), UNHEARD)).keys();
     }
 
     @Override

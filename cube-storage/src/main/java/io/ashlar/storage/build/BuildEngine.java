@@ -30,6 +30,9 @@ public interface BuildEngine extends AutoCloseable {
     /** Reads a whole table for its columns, their cardinalities and a sample. The other arguments are as above. */
     SourceProfile profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows);
 
+    /** Reads some columns of a whole table, to find the values that they repeat. */
+    RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key);
+
     /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
     Optional<String> fingerprint(Source source);
 

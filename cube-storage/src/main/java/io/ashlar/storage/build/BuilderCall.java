@@ -15,6 +15,7 @@ import java.util.Map;
     @JsonSubTypes.Type(BuilderCall.Describe.class),
     @JsonSubTypes.Type(BuilderCall.Tables.class),
     @JsonSubTypes.Type(BuilderCall.Profile.class),
+    @JsonSubTypes.Type(BuilderCall.CheckKeys.class),
     @JsonSubTypes.Type(BuilderCall.Fingerprint.class),
     @JsonSubTypes.Type(BuilderCall.Survey.class),
     @JsonSubTypes.Type(BuilderCall.Build.class)
@@ -26,6 +27,8 @@ public sealed interface BuilderCall {
 
     record Profile(Source source, Map<String, SqlType> pinned, List<String> excluded, int sampleRows)
             implements BuilderCall {}
+
+    record CheckKeys(Source source, Map<String, SqlType> pinned, List<String> key) implements BuilderCall {}
 
     record Fingerprint(Source source) implements BuilderCall {}
 

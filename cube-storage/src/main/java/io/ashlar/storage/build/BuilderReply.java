@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(BuilderReply.Described.class),
     @JsonSubTypes.Type(BuilderReply.Listed.class),
     @JsonSubTypes.Type(BuilderReply.Profiled.class),
+    @JsonSubTypes.Type(BuilderReply.KeysChecked.class),
     @JsonSubTypes.Type(BuilderReply.Fingerprinted.class),
     @JsonSubTypes.Type(BuilderReply.Surveyed.class),
     @JsonSubTypes.Type(BuilderReply.Built.class)
@@ -36,6 +37,8 @@ public sealed interface BuilderReply {
     record Listed(List<Source> tables) implements BuilderReply {}
 
     record Profiled(SourceProfile profile) implements BuilderReply {}
+
+    record KeysChecked(RepeatedKeys keys) implements BuilderReply {}
 
     record Fingerprinted(@Nullable String print) implements BuilderReply {}
 

@@ -1,11 +1,14 @@
 package io.ashlar.planner.tables;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimap;
 import io.ashlar.planner.AccessPolicy;
 import io.ashlar.planner.SqlPlanner;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Join;
+import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
@@ -23,10 +26,14 @@ import org.apache.calcite.schema.impl.AbstractSchema;
 public final class SqlTables {
     private final AccessPolicy policy;
     private final Map<TableName, SqlTable> tables = new LinkedHashMap<>();
+    private final Multimap<TableName, List<String>> origins = HashMultimap.create();
     private final CalciteSchema root = CalciteSchema.createRootSchema(false, false);
 
     public SqlTables(List<Star> stars, AccessPolicy policy) {
         this.policy = policy;
+        stars.stream()
+                .flatMap(star -> star.tables().stream())
+                .forEach(table -> origins.put(table.name(), origin(table.source())));
         root.add(TableName.DEFAULT_SCHEMA, new AbstractSchema());
         for (Star star : stars) {
             addStored(
@@ -76,7 +83,7 @@ public final class SqlTables {
     /** The policy's row filter for a table. */
     public Optional<String> rowFilter(TableName table) {
         return policy.rowFilters().entrySet().stream()
-                .filter(entry -> same(entry.getKey(), table))
+                .filter(entry -> covers(entry.getKey(), table))
                 .map(entry -> "(" + entry.getValue() + "\n)")
                 .reduce((left, right) -> left + " AND " + right);
     }
@@ -107,7 +114,7 @@ public final class SqlTables {
                         && table.fields().stream().allMatch(field -> shows(table.name(), field.name())));
     }
 
-    /** A frozen column is hidden with the lookup column that it copies. */
+    /** A frozen column is hidden with the lookup column that it copies, or with any of that lookup's rows. */
     private boolean shows(Star star, Expr expr) {
         return !Exprs.contains(
                 expr,
@@ -119,19 +126,41 @@ public final class SqlTables {
                                         column.name())
                                 || star.joins().stream()
                                         .flatMap(join -> join.frozen().stream())
-                                        .anyMatch(frozen ->
-                                                frozen.column().equals(column) && !shows(star, frozen.from()))));
+                                        .anyMatch(frozen -> frozen.column().equals(column)
+                                                && (!shows(star, frozen.from())
+                                                        || isFiltered(
+                                                                star,
+                                                                frozen.from().alias())))));
     }
 
     private boolean shows(TableName table) {
-        return policy.hiddenTables().stream().noneMatch(hidden -> same(hidden, table));
+        return policy.hiddenTables().stream().noneMatch(hidden -> covers(hidden, table));
     }
 
     private boolean shows(TableName table, String column) {
         return shows(table)
                 && policy.hiddenColumns().entrySet().stream()
-                        .noneMatch(entry -> same(entry.getKey(), table)
+                        .noneMatch(entry -> covers(entry.getKey(), table)
                                 && entry.getValue().stream().anyMatch(column::equalsIgnoreCase));
+    }
+
+    /** A rule on a table holds for every table that is read from the same place, such as a cloned model's. */
+    private boolean covers(TableName ruled, TableName table) {
+        return same(ruled, table)
+                || origins.entries().stream()
+                        .anyMatch(origin ->
+                                same(origin.getKey(), ruled) && origins.containsEntry(table, origin.getValue()));
+    }
+
+    private static List<String> origin(Source source) {
+        return List.of(source.kind(), source.location(), source.options().getOrDefault("table", ""));
+    }
+
+    /** Whether a row filter hides rows of a joined table, or of one on the way to it. */
+    private boolean isFiltered(Star star, String alias) {
+        return star.join(alias).stream()
+                .anyMatch(join -> rowFilter(join.table()).isPresent()
+                        || join.foreignKeys().stream().anyMatch(key -> isFiltered(star, key.alias())));
     }
 
     private static boolean same(TableName left, TableName right) {

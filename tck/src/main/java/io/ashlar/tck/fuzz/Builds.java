@@ -8,6 +8,7 @@ import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.build.RepeatedKeys;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.SourceFile;
 import java.io.IOException;
@@ -103,6 +104,12 @@ final class Builds {
                 List<String> excluded,
                 int sampleRows) {
             return engine.profile(source, pinned, excluded, sampleRows);
+        }
+
+        @Override
+        public RepeatedKeys repeatedKeys(
+                io.ashlar.schema.star.Source source, Map<String, SqlType> pinned, List<String> key) {
+            return engine.repeatedKeys(source, pinned, key);
         }
 
         @Override

@@ -2,6 +2,8 @@ package io.ashlar.tck.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.manager.settings.Variables;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.ServerContext;
 import io.ashlar.server.ServerOptions;
@@ -85,6 +87,8 @@ final class InnerServer implements AutoCloseable {
                 port,
                 Stores.folder(),
                 new ServerSettings(HASTY.limits(), tls, null, List.of()),
-                Map.of(ServerOptions.ADMIN_PASSWORD, Served.PASSWORD, "KEYS", "secret"));
+                new Settings(
+                        Map.of(),
+                        new Variables(Map.of(ServerOptions.ADMIN_PASSWORD, Served.PASSWORD, "KEYS", "secret"))));
     }
 }

@@ -1,0 +1,93 @@
+package io.ashlar.server.access;
+
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.NearNames;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.server.Refusals;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Refuses a rule that names nothing, since a misspelt one would hide nothing. */
+public final class RuleCheck {
+    private final List<Star> stars;
+    private final List<SqlPlanner.VisibleTable> tables;
+
+    private RuleCheck(List<Star> stars) {
+        this.stars = stars;
+        this.tables = new SqlPlanner(stars, AccessPolicy.OPEN).tables();
+    }
+
+    /** A rule may name what a pending change will bring, so that it is never seen unguarded. */
+    public static void check(Grant grant, Project project) {
+        try {
+            new RuleCheck(project.models().stream().map(ModelState::star).toList()).check(grant);
+        } catch (AshlarException e) {
+            new RuleCheck(project.models().stream()
+                            .map(model -> Objects.requireNonNullElse(model.pending(), model.live())
+                                    .star())
+                            .toList())
+                    .check(grant);
+        }
+    }
+
+    private void check(Grant grant) {
+        grant.hiddenTables().forEach(this::table);
+        grant.hiddenColumns().forEach((name, columns) -> {
+            List<String> known =
+                    stored(name).fields().stream().map(Table.Field::name).toList();
+            for (String column : columns) {
+                if (known.stream().noneMatch(column::equalsIgnoreCase)) {
+                    throw Refusals.bad("The table '%s' has no column '%s'.%s"
+                            .formatted(name, column, NearNames.suggest(column, known)));
+                }
+            }
+        });
+        grant.rowFilters().forEach((name, filter) -> {
+            TableName table = stored(name).name();
+            try {
+                new SqlPlanner(stars, new AccessPolicy(Set.of(), Map.of(), Map.of(table, filter)))
+                        .plan(
+                                "SELECT * FROM " + SqlPlanner.quote(table.schema(), table.name()),
+                                table.schema(),
+                                List.of());
+            } catch (AshlarException e) {
+                String why = e.getCause() instanceof AshlarException cause ? " " + cause.getMessage() : "";
+                throw Refusals.bad("The row filter for '" + name
+                        + "' must be a condition on that table's own columns, with no sub-query." + why);
+            }
+        });
+    }
+
+    private SqlPlanner.VisibleTable stored(String name) {
+        SqlPlanner.VisibleTable table = table(name);
+        if (table.kind() != SqlPlanner.Kind.TABLE) {
+            throw Refusals.bad("Column and row rules go on fact and lookup tables, and '" + name
+                    + "' is neither. Cubes follow their tables' rules.");
+        }
+        return table;
+    }
+
+    private SqlPlanner.VisibleTable table(String name) {
+        TableName wanted = Grant.table(name);
+        return tables.stream()
+                .filter(table -> table.name().schema().equalsIgnoreCase(wanted.schema())
+                        && table.name().name().equalsIgnoreCase(wanted.name()))
+                .findAny()
+                .orElseThrow(() -> Refusals.bad("The project has no table '%s'.%s"
+                        .formatted(
+                                name,
+                                NearNames.suggest(
+                                        name,
+                                        tables.stream()
+                                                .map(table -> table.name().toString())
+                                                .toList()))));
+    }
+}

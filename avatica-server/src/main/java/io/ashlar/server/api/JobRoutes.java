@@ -1,0 +1,88 @@
+package io.ashlar.server.api;
+
+import com.google.common.primitives.Longs;
+import io.ashlar.manager.jobs.Job;
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.http.Call;
+import io.ashlar.server.http.Need;
+import io.ashlar.server.http.Routes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and the other jobs. A job's id counts within its project, so no path reaches another project's. */
+public record JobRoutes(ServerContext server) {
+    private static final String JOB = "/projects/{project}/jobs/{id}";
+    private static final int LONGEST_WAIT_SECONDS = 30;
+
+    /** {@code [from, to)}, as dates or timestamps. With neither, a build takes what is new or changed, and the others everything. */
+    public record JobRange(@Nullable String from, @Nullable String to) {}
+
+    public record JobLog(List<String> lines) {}
+
+    void add(Routes routes) {
+        Jobs jobs = server.jobs();
+        start(routes, JobRequest.Kind.BUILD, "Queues a build of a range, or of what is new or changed.");
+        start(routes, JobRequest.Kind.REFRESH, "Queues a job that reads a range's segments again.");
+        start(routes, JobRequest.Kind.MERGE, "Queues a job that makes one segment of a range's.");
+        start(routes, JobRequest.Kind.OPTIMIZE, "Queues a job that builds what the recommendation says.");
+        routes.get("/projects/{project}/jobs", Need.OPERATE, "The project's jobs, newest first, without their steps.")
+                .parameter("model", "Only this model's.")
+                .parameter("state", "Only those in this state.")
+                .lists(Job.class, call -> {
+                    Optional<String> model = call.parameter("model");
+                    Optional<String> state = call.parameter("state");
+                    return jobs.list(call.project()).stream()
+                            .filter(job -> model.stream().allMatch(job.request().model()::equalsIgnoreCase)
+                                    && state.stream().allMatch(job.state().name()::equalsIgnoreCase))
+                            .toList();
+                });
+        routes.get(JOB, Need.OPERATE, "A job, with its steps.")
+                .parameter(
+                        "wait",
+                        "Seconds to wait, at most " + LONGEST_WAIT_SECONDS + ", while it is pending or running.")
+                .answers(
+                        Job.class,
+                        call -> jobs.await(
+                                call.project(),
+                                id(call),
+                                Duration.ofSeconds(call.number("wait", 0, LONGEST_WAIT_SECONDS))));
+        routes.get(JOB + "/log", Need.OPERATE, "A job's log.")
+                .answers(JobLog.class, call -> new JobLog(jobs.log(call.project(), id(call))));
+        routes.post(JOB + "/pause", Need.OPERATE, "Stops a job until it is resumed.")
+                .answers(Job.class, call -> jobs.pause(call.project(), id(call)));
+        routes.post(JOB + "/resume", Need.OPERATE, "Queues a paused or failed job again.")
+                .answers(Job.class, call -> jobs.resume(call.project(), id(call)));
+        routes.post(JOB + "/cancel", Need.OPERATE, "Stops a job for good. What it has committed stays.")
+                .answers(Job.class, call -> jobs.cancel(call.project(), id(call)));
+    }
+
+    private void start(Routes routes, JobRequest.Kind kind, String summary) {
+        routes.post("/projects/{project}/models/{model}/" + kind.name().toLowerCase(Locale.ROOT), Need.OPERATE, summary)
+                .reads(JobRange.class)
+                .status(202)
+                .answers(Job.class, call -> {
+                    JobRange range = call.body(JobRange.class);
+                    Job job = server.jobs()
+                            .submit(new JobRequest(
+                                    call.project(),
+                                    ModelRoutes.model(server, call).name(),
+                                    kind,
+                                    SegmentRoutes.time(range.from()),
+                                    SegmentRoutes.time(range.to()),
+                                    call.caller().name()));
+                    call.note("job " + job.id());
+                    return job;
+                });
+    }
+
+    private static long id(Call call) {
+        return Optional.ofNullable(Longs.tryParse(call.path("id")))
+                .orElseThrow(() -> Refusals.notFound("job", call.path("id")));
+    }
+}

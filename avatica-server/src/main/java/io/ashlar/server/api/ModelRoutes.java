@@ -1,0 +1,188 @@
+package io.ashlar.server.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
+import io.ashlar.manager.ApplyReport;
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.ModelFile;
+import io.ashlar.manager.TextFiles;
+import io.ashlar.schema.model.ModelReader;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.api.ModelViews.Applied;
+import io.ashlar.server.api.ModelViews.Estimate;
+import io.ashlar.server.api.ModelViews.ModelInfo;
+import io.ashlar.server.http.Call;
+import io.ashlar.server.http.Need;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.Clones;
+import io.ashlar.server.models.Workshop;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.ModelVersion;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.Segment;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reading, trying, saving, copying and dropping models. */
+record ModelRoutes(ServerContext server) {
+    private static final String MODEL = "/projects/{project}/models/{model}";
+    private static final String IF_MATCH = "If-Match";
+
+    record Copy(String name) {}
+
+    record Switch(Boolean enabled) {}
+
+    void add(Routes routes) {
+        Workshop workshop = server.workshop();
+        routes.get("/projects/{project}/models", Need.QUERY_ALL, "The models, with their cubes and sizes.")
+                .lists(ModelInfo.class, call -> {
+                    Project project = project(call);
+                    return project.models().stream()
+                            .map(model -> ModelInfo.of(model, project))
+                            .toList();
+                });
+        routes.get(MODEL, Need.QUERY_ALL, "One model.")
+                .answers(ModelInfo.class, call -> ModelInfo.of(model(server, call), project(call)));
+        routes.get(MODEL + "/definition", Need.OPERATE, "The model file as it was last saved, with its ETag.")
+                .writes(ObjectNode.class, call -> {
+                    ModelVersion version = Workshop.latest(model(server, call));
+                    call.response().getHeaders().put("ETag", etag(version.text()));
+                    call.output().write(version.text().getBytes(UTF_8));
+                });
+        routes.put(MODEL + "/definition", Need.MODEL, "Saves a model file, and says what must be rebuilt.")
+                .reads(ObjectNode.class)
+                .header(
+                        IF_MATCH,
+                        "To replace a model: the ETag that the edit started from, or * for whatever is there. Without it the model must be new.")
+                .answers(Applied.class, this::save);
+        routes.delete(MODEL, Need.MODEL, "Drops a model and all that was built for it.")
+                .does(call -> workshop.manager(call.project())
+                        .dropModel(model(server, call).name()));
+        routes.post(
+                        "/projects/{project}/drafts/check",
+                        Need.MODEL,
+                        "Checks a model file, and says what saving it would rebuild. It stores nothing, and is quick.")
+                .reads(ObjectNode.class)
+                .unaudited()
+                .answers(Applied.class, call -> {
+                    ModelFile file = file(call);
+                    return Applied.of(workshop.read(call.project(), manager -> manager.check(file)), project(call));
+                });
+        routes.post(
+                        "/projects/{project}/drafts/estimate",
+                        Need.MODEL,
+                        "Plans a model file's cuboids and their sizes from a pass over the rows. It stores nothing.")
+                .reads(ObjectNode.class)
+                .parameter("from", "Only this range, with 'to'.")
+                .parameter("to", "The first moment left out.")
+                .answers(Estimate.class, call -> {
+                    ModelFile file = file(call);
+                    BuildOptions options =
+                            new BuildOptions(SegmentRoutes.time(call, "from"), SegmentRoutes.time(call, "to"), true);
+                    List<Segment> present = project(call)
+                            .model(file.model().name().value())
+                            .map(ModelState::segments)
+                            .orElse(List.of());
+                    return Estimate.of(workshop.read(call.project(), manager -> manager.build(file, options)), present);
+                });
+        routes.post(
+                        MODEL + "/clone",
+                        Need.MODEL,
+                        "Saves an unbuilt copy of a model. Its fact table is in a schema named after the copy.")
+                .reads(Copy.class)
+                .status(201)
+                .answers(Applied.class, call -> {
+                    ModelState original = model(server, call);
+                    String text = Clones.ofModel(
+                            Workshop.latest(original), call.body(Copy.class).name());
+                    return apply(
+                            call, workshop.admit(call.project(), text, model -> original.name()), Optional.empty());
+                });
+        routes.post(MODEL + "/cubes/{cube}/clone", Need.MODEL, "Adds a copy of a cube to its model.")
+                .reads(Copy.class)
+                .status(201)
+                .answers(Applied.class, call -> {
+                    ModelVersion original = Workshop.latest(model(server, call));
+                    String text = Clones.withCube(
+                            original, call.path("cube"), call.body(Copy.class).name());
+                    return apply(
+                            call,
+                            workshop.admit(
+                                    call.project(), text, model -> model.name().value()),
+                            Optional.of(etag(original.text())));
+                });
+        routes.put(MODEL + "/enabled", Need.OPERATE, "Stops or resumes a model's answers. Its data is kept.")
+                .reads(Switch.class)
+                .does(call -> enable(call, null));
+        routes.put(MODEL + "/cubes/{cube}/enabled", Need.OPERATE, "Stops or resumes one cube's answers.")
+                .reads(Switch.class)
+                .does(call -> enable(call, call.path("cube")));
+    }
+
+    /** The one that the path names. */
+    static ModelState model(ServerContext server, Call call) {
+        return server.store()
+                .catalog(call.project())
+                .current()
+                .model(call.path("model"))
+                .orElseThrow(() -> Refusals.notFound("model", call.path("model")));
+    }
+
+    private Project project(Call call) {
+        return server.store().catalog(call.project()).current();
+    }
+
+    private ModelFile file(Call call) throws IOException {
+        String text = TextFiles.read(new ByteArrayInputStream(call.bytes()), "The model", ModelReader.MOST_BYTES);
+        return server.workshop()
+                .admit(call.project(), text, model -> model.name().value());
+    }
+
+    private Applied save(Call call) throws IOException {
+        ModelFile file = file(call);
+        if (!file.model().name().is(call.path("model"))) {
+            throw Refusals.bad("The path names the model '%s', and the file '%s'."
+                    .formatted(call.path("model"), file.model().name()));
+        }
+        return apply(call, file, call.header(IF_MATCH));
+    }
+
+    private Applied apply(Call call, ModelFile file, Optional<String> expected) {
+        String name = file.model().name().value();
+        call.note(name + " " + etag(file.text()));
+        ApplyReport report = server.workshop()
+                .read(
+                        call.project(),
+                        manager -> manager.apply(file, stored -> {
+                            Optional<String> found = stored.map(
+                                    model -> etag(Workshop.latest(model).text()));
+                            if (!found.equals(expected.map(tag -> tag.replaceFirst("^W/", "")))
+                                    && !expected.equals(Optional.of("*"))) {
+                                throw Refusals.conflict(
+                                        expected.isEmpty()
+                                                ? "There is already a model '" + name
+                                                        + "'. To replace it, send its ETag as If-Match."
+                                                : "Someone has changed or dropped the model '" + name
+                                                        + "' since you read it. Read it again, and redo your edit.");
+                            }
+                        }));
+        call.response().getHeaders().put("ETag", etag(file.text()));
+        return Applied.of(report, project(call));
+    }
+
+    private void enable(Call call, @Nullable String cube) throws IOException {
+        boolean enabled = call.body(Switch.class).enabled();
+        call.note(String.valueOf(enabled));
+        server.workshop().manager(call.project()).setEnabled(model(server, call).name(), cube, enabled);
+    }
+
+    private static String etag(String text) {
+        return '"' + Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 32) + '"';
+    }
+}

@@ -1,0 +1,113 @@
+package io.ashlar.server.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.SharedDocument;
+import io.ashlar.server.access.Role;
+import io.ashlar.server.http.ApiJson;
+import io.ashlar.server.http.Call;
+import io.ashlar.server.http.Need;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.query.QuerySession;
+import io.ashlar.storage.Blobs;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Queries that users keep, for themselves or for the whole project. */
+record SavedQueryRoutes(ServerContext server) {
+    private static final int MOST_FOR_A_USER = 500;
+    private static final int MOST_BYTES_FOR_A_USER = 1 << 20;
+
+    /** @param view whatever the client wants back with it, such as a chart's settings */
+    record QueryToSave(
+            String name,
+            String sql,
+            boolean shared,
+            @Nullable ObjectNode view) {}
+
+    record SavedQuery(
+            String id,
+            String owner,
+            Instant saved,
+            String name,
+            String sql,
+            boolean shared,
+            @Nullable ObjectNode view) {}
+
+    record Shelf(List<SavedQuery> queries) {}
+
+    void add(Routes routes) {
+        String path = "/projects/{project}/saved-queries";
+        routes.get(path, Need.QUERY, "The caller's saved queries, and those that others share.")
+                .lists(
+                        SavedQuery.class,
+                        call -> shelf(call.project()).latest().queries().stream()
+                                .filter(query -> query.shared()
+                                        || query.owner().equals(call.caller().name()))
+                                .sorted(Comparator.comparing(SavedQuery::name, String.CASE_INSENSITIVE_ORDER))
+                                .toList());
+        routes.post(path, Need.QUERY, "Saves a query.")
+                .reads(QueryToSave.class)
+                .status(201)
+                .answers(SavedQuery.class, call -> save(call, QuerySession.newId(), false));
+        routes.put(path + "/{id}", Need.QUERY, "Replaces one of the caller's saved queries.")
+                .reads(QueryToSave.class)
+                .answers(SavedQuery.class, call -> save(call, call.path("id"), true));
+        routes.delete(
+                        path + "/{id}",
+                        Need.QUERY,
+                        "Deletes one of the caller's saved queries. The role admin may delete a shared one.")
+                .does(call -> shelf(call.project())
+                        .update(shelf ->
+                                new Shelf(without(shelf, call, call.rights().role() == Role.ADMIN))));
+    }
+
+    void forget(String project, Predicate<String> owners) {
+        shelf(project)
+                .update(shelf -> new Shelf(shelf.queries().stream()
+                        .filter(query -> !owners.test(query.owner()))
+                        .toList()));
+    }
+
+    private SavedQuery save(Call call, String id, boolean replaces) throws IOException {
+        QueryToSave given = call.body(QueryToSave.class);
+        if (given.name().isBlank()) {
+            throw Refusals.bad("Give the query a name.");
+        }
+        SavedQuery saved = new SavedQuery(
+                id, call.caller().name(), Instant.now(), given.name(), given.sql(), given.shared(), given.view());
+        shelf(call.project()).update(shelf -> {
+            List<SavedQuery> all = new ArrayList<>(replaces ? without(shelf, call, false) : shelf.queries());
+            all.add(saved);
+            List<SavedQuery> own = all.stream()
+                    .filter(query -> query.owner().equals(saved.owner()))
+                    .toList();
+            if (own.size() > MOST_FOR_A_USER || ApiJson.write(own).length > MOST_BYTES_FOR_A_USER) {
+                throw Refusals.tooLarge("A user may save %s queries in a project, of %s bytes together."
+                        .formatted(MOST_FOR_A_USER, MOST_BYTES_FOR_A_USER));
+            }
+            return new Shelf(all);
+        });
+        return saved;
+    }
+
+    private static List<SavedQuery> without(Shelf shelf, Call call, boolean anyShared) {
+        List<SavedQuery> rest = new ArrayList<>(shelf.queries());
+        if (!rest.removeIf(query -> query.id().equals(call.path("id"))
+                && (query.owner().equals(call.caller().name()) || (anyShared && query.shared())))) {
+            throw Refusals.notFound("saved query of yours", call.path("id"));
+        }
+        return rest;
+    }
+
+    private SharedDocument<Shelf> shelf(String project) {
+        return new SharedDocument<>(
+                server.store().store(), "saved-" + Blobs.label(project), Shelf.class, new Shelf(List.of()));
+    }
+}

@@ -1,0 +1,155 @@
+package io.ashlar.server.api;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.http.Bodies;
+import io.ashlar.server.http.Call;
+import io.ashlar.server.http.Need;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.Uploads;
+import io.ashlar.server.models.Workshop;
+import io.ashlar.storage.build.RepeatedKeys;
+import io.ashlar.storage.build.SourceProfile;
+import io.ashlar.storage.catalog.ModelState;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
+
+/** Uploaded files, and a look at any source before a model names it. */
+record SourceRoutes(ServerContext server) {
+    private static final List<String> KINDS = List.of(Source.HIVE, Source.JDBC, Source.PATH);
+    private static final int SAMPLE_ROWS = 20;
+
+    /** @param source as in a model file, such as {@code {"path": "orders.csv"}} */
+    record Place(Map<String, String> source) {}
+
+    record SourceToProfile(
+            Map<String, String> source, @Nullable Integer sampleRows) {}
+
+    /** @param types those that the model pins, by column */
+    record KeyToCheck(Map<String, String> source, List<String> key, Map<String, SqlType> types) {}
+
+    record SourceTable(String name, Map<String, String> source) {}
+
+    /** @param folders with {@code urls}, where else the project's models may read */
+    record Places(List<String> folders, List<String> urls, List<String> options, List<String> variables) {}
+
+    void add(Routes routes) {
+        Workshop workshop = server.workshop();
+        routes.get("/projects/{project}/files", Need.MODEL, "The project's uploaded files.")
+                .lists(
+                        Uploads.Upload.class,
+                        call -> workshop.uploads(call.project()).list());
+        routes.put(
+                        "/projects/{project}/files/{name}",
+                        Need.MODEL,
+                        "Uploads a file, which a model then names as {\"path\": NAME}.")
+                .readsBytes()
+                .parameter("replace", "true: replace a file of that name.")
+                .status(201)
+                .answers(
+                        Uploads.Upload.class,
+                        call -> workshop.uploads(call.project())
+                                .put(
+                                        call.path("name"),
+                                        call.flag("replace"),
+                                        out -> Bodies.copy(
+                                                call.request(), server.limits().uploadBytes(), out)));
+        routes.delete("/projects/{project}/files/{name}", Need.MODEL, "Deletes an uploaded file that no model names.")
+                .does(this::delete);
+        routes.get(
+                        "/projects/{project}/sources",
+                        Need.MODEL,
+                        "What the administrator lets this project's models name, besides uploads.")
+                .lists(
+                        Places.class,
+                        call -> workshop.allowances(call.project()).stream()
+                                .map(allowance -> new Places(
+                                        allowance.folders(),
+                                        allowance.urls().stream()
+                                                .filter(url -> !url.matches("(?s).*[?;@].*"))
+                                                .toList(),
+                                        allowance.options(),
+                                        allowance.variables()))
+                                .toList());
+        routes.post(
+                        "/projects/{project}/sources/tables",
+                        Need.MODEL,
+                        "The tables of a folder, a Hive database or a JDBC database.")
+                .reads(Place.class)
+                .lists(SourceTable.class, call -> {
+                    Source place = source(call, call.body(Place.class).source());
+                    return workshop.read(call.project(), manager -> manager.tables(place)).stream()
+                            .map(table -> table(call, table))
+                            .toList();
+                });
+        routes.post(
+                        "/projects/{project}/sources/profile",
+                        Need.MODEL,
+                        "A source's columns, types, cardinalities and first rows.")
+                .reads(SourceToProfile.class)
+                .answers(SourceProfile.class, call -> {
+                    SourceToProfile asked = call.body(SourceToProfile.class);
+                    Source source = source(call, asked.source());
+                    return workshop.read(
+                            call.project(),
+                            manager -> manager.profile(
+                                    source, Objects.requireNonNullElse(asked.sampleRows(), SAMPLE_ROWS)));
+                });
+        routes.post(
+                        "/projects/{project}/sources/repeated-keys",
+                        Need.MODEL,
+                        "Whether some columns of a source repeat, and so cannot be a join's key.")
+                .reads(KeyToCheck.class)
+                .answers(RepeatedKeys.class, call -> {
+                    KeyToCheck asked = call.body(KeyToCheck.class);
+                    if (asked.key().isEmpty()) {
+                        throw Refusals.bad("Give the columns of the 'key'.");
+                    }
+                    Source source = source(call, asked.source());
+                    return workshop.read(
+                            call.project(), manager -> manager.repeatedKeys(source, asked.types(), asked.key()));
+                });
+    }
+
+    private void delete(Call call) throws IOException {
+        Uploads uploads = server.workshop().uploads(call.project());
+        String path = uploads.file(call.path("name")).toString();
+        for (ModelState model : server.store().catalog(call.project()).current().models()) {
+            if (Stream.of(model.live(), Workshop.latest(model))
+                    .flatMap(version -> version.star().tables().stream())
+                    .anyMatch(table -> table.source().location().equals(path))) {
+                throw Refusals.conflict("The model '" + model.name() + "' reads this file.");
+            }
+        }
+        uploads.delete(call.path("name"));
+    }
+
+    private Source source(Call call, Map<String, String> written) {
+        String kind = KINDS.stream()
+                .filter(written::containsKey)
+                .findFirst()
+                .orElseThrow(() -> Refusals.bad("A 'source' has one of the keys " + KINDS + "."));
+        Map<String, String> options = new LinkedHashMap<>(written);
+        Source source = server.workshop()
+                .admit(call.project(), new Source(kind, Objects.requireNonNull(options.remove(kind)), options));
+        call.note(kind + " " + source.location().replaceFirst("(?s)[?;@].*", ""));
+        return source;
+    }
+
+    private SourceTable table(Call call, Source source) {
+        String location = Strings.CS.removeStart(
+                source.location(), server.workshop().uploads(call.project()).folder() + "/");
+        Map<String, String> written = new LinkedHashMap<>(Map.of(source.kind(), location));
+        written.putAll(source.options());
+        return new SourceTable(
+                source.options().getOrDefault("table", location.substring(location.lastIndexOf('/') + 1)), written);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.models;
+
+import org.jspecify.annotations.NullMarked;
