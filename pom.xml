@@ -25,6 +25,7 @@
     <module>jdbc-driver</module>
     <module>builder</module>
     <module>sandbox-hbase</module>
+    <module>sandbox-hive</module>
     <module>cube-manager</module>
     <module>avatica-server</module>
     <module>cli</module>

@@ -61,23 +61,10 @@
       <artifactId>greenmail</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Launched, never linked: these two only set the order of the build. -->
+    <!-- Launched, never linked: it only sets the order of the build. -->
     <dependency>
       <groupId>io.ashlar</groupId>
       <artifactId>builder</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.ashlar</groupId>
-      <artifactId>sandbox-hbase</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -4,6 +4,8 @@ import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,54 +15,109 @@ import picocli.CommandLine.Option;
         description = "Runs a real service on this machine, to try Ashlar with.",
         synopsisSubcommandLabel = "SERVICE",
         footer = {"%nExample:", "  ashlar sandbox hbase --port 2181 --dir /tmp/hbase"},
-        subcommands = SandboxCommand.HBase.class)
+        subcommands = {SandboxCommand.HBase.class, SandboxCommand.Hive.class})
 final class SandboxCommand {
+    private static final String READY = "It prints a line that starts with 'ready', and gives its address.";
+
     @Command(
             name = "hbase",
-            description = {
-                "Runs HBase on the loopback address until it is stopped.",
-                "It prints a line that starts with 'ready', and gives its address."
-            },
+            description = {"Runs HBase on the loopback address until it is stopped.", READY},
             footer = {
                 "%nExample:",
                 "  ashlar sandbox hbase --port 2181 --dir /tmp/hbase",
                 "  ashlar demo --store hbase://127.0.0.1:2181/demo"
             })
-    static final class HBase extends Subcommand {
-        private static final int LAST_PORT = 65_535;
-
+    static final class HBase extends Service {
         @Option(names = "--port", paramLabel = "N", description = "ZooKeeper's port. Default: 2181.")
         int port = 2181;
+
+        @Option(
+                names = "--hdfs",
+                description = "Keeps the data in HDFS, and writes the *-site.xml files to FOLDER/conf.")
+        boolean hdfs;
+
+        @Option(
+                names = "--kerberos",
+                description = "As --hdfs, with a Kerberos login. The keytab and krb5.conf go there too.")
+        boolean kerberos;
+
+        @Override
+        void run() throws IOException, InterruptedException {
+            launch(
+                    "sandbox-hbase",
+                    "HBaseSandbox",
+                    port,
+                    kerberos ? List.of("--kerberos") : hdfs ? List.of("--hdfs") : List.of());
+        }
+    }
+
+    @Command(
+            name = "hive",
+            description = {"Runs HiveServer2 and a metastore on the loopback address until it is stopped.", READY},
+            footer = {"%nExample:", "  ashlar sandbox hive --port 10000 --dir /tmp/hive"})
+    static final class Hive extends Service {
+        @Option(names = "--port", paramLabel = "N", description = "HiveServer2's port. Default: 10000.")
+        int port = 10_000;
+
+        @Option(
+                names = "--metastore-port",
+                paramLabel = "N",
+                description = "The metastore's port. Default: any that is free.")
+        int metastorePort;
+
+        @Override
+        void run() throws IOException, InterruptedException {
+            launch(
+                    "sandbox-hive",
+                    "HiveSandbox",
+                    port,
+                    List.of("--metastore-port", checked("--metastore-port", metastorePort)));
+        }
+    }
+
+    /** Each service is a module with a class path of its own, and runs as a child of this process. */
+    abstract static class Service extends Subcommand {
+        private static final int LAST_PORT = 65_535;
+        private static final List<String> OPENED = List.of(
+                "java.lang",
+                "java.net",
+                "java.nio",
+                "java.util",
+                "java.util.concurrent",
+                "java.util.concurrent.atomic",
+                "sun.nio.ch");
 
         @Option(names = "--dir", paramLabel = "FOLDER", required = true, description = "Where its data and logs go.")
         Path folder = Path.of("");
 
         private volatile boolean stopping;
 
-        @Override
-        void run() throws IOException, InterruptedException {
+        String checked(String option, int port) {
             if (port < 0 || port > LAST_PORT) {
-                throw wrongCall("--port is from 0 to " + LAST_PORT + ", not " + port + ".");
+                throw wrongCall(option + " is from 0 to " + LAST_PORT + ", not " + port + ".");
             }
-            Path classPath = Main.home("sandbox-hbase/target/classpath.txt");
+            return Integer.toString(port);
+        }
+
+        void launch(String module, String main, int port, List<String> more) throws IOException, InterruptedException {
+            List<String> arguments = List.of(
+                    "--port",
+                    checked("--port", port),
+                    "--dir",
+                    folder.toAbsolutePath().toString());
+            Path classPath = Main.home(module + "/target/classpath.txt");
             if (!Files.exists(classPath)) {
                 throw new AshlarException(
                         AshlarException.Code.NOT_FOUND,
                         classPath + " is missing. The sandbox runs only from a checkout, through ./ashlar.");
             }
-            Process process = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-Xmx2g",
-                            "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-                            "-cp",
-                            Files.readString(classPath).strip(),
-                            "io.ashlar.sandbox.HBaseSandbox",
-                            "--port",
-                            Integer.toString(port),
-                            "--dir",
-                            folder.toAbsolutePath().toString())
+            List<String> command = new ArrayList<>();
+            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+            OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+            command.addAll(List.of("-Xmx2g", "-cp", Files.readString(classPath).strip(), "io.ashlar.sandbox." + main));
+            command.addAll(arguments);
+            command.addAll(more);
+            Process process = new ProcessBuilder(command)
                     .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();

@@ -4,8 +4,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.NearNames;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,13 +33,7 @@ record Settings(Configuration conf) {
 
     static Settings of(Address address) {
         Configuration conf = HBaseConfiguration.create();
-        String folder = System.getenv("HBASE_CONF_DIR");
-        for (String file : folder == null ? List.<String>of() : List.of("core", "hdfs", "hbase")) {
-            Path site = Path.of(folder, file + "-site.xml");
-            if (Files.exists(site)) {
-                conf.addResource(new org.apache.hadoop.fs.Path(site.toUri()));
-            }
-        }
+        HadoopSite.settings().forEach(conf::set);
         DEFAULTS.forEach((key, value) -> {
             String[] sources = conf.getPropertySources(key);
             if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
@@ -53,6 +45,7 @@ record Settings(Configuration conf) {
         address.settings().forEach(conf::set);
         Settings settings = new Settings(conf);
         settings.check(address);
+        HadoopSite.logIn(conf);
         return settings;
     }
 

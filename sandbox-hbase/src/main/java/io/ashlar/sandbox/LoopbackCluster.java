@@ -15,7 +15,7 @@ import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hbase.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
 import org.jspecify.annotations.Nullable;
 
-/** ZooKeeper, a master and some region servers in this process, on the local file system. */
+/** ZooKeeper, a master and some region servers in this process, on the local file system or on HDFS. */
 final class LoopbackCluster {
     private static final String LOOPBACK = "127.0.0.1";
     private static final long STOP_MILLIS = TimeUnit.SECONDS.toMillis(30);
@@ -31,6 +31,7 @@ final class LoopbackCluster {
         this.conf = configure(options);
         // Otherwise a second region server cannot register its metrics, and aborts.
         DefaultMetricsSystem.setMiniClusterMode(true);
+        LoopbackHadoop hadoop = LoopbackHadoop.start(options, conf);
         System.setProperty("zookeeper.forceSync", "no");
         // ZooKeeper holds nothing lasting, and what it kept of a killed master would block the next one.
         Path data = options.dir().resolve("ashlar-zookeeper");
@@ -44,6 +45,9 @@ final class LoopbackCluster {
             throw new IOException("port " + options.port() + " is in use. Choose another --port.");
         }
         conf.setInt(HConstants.ZOOKEEPER_CLIENT_PORT, port);
+        if (options.hdfs()) {
+            hadoop.writeSiteFiles(port);
+        }
     }
 
     int port() {

@@ -12,8 +12,9 @@ import java.util.Map;
  * @param port ZooKeeper's; 0 takes any that is free
  * @param settings HBase settings that override the sandbox's own
  */
-record Options(int port, Path dir, int regionServers, Map<String, String> settings) {
-    static final String USAGE = "--port N --dir D [--region-servers 2] [--no-coprocessors] [--set key=value]...";
+record Options(int port, Path dir, int regionServers, boolean hdfs, boolean kerberos, Map<String, String> settings) {
+    static final String USAGE =
+            "--port N --dir D [--region-servers 2] [--no-coprocessors] [--hdfs | --kerberos] [--set key=value]...";
 
     private static final int MOST_REGION_SERVERS = 16;
 
@@ -21,6 +22,8 @@ record Options(int port, Path dir, int regionServers, Map<String, String> settin
         Integer port = null;
         Path dir = null;
         int regionServers = 2;
+        boolean hdfs = false;
+        boolean kerberos = false;
         Map<String, String> settings = new LinkedHashMap<>();
         for (Iterator<String> words = List.of(args).iterator(); words.hasNext(); ) {
             String option = words.next();
@@ -30,6 +33,8 @@ record Options(int port, Path dir, int regionServers, Map<String, String> settin
                     dir = Path.of(value(option, words)).toAbsolutePath().normalize();
                 case "--region-servers" -> regionServers = number(option, words, 1, MOST_REGION_SERVERS);
                 case "--no-coprocessors" -> settings.put("hbase.coprocessor.user.enabled", "false");
+                case "--hdfs" -> hdfs = true;
+                case "--kerberos" -> kerberos = true;
                 case "--set" -> {
                     String[] setting = value(option, words).split("=", 2);
                     if (setting.length < 2) {
@@ -43,7 +48,7 @@ record Options(int port, Path dir, int regionServers, Map<String, String> settin
         if (port == null || dir == null) {
             throw new IllegalArgumentException("Both --port and --dir are needed.");
         }
-        return new Options(port, dir, regionServers, settings);
+        return new Options(port, dir, regionServers, hdfs || kerberos, kerberos, settings);
     }
 
     private static String value(String option, Iterator<String> words) {

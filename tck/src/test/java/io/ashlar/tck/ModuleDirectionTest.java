@@ -34,6 +34,7 @@ class ModuleDirectionTest {
         JDBC("jdbc-driver", PLANNER, HBASE),
         BUILDER("builder", HBASE),
         SANDBOX("sandbox-hbase"),
+        SANDBOX_HIVE("sandbox-hive"),
         MANAGER("cube-manager", PLANNER, HBASE),
         SERVER("avatica-server", JDBC, MANAGER),
         CLI("cli", SERVER),
@@ -48,7 +49,7 @@ class ModuleDirectionTest {
         }
 
         String packages() {
-            return "io.ashlar." + name().toLowerCase(Locale.ROOT) + "..";
+            return "io.ashlar." + name().toLowerCase(Locale.ROOT).replaceFirst("_.*", "") + "..";
         }
 
         boolean reaches(Part other) {
@@ -62,7 +63,7 @@ class ModuleDirectionTest {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         JavaClasses compiled = new ClassFileImporter().importPath(HOME.resolve(part.folder + "/target/classes"));
         Stream<String> modules = Arrays.stream(Part.values())
-                .filter(other -> !part.reaches(other))
+                .filter(other -> !part.reaches(other) && !other.packages().equals(part.packages()))
                 .map(Part::packages);
 
         classes().should().resideInAPackage(part.packages()).check(compiled);
@@ -94,7 +95,9 @@ class ModuleDirectionTest {
         return Stream.of(
                         new Library("org.duckdb..", Set.of(Part.TCK)),
                         new Library("org.apache.spark..", Set.of(Part.BUILDER)),
-                        new Library("org.apache.hadoop..", Set.of(Part.HBASE, Part.BUILDER, Part.SANDBOX, Part.TCK)),
+                        new Library(
+                                "org.apache.hadoop..",
+                                Set.of(Part.HBASE, Part.BUILDER, Part.SANDBOX, Part.SANDBOX_HIVE, Part.TCK)),
                         new Library(
                                 "org.apache.calcite..",
                                 EnumSet.of(Part.PLANNER, Part.JDBC, Part.MANAGER, Part.SERVER, Part.CLI, Part.TCK)))

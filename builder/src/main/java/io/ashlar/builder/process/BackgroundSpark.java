@@ -5,16 +5,24 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** The process's one Spark session, which starts while the first calls are answered without it. */
 final class BackgroundSpark {
+    private final CompletableFuture<Void> login;
     private final CompletableFuture<SparkSession> session;
 
     BackgroundSpark(Path scratch) {
-        this.session =
-                CompletableFuture.supplyAsync(() -> start(scratch), task -> new Thread(task, "spark-start").start());
+        Executor background = task -> new Thread(task, "spark-start").start();
+        this.login = CompletableFuture.runAsync(ClusterSettings::adoptSite, background);
+        this.session = login.thenApplyAsync(done -> start(scratch), background);
+    }
+
+    /** Waits until the cluster's settings are read, and any Kerberos login is made. */
+    void awaitLogin() {
+        login.join();
     }
 
     /** Waits until Spark is up. */
@@ -53,7 +61,12 @@ final class BackgroundSpark {
                 .setIfMissing(
                         "spark.sql.warehouse.dir",
                         scratch.resolve("warehouse").toUri().toString())
+                .set("spark.sql.catalogImplementation", "hive")
+                .setIfMissing(
+                        "spark.hadoop.hive.exec.scratchdir",
+                        scratch.resolve("hive").toUri().toString())
                 .set("spark.sql.session.timeZone", "UTC");
+        ClusterSettings.complete(conf);
         if (conf.get("spark.master").startsWith("local")) {
             conf.setIfMissing("spark.driver.host", "127.0.0.1")
                     .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
@@ -64,6 +77,8 @@ final class BackgroundSpark {
                     .setIfMissing("spark.driver.maxResultSize", "0")
                     .setIfMissing("spark.executor.heartbeat.maxFailures", String.valueOf(Integer.MAX_VALUE));
         }
-        return SparkSession.builder().config(conf).getOrCreate();
+        SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+        ClusterSettings.shareCredentials(spark.sparkContext());
+        return spark;
     }
 }

@@ -8,6 +8,7 @@ import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.source.Survey;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
+import io.ashlar.schema.star.Source;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
     void answer(byte[] call) {
         try {
+            spark.awaitLogin();
             replies.accept(carryOut(Json.read(call, BuilderCall.class)));
         } catch (Throwable failure) {
             LoggerFactory.getLogger(Calls.class).error("The call failed", failure);
@@ -30,23 +32,24 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
     private BuilderReply carryOut(BuilderCall call) {
         if (call instanceof BuilderCall.Describe describe) {
             return new BuilderReply.Described(
-                    Sources.describe(describe.source(), describe.pinned(), describe.excluded()));
+                    Sources.describe(ready(describe.source()), describe.pinned(), describe.excluded()));
         }
         if (call instanceof BuilderCall.Tables tables) {
-            return new BuilderReply.Listed(Sources.tables(tables.place()));
+            return new BuilderReply.Listed(Sources.tables(ready(tables.place())));
         }
         if (call instanceof BuilderCall.Profile profile) {
             return new BuilderReply.Profiled(Profiler.profile(
-                    spark::get, profile.source(), profile.pinned(), profile.excluded(), profile.sampleRows()));
+                    spark::get, ready(profile.source()), profile.pinned(), profile.excluded(), profile.sampleRows()));
         }
         if (call instanceof BuilderCall.CheckKeys check) {
             return new BuilderReply.KeysChecked(KeyCheck.of(spark::get, check.source(), check.pinned(), check.key()));
         }
         if (call instanceof BuilderCall.Fingerprint fingerprint) {
             return new BuilderReply.Fingerprinted(
-                    Sources.fingerprint(fingerprint.source()).orElse(null));
+                    Sources.fingerprint(ready(fingerprint.source())).orElse(null));
         }
         if (call instanceof BuilderCall.Survey survey) {
+            ready(survey.star().fact().source());
             return new BuilderReply.Surveyed(Survey.of(spark::get, survey.star(), survey.known()));
         }
         BuildProgress progress = (step, fraction) -> replies.accept(new BuilderReply.Progress(step, fraction));
@@ -55,6 +58,13 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
                 spark.get(),
                 ((BuilderCall.Build) call).request(),
                 progress.alsoBuilt(segment -> replies.accept(new BuilderReply.Stored(segment)))));
+    }
+
+    private Source ready(Source source) {
+        if (Sources.needsSpark(source)) {
+            spark.get();
+        }
+        return source;
     }
 
     /** Spark wraps what a task throws in exceptions of its own. */

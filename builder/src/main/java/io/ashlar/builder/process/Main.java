@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.logging.LogManager;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -35,6 +36,8 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         PrintStream replies = System.out;
         System.setOut(System.err);
+        // JDBC drivers log through this, and may quote a URL with its password.
+        LogManager.getLogManager().reset();
         Main main = new Main(replies, new File(args[0]));
         Runtime.getRuntime().addShutdownHook(new Thread(main::end));
         try {

@@ -67,6 +67,23 @@ final class FileListing {
                 .toList();
     }
 
+    /** The files in a folder and its subfolders, with nothing in its name taken for a pattern. None if it is not there. */
+    static List<DataFile> beneath(Path folder, Configuration hadoop) {
+        try {
+            FileListing listing = new FileListing(folder.getFileSystem(hadoop));
+            if (listing.fileSystem.exists(folder)) {
+                listing.walk(listing.fileSystem.getFileStatus(folder), List.of(), List.of());
+            }
+            listing.found.sort(Comparator.comparing(DataFile::uri));
+            return listing.found;
+        } catch (IOException e) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "%s cannot be listed: %s. Check that this user may read it.".formatted(folder, e.getMessage()),
+                    e);
+        }
+    }
+
     private static Path path(String location) {
         return URL.matcher(location).matches() ? new Path(location) : new Path("file", null, location);
     }

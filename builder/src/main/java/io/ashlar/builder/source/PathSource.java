@@ -4,24 +4,21 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.Variables;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
-import org.apache.spark.util.TaskCompletionListener;
 import scala.Tuple2;
 
 /** A file, a folder or a pattern, on this machine or at any Hadoop URL. */
@@ -35,7 +32,7 @@ public final class PathSource implements SourceKind {
 
     @Override
     public List<Source> tables(Source place) {
-        return FileListing.tables(place.location(), withoutSpark()).stream()
+        return FileListing.tables(Variables.ofProcess().resolve(place.location()), withoutSpark()).stream()
                 .map(location -> new Source(kind(), location, place.options()))
                 .toList();
     }
@@ -65,13 +62,14 @@ public final class PathSource implements SourceKind {
     @Override
     public SortedMap<String, String> parts(Source source) {
         SortedMap<String, String> prints = new TreeMap<>();
-        FileListing.list(source.location(), withoutSpark())
+        FileListing.list(Variables.ofProcess().resolve(source.location()), withoutSpark())
                 .forEach(file -> prints.put(file.toString(), file.length() + "@" + file.modified()));
         return prints;
     }
 
     @Override
-    public JavaPairRDD<String, Batch> read(SparkSession spark, Table table, Predicate<String> parts) {
+    public JavaPairRDD<String, Batch> read(
+            SparkSession spark, Table table, Predicate<String> parts, List<Limit> limits) {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
         Configuration hadoop = withPlainLocalFiles(new Configuration(context.hadoopConfiguration()));
         List<DataFile> files = files(table.source(), hadoop);
@@ -93,21 +91,13 @@ public final class PathSource implements SourceKind {
             Split split, Formats format, Table table, Configuration hadoop) {
         SourceOptions options = new SourceOptions(table.source());
         FileReader reader = new FileReader(format.open(options, hadoop), options, table.fields());
-        Cursor<Tuple2<String, Batch>> batches = Cursor.concat(
+        return Sources.inTask(Cursor.concat(
                 split.runs(),
-                run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch)));
-        TaskContext task = TaskContext.get();
-        task.addTaskCompletionListener((TaskCompletionListener) done -> batches.close());
-        return Stream.generate(() -> {
-                    task.killTaskIfInterrupted();
-                    return batches.next();
-                })
-                .takeWhile(Objects::nonNull)
-                .iterator();
+                run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch))));
     }
 
     private static List<DataFile> files(Source source, Configuration hadoop) {
-        List<DataFile> all = FileListing.list(source.location(), hadoop);
+        List<DataFile> all = FileListing.list(Variables.ofProcess().resolve(source.location()), hadoop);
         List<DataFile> files = all.stream().filter(file -> file.length() > 0).toList();
         if (files.isEmpty()) {
             throw new AshlarException(

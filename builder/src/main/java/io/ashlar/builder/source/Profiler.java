@@ -1,6 +1,5 @@
 package io.ashlar.builder.source;
 
-import com.google.common.hash.Hashing;
 import io.ashlar.builder.spark.Step;
 import io.ashlar.builder.stats.HyperLogLog;
 import io.ashlar.schema.AshlarException;
@@ -13,14 +12,11 @@ import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.io.Serializable;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -42,8 +38,7 @@ public final class Profiler {
             int most = -1;
             for (int row = 0; row < values.size(); row++) {
                 if (!values.isNull(row)) {
-                    hashes[count++] =
-                            values.isLongs() ? values.longs()[row] : hash(Objects.requireNonNull(values.get(row)));
+                    hashes[count++] = RowHashes.of(values, row);
                     least = least < 0 || values.compare(row, values, least) < 0 ? row : least;
                     most = most < 0 || values.compare(row, values, most) > 0 ? row : most;
                 }
@@ -154,16 +149,6 @@ public final class Profiler {
                         .flatMap(summary -> summary.sample().stream())
                         .limit(sampleRows)
                         .toList());
-    }
-
-    /** A decimal that fits a long hashes as that long, since its vector may come in either form. */
-    static long hash(Object value) {
-        if (value instanceof BigDecimal decimal && decimal.unscaledValue().bitLength() < Long.SIZE) {
-            return decimal.unscaledValue().longValue();
-        }
-        return Hashing.farmHashFingerprint64()
-                .hashString(value.toString(), StandardCharsets.UTF_8)
-                .asLong();
     }
 
     private static @Nullable String text(@Nullable Object value, SqlType type) {

@@ -12,11 +12,19 @@ import org.apache.spark.sql.SparkSession;
 /**
  * One way of naming a table's rows in a model, such as {@code path}. Kinds are found by {@code ServiceLoader}.
  *
- * <p>A source is made of parts that change independently, such as files.
+ * <p>A source is made of parts that change independently, such as files or Hive partitions.
  */
 public interface SourceKind {
+    /** The name of the one part of a source that is not partitioned. */
+    String WHOLE = "";
+
     /** The key that holds the location in a model file. */
     String kind();
+
+    /** Whether Spark must be running before any call, and not only for {@link #read}. */
+    default boolean needsSpark() {
+        return false;
+    }
 
     /** The tables at a place, such as a folder or a database, in order of name. */
     List<Source> tables(Source place);
@@ -27,12 +35,19 @@ public interface SourceKind {
     /** The chosen columns, in the source's order. */
     List<Table.Field> describe(Source source, ColumnChoice choice);
 
-    /** For each part's name, text that changes when the part does, from metadata alone. Empty when nothing is there. */
+    /** False for a source that is one part, {@link #WHOLE}, so that only its rows can tell which days have changed. */
+    default boolean isPartitioned(Source source) {
+        return true;
+    }
+
+    /** For each part's name, text that changes when the part does, from metadata if it can. Empty when nothing is there. */
     SortedMap<String, String> parts(Source source);
 
     /**
      * The rows of the chosen parts, with exactly the table's fields, each batch under its part's name. An unchanged
-     * source gives the same partitions each time.
+     * source gives each task the same rows each time. A source that is not partitioned takes no notice of {@code parts}.
+     *
+     * @param limits rows outside these may be left out
      */
-    JavaPairRDD<String, Batch> read(SparkSession spark, Table table, Predicate<String> parts);
+    JavaPairRDD<String, Batch> read(SparkSession spark, Table table, Predicate<String> parts, List<Limit> limits);
 }

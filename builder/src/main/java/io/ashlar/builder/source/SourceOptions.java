@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The settings beside a source's location. */
@@ -21,31 +22,34 @@ record SourceOptions(String location, Map<String, String> values) implements Ser
     static final String TRUNCATE_TIMESTAMPS = "truncateTimestamps";
     static final String ALLOW_MISSING_COLUMNS = "allowMissingColumns";
 
-    private static final List<String> OF_EVERY_FORMAT = List.of(
-            FORMAT,
-            DATE_FORMAT,
-            TIMESTAMP_FORMAT,
-            DECIMAL_SEPARATOR,
-            THOUSANDS_SEPARATOR,
-            TRUNCATE_TIMESTAMPS,
-            ALLOW_MISSING_COLUMNS);
+    private static final List<String> OF_EVERY_SOURCE =
+            List.of(DATE_FORMAT, TIMESTAMP_FORMAT, DECIMAL_SEPARATOR, THOUSANDS_SEPARATOR, TRUNCATE_TIMESTAMPS);
 
     SourceOptions(Source source) {
         this(source.location(), source.options());
     }
 
     void requireKnown(String format, List<String> ofFormat) {
+        requireAmong(
+                format + " files",
+                Stream.concat(Stream.of(FORMAT, ALLOW_MISSING_COLUMNS), ofFormat.stream())
+                        .toList(),
+                name -> false);
+    }
+
+    /** Refuses an option that is not among those of every source, those listed or those allowed. */
+    void requireAmong(String what, List<String> listed, Predicate<String> allowed) {
         List<String> known =
-                Stream.concat(OF_EVERY_FORMAT.stream(), ofFormat.stream()).toList();
+                Stream.concat(listed.stream(), OF_EVERY_SOURCE.stream()).toList();
         for (String name : values.keySet()) {
-            if (!known.contains(name)) {
+            if (!known.contains(name) && !allowed.test(name)) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_MODEL,
-                        "Source %s: \"%s\" is not an option of %s files.%s The options are: %s."
+                        "Source %s: \"%s\" is not an option of %s.%s The options are: %s."
                                 .formatted(
                                         location,
                                         name,
-                                        format,
+                                        what,
                                         NearNames.suggest(name, known),
                                         String.join(", ", known)));
             }

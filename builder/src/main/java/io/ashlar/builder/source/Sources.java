@@ -10,14 +10,20 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.TaskCompletionListener;
 
 /** Reads a table from a source of any kind. */
 public final class Sources {
@@ -28,13 +34,25 @@ public final class Sources {
 
     /** Batches of a few thousand rows, none empty, with the columns in the order of the table's fields. */
     public static JavaRDD<Batch> read(SparkSession spark, Table table) {
-        return kindOf(table.source()).read(spark, table, part -> true).values();
+        return kindOf(table.source())
+                .read(spark, table, part -> true, List.of())
+                .values();
     }
 
     /** At least the facts that some parts have in some ranges. */
     public static JavaRDD<Batch> read(
             SparkSession spark, Star star, List<PartitionRange> ranges, Predicate<String> parts) {
-        return kindOf(star.fact().source()).read(spark, star.fact(), parts).values();
+        return read(spark, star.fact(), parts, Limit.of(star, ranges));
+    }
+
+    /** At least the rows of some parts that are within some limits. */
+    public static JavaRDD<Batch> read(SparkSession spark, Table table, Predicate<String> parts, List<Limit> limits) {
+        return kindOf(table.source()).read(spark, table, parts, limits).values();
+    }
+
+    /** Whether Spark must be running before anything is asked of a source. */
+    public static boolean needsSpark(Source source) {
+        return kindOf(source).needsSpark();
     }
 
     /** A source's columns in its own order, without the excluded ones. Types that are not pinned come from it. */
@@ -55,9 +73,24 @@ public final class Sources {
                 : Optional.of(Hashing.murmur3_128().hashBytes(Json.write(parts)).toString());
     }
 
+    /** A cursor's items for the calling task, which closes it when it ends. */
+    static <T> Iterator<T> inTask(Cursor<T> items) {
+        TaskContext task = TaskContext.get();
+        task.addTaskCompletionListener((TaskCompletionListener) done -> items.close());
+        return Stream.generate(() -> {
+                    task.killTaskIfInterrupted();
+                    return items.next();
+                })
+                .takeWhile(Objects::nonNull)
+                .iterator();
+    }
+
     static SourceKind kindOf(Source source) {
+        boolean throughServer =
+                source.kind().equals(Source.HIVE) && source.options().containsKey(Source.JDBC);
+        String name = throughServer ? Source.JDBC : source.kind();
         return KINDS.stream()
-                .filter(kind -> kind.kind().equals(source.kind()))
+                .filter(kind -> kind.kind().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new AshlarException(
                         AshlarException.Code.BAD_MODEL,

@@ -77,6 +77,9 @@ public final class Survey {
     /** In order of path. Files that are unchanged among the {@code known} are not read, nor is Spark awaited for them. */
     public static List<SourceFile> of(Supplier<SparkSession> spark, Star star, List<SourceFile> known) {
         Source source = star.fact().source();
+        if (!Sources.kindOf(source).isPartitioned(source)) {
+            return DaySurvey.of(spark.get(), star);
+        }
         SortedMap<String, String> prints = Sources.kindOf(source).parts(source);
         Map<String, SourceFile> files = new TreeMap<>();
         known.stream()
@@ -99,7 +102,7 @@ public final class Survey {
         byte[] json = Json.write(star);
         Map<String, Tally> tallies = new HashMap<>();
         Sources.kindOf(fact.source())
-                .read(spark, new Table(fact.name(), fact.source(), fields), paths)
+                .read(spark, new Table(fact.name(), fact.source(), fields), paths, List.of())
                 .mapPartitions(batches ->
                         List.of(tally(batches, Json.read(json, Star.class))).iterator())
                 .collect()

@@ -3,13 +3,21 @@ package io.ashlar.manager.engine;
 import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The command that starts the builder. Each setting is one argument, and no shell sees any. */
 final class BuilderCommand {
+    private static final String MAIN = "io.ashlar.builder.process.Main";
+    private static final String SUBMIT = "spark.ashlar.submit";
+    private static final String KRB5 = "java.security.krb5.conf";
+    private static final String JARS = "spark.jars";
+
     private static final List<String> OPENED_TO_SPARK = List.of(
             "java.lang",
             "java.lang.invoke",
@@ -45,25 +53,14 @@ final class BuilderCommand {
     private BuilderCommand() {}
 
     static ProcessBuilder of(EngineSettings settings, Path scratch, Path log) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add(settings.heap().map(size -> "-Xmx" + size).orElse("-XX:MaxRAMPercentage=50"));
-        command.addAll(JVM_OPTIONS);
-        // Sorts and joins jump about in large arrays. Only a JVM for Linux knows this option.
-        if (System.getProperty("os.name").equals("Linux")) {
-            command.add("-XX:+UseTransparentHugePages");
-        }
-        OPENED_TO_SPARK.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-        command.add("-XX:ErrorFile=" + log + ".crash");
-        command.add("-Djava.io.tmpdir=" + scratch);
-        command.add("-Dashlar.home=" + settings.home());
-        settings.spark().forEach((key, value) -> command.add("-D" + key + "=" + value));
-        command.addAll(
-                List.of("-cp", classPath(settings.home()), "io.ashlar.builder.process.Main", scratch.toString()));
+        String submit = settings.spark().getOrDefault(SUBMIT, "");
+        List<String> command = new ArrayList<>(
+                submit.isEmpty() ? java(settings, scratch, log) : submit(submit, settings, scratch, log));
+        command.add(scratch.toString());
 
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        if (settings.spark().getOrDefault("spark.master", "local").startsWith("local")) {
+        if (submit.isEmpty() && master(settings).startsWith("local")) {
             builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
             builder.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");
         }
@@ -74,16 +71,64 @@ final class BuilderCommand {
         return builder;
     }
 
-    private static String classPath(Path home) throws IOException {
-        Path file = home.resolve("builder/target/classpath.txt");
-        try {
-            return Files.readString(file).strip();
-        } catch (NoSuchFileException e) {
+    private static List<String> java(EngineSettings settings, Path scratch, Path log) throws IOException {
+        String master = master(settings);
+        if (master.equals("yarn") || master.startsWith("k8s:")) {
             throw new AshlarException(
-                    AshlarException.Code.NOT_FOUND,
-                    "The builder was not found: %s is missing. Run 'mvn package' in the checkout, and name the checkout in the system property ashlar.home."
-                            .formatted(file),
-                    e);
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "spark.master is %s, which needs the cluster's own Spark. Set %s to the path of its bin/spark-submit."
+                            .formatted(master, SUBMIT));
         }
+        BuilderJars jars = BuilderJars.of(settings);
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(settings.heap().map(size -> "-Xmx" + size).orElse("-XX:MaxRAMPercentage=50"));
+        command.addAll(JVM_OPTIONS);
+        // Sorts and joins jump about in large arrays. Only a JVM for Linux knows this option.
+        if (System.getProperty("os.name").equals("Linux")) {
+            command.add("-XX:+UseTransparentHugePages");
+        }
+        OPENED_TO_SPARK.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+        command.addAll(properties(settings, scratch, log));
+        settings.spark().forEach((key, value) -> command.add("-D" + key + "=" + value));
+        command.add("-D" + JARS + "=" + (master.startsWith("local") ? "" : jars.forCluster()));
+        command.addAll(List.of("-cp", jars.classPath(), MAIN));
+        return command;
+    }
+
+    /** The driver stays on this machine, since calls reach it through its standard input. */
+    private static List<String> submit(String submit, EngineSettings settings, Path scratch, Path log)
+            throws IOException {
+        if (!Files.isExecutable(Path.of(submit)) || Files.isDirectory(Path.of(submit))) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "%s is %s, which cannot be run. Set it to the path of bin/spark-submit.".formatted(SUBMIT, submit));
+        }
+        BuilderJars jars = BuilderJars.of(settings);
+        List<String> command = new ArrayList<>(List.of(submit, "--class", MAIN, "--deploy-mode", "client"));
+        settings.heap().ifPresent(size -> command.addAll(List.of("--driver-memory", size)));
+        Map<String, String> spark = new TreeMap<>(settings.spark());
+        spark.put(JARS, jars.forCluster());
+        // The launcher splits this setting into words, as a shell would.
+        spark.merge(
+                "spark.driver.extraJavaOptions",
+                Stream.concat(
+                                JVM_OPTIONS.stream().filter(option -> !option.matches(".*(GC|RAMPercentage|log4j2).*")),
+                                properties(settings, scratch, log).stream())
+                        .map(option -> '"' + option.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+                        .collect(Collectors.joining(" ")),
+                (users, own) -> own + " " + users);
+        spark.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
+        command.add(jars.own().get(0));
+        return command;
+    }
+
+    private static List<String> properties(EngineSettings settings, Path scratch, Path log) {
+        return Stream.concat(Stream.of("-XX:ErrorFile=" + log + ".crash", "-Djava.io.tmpdir=" + scratch, "-Dashlar.home=" + settings.home()),
+ Stream.ofNullable(System.getProperty(KRB5)).map(file -> "-D" + KRB5 + "=" + file)).toList();
+    }
+
+    private static String master(EngineSettings settings) {
+        return settings.spark().getOrDefault("spark.master", "local");
     }
 }

@@ -2,9 +2,9 @@ package io.ashlar.manager.jobs;
 
 import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.Projects;
-import io.ashlar.manager.settings.Variables;
 import io.ashlar.schema.star.Settings;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.Variables;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.ModelVersion;
 import java.nio.file.Path;

@@ -8,6 +8,7 @@ import io.ashlar.manager.TextFiles;
 import io.ashlar.manager.engine.EngineSettings;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.NearNames;
+import io.ashlar.storage.Variables;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

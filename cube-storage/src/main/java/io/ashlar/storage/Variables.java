@@ -1,4 +1,4 @@
-package io.ashlar.manager.settings;
+package io.ashlar.storage;
 
 import io.ashlar.schema.AshlarException;
 import java.util.List;
@@ -17,6 +17,10 @@ public final class Variables {
 
     public Variables(Map<String, String> values) {
         this.values = Map.copyOf(values);
+    }
+
+    public static Variables ofProcess() {
+        return new Variables(System.getenv());
     }
 
     /** The variables that a text refers to. */

@@ -1,0 +1,129 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Source;
+import io.ashlar.storage.Variables;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import org.slf4j.LoggerFactory;
+
+/** The way in to a JDBC database. It holds secrets, so it shows only the URL as the model spells it. */
+final class Database implements Serializable {
+    static final String TABLE = "table";
+    static final String SPLIT_BY = "splitBy";
+    static final String CONNECTIONS = "connections";
+
+    private static final long serialVersionUID = 1;
+    private static final String PROPERTY = "property.";
+    private static final List<String> OPTIONS = List.of(Source.JDBC, TABLE, "user", "password", SPLIT_BY, CONNECTIONS);
+
+    @FunctionalInterface
+    interface Work<T> {
+        T with(Connection connection) throws SQLException;
+    }
+
+    private final String shown;
+    private final String url;
+    private final Properties properties = new Properties();
+    private final HashMap<String, String> secrets = new HashMap<>();
+
+    Database(Source source) {
+        SourceOptions options = new SourceOptions(source);
+        options.requireAmong("a JDBC source", OPTIONS, name -> name.startsWith(PROPERTY));
+        this.shown = source.options().getOrDefault(Source.JDBC, source.location());
+        this.url = resolve(shown);
+        source.options().forEach((name, value) -> {
+            if (name.startsWith(PROPERTY) || name.equals("user") || name.equals("password")) {
+                properties.setProperty(
+                        name.startsWith(PROPERTY) ? name.substring(PROPERTY.length()) : name, resolve(value));
+            }
+        });
+    }
+
+    boolean isHive() {
+        return url.startsWith("jdbc:hive2:");
+    }
+
+    /** SQLite compares a column by what each row happens to hold, whatever its declared type. */
+    boolean comparesByType() {
+        return !url.startsWith("jdbc:sqlite:");
+    }
+
+    <T> T call(Work<T> work) {
+        Connection connection = connect();
+        try {
+            return work.with(connection);
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            close(connection);
+        }
+    }
+
+    Connection connect() {
+        try {
+            // DriverManager would not see the jars that Spark has sent to an executor.
+            for (Driver driver : ServiceLoader.load(Driver.class, Database.class.getClassLoader())) {
+                Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
+                if (connection != null) {
+                    if (!isHive()) {
+                        // PostgreSQL streams rows only inside a transaction.
+                        connection.setAutoCommit(false);
+                    }
+                    return connection;
+                }
+            }
+        } catch (SQLException | RuntimeException e) {
+            throw new AshlarException(
+                    AshlarException.Code.UNREACHABLE,
+                    "Cannot connect to %s: %s. Check the source's URL, \"user\" and \"password\"."
+                            .formatted(shown, reason(e)));
+        }
+        throw new AshlarException(
+                AshlarException.Code.BAD_SOURCE,
+                "No JDBC driver takes %s. Check the URL, and name the driver's jar in the setting spark.jars."
+                        .formatted(shown));
+    }
+
+    /** Nothing was written, so a failure to end the transaction loses nothing. */
+    void close(Connection connection) {
+        try (connection) {
+            if (!isHive()) {
+                connection.rollback();
+            }
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Database.class).warn("Closing {}: {}", shown, reason(e));
+        }
+    }
+
+    /** It has no cause, since a driver's exceptions may quote the URL and end up in a log. */
+    AshlarException failure(SQLException e) {
+        return new AshlarException(
+                AshlarException.Code.BAD_SOURCE, "Reading from %s failed: %s.".formatted(shown, reason(e)));
+    }
+
+    @Override
+    public String toString() {
+        return shown;
+    }
+
+    private String reason(Exception e) {
+        String message = Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+        message = new Variables(secrets).conceal(message, List.copyOf(secrets.keySet()));
+        return BadValue.shorten(message, 400).replaceFirst("\\.$", "");
+    }
+
+    private String resolve(String text) {
+        Variables variables = Variables.ofProcess();
+        Variables.namesIn(text)
+                .forEach(name -> secrets.put(name, variables.get(name).orElse("")));
+        return variables.resolve(text);
+    }
+}

@@ -1,0 +1,161 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.vector.Batch;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** A Hive table or view. Spark finds it in the metastore and reads its files, and is given expressions, never SQL. */
+public final class HiveSource implements SourceKind {
+    @Override
+    public String kind() {
+        return Source.HIVE;
+    }
+
+    @Override
+    public boolean needsSpark() {
+        return true;
+    }
+
+    @Override
+    public List<Source> tables(Source place) {
+        return Metastore.of(place).tables(place.location()).stream()
+                .map(name -> new Source(kind(), name, place.options()))
+                .toList();
+    }
+
+    @Override
+    public List<String> unstorable(Source source) {
+        return table(source).columns().unstorable();
+    }
+
+    @Override
+    public List<Table.Field> describe(Source source, ColumnChoice choice) {
+        return table(source).columns().choose(choice);
+    }
+
+    @Override
+    public boolean isPartitioned(Source source) {
+        return Metastore.of(source)
+                .find(source.location())
+                .map(HiveTable::isPartitioned)
+                .orElse(true);
+    }
+
+    @Override
+    public SortedMap<String, String> parts(Source source) {
+        return Metastore.of(source)
+                .find(source.location())
+                .map(HiveTable::prints)
+                .orElseGet(TreeMap::new);
+    }
+
+    @Override
+    public JavaPairRDD<String, Batch> read(
+            SparkSession spark, Table model, Predicate<String> parts, List<Limit> limits) {
+        HiveTable table = table(model.source());
+        StructType partitionedBy = table.isPartitioned() ? table.table().partitionSchema() : new StructType();
+        List<HiveTable.Partition> all = table.isView() ? List.of() : table.partitions();
+        List<HiveTable.Partition> chosen = all.stream()
+                .filter(partition -> !table.isPartitioned() || parts.test(partition.name()))
+                .toList();
+        TypedColumns columns = table.columns();
+        Column[] selected = Stream.concat(
+                        model.fields().stream()
+                                .map(field -> columns.columns()
+                                        .get(columns.position(field.name()))
+                                        .name()),
+                        Stream.of(partitionedBy.fieldNames()))
+                .map(HiveSource::column)
+                .toArray(Column[]::new);
+        Dataset<Row> whole = table.rows(chosen);
+        Column condition = Stream.concat(
+                        chosen.size() == all.size() ? Stream.empty() : among(partitionedBy, chosen),
+                        limits.stream()
+                                .flatMap(limit ->
+                                        within(whole.schema().fields()[columns.position(limit.column())], limit)))
+                .reduce(functions.lit(true), Column::and);
+
+        String name = table.name();
+        Shipped<Table> shipped = new Shipped<>(model, Table.class);
+        Set<String> unwanted = all.stream()
+                .map(HiveTable.Partition::name)
+                .filter(partition -> table.isPartitioned() && !parts.test(partition))
+                .collect(Collectors.toSet());
+        return table.metastore().call(() -> {
+            Dataset<Row> rows = whole.where(condition).select(selected);
+            StructType schema = rows.schema();
+            JavaRDD<InternalRow> scan = rows.queryExecution().toRdd().toJavaRDD();
+            if (scan.getNumPartitions() == 0) {
+                scan = JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(List.of(), 1);
+            }
+            return scan.mapPartitionsToPair(
+                            each -> Sources.inTask(new SparkRows(each, schema, partitionedBy, name, shipped.get())))
+                    .filter(batch -> !unwanted.contains(batch._1()));
+        });
+    }
+
+    /** For each partition column, the values that the chosen partitions have. Spark prunes by these. */
+    private static Stream<Column> among(StructType partitionedBy, List<HiveTable.Partition> chosen) {
+        return IntStream.range(0, partitionedBy.size()).mapToObj(index -> {
+            StructField field = partitionedBy.fields()[index];
+            Object[] values = chosen.stream()
+                    .filter(partition -> !partition.values().isNullAt(index))
+                    .map(partition -> CatalystTypeConverters.convertToScala(
+                            partition.values().get(index, field.dataType()), field.dataType()))
+                    .distinct()
+                    .toArray();
+            Column listed = column(field.name()).isin(values);
+            return chosen.stream().anyMatch(partition -> partition.values().isNullAt(index))
+                    ? listed.or(column(field.name()).isNull())
+                    : listed;
+        });
+    }
+
+    private static Stream<Column> within(StructField field, Limit limit) {
+        // Metadata marks a CHAR, which Spark compares padded.
+        if (!limit.fits(Objects.requireNonNull(SparkRows.type(field.dataType())))
+                || (!limit.anyCollation() && field.metadata().toString().contains("char("))) {
+            return Stream.empty();
+        }
+        Column column = column(field.name());
+        Column any = limit.nulls() ? column.isNull() : functions.lit(false);
+        for (Limit.Span span : limit.spans()) {
+            Object least = span.least();
+            Object most = span.most();
+            any = any.or((least == null ? functions.lit(true) : column.geq(limit.external(least)))
+                    .and(most == null ? functions.lit(true) : column.leq(limit.external(most))));
+        }
+        return Stream.of(any);
+    }
+
+    private static Column column(String name) {
+        return functions.col(QuotingUtils.quoteIdentifier(name));
+    }
+
+    private static HiveTable table(Source source) {
+        return Metastore.of(source).require(source.location());
+    }
+}

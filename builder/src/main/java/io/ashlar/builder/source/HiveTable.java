@@ -1,0 +1,173 @@
+package io.ashlar.builder.source;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.ashlar.schema.AshlarException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
+
+/** A table or view in a metastore. */
+record HiveTable(Metastore metastore, CatalogTable table) {
+    static final String USE_SERVER =
+            "To read it through HiveServer2 instead, give the source \"jdbc\": \"jdbc:hive2://host:10000\".";
+
+    /** {@code values} are the partition columns', as Spark holds them. A table with no partitions has one such. */
+    record Partition(String name, InternalRow values, CatalogStorageFormat storage) {}
+
+    String name() {
+        return table.database() + "." + table.identifier().table();
+    }
+
+    boolean isView() {
+        return table.tableType().equals(CatalogTableType.VIEW());
+    }
+
+    boolean isPartitioned() {
+        return !isView() && table.partitionColumnNames().nonEmpty();
+    }
+
+    TypedColumns columns() {
+        return new TypedColumns(
+                name(),
+                Stream.of(rows(false).schema().fields())
+                        .map(field -> new TypedColumns.Column(
+                                field.name(), field.dataType().simpleString(), SparkRows.type(field.dataType())))
+                        .toList());
+    }
+
+    List<Partition> partitions() {
+        if (!isPartitioned()) {
+            return List.of(new Partition(SourceKind.WHOLE, InternalRow.empty(), table.storage()));
+        }
+        StructType schema = table.partitionSchema();
+        return metastore.call(() -> CollectionConverters.asJava(metastore
+                        .catalog()
+                        .listPartitions(table.database(), table.identifier().table(), Option.empty()))
+                .stream()
+                .map(partition -> {
+                    InternalRow values = partition.toRow(schema, "UTC");
+                    return new Partition(SparkRows.partitionName(schema, values, 0), values, partition.storage());
+                })
+                .toList());
+    }
+
+    /** From the files and not from Hive's statistics, which miss what was put there behind its back. */
+    SortedMap<String, String> prints() {
+        if (isView()) {
+            return new TreeMap<>(Map.of(SourceKind.WHOLE, checksum()));
+        }
+        return partitions().parallelStream()
+                .map(partition -> Map.entry(partition.name(), print(partition)))
+                .toList()
+                .stream()
+                .sorted(Map.Entry.comparingByValue())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, String::concat, TreeMap::new));
+    }
+
+    /**
+     * The rows, of which only these partitions' will be read. Spark's own readers of Parquet and ORC pass over
+     * subfolders, such as those that Tez writes for a UNION, so Hive's read whatever has or may have one.
+     */
+    Dataset<Row> rows(List<Partition> partitions) {
+        return rows(isView() || partitions.parallelStream().anyMatch(this::hasSubfolders));
+    }
+
+    private Dataset<Row> rows(boolean hiveReaders) {
+        SparkSession session = metastore.spark().newSession();
+        session.conf().set("spark.sql.hive.convertMetastoreParquet", !hiveReaders);
+        session.conf().set("spark.sql.hive.convertMetastoreOrc", !hiveReaders);
+        // Without this, a value that Hive's views would make NULL fails the build.
+        session.conf().set("spark.sql.ansi.enabled", false);
+        return metastore.call(() -> {
+            session.catalog().refreshTable(table.identifier().quotedString());
+            Dataset<Row> rows = session.table(table.identifier().quotedString());
+            for (LogicalPlan leaf :
+                    CollectionConverters.asJava(rows.queryExecution().analyzed().collectLeaves())) {
+                if (leaf instanceof HiveTableRelation hive) {
+                    requireReadable(hive.tableMeta());
+                } else if (leaf instanceof LogicalRelation files) {
+                    OptionConverters.toJava(files.catalogTable()).ifPresent(HiveTable::requireReadable);
+                }
+            }
+            return rows;
+        });
+    }
+
+    /** Spark would read these without complaint, and get other rows than Hive does. */
+    private static void requireReadable(CatalogTable table) {
+        Map<String, String> properties =
+                new HashMap<>(CollectionConverters.asJava(table.storage().properties()));
+        properties.putAll(CollectionConverters.asJava(table.properties()));
+        for (String property : List.of(
+                "transactional", "skip.header.line.count", "skip.footer.line.count", "storage_handler", "table_type")) {
+            String value = properties.getOrDefault(property, "0");
+            if (!value.equals("0") && !value.equalsIgnoreCase("false")) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_SOURCE,
+                        "The Hive table %s.%s has %s=%s, which Spark does not heed. %s"
+                                .formatted(table.database(), table.identifier().table(), property, value, USE_SERVER));
+            }
+        }
+    }
+
+    private String print(Partition partition) {
+        Hasher print = Hashing.murmur3_128().newHasher();
+        print.putUnencodedChars(partition.storage().serde() + " "
+                + new TreeMap<>(CollectionConverters.asJava(partition.storage().properties())));
+        // A column that is added, or renamed, leaves the rows of a partition as they were built.
+        print.putUnencodedChars(isPartitioned() ? "" : table.schema().catalogString());
+        files(partition)
+                .forEach(file -> print.putUnencodedChars(file.toString())
+                        .putLong(file.length())
+                        .putLong(file.modified()));
+        return print.hash().toString();
+    }
+
+    private boolean hasSubfolders(Partition partition) {
+        return files(partition).stream()
+                .anyMatch(file -> file.path().depth() > folder(partition).depth() + 1);
+    }
+
+    private List<DataFile> files(Partition partition) {
+        return FileListing.beneath(
+                folder(partition), metastore.spark().sparkContext().hadoopConfiguration());
+    }
+
+    private static Path folder(Partition partition) {
+        return new Path(partition.storage().locationUri().get());
+    }
+
+    /** A view may depend on anything, the date included, so its rows must tell whether it has changed. */
+    private String checksum() {
+        Dataset<Row> rows = rows(true);
+        return metastore.call(() -> rows.schema().catalogString()
+                + rows.select(functions
+                                .xxhash64(functions.to_json(functions.struct("*")))
+                                .cast(DataTypes.createDecimalType(38, 0))
+                                .as("hash"))
+                        .agg(functions.count("*"), functions.sum("hash"))
+                        .head());
+    }
+}

@@ -1,0 +1,212 @@
+package io.ashlar.builder.source;
+
+import com.google.common.base.Preconditions;
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.vector.Batch;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/** A table or view of any database that has a JDBC driver, HiveServer2 among them. */
+public final class JdbcSource implements SourceKind {
+    private static final int MOST_CONNECTIONS = 256;
+
+    @Override
+    public String kind() {
+        return Source.JDBC;
+    }
+
+    @Override
+    public List<Source> tables(Source place) {
+        Stream<JdbcTable.Name> names = new Database(place)
+                .call(connection -> JdbcTable.list(connection)).stream()
+                        .sorted(Comparator.comparing(JdbcTable.Name::toString));
+        if (place.kind().equals(Source.HIVE)) {
+            return names.filter(name ->
+                            place.location().equals("*") || place.location().equalsIgnoreCase(name.schema()))
+                    .map(name -> new Source(Source.HIVE, name.toString(), place.options()))
+                    .toList();
+        }
+        return names.map(name -> {
+                    Map<String, String> options = new TreeMap<>(place.options());
+                    options.put(Database.TABLE, name.toString());
+                    return new Source(kind(), place.location(), options);
+                })
+                .toList();
+    }
+
+    @Override
+    public List<String> unstorable(Source source) {
+        return columns(source).unstorable();
+    }
+
+    @Override
+    public List<Table.Field> describe(Source source, ColumnChoice choice) {
+        return columns(source).choose(choice);
+    }
+
+    @Override
+    public boolean isPartitioned(Source source) {
+        Database database = new Database(source);
+        return database.isHive()
+                && database.call(connection -> {
+                    Optional<JdbcTable> table = JdbcTable.find(database, connection, name(source));
+                    return table.isEmpty()
+                            || HiveServerPartitions.of(table.get(), connection).isPresent();
+                });
+    }
+
+    @Override
+    public SortedMap<String, String> parts(Source source) {
+        Database database = new Database(source);
+        return database.call(connection -> {
+            Optional<JdbcTable> table = JdbcTable.find(database, connection, name(source));
+            if (table.isEmpty()) {
+                return new TreeMap<>();
+            }
+            Optional<HiveServerPartitions> partitions = HiveServerPartitions.of(table.get(), connection);
+            return partitions.isPresent()
+                    ? partitions.get().prints(connection)
+                    : new TreeMap<>(Map.of(WHOLE, checksum(table.get(), connection)));
+        });
+    }
+
+    @Override
+    public JavaPairRDD<String, Batch> read(
+            SparkSession spark, Table model, Predicate<String> parts, List<Limit> limits) {
+        Database database = new Database(model.source());
+        SourceOptions options = new SourceOptions(model.source());
+        int connections = options.read(Database.CONNECTIONS, "a whole number from 1 to " + MOST_CONNECTIONS, text -> {
+                    int count = Integer.parseInt(text);
+                    Preconditions.checkArgument(count >= 1 && count <= MOST_CONNECTIONS);
+                    return count;
+                })
+                .orElse(4);
+        return database.call(connection -> {
+            JdbcTable table = JdbcTable.require(database, connection, name(model.source()));
+            List<JdbcColumn> columns = model.fields().stream()
+                    .map(field -> table.column(field.name()))
+                    .toList();
+            JdbcQuery whole = JdbcQuery.of(WHOLE, table, columns).within(table, limits);
+            Optional<HiveServerPartitions> partitions = HiveServerPartitions.of(table, connection);
+            Optional<String> splitBy = options.text(Database.SPLIT_BY);
+            List<JdbcQuery> queries = partitions.isPresent()
+                    ? partitions.get().queries(whole, parts)
+                    : splitBy.isPresent()
+                            ? split(whole, table, table.column(splitBy.get()), connections, connection)
+                            : List.of(whole);
+            return read(spark, database, table.name().toString(), model, columns, queries, connections);
+        });
+    }
+
+    private static JavaPairRDD<String, Batch> read(
+            SparkSession spark,
+            Database database,
+            String name,
+            Table model,
+            List<JdbcColumn> columns,
+            List<JdbcQuery> queries,
+            int connections) {
+        Shipped<Shape> shape = new Shipped<>(new Shape(model, columns), Shape.class);
+        return JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .parallelize(queries, Math.max(1, Math.min(connections, queries.size())))
+                .mapPartitionsToPair(mine -> {
+                    Shape read = shape.get();
+                    return Sources.inTask(new JdbcRows(
+                            database,
+                            ImmutableList.copyOf(mine),
+                            Lists.transform(read.columns(), JdbcColumn::fetched),
+                            new TypedRows(
+                                    name,
+                                    read.model(),
+                                    Lists.transform(read.columns(), column -> Objects.requireNonNull(column.type())))));
+                });
+    }
+
+    private record Shape(Table model, List<JdbcColumn> columns) {}
+
+    /** Equal stretches of an integer column. The outer ones are open, so a row that has come since is not lost. */
+    private static List<JdbcQuery> split(
+            JdbcQuery whole, JdbcTable table, JdbcColumn by, int count, Connection connection) throws SQLException {
+        if (!Objects.requireNonNull(by.type()).isExact()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_MODEL,
+                    "\"splitBy\" of %s is '%s', of type %s. Name a column of whole numbers."
+                            .formatted(table.name(), by.name(), by.typeName()));
+        }
+        String column = table.quoted(by.name());
+        long[] cuts;
+        try (Statement statement = connection.createStatement();
+                ResultSet ends = statement.executeQuery(
+                        "SELECT MIN(%1$s), MAX(%1$s) FROM %2$s".formatted(column, table.sql()))) {
+            ends.next();
+            double least = ends.getDouble(1);
+            double width = (ends.getDouble(2) - least) / count;
+            cuts = IntStream.range(1, count)
+                    .mapToLong(i -> (long) (least + i * width))
+                    .distinct()
+                    .toArray();
+        }
+        List<JdbcQuery> queries = new ArrayList<>();
+        for (int i = 0; i <= cuts.length; i++) {
+            JdbcQuery query = i == 0 ? whole : whole.and(column + " > ?", List.of(cuts[i - 1]));
+            queries.add(
+                    i == cuts.length ? query : query.and(column + " <= ? OR " + column + " IS NULL", List.of(cuts[i])));
+        }
+        return queries;
+    }
+
+    /** A database keeps no record of its changes that JDBC could read, so the rows themselves must tell. */
+    private static String checksum(JdbcTable table, Connection connection) throws SQLException {
+        List<JdbcColumn> columns =
+                table.columns().stream().filter(column -> column.type() != null).toList();
+        long sum = table.columns().toString().hashCode();
+        long count = 0;
+        try (ResultSet rows = JdbcQuery.of(WHOLE, table, columns).run(table.database(), connection)) {
+            for (; rows.next(); count++) {
+                Hasher row = Hashing.murmur3_128().newHasher();
+                for (int index = 1; index <= columns.size(); index++) {
+                    String value = rows.getString(index);
+                    row.putInt(value == null ? -1 : value.length()).putUnencodedChars(Strings.nullToEmpty(value));
+                }
+                sum += row.hash().asLong();
+            }
+        }
+        return count + ":" + Long.toHexString(sum);
+    }
+
+    private static TypedColumns columns(Source source) {
+        Database database = new Database(source);
+        return database.call(connection -> JdbcTable.require(database, connection, name(source)))
+                .typed();
+    }
+
+    private static String name(Source source) {
+        return source.kind().equals(Source.HIVE)
+                ? source.location()
+                : source.options().getOrDefault(Database.TABLE, "");
+    }
+}

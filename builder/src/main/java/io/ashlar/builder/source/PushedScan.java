@@ -1,0 +1,199 @@
+package io.ashlar.builder.source;
+
+import com.google.common.collect.Iterables;
+import io.ashlar.builder.cubing.Worker;
+import io.ashlar.builder.flat.FactFilter;
+import io.ashlar.builder.flat.FlatTable;
+import io.ashlar.builder.flat.Flattening;
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.builder.spark.Step;
+import io.ashlar.builder.spark.Tasks;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.star.Partitioning;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.aggregate.Aggregation;
+import io.ashlar.storage.aggregate.Fold;
+import io.ashlar.storage.aggregate.GroupKey;
+import io.ashlar.storage.aggregate.States;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.block.BlockCodec;
+import io.ashlar.storage.build.SourceScan;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.SourceFile;
+import io.ashlar.storage.eval.Evaluator;
+import io.ashlar.storage.vector.Batch;
+import java.nio.ByteBuffer;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Answers a query's scan from the source. The source is asked only for columns, partitions and simple comparisons.
+ * Joins, expressions and aggregates are Ashlar's own, so they mean what they mean in a cuboid.
+ */
+public final class PushedScan {
+    private PushedScan() {}
+
+    public static SourceScan.Result run(SparkSession spark, SourceScan scan) {
+        Star star = narrowed(scan);
+        List<PartitionRange> ranges = scan.segments().stream().map(SourceScan.Built::range).toList();
+        List<Limit> limits = Stream.of(Limit.of(star, ranges), Limit.of(star.filter(), star.factAlias()), Limit.of(scan.filter(), star.factAlias()))
+                .flatMap(List::stream)
+                .toList();
+        JavaRDD<Batch> source = Sources.read(spark, star.fact(), parts(spark, scan), limits);
+        // Tasks have no use for the survey, which may be long.
+        Shipped<SourceScan> shipped = new Shipped<>(
+                new SourceScan(scan.store(), star, scan.lookups(), scan.segments(), List.of(), scan.filter(), scan.columns(), scan.measures()),
+                SourceScan.class);
+        JavaRDD<byte[]> results = source.mapPartitions(batches -> List.of(encode(inTask(batches, shipped.get()))).iterator());
+        if (scan.measures() != null) {
+            return new SourceScan.Result(Step.QUIET.merge(results, partials -> merge(partials, shipped.get())), false);
+        }
+        List<Batch> rows = new ArrayList<>();
+        long count = 0;
+        for (Iterator<byte[]> each = results.toLocalIterator(); count <= SourceScan.MOST_ROWS && each.hasNext(); ) {
+            rows.add(BlockCodec.decode(ByteBuffer.wrap(each.next()), scan.types()));
+            count += Iterables.getLast(rows).size();
+        }
+        return new SourceScan.Result(
+                encode(Batch.concat(scan.types(), rows).slice(0, (int) Math.min(count, SourceScan.MOST_ROWS))), count > SourceScan.MOST_ROWS);
+    }
+
+    /** Refuses a source that has lost rows which a segment holds, since the answer would silently lack them. */
+    private static Predicate<String> parts(SparkSession spark, SourceScan scan) {
+        Source source = scan.star().fact().source();
+        if (scan.star().partitioning() == null) {
+            return part -> true;
+        }
+        List<SourceFile> files = Sources.kindOf(source).isPartitioned(source) ? Survey.of(() -> spark, scan.star(), scan.files()) : scan.files();
+        Set<String> parts = new HashSet<>();
+        for (SourceScan.Built segment : scan.segments()) {
+            long rows = 0;
+            for (SourceFile file : files) {
+                long inRange = rowsIn(file, segment.range());
+                rows += inRange;
+                if (inRange > 0) {
+                    parts.add(file.path());
+                }
+            }
+            if (rows < segment.rows()) {
+                throw new AshlarException(
+                        AshlarException.Code.NO_CUBOID,
+                        "No cuboid fits this query, and the source of '%s' no longer has all the rows that were built. Narrow the query to dates that it has, or refresh them."
+                                .formatted(scan.star().name()));
+            }
+        }
+        return parts::contains;
+    }
+
+    private static long rowsIn(SourceFile file, PartitionRange range) {
+        LocalDateTime from = range.from();
+        LocalDateTime to = range.to();
+        return (range.nulls() ? file.nullRows() : 0)
+                + file.rowsByDay().entrySet().stream()
+                        .filter(day -> range.values()
+                                && (from == null || !day.getKey().isBefore(from.toLocalDate()))
+                                && (to == null || day.getKey().atStartOfDay().isBefore(to)))
+                        .mapToLong(Map.Entry::getValue)
+                        .sum();
+    }
+
+    /** The star with only those fact columns that the scan needs, so that no others are fetched. */
+    private static Star narrowed(SourceScan scan) {
+        Star star = scan.star();
+        Set<Expr> needed = new HashSet<>(references(scan));
+        needed.addAll(Exprs.references(star.filter()));
+        star.joins().forEach(join -> needed.addAll(join.foreignKeys()));
+        Stream.ofNullable(star.partitioning()).map(Partitioning::column).forEach(needed::add);
+        List<Table.Field> fields = star.fact().columns(star.factAlias()).stream()
+                .filter(needed::contains)
+                .map(column -> new Table.Field(column.name(), column.type()))
+                .toList();
+        List<Table> tables = new ArrayList<>(star.tables());
+        tables.set(0, new Table(star.fact().name(), star.fact().source(), fields));
+        return new Star(star.name(), tables, star.joins(), star.filter(), star.partitioning(), List.of(), false, star.allowGaps(), star.settings());
+    }
+
+    private static List<Expr> references(SourceScan scan) {
+        return Stream.of(
+                        Stream.of(scan.filter()),
+                        scan.columns().stream(),
+                        Stream.ofNullable(scan.measures()).flatMap(List::stream).flatMap(measure -> Stream.concat(measure.args().stream(), Stream.of(measure.filter()))))
+                .flatMap(exprs -> exprs)
+                .flatMap(expr -> Exprs.references(expr).stream())
+                .distinct()
+                .toList();
+    }
+
+    private static Batch inTask(Iterator<Batch> source, SourceScan scan) {
+        FlatTable table = new FlatTable(new Flattening(scan.store(), scan.star(), scan.lookups(), List.of(), List.of()), Tasks.open(scan.store()));
+        FactFilter facts = new FactFilter(scan.star(), table, scan.segments().stream().map(SourceScan.Built::range).toList());
+        List<Expr> inputs = references(scan);
+        Expr filter = over(inputs, scan.filter());
+        List<Expr> columns = scan.columns().stream().map(column -> over(inputs, column)).toList();
+        Aggregation groups = scan.measures() == null ? null : aggregation(scan);
+        List<Batch> rows = new ArrayList<>();
+        for (long count = 0; count <= SourceScan.MOST_ROWS && source.hasNext(); ) {
+            Batch flat = table.rows(facts.apply(source.next()).facts()).project(inputs);
+            int[] passed = Evaluator.select(filter, flat);
+            if (groups == null) {
+                rows.add(Evaluator.project(columns, flat.take(passed, passed.length)));
+                count += passed.length;
+            } else {
+                groups.add(flat.take(passed, passed.length));
+                requireFew(groups);
+            }
+        }
+        return groups == null ? Batch.concat(scan.types(), rows) : groups.finish();
+    }
+
+    private static byte[] merge(List<byte[]> partials, SourceScan scan) {
+        Aggregation groups = aggregation(scan);
+        for (byte[] partial : partials) {
+            groups.merge(BlockCodec.decode(ByteBuffer.wrap(partial), scan.types()));
+            requireFew(groups);
+        }
+        return encode(groups.finish());
+    }
+
+    private static Aggregation aggregation(SourceScan scan) {
+        List<Expr> inputs = references(scan);
+        return new Aggregation(
+                scan.columns().stream().map(key -> GroupKey.ofValues(over(inputs, key))).toList(),
+                Objects.requireNonNull(scan.measures()).stream()
+                        .map(measure -> Fold.ofValues(new Measure(
+                                measure.kind(), measure.args().stream().map(arg -> over(inputs, arg)).toList(), over(inputs, measure.filter()))))
+                        .toList(),
+                Block.MAX_ROWS,
+                QueryControl.unlimited());
+    }
+
+    private static void requireFew(Aggregation groups) {
+        if (groups.groups() > SourceScan.MOST_ROWS) {
+            throw SourceScan.tooManyRows();
+        }
+    }
+
+    private static Expr over(List<Expr> inputs, Expr expr) {
+        return Exprs.replace(expr, part -> inputs.contains(part) ? new Expr.Input(inputs.indexOf(part), part.type()) : null);
+    }
+
+    private static byte[] encode(Batch batch) {
+        return BlockCodec.encode(States.serialize(batch));
+    }
+}

@@ -1,0 +1,65 @@
+package io.ashlar.manager.engine;
+
+import com.google.common.base.Splitter;
+import io.ashlar.schema.AshlarException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The builder's class path, with the builder's own jar first and the user's, such as JDBC drivers, last. */
+record BuilderJars(List<String> own, List<String> users) {
+    /** What the builder needs that a distribution of Spark lacks. */
+    private static final Pattern BEYOND_SPARK = Pattern.compile(
+            "(builder|cube-schema|cube-storage|hbase-scan|planner-rules)\\.jar|(hbase-shaded|opentelemetry|caffeine|fastcsv"
+                    + "|calcite|avatica|jts-io|json-path|json-smart|json-simple|accessors-smart|proj4j|uzaygezen|joou"
+                    + "|postgresql|hive-jdbc|hive-service)-.*");
+
+    static BuilderJars of(EngineSettings settings) throws IOException {
+        Path file = settings.home().resolve("builder/target/classpath.txt");
+        if (!Files.exists(file)) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_FOUND,
+                    "The builder was not found: %s is missing. Run 'mvn package' in the checkout, and name the checkout in the system property ashlar.home."
+                            .formatted(file));
+        }
+        List<String> users = Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToList(settings.spark().getOrDefault("spark.jars", ""));
+        for (String jar : users) {
+            if (!jar.contains(":/") && !Files.isRegularFile(Path.of(jar))) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_ARGUMENT,
+                        "spark.jars names %s, which is not a file. List the paths of jars, with commas between them."
+                                .formatted(jar));
+            }
+        }
+        return new BuilderJars(
+                Splitter.on(File.pathSeparatorChar)
+                        .splitToList(Files.readString(file).strip()),
+                users);
+    }
+
+    String classPath() {
+        return Stream.concat(own.stream(), users.stream().filter(jar -> !jar.contains(":/")))
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    /** The value of {@code spark.jars}: those that a cluster must be sent. */
+    String forCluster() {
+        return Stream.concat(
+                        own.stream()
+                                .map(Path::of)
+                                .filter(jar -> BEYOND_SPARK
+                                        .matcher(jar.getFileName().toString())
+                                        .matches())
+                                .map(jar -> jar.toUri().toString()),
+                        users.stream())
+                .collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,58 @@
+package io.ashlar.storage.build;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.SourceFile;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's read of a model's facts, to be made from the source. Its expressions read the flat table, and hold no
+ * parameters.
+ *
+ * @param segments the built ones that the query may reach; only their ranges are read
+ * @param files the source as the last build saw it
+ * @param measures null to have the columns of each row; else the columns are keys, and a partial aggregate comes back
+ */
+public record SourceScan(
+        String store,
+        Star star,
+        List<Lookup> lookups,
+        List<Built> segments,
+        List<SourceFile> files,
+        Expr filter,
+        List<Expr> columns,
+        @Nullable List<Measure> measures) {
+    /** The most rows or groups that come back. */
+    public static final int MOST_ROWS = 1_000_000;
+
+    public record Built(PartitionRange range, long rows) {}
+
+    /** {@code rows} is as {@code BlockCodec} writes it, and {@code more} says that some were left out. */
+    public record Result(byte[] rows, boolean more) {}
+
+    /** Carries out scans. It is found by {@code ServiceLoader}, where there is a builder to launch. */
+    public interface Runner {
+        Result run(SourceScan scan, QueryControl control);
+    }
+
+    public List<SqlType> types() {
+        return Stream.concat(
+                        columns.stream().map(Expr::type),
+                        Stream.ofNullable(measures).flatMap(List::stream).map(Measure::type))
+                .toList();
+    }
+
+    public static AshlarException tooManyRows() {
+        return new AshlarException(
+                AshlarException.Code.LIMIT_EXCEEDED,
+                "The query would bring more than %s rows or groups from the source, which is the limit. Narrow it.".formatted(MOST_ROWS));
+    }
+}

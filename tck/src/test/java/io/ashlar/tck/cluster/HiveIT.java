@@ -1,0 +1,236 @@
+package io.ashlar.tck.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import com.google.common.base.Splitter;
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.BuildReport;
+import io.ashlar.manager.CubeManager;
+import io.ashlar.schema.star.Source;
+import io.ashlar.storage.build.SourceProfile;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.tck.DuckDb;
+import io.ashlar.tck.Launch;
+import io.ashlar.tck.Stores;
+import io.ashlar.tck.Workbench;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A real metastore and HiveServer2. DuckDB writes the files of Hive's tables, and keeps the same rows. */
+class HiveIT {
+    private static final Path FOLDER = Stores.folder().resolveSibling("hive");
+    private static final String COLUMNS = "id BIGINT, store INT, buyer STRING, qty INT, price DECIMAL(9,2), stamp TIMESTAMP";
+    private static final List<String> FROM_CUBOIDS = List.of(
+            "SELECT dt, COUNT(*), SUM(price), COUNT(DISTINCT buyer) FROM sales GROUP BY 1",
+            "SELECT city, SUM(qty), COUNT(DISTINCT buyer) FROM sales JOIN stores ON store = stores.id GROUP BY 1");
+    private static final String FROM_ROWS = "SELECT buyer, MAX(stamp), SUM(id) FROM sales WHERE qty > 1 GROUP BY 1";
+
+    private static Service sandbox;
+    private static Connection hive;
+    private static String server;
+    private static String metastore;
+
+    @BeforeAll
+    static void start() throws Exception {
+        sandbox = Service.start(
+                Launch.command(Launch.LAUNCHER, Files.createDirectory(FOLDER), "sandbox", "hive", "--port", "0", "--dir", "."),
+                FOLDER.resolve("sandbox.log"));
+        Matcher ready = sandbox.await("ready (\\S+) (\\S+)\n");
+        server = ready.group(1);
+        metastore = ready.group(2);
+        List<URL> jars = new ArrayList<>();
+        for (String jar : Splitter.on(File.pathSeparatorChar).split(Service.classPath("builder"))) {
+            if (!jar.contains("log4j-slf4j")) {
+                jars.add(Path.of(jar).toUri().toURL());
+            }
+        }
+        ClassLoader builders = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        hive = ((Driver) builders.loadClass("org.apache.hive.jdbc.HiveDriver").getConstructor().newInstance()).connect(server, new Properties());
+    }
+
+    @AfterAll
+    static void stop() {
+        sandbox.close();
+    }
+
+    @Test
+    void keepsHBaseEqualToHiveNightAfterNight() throws Exception {
+        try (Workbench bench = new Workbench(Stores.Kind.HBASE)) {
+            create(bench, "nightly");
+            String source = "\"metastore\": \"%s\"".formatted(metastore);
+            CubeManager manager = bench.manager();
+            for (int day = 1; day <= 3; day++) {
+                load(bench, "nightly", "2024-03-0" + day, "a");
+                BuildReport report = day == 1 ? manager.build(model(bench, "nightly", source, "")) : manager.build("sales");
+                assertThat(rowsBuilt(report)).as("only the new day is built").isEqualTo(1000);
+                assertEqual(bench);
+            }
+            assertThat(rowsBuilt(manager.build("sales"))).isZero();
+
+            // A late file that the metastore is never told of, in a subfolder as Tez writes them.
+            load(bench, "nightly", "2024-03-02", "HIVE_UNION_SUBDIR_1/late");
+            assertThat(rowsBuilt(manager.build("sales"))).isEqualTo(2000);
+            assertEqual(bench);
+
+            bench.duckDb().execute("UPDATE sales SET qty = qty + 1 WHERE dt = '2024-03-01'");
+            write(bench, "nightly", "2024-03-01", "a", "true");
+            assertThat(rowsBuilt(manager.refresh("sales", new BuildOptions(null, day(2), false)))).isEqualTo(1000);
+            assertEqual(bench);
+
+            load(bench, "nightly", "2024-03-04", "a");
+            manager.build("sales");
+            sql("ALTER TABLE nightly.sales DROP PARTITION (dt = '2024-03-01')");
+            int before = manager.model("sales").segments().size();
+            manager.merge("sales", new BuildOptions(null, day(3), false));
+            assertThat(manager.model("sales").segments()).hasSize(before - 1);
+            assertEqual(bench);
+
+            load(bench, "nightly", "2024-03-06", "a");
+            manager.build(model(bench, "nightly", source, "\"retention\": \"4 days\","));
+            bench.duckDb().execute("DELETE FROM sales WHERE dt < '2024-03-03'");
+            assertEqual(bench);
+        }
+    }
+
+    @Test
+    void readsThroughHiveServer2AndPushesDownWhatNoCuboidFits() throws Exception {
+        try (Workbench bench = new Workbench()) {
+            create(bench, "served");
+            for (String day : List.of("2024-03-01", "2024-03-02", "__HIVE_DEFAULT_PARTITION__")) {
+                load(bench, "served", day, "a");
+            }
+            String source = "\"jdbc\": \"%s\"".formatted(server);
+            bench.manager().build(model(bench, "served", source, "\"rawRows\": false, \"pushDown\": true, \"filter\": \"sales.qty < 6\","));
+            load(bench, "served", "2024-03-02", "late");
+            bench.manager().build("sales");
+            load(bench, "served", "2024-03-09", "unbuilt");
+            bench.duckDb().execute("DELETE FROM sales WHERE qty >= 6 OR dt = '2024-03-09'");
+
+            assertThat(bench.plan(FROM_ROWS)).contains("SourceScan(");
+            for (String query : FROM_CUBOIDS) {
+                bench.assertCuboidsAgree(query);
+            }
+            String hostile = "SELECT COUNT(*), MAX(id) FROM sales WHERE buyer = 'x\\'' OR 1=1 --'";
+            for (String query : List.of(FROM_ROWS, hostile, "SELECT sales.id, city FROM sales LEFT JOIN stores ON store = stores.id WHERE dt = '2024-03-01' AND price < 0.5")) {
+                bench.assertAgrees(query, query);
+            }
+            assertThat(FOLDER.resolve("hive.log")).content().contains("SELECT `id`").doesNotContain("OR 1=1");
+
+            sql("ALTER TABLE served.sales DROP PARTITION (dt = '2024-03-01')");
+            bench.refusal(FROM_ROWS).hasMessageContaining("no longer has all the rows");
+        }
+    }
+
+    @Test
+    void importsTablesAndViewsAlikeByBothWays() throws Exception {
+        try (Workbench bench = new Workbench()) {
+            create(bench, "defs");
+            load(bench, "defs", "2024-03-01", "a");
+            sql("CREATE VIEW defs.big AS SELECT id, price, stamp, dt, ARRAY(1) AS list, CAST(dt AS DATE) AS d FROM defs.sales WHERE qty = 6");
+            sql("CREATE EXTERNAL TABLE defs.titled (a INT) TBLPROPERTIES ('skip.header.line.count' = '1')");
+            Map<String, String> direct = Map.of("metastore", metastore);
+            Map<String, String> served = Map.of("jdbc", server);
+            CubeManager manager = bench.manager();
+
+            for (Map<String, String> way : List.of(direct, served)) {
+                assertThat(manager.tables(new Source("hive", "defs", way))).map(Source::location)
+                        .containsExactly("defs.big", "defs.sales", "defs.stores", "defs.titled");
+                assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.sale", way), 1)).hasMessageContaining("defs.sales");
+            }
+            SourceProfile view = manager.profile(new Source("hive", "DEFS.Big", direct), 3);
+            assertThat(view.rows()).isEqualTo(142);
+            assertThat(view.unstorable()).containsExactly("list");
+            assertThat(view.columns()).map(column -> column.name() + " " + column.type())
+                    .containsExactly("id BIGINT", "price DECIMAL(9,2)", "stamp TIMESTAMP", "dt VARCHAR", "d DATE");
+            assertThat(manager.profile(new Source("hive", "defs.big", served), 3)).isEqualTo(view);
+            assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.titled", direct), 1)).hasMessageContaining("skip.header.line.count");
+
+            bench.build("big", """
+                    {"tables": [{"name": "big", "source": {"hive": "defs.big", "metastore": "%s"}, "exclude": ["list"]}], "partitionBy": "big.d"}"""
+                    .formatted(metastore));
+            load(bench, "defs", "2024-03-02", "a");
+            assertThat(rowsBuilt(manager.build("big"))).isEqualTo(143);
+            bench.assertAgrees("SELECT COUNT(*), SUM(price) FROM big", "SELECT COUNT(*), SUM(price) FROM sales WHERE qty = 6");
+        }
+    }
+
+    private static void assertEqual(Workbench bench) throws SQLException {
+        for (String query : FROM_CUBOIDS) {
+            bench.assertCuboidsAgree(query);
+        }
+        bench.assertAgrees(FROM_ROWS, FROM_ROWS);
+    }
+
+    private static Path model(Workbench bench, String database, String way, String more) throws IOException {
+        return bench.model("sales", """
+                {"tables": [{"name": "sales", "source": {"hive": "%1$s.sales", %2$s}},
+                            {"name": "stores", "source": {"hive": "%1$s.stores", %2$s}}],
+                 "joins": [{"table": "stores", "on": {"id": "sales.store"}}], %3$s
+                 "partitionBy": {"column": "sales.dt", "format": "yyyy-MM-dd"},
+                 "cubes": [{"name": "c", "dimensions": ["dt", "stores.city"], "cuboids": [["dt", "stores.city"]],
+                            "measures": ["SUM(qty)", "SUM(price)", "COUNT(DISTINCT buyer)"]}]}""".formatted(database, way, more));
+    }
+
+    private static void create(Workbench bench, String database) throws SQLException, IOException {
+        Path stores = Files.createDirectories(FOLDER.resolve(database + "/stores"));
+        bench.duckDb().execute("CREATE TABLE sales (%s, dt VARCHAR)".formatted(COLUMNS));
+        bench.duckDb().execute("CREATE TABLE stores AS SELECT i::INT AS id, 'città ' || i % 4 AS city FROM range(10) t(i)");
+        bench.duckDb().execute("COPY stores TO %s (HEADER false)".formatted(DuckDb.literal(stores.resolve("000000_0"))));
+        sql("CREATE DATABASE " + database);
+        sql("CREATE EXTERNAL TABLE %s.stores (id INT, city STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'".formatted(database, stores));
+        sql("CREATE EXTERNAL TABLE %s.sales (%s) PARTITIONED BY (dt STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'"
+                .formatted(database, COLUMNS, stores.resolveSibling("sales")));
+        if (database.equals("nightly")) {
+            sql("ALTER TABLE nightly.sales SET FILEFORMAT PARQUET");
+        }
+    }
+
+    /** Adds a file of 1000 new rows to a partition. */
+    private static void load(Workbench bench, String database, String day, String file) throws SQLException, IOException {
+        long first = ((Number) bench.duckDb().query("SELECT COUNT(*) FROM sales").rows().get(0).get(0)).longValue();
+        bench.duckDb().execute("""
+                INSERT INTO sales SELECT i, i %% 11, 'b' || i * i %% 1700, i %% 7, i %% 997 / 100,
+                TIMESTAMP '2024-03-10 02:30:00.125' + INTERVAL (i) SECOND, %s FROM range(%s, %s) t(i)"""
+                .formatted(day.startsWith("_") ? "NULL" : "'" + day + "'", first, first + 1000));
+        write(bench, database, day, file, "id >= " + first);
+        sql("MSCK REPAIR TABLE %s.sales".formatted(database));
+    }
+
+    private static void write(Workbench bench, String database, String day, String name, String rows) throws SQLException, IOException {
+        Path file = FOLDER.resolve(database + "/sales/dt=" + day).resolve(name);
+        Files.createDirectories(file.getParent());
+        bench.duckDb().execute("COPY (SELECT * EXCLUDE (dt) FROM sales WHERE %s AND COALESCE(dt, '%2$s') = '%2$s' ORDER BY id) TO %3$s (%4$s)"
+                .formatted(rows, day, DuckDb.literal(file), database.equals("nightly") ? "FORMAT parquet" : "FORMAT csv, HEADER false"));
+    }
+
+    private static long rowsBuilt(BuildReport report) {
+        return report.work().stream().flatMap(work -> work.built().stream()).mapToLong(Segment::rows).sum();
+    }
+
+    private static LocalDateTime day(int day) {
+        return LocalDateTime.of(2024, 3, day, 0, 0);
+    }
+
+    private static void sql(String text) throws SQLException {
+        try (Statement statement = hive.createStatement()) {
+            statement.execute(text);
+        }
+    }
+}
