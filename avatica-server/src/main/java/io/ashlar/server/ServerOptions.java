@@ -1,7 +1,7 @@
 package io.ashlar.server;
 
 import io.ashlar.manager.settings.Settings;
-import io.ashlar.manager.settings.Variables;
+import io.ashlar.storage.Variables;
 import java.nio.file.Path;
 import java.util.Map;
 

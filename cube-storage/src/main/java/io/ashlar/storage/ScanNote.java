@@ -14,6 +14,8 @@ public record ScanNote(Kind kind, String table, @Nullable String cube, List<Stri
     public enum Kind {
         CUBOID,
         RAW,
-        LOOKUP
+        LOOKUP,
+        /** Pushed down to the source. */
+        SOURCE
     }
 }

@@ -28,11 +28,16 @@ public final class Workbench implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Path folder = Stores.folder();
-    private final String store = Stores.create(Stores.Kind.valueOf(System.getProperty("ashlar.tck.store", "LOCAL")));
+    private final String store;
     private final DuckDb duckDb;
     private Connection connection;
 
     public Workbench() {
+        this(Stores.Kind.valueOf(System.getProperty("ashlar.tck.store", "LOCAL")));
+    }
+
+    public Workbench(Stores.Kind kind) {
+        store = Stores.create(kind);
         try {
             duckDb = DuckDb.oracle();
         } catch (SQLException e) {

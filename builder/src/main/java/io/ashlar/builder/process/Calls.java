@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.ashlar.builder.Pipeline;
 import io.ashlar.builder.source.KeyCheck;
 import io.ashlar.builder.source.Profiler;
+import io.ashlar.builder.source.PushedScan;
 import io.ashlar.builder.source.Sources;
 import io.ashlar.builder.source.Survey;
 import io.ashlar.schema.AshlarException;
@@ -43,6 +44,9 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         }
         if (call instanceof BuilderCall.CheckKeys check) {
             return new BuilderReply.KeysChecked(KeyCheck.of(spark::get, check.source(), check.pinned(), check.key()));
+        }
+        if (call instanceof BuilderCall.Scan scan) {
+            return new BuilderReply.Scanned(PushedScan.run(spark.get(), scan.scan()));
         }
         if (call instanceof BuilderCall.Fingerprint fingerprint) {
             return new BuilderReply.Fingerprinted(

@@ -1,7 +1,5 @@
 package io.ashlar.builder.source;
 
-import com.google.common.collect.Iterables;
-import io.ashlar.builder.cubing.Worker;
 import io.ashlar.builder.flat.FactFilter;
 import io.ashlar.builder.flat.FlatTable;
 import io.ashlar.builder.flat.Flattening;
@@ -51,16 +49,29 @@ public final class PushedScan {
 
     public static SourceScan.Result run(SparkSession spark, SourceScan scan) {
         Star star = narrowed(scan);
-        List<PartitionRange> ranges = scan.segments().stream().map(SourceScan.Built::range).toList();
-        List<Limit> limits = Stream.of(Limit.of(star, ranges), Limit.of(star.filter(), star.factAlias()), Limit.of(scan.filter(), star.factAlias()))
+        List<PartitionRange> ranges =
+                scan.segments().stream().map(SourceScan.Built::range).toList();
+        List<Limit> limits = Stream.of(
+                        Limit.of(star, ranges),
+                        Limit.of(star.filter(), star.factAlias()),
+                        Limit.of(scan.filter(), star.factAlias()))
                 .flatMap(List::stream)
                 .toList();
         JavaRDD<Batch> source = Sources.read(spark, star.fact(), parts(spark, scan), limits);
         // Tasks have no use for the survey, which may be long.
         Shipped<SourceScan> shipped = new Shipped<>(
-                new SourceScan(scan.store(), star, scan.lookups(), scan.segments(), List.of(), scan.filter(), scan.columns(), scan.measures()),
+                new SourceScan(
+                        scan.store(),
+                        star,
+                        scan.lookups(),
+                        scan.segments(),
+                        List.of(),
+                        scan.filter(),
+                        scan.columns(),
+                        scan.measures()),
                 SourceScan.class);
-        JavaRDD<byte[]> results = source.mapPartitions(batches -> List.of(encode(inTask(batches, shipped.get()))).iterator());
+        JavaRDD<byte[]> results = source.mapPartitions(
+                batches -> List.of(encode(inTask(batches, shipped.get()))).iterator());
         if (scan.measures() != null) {
             return new SourceScan.Result(Step.QUIET.merge(results, partials -> merge(partials, shipped.get())), false);
         }
@@ -68,10 +79,11 @@ public final class PushedScan {
         long count = 0;
         for (Iterator<byte[]> each = results.toLocalIterator(); count <= SourceScan.MOST_ROWS && each.hasNext(); ) {
             rows.add(BlockCodec.decode(ByteBuffer.wrap(each.next()), scan.types()));
-            count += Iterables.getLast(rows).size();
+            count += rows.get(rows.size() - 1).size();
         }
         return new SourceScan.Result(
-                encode(Batch.concat(scan.types(), rows).slice(0, (int) Math.min(count, SourceScan.MOST_ROWS))), count > SourceScan.MOST_ROWS);
+                encode(Batch.concat(scan.types(), rows).slice(0, (int) Math.min(count, SourceScan.MOST_ROWS))),
+                count > SourceScan.MOST_ROWS);
     }
 
     /** Refuses a source that has lost rows which a segment holds, since the answer would silently lack them. */
@@ -80,7 +92,9 @@ public final class PushedScan {
         if (scan.star().partitioning() == null) {
             return part -> true;
         }
-        List<SourceFile> files = Sources.kindOf(source).isPartitioned(source) ? Survey.of(() -> spark, scan.star(), scan.files()) : scan.files();
+        List<SourceFile> files = Sources.kindOf(source).isPartitioned(source)
+                ? Survey.of(() -> spark, scan.star(), scan.files())
+                : scan.files();
         Set<String> parts = new HashSet<>();
         for (SourceScan.Built segment : scan.segments()) {
             long rows = 0;
@@ -116,7 +130,7 @@ public final class PushedScan {
     /** The star with only those fact columns that the scan needs, so that no others are fetched. */
     private static Star narrowed(SourceScan scan) {
         Star star = scan.star();
-        Set<Expr> needed = new HashSet<>(references(scan));
+        Set<Expr> needed = new HashSet<>(scan.references());
         needed.addAll(Exprs.references(star.filter()));
         star.joins().forEach(join -> needed.addAll(join.foreignKeys()));
         Stream.ofNullable(star.partitioning()).map(Partitioning::column).forEach(needed::add);
@@ -126,26 +140,30 @@ public final class PushedScan {
                 .toList();
         List<Table> tables = new ArrayList<>(star.tables());
         tables.set(0, new Table(star.fact().name(), star.fact().source(), fields));
-        return new Star(star.name(), tables, star.joins(), star.filter(), star.partitioning(), List.of(), false, star.allowGaps(), star.settings());
-    }
-
-    private static List<Expr> references(SourceScan scan) {
-        return Stream.of(
-                        Stream.of(scan.filter()),
-                        scan.columns().stream(),
-                        Stream.ofNullable(scan.measures()).flatMap(List::stream).flatMap(measure -> Stream.concat(measure.args().stream(), Stream.of(measure.filter()))))
-                .flatMap(exprs -> exprs)
-                .flatMap(expr -> Exprs.references(expr).stream())
-                .distinct()
-                .toList();
+        return new Star(
+                star.name(),
+                tables,
+                star.joins(),
+                star.filter(),
+                star.partitioning(),
+                List.of(),
+                false,
+                star.allowGaps(),
+                star.settings());
     }
 
     private static Batch inTask(Iterator<Batch> source, SourceScan scan) {
-        FlatTable table = new FlatTable(new Flattening(scan.store(), scan.star(), scan.lookups(), List.of(), List.of()), Tasks.open(scan.store()));
-        FactFilter facts = new FactFilter(scan.star(), table, scan.segments().stream().map(SourceScan.Built::range).toList());
-        List<Expr> inputs = references(scan);
+        FlatTable table = new FlatTable(
+                new Flattening(scan.store(), scan.star(), scan.lookups(), List.of(), List.of()),
+                Tasks.open(scan.store()));
+        FactFilter facts = new FactFilter(
+                scan.star(),
+                table,
+                scan.segments().stream().map(SourceScan.Built::range).toList());
+        List<Expr> inputs = scan.references();
         Expr filter = over(inputs, scan.filter());
-        List<Expr> columns = scan.columns().stream().map(column -> over(inputs, column)).toList();
+        List<Expr> columns =
+                scan.columns().stream().map(column -> over(inputs, column)).toList();
         Aggregation groups = scan.measures() == null ? null : aggregation(scan);
         List<Batch> rows = new ArrayList<>();
         for (long count = 0; count <= SourceScan.MOST_ROWS && source.hasNext(); ) {
@@ -172,12 +190,18 @@ public final class PushedScan {
     }
 
     private static Aggregation aggregation(SourceScan scan) {
-        List<Expr> inputs = references(scan);
+        List<Expr> inputs = scan.references();
         return new Aggregation(
-                scan.columns().stream().map(key -> GroupKey.ofValues(over(inputs, key))).toList(),
+                scan.columns().stream()
+                        .map(key -> GroupKey.ofValues(over(inputs, key)))
+                        .toList(),
                 Objects.requireNonNull(scan.measures()).stream()
                         .map(measure -> Fold.ofValues(new Measure(
-                                measure.kind(), measure.args().stream().map(arg -> over(inputs, arg)).toList(), over(inputs, measure.filter()))))
+                                measure.kind(),
+                                measure.args().stream()
+                                        .map(arg -> over(inputs, arg))
+                                        .toList(),
+                                over(inputs, measure.filter()))))
                         .toList(),
                 Block.MAX_ROWS,
                 QueryControl.unlimited());
@@ -190,7 +214,8 @@ public final class PushedScan {
     }
 
     private static Expr over(List<Expr> inputs, Expr expr) {
-        return Exprs.replace(expr, part -> inputs.contains(part) ? new Expr.Input(inputs.indexOf(part), part.type()) : null);
+        return Exprs.replace(
+                expr, part -> inputs.contains(part) ? new Expr.Input(inputs.indexOf(part), part.type()) : null);
     }
 
     private static byte[] encode(Batch batch) {

@@ -124,8 +124,13 @@ final class BuilderCommand {
     }
 
     private static List<String> properties(EngineSettings settings, Path scratch, Path log) {
-        return Stream.concat(Stream.of("-XX:ErrorFile=" + log + ".crash", "-Djava.io.tmpdir=" + scratch, "-Dashlar.home=" + settings.home()),
- Stream.ofNullable(System.getProperty(KRB5)).map(file -> "-D" + KRB5 + "=" + file)).toList();
+        return Stream.concat(
+                        Stream.of(
+                                "-XX:ErrorFile=" + log + ".crash",
+                                "-Djava.io.tmpdir=" + scratch,
+                                "-Dashlar.home=" + settings.home()),
+                        Stream.ofNullable(System.getProperty(KRB5)).map(file -> "-D" + KRB5 + "=" + file))
+                .toList();
     }
 
     private static String master(EngineSettings settings) {

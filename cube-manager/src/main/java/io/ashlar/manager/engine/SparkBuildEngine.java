@@ -13,6 +13,7 @@ import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
 import io.ashlar.storage.build.RepeatedKeys;
 import io.ashlar.storage.build.SourceProfile;
+import io.ashlar.storage.build.SourceScan;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,10 @@ public final class SparkBuildEngine implements BuildEngine {
     @Override
     public RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key) {
         return ((BuilderReply.KeysChecked) call(new BuilderCall.CheckKeys(source, pinned, key), UNHEARD)).keys();
+    }
+
+    SourceScan.Result scan(SourceScan scan) {
+        return ((BuilderReply.Scanned) call(new BuilderCall.Scan(scan), UNHEARD)).result();
     }
 
     @Override

@@ -20,8 +20,10 @@ import java.util.function.Supplier;
 public final class SparkScans implements SourceScan.Runner {
     private static final long CHECK_MILLIS = 50;
 
-    private final ExecutorService queue = Executors.newSingleThreadExecutor(
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("ashlar-push-down").build());
+    private final ExecutorService queue = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("ashlar-push-down")
+            .build());
 
     private final Supplier<SparkBuildEngine> engine = Suppliers.memoize(() -> {
         SparkBuildEngine started = new SparkBuildEngine(Settings.load().engine());

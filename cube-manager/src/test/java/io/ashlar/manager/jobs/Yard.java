@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.settings.Settings;
-import io.ashlar.manager.settings.Variables;
+import io.ashlar.storage.Variables;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;

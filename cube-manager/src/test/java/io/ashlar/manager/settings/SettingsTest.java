@@ -3,6 +3,7 @@ package io.ashlar.manager.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ashlar.storage.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

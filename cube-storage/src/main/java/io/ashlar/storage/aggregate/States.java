@@ -3,6 +3,7 @@ package io.ashlar.storage.aggregate;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.eval.Evaluator;
@@ -37,6 +38,18 @@ public final class States {
             case PERCENTILE_APPROX -> percentiles(first, call.args().get(1), type);
             case INTERSECT_COUNT -> intersections(states, type);
         };
+    }
+
+    /** The keys and then the aggregates, from a partial whose keys are followed by the states of these measures. */
+    public static Batch finish(Batch partial, int keys, List<AggregateCall> calls, List<Measure> measures) {
+        List<Vector> columns = new ArrayList<>(partial.columns().subList(0, keys));
+        for (AggregateCall call : calls) {
+            List<Vector> states = call.measures().stream()
+                    .map(measure -> partial.column(keys + measures.indexOf(measure)))
+                    .toList();
+            columns.add(finish(call, states));
+        }
+        return new Batch(partial.size(), columns);
     }
 
     /** The same batch with every opaque state as bytes, ready to be written. */

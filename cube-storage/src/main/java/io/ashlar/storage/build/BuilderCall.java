@@ -16,6 +16,7 @@ import java.util.Map;
     @JsonSubTypes.Type(BuilderCall.Tables.class),
     @JsonSubTypes.Type(BuilderCall.Profile.class),
     @JsonSubTypes.Type(BuilderCall.CheckKeys.class),
+    @JsonSubTypes.Type(BuilderCall.Scan.class),
     @JsonSubTypes.Type(BuilderCall.Fingerprint.class),
     @JsonSubTypes.Type(BuilderCall.Survey.class),
     @JsonSubTypes.Type(BuilderCall.Build.class)
@@ -29,6 +30,8 @@ public sealed interface BuilderCall {
             implements BuilderCall {}
 
     record CheckKeys(Source source, Map<String, SqlType> pinned, List<String> key) implements BuilderCall {}
+
+    record Scan(SourceScan scan) implements BuilderCall {}
 
     record Fingerprint(Source source) implements BuilderCall {}
 

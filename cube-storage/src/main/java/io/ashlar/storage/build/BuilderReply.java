@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(BuilderReply.Listed.class),
     @JsonSubTypes.Type(BuilderReply.Profiled.class),
     @JsonSubTypes.Type(BuilderReply.KeysChecked.class),
+    @JsonSubTypes.Type(BuilderReply.Scanned.class),
     @JsonSubTypes.Type(BuilderReply.Fingerprinted.class),
     @JsonSubTypes.Type(BuilderReply.Surveyed.class),
     @JsonSubTypes.Type(BuilderReply.Built.class)
@@ -39,6 +40,8 @@ public sealed interface BuilderReply {
     record Profiled(SourceProfile profile) implements BuilderReply {}
 
     record KeysChecked(RepeatedKeys keys) implements BuilderReply {}
+
+    record Scanned(SourceScan.Result result) implements BuilderReply {}
 
     record Fingerprinted(@Nullable String print) implements BuilderReply {}
 

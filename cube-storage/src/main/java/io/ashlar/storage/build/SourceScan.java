@@ -2,6 +2,7 @@ package io.ashlar.storage.build;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Star;
@@ -50,9 +51,25 @@ public record SourceScan(
                 .toList();
     }
 
+    /** The columns and matches that it reads. */
+    public List<Expr> references() {
+        return Stream.of(
+                        Stream.of(filter),
+                        columns.stream(),
+                        Stream.ofNullable(measures)
+                                .flatMap(List::stream)
+                                .flatMap(
+                                        measure -> Stream.concat(measure.args().stream(), Stream.of(measure.filter()))))
+                .flatMap(exprs -> exprs)
+                .flatMap(expr -> Exprs.references(expr).stream())
+                .distinct()
+                .toList();
+    }
+
     public static AshlarException tooManyRows() {
         return new AshlarException(
                 AshlarException.Code.LIMIT_EXCEEDED,
-                "The query would bring more than %s rows or groups from the source, which is the limit. Narrow it.".formatted(MOST_ROWS));
+                "The query would bring more than %s rows or groups from the source, which is the limit. Narrow it."
+                        .formatted(MOST_ROWS));
     }
 }

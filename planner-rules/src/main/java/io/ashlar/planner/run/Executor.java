@@ -104,14 +104,6 @@ public final class Executor {
             context.control().check();
             aggregation.add(batch);
         });
-        Batch partial = aggregation.finish();
-        List<Vector> columns = new ArrayList<>(partial.columns().subList(0, keys.size()));
-        for (AggregateCall call : calls) {
-            List<Vector> states = call.measures().stream()
-                    .map(measure -> partial.column(keys.size() + measures.indexOf(measure)))
-                    .toList();
-            columns.add(States.finish(call, states));
-        }
-        return new Batch(partial.size(), columns);
+        return States.finish(aggregation.finish(), keys.size(), calls, measures);
     }
 }

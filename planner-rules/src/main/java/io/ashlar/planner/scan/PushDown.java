@@ -32,13 +32,19 @@ import org.jspecify.annotations.Nullable;
  */
 record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
     private static final Supplier<Optional<SourceScan.Runner>> RUNNER =
-            Suppliers.memoize(() -> ServiceLoader.load(SourceScan.Runner.class, PushDown.class.getClassLoader()).findFirst());
+            Suppliers.memoize(() -> ServiceLoader.load(SourceScan.Runner.class, PushDown.class.getClassLoader())
+                    .findFirst());
 
     /** Empty unless the model asks for it, and some segment that the scan reaches has no cuboid for it. */
     static Optional<PushDown> of(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
         Star star = rows.star;
-        if (star == null || !star.settings().pushDown() || star.settings().stream() != null
-                || variant.approaches().stream().anyMatch(approach -> Reading.choose(approach.question(), rows.segments, context).unserved() == null)) {
+        if (star == null
+                || !star.settings().pushDown()
+                || star.settings().stream() != null
+                || variant.approaches().stream()
+                        .anyMatch(approach -> Reading.choose(approach.question(), rows.segments, context)
+                                        .unserved()
+                                == null)) {
             return Optional.empty();
         }
         Question question = variant.plain().question();
@@ -53,9 +59,20 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
         return Optional.of(new PushDown(context.project().model(star.name()).orElseThrow(), reached, context));
     }
 
+    static Optional<PushDown> of(Plan.Select select, QueryContext context) {
+        StoredRows rows = StoredRows.of(select.rows(), context);
+        return rows.star == null || !rows.star.settings().pushDown()
+                ? Optional.empty()
+                : of(rows, PreparedScan.of(select, rows, context), context);
+    }
+
     Batch rollup(Plan.Rollup rollup) {
-        List<AggregateCall> calls = rollup.calls().stream().map(call -> call.map(context::bind)).toList();
-        List<Measure> measures = calls.stream().flatMap(call -> call.measures().stream()).distinct().toList();
+        List<AggregateCall> calls =
+                rollup.calls().stream().map(call -> call.map(context::bind)).toList();
+        List<Measure> measures = calls.stream()
+                .flatMap(call -> call.measures().stream())
+                .distinct()
+                .toList();
         SourceScan scan = scan(rollup.filter(), rollup.keys(), measures);
         return States.finish(decode(run(scan), scan), rollup.keys().size(), calls, measures);
     }
@@ -73,7 +90,9 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
     }
 
     String describe() {
-        return "SourceScan(table=%s, source=%s)".formatted(model.star().fact().name(), model.star().fact().source().kind());
+        return "SourceScan(table=%s, source=%s)"
+                .formatted(
+                        model.star().fact().name(), model.star().fact().source().kind());
     }
 
     private SourceScan scan(Expr filter, List<Expr> columns, @Nullable List<Measure> measures) {
@@ -81,15 +100,22 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
         SourceScan scan = new SourceScan(
                 context.store().store().location(),
                 star,
-                star.tables().stream().skip(1).flatMap(table -> context.project().lookup(table.name()).stream()).toList(),
-                reached.stream().map(segment -> new SourceScan.Built(segment.range(), segment.rows())).toList(),
+                star.tables().stream()
+                        .skip(1)
+                        .flatMap(table -> context.project().lookup(table.name()).stream())
+                        .toList(),
+                reached.stream()
+                        .map(segment -> new SourceScan.Built(segment.range(), segment.rows()))
+                        .toList(),
                 model.history().files(),
                 Evaluator.fold(context.bind(filter)),
                 columns.stream().map(context::bind).toList(),
                 measures);
-        for (Join.Frozen frozen : star.joins().stream().flatMap(join -> join.frozen().stream()).toList()) {
+        for (Join.Frozen frozen :
+                star.joins().stream().flatMap(join -> join.frozen().stream()).toList()) {
             if (scan.references().contains(frozen.column())) {
-                throw refusal("its source does not have the frozen column " + frozen.column() + ". Add a cuboid for the query.");
+                throw refusal("its source does not have the frozen column " + frozen.column()
+                        + ". Add a cuboid for the query.");
             }
         }
         return scan;
@@ -97,9 +123,12 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
 
     private SourceScan.Result run(SourceScan scan) {
         SourceScan.Runner runner = RUNNER.get()
-                .orElseThrow(() -> refusal("the JDBC driver cannot read its source by itself. Connect through `ashlar serve`."));
+                .orElseThrow(() ->
+                        refusal("the JDBC driver cannot read its source by itself. Connect through `ashlar serve`."));
         long rows = reached.stream().mapToLong(Segment::rows).sum();
-        context.control().note(() -> List.of(new ScanNote(ScanNote.Kind.SOURCE, model.star().fact().name().toString(), null, List.of(), rows)));
+        context.control()
+                .note(() -> List.of(new ScanNote(
+                        ScanNote.Kind.SOURCE, model.star().fact().name().toString(), null, List.of(), rows)));
         context.control().admit(rows);
         return runner.run(scan, context.control());
     }
@@ -111,6 +140,8 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
     }
 
     private AshlarException refusal(String why) {
-        return new AshlarException(AshlarException.Code.NO_CUBOID, "No cuboid of '%s' fits this query, and %s".formatted(model.name(), why));
+        return new AshlarException(
+                AshlarException.Code.NO_CUBOID,
+                "No cuboid of '%s' fits this query, and %s".formatted(model.name(), why));
     }
 }

@@ -30,6 +30,10 @@ public final class StarScans {
         StoredRows rows = StoredRows.of(rollup.rows(), context);
         PreparedScan.Variant variant = PreparedScan.of(rollup, rows, context);
         variant.log().accept(context);
+        Optional<PushDown> pushed = PushDown.of(rows, variant, context);
+        if (pushed.isPresent()) {
+            return pushed.get().rollup(rollup);
+        }
         Chosen chosen = choose(rows, variant, context);
         context.control().note(() -> ScanLines.notes(rows, chosen.choice));
         context.control().admit(chosen.choice.rows());
@@ -37,6 +41,10 @@ public final class StarScans {
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {
+        Optional<PushDown> pushed = PushDown.of(select, context);
+        if (pushed.isPresent()) {
+            return pushed.get().select(select);
+        }
         Reading.Choice choice = choose(select, context);
         context.control().admit(choice.rows());
         return read(choice, context, false);
@@ -44,6 +52,10 @@ public final class StarScans {
 
     /** For a reader that may stop early: rows count against the query's cap as they are read, not by the estimate. */
     public static Cursor<Batch> selectSome(Plan.Select select, QueryContext context) {
+        Optional<PushDown> pushed = PushDown.of(select, context);
+        if (pushed.isPresent()) {
+            return pushed.get().select(select);
+        }
         return read(choose(select, context), context, true);
     }
 
@@ -72,6 +84,10 @@ public final class StarScans {
         StoredRows rows = StoredRows.of(
                 scan instanceof Plan.Rollup rollup ? rollup.rows() : ((Plan.Select) scan).rows(), context);
         PreparedScan.Variant variant = PreparedScan.of(scan, rows, context);
+        Optional<PushDown> pushed = PushDown.of(rows, variant, context);
+        if (pushed.isPresent()) {
+            return List.of(pushed.get().describe());
+        }
         return new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice);
     }
 

@@ -1,12 +1,12 @@
 package io.ashlar.tck.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
 import io.ashlar.tck.Workbench;
 import io.ashlar.tck.hbase.SandboxHBase;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +31,18 @@ class ClusterIT {
     @Test
     void buildsExactlyThoughAnExecutorIsKilled() throws Exception {
         try (Workbench bench = new Workbench();
-                Service hbase = Service.start(folder.resolve("hbase.log"), Map.of(), Service.classPath("sandbox-hbase"),
-                        "io.ashlar.sandbox.HBaseSandbox", "--port", "0", "--dir", folder.resolve("hbase").toString(), "--kerberos",
-                        "--set", "ashlar.sandbox.ticket.seconds=20");
+                Service hbase = Service.start(
+                        folder.resolve("hbase.log"),
+                        Map.of(),
+                        Service.classPath("sandbox-hbase"),
+                        "io.ashlar.sandbox.HBaseSandbox",
+                        "--port",
+                        "0",
+                        "--dir",
+                        folder.resolve("hbase").toString(),
+                        "--kerberos",
+                        "--set",
+                        "ashlar.sandbox.ticket.seconds=20");
                 // Spark's launcher cannot take a space in its home.
                 StandaloneSpark spark = new StandaloneSpark(Files.createDirectory(folder.resolveSibling("spark")))) {
             bench.table("stores", "SELECT i::INT AS id, 'city ' || i % 9 AS city FROM range(50) t(i)");
@@ -49,9 +58,12 @@ class ClusterIT {
 
             ProcessBuilder command = ashlar("build", model.toString(), "--store", store);
             command.environment().put("ASHLAR_BUILDER_HEAP", "1g");
-            command.environment().merge("ASHLAR_JAVA_OPTS",
-                    " -Dspark.master=%s -Dspark.ashlar.submit=%s -Dspark.driver.host=127.0.0.1 -Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1"
-                            .formatted(spark.url(), spark.submitScript()), String::concat);
+            command.environment()
+                    .merge(
+                            "ASHLAR_JAVA_OPTS",
+                            " -Dspark.master=%s -Dspark.ashlar.submit=%s -Dspark.driver.host=127.0.0.1 -Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1"
+                                    .formatted(spark.url(), spark.submitScript()),
+                            String::concat);
             try (Service build = Service.start(command, folder.resolve("build.log"))) {
                 // By now each executor holds facts that exist nowhere else.
                 build.await("(?i)dictionar");
@@ -63,17 +75,32 @@ class ClusterIT {
             }
             assertThat(spark.master().output()).containsPattern("Launching executor \\S+/2 ");
 
-            try (Service reader = Service.start(folder.resolve("reader.log"), login(), System.getProperty("java.class.path"),
-                    "-Djava.security.krb5.conf=" + conf.resolve("krb5.conf"), LongLivedReader.class.getName(), store)) {
+            try (Service reader = Service.start(
+                    folder.resolve("reader.log"),
+                    login(),
+                    System.getProperty("java.class.path"),
+                    "-Djava.security.krb5.conf=" + conf.resolve("krb5.conf"),
+                    LongLivedReader.class.getName(),
+                    store)) {
                 StringBuilder expected = new StringBuilder();
                 for (String query : QUERIES) {
                     Path file = bench.file("expected.csv");
                     bench.duckDb().execute("COPY (%s ORDER BY 1, 2) TO %s".formatted(query, DuckDb.literal(file)));
                     expected.append(Files.readString(file));
                 }
-                String script = QUERIES.stream().map(query -> query + " ORDER BY 1, 2;").collect(Collectors.joining("\n"));
-                String actual = Launch.of(ashlar("sql", "-e", script, "--format", "csv", "--store", store + SandboxHBase.ALWAYS_COPROCESSOR)).output();
-                assertThat(actual.lines().filter(line -> !line.isEmpty()).toList()).isEqualTo(expected.toString().lines().toList());
+                String script =
+                        QUERIES.stream().map(query -> query + " ORDER BY 1, 2;").collect(Collectors.joining("\n"));
+                String actual = Launch.of(ashlar(
+                                "sql",
+                                "-e",
+                                script,
+                                "--format",
+                                "csv",
+                                "--store",
+                                store + SandboxHBase.ALWAYS_COPROCESSOR))
+                        .output();
+                assertThat(actual.lines().filter(line -> !line.isEmpty()).toList())
+                        .isEqualTo(expected.toString().lines().toList());
 
                 ProcessBuilder stranger = ashlar("models", "--store", store);
                 stranger.environment().remove("ASHLAR_KERBEROS_KEYTAB");
@@ -97,7 +124,8 @@ class ClusterIT {
     private ProcessBuilder ashlar(String... arguments) throws IOException {
         ProcessBuilder command = Launch.command(Launch.LAUNCHER, folder, arguments);
         command.environment().putAll(login());
-        Path krb5 = Files.copy(conf.resolve("krb5.conf"), folder.resolveSibling("krb5.conf"), StandardCopyOption.REPLACE_EXISTING);
+        Path krb5 = Files.copy(
+                conf.resolve("krb5.conf"), folder.resolveSibling("krb5.conf"), StandardCopyOption.REPLACE_EXISTING);
         command.environment().put("ASHLAR_JAVA_OPTS", "-Djava.security.krb5.conf=" + krb5);
         return command;
     }

@@ -2,6 +2,7 @@ package io.ashlar.tck.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.base.Splitter;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
@@ -36,7 +37,8 @@ import org.junit.jupiter.api.Test;
 /** A real metastore and HiveServer2. DuckDB writes the files of Hive's tables, and keeps the same rows. */
 class HiveIT {
     private static final Path FOLDER = Stores.folder().resolveSibling("hive");
-    private static final String COLUMNS = "id BIGINT, store INT, buyer STRING, qty INT, price DECIMAL(9,2), stamp TIMESTAMP";
+    private static final String COLUMNS =
+            "id BIGINT, store INT, buyer STRING, qty INT, price DECIMAL(9,2), stamp TIMESTAMP";
     private static final List<String> FROM_CUBOIDS = List.of(
             "SELECT dt, COUNT(*), SUM(price), COUNT(DISTINCT buyer) FROM sales GROUP BY 1",
             "SELECT city, SUM(qty), COUNT(DISTINCT buyer) FROM sales JOIN stores ON store = stores.id GROUP BY 1");
@@ -50,7 +52,8 @@ class HiveIT {
     @BeforeAll
     static void start() throws Exception {
         sandbox = Service.start(
-                Launch.command(Launch.LAUNCHER, Files.createDirectory(FOLDER), "sandbox", "hive", "--port", "0", "--dir", "."),
+                Launch.command(
+                        Launch.LAUNCHER, Files.createDirectory(FOLDER), "sandbox", "hive", "--port", "0", "--dir", "."),
                 FOLDER.resolve("sandbox.log"));
         Matcher ready = sandbox.await("ready (\\S+) (\\S+)\n");
         server = ready.group(1);
@@ -62,7 +65,10 @@ class HiveIT {
             }
         }
         ClassLoader builders = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-        hive = ((Driver) builders.loadClass("org.apache.hive.jdbc.HiveDriver").getConstructor().newInstance()).connect(server, new Properties());
+        hive = ((Driver) builders.loadClass("org.apache.hive.jdbc.HiveDriver")
+                        .getConstructor()
+                        .newInstance())
+                .connect(server, new Properties());
     }
 
     @AfterAll
@@ -78,7 +84,8 @@ class HiveIT {
             CubeManager manager = bench.manager();
             for (int day = 1; day <= 3; day++) {
                 load(bench, "nightly", "2024-03-0" + day, "a");
-                BuildReport report = day == 1 ? manager.build(model(bench, "nightly", source, "")) : manager.build("sales");
+                BuildReport report =
+                        day == 1 ? manager.build(model(bench, "nightly", source, "")) : manager.build("sales");
                 assertThat(rowsBuilt(report)).as("only the new day is built").isEqualTo(1000);
                 assertEqual(bench);
             }
@@ -91,7 +98,8 @@ class HiveIT {
 
             bench.duckDb().execute("UPDATE sales SET qty = qty + 1 WHERE dt = '2024-03-01'");
             write(bench, "nightly", "2024-03-01", "a", "true");
-            assertThat(rowsBuilt(manager.refresh("sales", new BuildOptions(null, day(2), false)))).isEqualTo(1000);
+            assertThat(rowsBuilt(manager.refresh("sales", new BuildOptions(null, day(2), false))))
+                    .isEqualTo(1000);
             assertEqual(bench);
 
             load(bench, "nightly", "2024-03-04", "a");
@@ -117,7 +125,12 @@ class HiveIT {
                 load(bench, "served", day, "a");
             }
             String source = "\"jdbc\": \"%s\"".formatted(server);
-            bench.manager().build(model(bench, "served", source, "\"rawRows\": false, \"pushDown\": true, \"filter\": \"sales.qty < 6\","));
+            bench.manager()
+                    .build(model(
+                            bench,
+                            "served",
+                            source,
+                            "\"rawRows\": false, \"pushDown\": true, \"filter\": \"sales.qty < 6\","));
             load(bench, "served", "2024-03-02", "late");
             bench.manager().build("sales");
             load(bench, "served", "2024-03-09", "unbuilt");
@@ -128,10 +141,16 @@ class HiveIT {
                 bench.assertCuboidsAgree(query);
             }
             String hostile = "SELECT COUNT(*), MAX(id) FROM sales WHERE buyer = 'x\\'' OR 1=1 --'";
-            for (String query : List.of(FROM_ROWS, hostile, "SELECT sales.id, city FROM sales LEFT JOIN stores ON store = stores.id WHERE dt = '2024-03-01' AND price < 0.5")) {
+            for (String query : List.of(
+                    FROM_ROWS,
+                    hostile,
+                    "SELECT sales.id, city FROM sales LEFT JOIN stores ON store = stores.id WHERE dt = '2024-03-01' AND price < 0.5")) {
                 bench.assertAgrees(query, query);
             }
-            assertThat(FOLDER.resolve("hive.log")).content().contains("SELECT `id`").doesNotContain("OR 1=1");
+            assertThat(FOLDER.resolve("hive.log"))
+                    .content()
+                    .contains("SELECT `id`")
+                    .doesNotContain("OR 1=1");
 
             sql("ALTER TABLE served.sales DROP PARTITION (dt = '2024-03-01')");
             bench.refusal(FROM_ROWS).hasMessageContaining("no longer has all the rows");
@@ -143,31 +162,37 @@ class HiveIT {
         try (Workbench bench = new Workbench()) {
             create(bench, "defs");
             load(bench, "defs", "2024-03-01", "a");
-            sql("CREATE VIEW defs.big AS SELECT id, price, stamp, dt, ARRAY(1) AS list, CAST(dt AS DATE) AS d FROM defs.sales WHERE qty = 6");
+            sql(
+                    "CREATE VIEW defs.big AS SELECT id, price, stamp, dt, ARRAY(1) AS list, CAST(dt AS DATE) AS d FROM defs.sales WHERE qty = 6");
             sql("CREATE EXTERNAL TABLE defs.titled (a INT) TBLPROPERTIES ('skip.header.line.count' = '1')");
             Map<String, String> direct = Map.of("metastore", metastore);
             Map<String, String> served = Map.of("jdbc", server);
             CubeManager manager = bench.manager();
 
             for (Map<String, String> way : List.of(direct, served)) {
-                assertThat(manager.tables(new Source("hive", "defs", way))).map(Source::location)
+                assertThat(manager.tables(new Source("hive", "defs", way)))
+                        .map(Source::location)
                         .containsExactly("defs.big", "defs.sales", "defs.stores", "defs.titled");
-                assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.sale", way), 1)).hasMessageContaining("defs.sales");
+                assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.sale", way), 1))
+                        .hasMessageContaining("defs.sales");
             }
             SourceProfile view = manager.profile(new Source("hive", "DEFS.Big", direct), 3);
             assertThat(view.rows()).isEqualTo(142);
             assertThat(view.unstorable()).containsExactly("list");
-            assertThat(view.columns()).map(column -> column.name() + " " + column.type())
+            assertThat(view.columns())
+                    .map(column -> column.name() + " " + column.type())
                     .containsExactly("id BIGINT", "price DECIMAL(9,2)", "stamp TIMESTAMP", "dt VARCHAR", "d DATE");
-            assertThat(manager.profile(new Source("hive", "defs.big", served), 3)).isEqualTo(view);
-            assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.titled", direct), 1)).hasMessageContaining("skip.header.line.count");
+            assertThat(manager.profile(new Source("hive", "defs.big", served), 3))
+                    .isEqualTo(view);
+            assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.titled", direct), 1))
+                    .hasMessageContaining("skip.header.line.count");
 
             bench.build("big", """
-                    {"tables": [{"name": "big", "source": {"hive": "defs.big", "metastore": "%s"}, "exclude": ["list"]}], "partitionBy": "big.d"}"""
-                    .formatted(metastore));
+                    {"tables": [{"name": "big", "source": {"hive": "defs.big", "metastore": "%s"}, "exclude": ["list"]}], "partitionBy": "big.d"}""".formatted(metastore));
             load(bench, "defs", "2024-03-02", "a");
             assertThat(rowsBuilt(manager.build("big"))).isEqualTo(143);
-            bench.assertAgrees("SELECT COUNT(*), SUM(price) FROM big", "SELECT COUNT(*), SUM(price) FROM sales WHERE qty = 6");
+            bench.assertAgrees(
+                    "SELECT COUNT(*), SUM(price) FROM big", "SELECT COUNT(*), SUM(price) FROM sales WHERE qty = 6");
         }
     }
 
@@ -191,37 +216,57 @@ class HiveIT {
     private static void create(Workbench bench, String database) throws SQLException, IOException {
         Path stores = Files.createDirectories(FOLDER.resolve(database + "/stores"));
         bench.duckDb().execute("CREATE TABLE sales (%s, dt VARCHAR)".formatted(COLUMNS));
-        bench.duckDb().execute("CREATE TABLE stores AS SELECT i::INT AS id, 'città ' || i % 4 AS city FROM range(10) t(i)");
-        bench.duckDb().execute("COPY stores TO %s (HEADER false)".formatted(DuckDb.literal(stores.resolve("000000_0"))));
+        bench.duckDb()
+                .execute("CREATE TABLE stores AS SELECT i::INT AS id, 'città ' || i % 4 AS city FROM range(10) t(i)");
+        bench.duckDb()
+                .execute("COPY stores TO %s (HEADER false)".formatted(DuckDb.literal(stores.resolve("000000_0"))));
         sql("CREATE DATABASE " + database);
-        sql("CREATE EXTERNAL TABLE %s.stores (id INT, city STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'".formatted(database, stores));
-        sql("CREATE EXTERNAL TABLE %s.sales (%s) PARTITIONED BY (dt STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'"
-                .formatted(database, COLUMNS, stores.resolveSibling("sales")));
+        sql(
+                "CREATE EXTERNAL TABLE %s.stores (id INT, city STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'"
+                        .formatted(database, stores));
+        sql(
+                "CREATE EXTERNAL TABLE %s.sales (%s) PARTITIONED BY (dt STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'"
+                        .formatted(database, COLUMNS, stores.resolveSibling("sales")));
         if (database.equals("nightly")) {
             sql("ALTER TABLE nightly.sales SET FILEFORMAT PARQUET");
         }
     }
 
     /** Adds a file of 1000 new rows to a partition. */
-    private static void load(Workbench bench, String database, String day, String file) throws SQLException, IOException {
-        long first = ((Number) bench.duckDb().query("SELECT COUNT(*) FROM sales").rows().get(0).get(0)).longValue();
+    private static void load(Workbench bench, String database, String day, String file)
+            throws SQLException, IOException {
+        long first = ((Number) bench.duckDb()
+                        .query("SELECT COUNT(*) FROM sales")
+                        .rows()
+                        .get(0)
+                        .get(0))
+                .longValue();
         bench.duckDb().execute("""
                 INSERT INTO sales SELECT i, i %% 11, 'b' || i * i %% 1700, i %% 7, i %% 997 / 100,
-                TIMESTAMP '2024-03-10 02:30:00.125' + INTERVAL (i) SECOND, %s FROM range(%s, %s) t(i)"""
-                .formatted(day.startsWith("_") ? "NULL" : "'" + day + "'", first, first + 1000));
+                TIMESTAMP '2024-03-10 02:30:00.125' + INTERVAL (i) SECOND, %s FROM range(%s, %s) t(i)""".formatted(day.startsWith("_") ? "NULL" : "'" + day + "'", first, first + 1000));
         write(bench, database, day, file, "id >= " + first);
         sql("MSCK REPAIR TABLE %s.sales".formatted(database));
     }
 
-    private static void write(Workbench bench, String database, String day, String name, String rows) throws SQLException, IOException {
+    private static void write(Workbench bench, String database, String day, String name, String rows)
+            throws SQLException, IOException {
         Path file = FOLDER.resolve(database + "/sales/dt=" + day).resolve(name);
         Files.createDirectories(file.getParent());
-        bench.duckDb().execute("COPY (SELECT * EXCLUDE (dt) FROM sales WHERE %s AND COALESCE(dt, '%2$s') = '%2$s' ORDER BY id) TO %3$s (%4$s)"
-                .formatted(rows, day, DuckDb.literal(file), database.equals("nightly") ? "FORMAT parquet" : "FORMAT csv, HEADER false"));
+        bench.duckDb()
+                .execute(
+                        "COPY (SELECT * EXCLUDE (dt) FROM sales WHERE %s AND COALESCE(dt, '%2$s') = '%2$s' ORDER BY id) TO %3$s (%4$s)"
+                                .formatted(
+                                        rows,
+                                        day,
+                                        DuckDb.literal(file),
+                                        database.equals("nightly") ? "FORMAT parquet" : "FORMAT csv, HEADER false"));
     }
 
     private static long rowsBuilt(BuildReport report) {
-        return report.work().stream().flatMap(work -> work.built().stream()).mapToLong(Segment::rows).sum();
+        return report.work().stream()
+                .flatMap(work -> work.built().stream())
+                .mapToLong(Segment::rows)
+                .sum();
     }
 
     private static LocalDateTime day(int day) {

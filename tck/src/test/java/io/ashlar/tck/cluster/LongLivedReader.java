@@ -39,15 +39,20 @@ public final class LongLivedReader {
 
     @SuppressWarnings("removal")
     private static Optional<Instant> ticketEndOfCaller() {
-        return javax.security.auth.Subject.getSubject(java.security.AccessController.getContext()).getPrivateCredentials(KerberosTicket.class).stream()
-                .filter(ticket -> !ticket.isDestroyed() && ticket.getServer().getName().startsWith("krbtgt/"))
+        return javax.security.auth.Subject.getSubject(java.security.AccessController.getContext())
+                .getPrivateCredentials(KerberosTicket.class)
+                .stream()
+                .filter(ticket ->
+                        !ticket.isDestroyed() && ticket.getServer().getName().startsWith("krbtgt/"))
                 .map(ticket -> ticket.getEndTime().toInstant())
                 .max(Comparator.naturalOrder());
     }
 
     private static void count(String store, String label) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:ashlar:" + store)) {
-            System.out.println(label + ": " + Answer.of(connection, "SELECT COUNT(*) FROM sales WHERE qty >= 0").rows());
+            System.out.println(label + ": "
+                    + Answer.of(connection, "SELECT COUNT(*) FROM sales WHERE qty >= 0")
+                            .rows());
         }
     }
 }

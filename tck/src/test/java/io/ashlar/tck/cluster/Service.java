@@ -18,24 +18,39 @@ record Service(Process process, Path log) implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     static String classPath(String module) throws IOException {
-        return Files.readString(Stores.HOME.resolve(module + "/target/classpath.txt")).strip();
+        return Files.readString(Stores.HOME.resolve(module + "/target/classpath.txt"))
+                .strip();
     }
 
-    static Service start(Path log, Map<String, String> environment, String classPath, String... arguments) throws IOException {
+    static Service start(Path log, Map<String, String> environment, String classPath, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1500m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath));
-        for (String opened : List.of("java.lang", "java.net", "java.nio", "java.util", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch")) {
+                "-Xmx1500m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                classPath));
+        for (String opened : List.of(
+                "java.lang",
+                "java.net",
+                "java.nio",
+                "java.util",
+                "java.util.concurrent",
+                "java.util.concurrent.atomic",
+                "sun.nio.ch")) {
             command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
         }
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(log.getParent().toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(log.getParent().toFile());
         builder.environment().putAll(environment);
         return start(builder, log);
     }
 
     static Service start(ProcessBuilder command, Path log) throws IOException {
-        Service service = new Service(command.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
+        Service service = new Service(
+                command.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
         Runtime.getRuntime().addShutdownHook(new Thread(service::close));
         return service;
     }

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** A Spark master and two workers, each a process. Their SPARK_HOME holds Spark's jars and none of Ashlar's. */
 final class StandaloneSpark implements AutoCloseable {
-    private static final Pattern NOT_SPARKS = Pattern.compile(".*/(io/ashlar|target|hbase|calcite|siegmar|caffeine|opentelemetry|postgresql)/.*");
+    private static final Pattern NOT_SPARKS =
+            Pattern.compile(".*/(io/ashlar|target|hbase|calcite|siegmar|caffeine|opentelemetry|postgresql)/.*");
 
     private final Path home;
     private final Service master;
@@ -31,7 +32,16 @@ final class StandaloneSpark implements AutoCloseable {
         master = daemon("master", "master.Master");
         url = master.await("Starting Spark master at (spark://\\S+)").group(1);
         for (String name : List.of("one", "two")) {
-            workers.add(daemon(name, "worker.Worker", "--cores", "1", "--memory", "1g", "--work-dir", home.resolve(name).toString(), url));
+            workers.add(daemon(
+                    name,
+                    "worker.Worker",
+                    "--cores",
+                    "1",
+                    "--memory",
+                    "1g",
+                    "--work-dir",
+                    home.resolve(name).toString(),
+                    url));
         }
         master.await("(?s)Registering worker.*Registering worker");
     }
@@ -53,7 +63,8 @@ final class StandaloneSpark implements AutoCloseable {
                   org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit "$@" | tail -n +2)
                 exec "${words[@]}"
                 """);
-        return Files.setPosixFilePermissions(script, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
+        return Files.setPosixFilePermissions(
+                script, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
     }
 
     /** The executors that these workers have started, and that still run. */
@@ -69,8 +80,15 @@ final class StandaloneSpark implements AutoCloseable {
 
     private Service daemon(String name, String main, String... more) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
-                "-Djava.io.tmpdir=" + home, "-Dspark.master.rest.enabled=false",
-                "org.apache.spark.deploy." + main, "--host", "127.0.0.1", "--port", "0", "--webui-port", "0"));
+                "-Djava.io.tmpdir=" + home,
+                "-Dspark.master.rest.enabled=false",
+                "org.apache.spark.deploy." + main,
+                "--host",
+                "127.0.0.1",
+                "--port",
+                "0",
+                "--webui-port",
+                "0"));
         arguments.addAll(List.of(more));
         return Service.start(
                 home.resolve(name + ".log"),

@@ -3,7 +3,6 @@ package io.ashlar.tck.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.manager.settings.Settings;
-import io.ashlar.manager.settings.Variables;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.ServerContext;
 import io.ashlar.server.ServerOptions;
@@ -11,6 +10,7 @@ import io.ashlar.server.ServerSettings;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Grant;
 import io.ashlar.server.query.QueryRecord;
+import io.ashlar.storage.Variables;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.tck.Stores;
 import java.net.URI;
