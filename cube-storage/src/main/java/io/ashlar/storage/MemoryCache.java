@@ -11,6 +11,8 @@ import java.util.function.ToLongFunction;
 public final class MemoryCache {
     private static final int ENTRY_BYTES = 200;
 
+    private static final ThreadLocal<Boolean> MAKING = ThreadLocal.withInitial(() -> false);
+
     private record Entry(Object value, int bytes) {}
 
     private final long capacity;
@@ -42,7 +44,7 @@ public final class MemoryCache {
             synchronized (turn) {
                 entry = entries.getIfPresent(key);
                 if (entry == null) {
-                    T value = make.get();
+                    T value = make(make);
                     entry = new Entry(value, (int) Math.min(Integer.MAX_VALUE, ENTRY_BYTES + bytes.applyAsLong(value)));
                     entries.put(key, entry);
                 }
@@ -50,6 +52,21 @@ public final class MemoryCache {
             }
         } finally {
             making.remove(key, turn);
+        }
+    }
+
+    /** Whether this thread is making a value, which others may be waiting for. It must not then wait for them. */
+    public static boolean isMaking() {
+        return MAKING.get();
+    }
+
+    private static <T> T make(Supplier<T> make) {
+        boolean outer = MAKING.get();
+        MAKING.set(true);
+        try {
+            return make.get();
+        } finally {
+            MAKING.set(outer);
         }
     }
 }

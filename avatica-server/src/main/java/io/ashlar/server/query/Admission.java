@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.server.Limits;
 import io.ashlar.server.Refusals;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,12 +14,14 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Counts open queries and their memory, and lets only a few heavy ones work at once, so that light ones find a free core. */
 final class Admission {
     private static final long POLL_MILLIS = 20;
+    private static final long STALL_NANOS = Duration.ofSeconds(2).toNanos();
 
     private final Limits limits;
     private final Semaphore heavy;
     private final AtomicInteger waiting = new AtomicInteger();
     private final AtomicLong memory = new AtomicLong();
     private final Multiset<String> open = HashMultiset.create();
+    private volatile long lastTaken = System.nanoTime();
 
     Admission(Limits limits) {
         this.limits = limits;
@@ -41,13 +44,23 @@ final class Admission {
         open.remove(user);
     }
 
-    /** Waits for a turn, or until {@code check} throws. */
-    void takeTurn(Runnable check) {
+    /**
+     * Waits for a turn, or until {@code check} throws. False if turns have stopped changing hands: their holders may be
+     * waiting for something that the caller holds, so it is to work for a while without one.
+     */
+    boolean takeTurn(Runnable check) {
+        long began = System.nanoTime();
         waiting.incrementAndGet();
         try {
             while (!Uninterruptibles.tryAcquireUninterruptibly(heavy, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 check.run();
+                long now = System.nanoTime();
+                if (now - began > STALL_NANOS && now - lastTaken > STALL_NANOS) {
+                    return false;
+                }
             }
+            lastTaken = System.nanoTime();
+            return true;
         } finally {
             waiting.decrementAndGet();
         }

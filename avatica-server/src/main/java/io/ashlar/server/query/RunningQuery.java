@@ -5,6 +5,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.server.Refusals;
 import io.ashlar.server.access.Caller;
 import io.ashlar.server.access.Rights;
+import io.ashlar.storage.MemoryCache;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.ScanNote;
 import io.ashlar.storage.vector.Batch;
@@ -53,6 +54,7 @@ public final class RunningQuery implements Cursor<Batch> {
     private @Nullable AshlarException failure;
     private long workedNanos;
     private boolean hasTurn;
+    private boolean turnIsCounted;
     private long turnBegan;
 
     RunningQuery(QueryService service, Origin origin, QueryControl control, Set<RunningQuery> siblings) {
@@ -176,7 +178,9 @@ public final class RunningQuery implements Cursor<Batch> {
     private void endTurn() {
         if (hasTurn) {
             hasTurn = false;
-            service.admission.endTurn();
+            if (turnIsCounted) {
+                service.admission.endTurn();
+            }
         }
     }
 
@@ -253,10 +257,10 @@ public final class RunningQuery implements Cursor<Batch> {
             if (hasTurn && now - turnBegan > TURN_NANOS) {
                 endTurn();
             }
-            if (!hasTurn && (heavy || workedNanos + now - lastRead > LIGHT_NANOS)) {
+            if (!hasTurn && (heavy || workedNanos + now - lastRead > LIGHT_NANOS) && !MemoryCache.isMaking()) {
                 state = QueryRecord.State.WAITING;
                 try {
-                    service.admission.takeTurn(control::check);
+                    turnIsCounted = service.admission.takeTurn(control::check);
                 } finally {
                     state = QueryRecord.State.RUNNING;
                 }

@@ -2,6 +2,8 @@ package io.ashlar.tck.benchmark;
 
 import io.ashlar.tck.benchmark.engine.Cells;
 import io.ashlar.tck.benchmark.engine.Engine;
+import io.ashlar.tck.benchmark.engine.Jdbc;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SoakClients {
     private static final int LONGEST_PAUSE_MILLIS = 100;
+    private static final int LONGEST_WAIT_MILLIS = 120_000;
 
     private final List<String> statements;
     private final List<List<Cells.Digest>> versions = new CopyOnWriteArrayList<>();
@@ -40,11 +43,11 @@ final class SoakClients {
         committed = versions.size() - 1;
     }
 
-    Callable<Boolean> client(Engine engine) {
+    Callable<Boolean> client(Jdbc engine) {
         return () -> {
             Cells cells = new Cells();
             int seen = 0;
-            try (Engine.Client client = engine.connect()) {
+            try (Engine.Client client = connect(engine)) {
                 while (!stopped) {
                     seen = ask(client, cells, Math.max(seen, committed));
                     Thread.sleep(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS));
@@ -71,6 +74,13 @@ final class SoakClients {
     @Override
     public String toString() {
         return "%s right answers, %s wrong and %s errors, at version %s".formatted(right, wrong, errors, committed + 1);
+    }
+
+    /** A server that hangs is an error too. */
+    private static Engine.Client connect(Jdbc engine) throws SQLException {
+        Connection connection = engine.open();
+        connection.setNetworkTimeout(Runnable::run, LONGEST_WAIT_MILLIS);
+        return Jdbc.client(connection);
     }
 
     /** Returns the version that answered. */

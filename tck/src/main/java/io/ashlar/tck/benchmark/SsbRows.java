@@ -79,7 +79,8 @@ final class SsbRows implements AutoCloseable {
 
     void throughServer(HBaseRows hbase) throws Exception {
         String store = hbase.store(Ssb.model(bench));
-        if (preparedOnly()) {
+        if (bench.settings.prepare()) {
+            var unused = duckDb().onAggregates();
             return;
         }
         Measure theirs = Measure.of(judge());
