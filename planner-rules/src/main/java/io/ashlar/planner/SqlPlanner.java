@@ -28,7 +28,16 @@ import org.jspecify.annotations.Nullable;
 /** Turns SQL into plans, for some models as one user sees them. Thread-safe. */
 public final class SqlPlanner {
     /** A table as SQL sees it: a fact or lookup table, a cube's flat table, or a system table. */
-    public record VisibleTable(TableName name, Kind kind, List<Table.Field> fields) {}
+    public record VisibleTable(
+            TableName name, Kind kind, List<Table.Field> fields, List<String> dimensions, List<TableMeasure> measures) {
+        /** One that is no cube, and so has no dimensions or measures. */
+        public VisibleTable(TableName name, Kind kind, List<Table.Field> fields) {
+            this(name, kind, fields, List.of(), List.of());
+        }
+    }
+
+    /** A cube's measure, with SQL that computes it from the cube's flat table. */
+    public record TableMeasure(String name, String sql) {}
 
     public enum Kind {
         TABLE,

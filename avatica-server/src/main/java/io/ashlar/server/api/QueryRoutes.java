@@ -92,7 +92,14 @@ record QueryRoutes(ServerContext server) {
 
     record Described(List<Column> columns, List<SqlType> parameters) {}
 
-    record TableInfo(String schema, String name, SqlPlanner.Kind kind, List<Table.Field> columns) {}
+    /** @param dimensions of a cube, with {@code measures} */
+    record TableInfo(
+            String schema,
+            String name,
+            SqlPlanner.Kind kind,
+            List<Table.Field> columns,
+            List<String> dimensions,
+            List<SqlPlanner.TableMeasure> measures) {}
 
     void add(Routes routes) {
         routes.get("/projects/{project}/tables", Need.QUERY, "The tables and columns that the caller's SQL can read.")
@@ -100,7 +107,12 @@ record QueryRoutes(ServerContext server) {
                         TableInfo.class,
                         call -> session(call).tables().stream()
                                 .map(table -> new TableInfo(
-                                        table.name().schema(), table.name().name(), table.kind(), table.fields()))
+                                        table.name().schema(),
+                                        table.name().name(),
+                                        table.kind(),
+                                        table.fields(),
+                                        table.dimensions(),
+                                        table.measures()))
                                 .toList());
         routes.post("/projects/{project}/query", Need.QUERY, "Runs a query, and answers in JSON.")
                 .reads(Query.class)

@@ -1,6 +1,7 @@
 package io.ashlar.planner.tables;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.ashlar.planner.SqlPlanner;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.remainder.Plans;
@@ -11,10 +12,13 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A cube as one table: a row for each fact, with the cube's dimensions and the inputs of its measures as columns.
@@ -41,13 +45,40 @@ record FlatTable(Star star, Cube cube, Predicate<Expr> visible) {
                         expr.type()));
             }
         });
-        TableName name = new TableName(TableName.DEFAULT_SCHEMA, cube.name());
         return new SqlTable(
-                new SqlPlanner.VisibleTable(name, SqlPlanner.Kind.CUBE, fields),
+                describe(columns, fields),
                 filters -> new Plan.Select(
                         new Plan.Facts(star.name()),
                         filters.of(star.fact().name(), star.factAlias()),
                         columns.stream().map(column -> mask(column, filters)).toList()));
+    }
+
+    private SqlPlanner.VisibleTable describe(List<Expr> columns, List<Table.Field> fields) {
+        Map<Expr, String> names = new HashMap<>();
+        Streams.forEachPair(columns.stream(), fields.stream(), (column, field) -> names.put(column, field.name()));
+        UnaryOperator<Expr> flat = expr -> Exprs.replace(
+                expr,
+                part -> names.containsKey(part)
+                        ? new Expr.Column(quoted(cube.name()), quoted(names.get(part)), part.type())
+                        : null);
+        return new SqlPlanner.VisibleTable(
+                new TableName(TableName.DEFAULT_SCHEMA, cube.name()),
+                SqlPlanner.Kind.CUBE,
+                fields,
+                cube.dimensions().stream()
+                        .flatMap(dimension -> Stream.ofNullable(names.get(dimension.expr())))
+                        .distinct()
+                        .toList(),
+                cube.aggregates().stream()
+                        .filter(measure -> Plans.exprs(List.of(), List.of(measure.call())).stream()
+                                .allMatch(visible))
+                        .map(measure -> new SqlPlanner.TableMeasure(
+                                measure.name(), measure.call().map(flat).toString()))
+                        .toList());
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     /** A lookup row that the user may not read joins as a missing one would. */
