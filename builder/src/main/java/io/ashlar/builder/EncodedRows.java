@@ -2,7 +2,6 @@ package io.ashlar.builder;
 
 import io.ashlar.builder.cubing.Chunk;
 import io.ashlar.builder.cubing.Worker;
-import io.ashlar.builder.flat.DistinctIds;
 import io.ashlar.builder.flat.FlatTable;
 import io.ashlar.builder.flat.Flattening;
 import io.ashlar.builder.flat.Layout;
@@ -15,6 +14,7 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Part;
+import io.ashlar.storage.dictionary.DistinctIds;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;

@@ -4,6 +4,7 @@ import io.ashlar.storage.block.Block;
 import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.scan.ScanRequest;
+import io.ashlar.storage.scan.Selection;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.BitSet;
@@ -57,6 +58,11 @@ public interface Store extends AutoCloseable {
 
     /** Some blocks of a part, in order, with their checksums verified. {@code columns} says which will be read. */
     Cursor<Block> read(Part part, BlockIndex index, int[] blocks, BitSet columns);
+
+    /** Those of some blocks that may hold a row that passes the filters, where a store has an inverted index. */
+    default int[] narrow(Part part, int[] blocks, List<Selection.ColumnFilter> filters) {
+        return blocks;
+    }
 
     /**
      * Runs a request beside the data, if this store can and it pays.

@@ -13,6 +13,7 @@ import io.ashlar.storage.dictionary.LookupReader;
 import io.ashlar.storage.local.LocalStoreProvider;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -26,13 +27,20 @@ public final class StoreHandle implements AutoCloseable {
     private static final Map<String, StoreHandle> OPEN = new HashMap<>();
 
     private final Store store;
-    private final MemoryCache cache = new MemoryCache(Runtime.getRuntime().maxMemory() / 3);
+    private final MemoryCache cache;
+    private final Map<Class<?>, Object> attached = new ConcurrentHashMap<>();
     private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
     private final Map<String, QueryLog> queryLogs = new ConcurrentHashMap<>();
     private int users;
 
-    private StoreHandle(Store store) {
+    private StoreHandle(Store store, long cacheBytes) {
         this.store = store;
+        this.cache = new MemoryCache(cacheBytes);
+    }
+
+    /** For a store that has no location to be opened by. It stays the caller's to close. */
+    public static StoreHandle over(Store store, long cacheBytes) {
+        return new StoreHandle(store, cacheBytes);
     }
 
     /** Opens a store that exists: a folder, or an {@code hbase://} URL. */
@@ -64,7 +72,9 @@ public final class StoreHandle implements AutoCloseable {
     private static StoreHandle adopt(Store opened) {
         StoreHandle shared;
         synchronized (OPEN) {
-            shared = OPEN.computeIfAbsent(opened.location(), unused -> new StoreHandle(opened));
+            shared = OPEN.computeIfAbsent(
+                    opened.location(),
+                    unused -> new StoreHandle(opened, Runtime.getRuntime().maxMemory() / 3));
             shared.users++;
         }
         if (!shared.store.equals(opened)) {
@@ -91,6 +101,16 @@ public final class StoreHandle implements AutoCloseable {
     /** For whatever else is worth keeping about stored bytes. It shares one bound with dictionaries and indexes. */
     public MemoryCache cache() {
         return cache;
+    }
+
+    /** Offers a service to all users of this store in this process, until what is returned is run. */
+    public <T> Runnable attach(Class<T> type, T service) {
+        attached.put(type, service);
+        return () -> attached.remove(type, service);
+    }
+
+    public <T> Optional<T> attached(Class<T> type) {
+        return Optional.ofNullable(type.cast(attached.get(type)));
     }
 
     public Catalog catalog(String project) {

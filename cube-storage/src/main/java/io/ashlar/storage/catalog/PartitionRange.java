@@ -8,9 +8,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values false for a segment that owns only the NULL partition
  * @param nulls whether it owns the rows whose partition value is NULL
+ * @param events for a streamed segment, which owns no partition value but these offsets
  */
 public record PartitionRange(
-        @Nullable LocalDateTime from, @Nullable LocalDateTime to, boolean values, boolean nulls) {
+        @Nullable LocalDateTime from,
+        @Nullable LocalDateTime to,
+        boolean values,
+        boolean nulls,
+        @Nullable Events events) {
     public static final PartitionRange ALL = new PartitionRange(null, null, true, true);
     public static final PartitionRange NULLS = new PartitionRange(null, null, false, true);
+
+    public PartitionRange(@Nullable LocalDateTime from, @Nullable LocalDateTime to, boolean values, boolean nulls) {
+        this(from, to, values, nulls, null);
+    }
+
+    public static PartitionRange of(Events events) {
+        return new PartitionRange(null, null, false, false, events);
+    }
 }

@@ -52,7 +52,7 @@ public final class CuboidScan {
             BlockIndex index = handle.index(part);
             BlockSearch search = new BlockSearch(index, sorted, maxRows - rows);
             if (search.rows() > 0) {
-                parts.add(new PartBlocks(part, index, search.blocks()));
+                parts.add(new PartBlocks(part, index, store.narrow(part, search.blocks(), filters)));
                 rows += search.rows();
             }
         }

@@ -59,6 +59,6 @@ public final class OpenProject {
                     : new QueryLimits(usual.memoryBytes(), Duration.ofMillis(timeout), usual.scannedRows());
             return new QueryContext(store, catalog.current(), List.of(), new QueryControl(limits));
         });
-        return new QueryContext(store, shared.project(), parameters, shared.control());
+        return shared.with(parameters);
     }
 }

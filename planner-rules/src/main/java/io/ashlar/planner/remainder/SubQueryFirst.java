@@ -72,7 +72,7 @@ public record SubQueryFirst(List<Binding> bindings, int slots, Plan query) imple
     }
 
     static QueryContext with(QueryContext context, List<List<Expr.Literal>> parameters) {
-        return new QueryContext(context.store(), context.project(), parameters, context.control());
+        return context.with(parameters);
     }
 
     private static List<List<Expr.Literal>> asRow(Batch rows) {

@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges between a model's segments that were never built. A filter passes only if it is proved to avoid them. */
@@ -86,7 +87,7 @@ final class Gaps {
         for (int i = 1; i < ranges.size(); i++) {
             LocalDateTime from = ranges.get(i - 1).to();
             LocalDateTime to = ranges.get(i).from();
-            if (from != null && to != null && from.isBefore(to)) {
+            if (from != null && to != null && from.isBefore(to) && !isStreamed(from, to, segments)) {
                 gaps.add(new Gap(from, to));
             }
         }
@@ -98,6 +99,12 @@ final class Gaps {
                 ? isoFormatOf(column, segments, store)
                 : partitioning.format();
         return new Gaps(star.name(), column, format, joins, gaps);
+    }
+
+    private static boolean isStreamed(LocalDateTime from, LocalDateTime to, List<Segment> segments) {
+        return segments.stream()
+                .flatMap(segment -> Stream.ofNullable(segment.range().events()))
+                .anyMatch(events -> events.reaches(from, to));
     }
 
     /** The ISO spelling that the first and last value of each segment have, if they all have one. */

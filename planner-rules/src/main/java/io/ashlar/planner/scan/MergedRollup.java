@@ -40,13 +40,14 @@ final class MergedRollup {
         }
     }
 
-    Batch run(@Nullable Shortlist shortlist) {
+    /** The keys and states. {@code last} says that no other partial will join it, so its sets may hold codes. */
+    Batch partial(boolean last, @Nullable Shortlist shortlist) {
         if (segments.isEmpty()) {
-            return finish(ofNothing());
+            return ofNothing();
         }
         List<Slot> slots = approach.question().slots;
         for (int slot = 0; slot < slots.size(); slot++) {
-            if (slots.get(slot).members() != Slot.Members.COUNTED || !addBitmapFolds(slot)) {
+            if (!last || slots.get(slot).members() != Slot.Members.COUNTED || !addBitmapFolds(slot)) {
                 for (SegmentRollup segment : segments) {
                     segment.addFold(slot);
                 }
@@ -55,7 +56,7 @@ final class MergedRollup {
         UnaryOperator<Batch> thin = partial -> shortlist == null ? partial : contenders(partial, shortlist);
         SegmentRollup first = segments.get(0);
         if (segments.size() == 1) {
-            return finish(decoded(first.run(control, thin), first.codings));
+            return decoded(first.run(control, thin), first.codings);
         }
         @Nullable Coding[] shared = new Coding[keys.size()];
         List<GroupKey> groupKeys = new ArrayList<>();
@@ -76,7 +77,7 @@ final class MergedRollup {
             }
             merged.merge(decoded(segment.run(control, UnaryOperator.identity()), own));
         }
-        return finish(decoded(thin.apply(merged.finish()), shared));
+        return decoded(thin.apply(merged.finish()), shared);
     }
 
     private Batch contenders(Batch partial, Shortlist shortlist) {
@@ -129,11 +130,14 @@ final class MergedRollup {
         List<GroupKey> groupKeys = keys.stream()
                 .map(key -> GroupKey.ofValues(new Expr.Input(0, key.type())))
                 .toList();
-        List<Fold> folds = new ArrayList<>();
-        for (Slot slot : approach.question().slots) {
-            folds.add(Fold.ofValues(slot.measure().map(expr -> new Expr.Input(0, expr.type()))));
-        }
-        return new Aggregation(groupKeys, folds, 0, control).finish();
+        return new Aggregation(groupKeys, merging(approach.question().slots), 0, control).finish();
+    }
+
+    /** Folds for an aggregation that is given only partials. */
+    static List<Fold> merging(List<Slot> slots) {
+        return slots.stream()
+                .map(slot -> Fold.ofValues(slot.measure().map(expr -> new Expr.Input(0, expr.type()))))
+                .toList();
     }
 
     private static Batch decoded(Batch partial, @Nullable Coding[] codings) {
@@ -147,7 +151,7 @@ final class MergedRollup {
         return new Batch(partial.size(), columns);
     }
 
-    private Batch finish(Batch partial) {
+    Batch finish(Batch partial) {
         List<Vector> columns = new ArrayList<>(partial.columns().subList(0, keys.size()));
         for (int call = 0; call < approach.calls().size(); call++) {
             columns.add(finish(partial, call));

@@ -1,11 +1,13 @@
 package io.ashlar.planner.scan;
 
+import io.ashlar.planner.LiveRows;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.Demand;
+import io.ashlar.schema.star.Settings;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.scan.Selection;
@@ -13,7 +15,9 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads stored rows for a plan: chooses a cuboid in each segment, scans, and merges. */
@@ -37,36 +41,45 @@ public final class StarScans {
         Chosen chosen = choose(rows, variant, context);
         context.control().note(() -> ScanLines.notes(rows, chosen.choice));
         context.control().admit(chosen.choice.rows());
-        return new MergedRollup(chosen.approach, chosen.choice, context).run(shortlist);
+        MergedRollup merged = new MergedRollup(chosen.approach, chosen.choice, context);
+        LiveRows.Reader live = LiveScans.reader(rows, context);
+        return merged.finish(
+                live == null
+                        ? merged.partial(true, shortlist)
+                        : new LiveRollup(chosen.approach.question(), Objects.requireNonNull(rows.star), context)
+                                .partial(live, () -> merged.partial(false, null)));
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {
-        Optional<PushDown> pushed = PushDown.of(select, context);
-        if (pushed.isPresent()) {
-            return pushed.get().select(select);
-        }
-        Reading.Choice choice = choose(select, context);
-        context.control().admit(choice.rows());
-        return read(choice, context, false);
+        return select(select, context, false);
     }
 
     /** For a reader that may stop early: rows count against the query's cap as they are read, not by the estimate. */
     public static Cursor<Batch> selectSome(Plan.Select select, QueryContext context) {
+        return select(select, context, true);
+    }
+
+    private static Cursor<Batch> select(Plan.Select select, QueryContext context, boolean stopsEarly) {
         Optional<PushDown> pushed = PushDown.of(select, context);
         if (pushed.isPresent()) {
             return pushed.get().select(select);
         }
-        return read(choose(select, context), context, true);
-    }
-
-    private static Reading.Choice choose(Plan.Select select, QueryContext context) {
         StoredRows rows = StoredRows.of(select.rows(), context);
-        Reading.Choice choice = choose(rows, PreparedScan.of(select, rows, context), context).choice;
-        context.control().note(() -> ScanLines.notes(rows, choice));
-        return choice;
+        Chosen chosen = choose(rows, PreparedScan.of(select, rows, context), context);
+        context.control().note(() -> ScanLines.notes(rows, chosen.choice));
+        context.control().admit(stopsEarly ? 0 : chosen.choice.rows());
+        LiveRows.Reader live = LiveScans.reader(rows, context);
+        Cursor<Batch> stored = read(chosen.choice, context, stopsEarly);
+        if (live == null) {
+            return stored;
+        }
+        List<LiveRows.Scan> scans = List.of(LiveScans.scan(chosen.approach.question(), null, context));
+        List<Supplier<Cursor<Batch>>> stages =
+                List.of(() -> stored, () -> live.read(scans).map(LiveRows.Answer::batch));
+        return Cursor.concat(stages, Supplier::get);
     }
 
-    private static Cursor<Batch> read(Reading.Choice choice, QueryContext context, boolean stopsEarly) {
+    static Cursor<Batch> read(Reading.Choice choice, QueryContext context, boolean stopsEarly) {
         return Cursor.concat(choice.readings(), reading -> {
             Inputs inputs = new Inputs(context, reading.scan().rows(), true);
             List<Expr> columns =
@@ -88,7 +101,13 @@ public final class StarScans {
         if (pushed.isPresent()) {
             return List.of(pushed.get().describe());
         }
-        return new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice);
+        List<String> lines =
+                new ArrayList<>(new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice));
+        Settings.Stream stream = rows.star == null ? null : rows.star.settings().stream();
+        if (stream != null) {
+            lines.add("StreamScan(topic=" + stream.topic() + ")");
+        }
+        return lines;
     }
 
     /** What a rollup needs of a cube's cuboids; empty if no cuboid of that cube could answer it. */
@@ -107,6 +126,7 @@ public final class StarScans {
     /** The first approach that serves every segment with rows to give. */
     private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
         rows.requireBuilt(variant.plain().question().conjuncts, context);
+        LiveScans.requireCubeFits(rows, variant);
         List<SegmentIndex> unserved = new ArrayList<>();
         for (Approach approach : variant.approaches()) {
             Reading.Choice choice = Reading.choose(approach.question(), rows.segments, context);

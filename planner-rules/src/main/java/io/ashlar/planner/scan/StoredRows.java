@@ -82,7 +82,7 @@ final class StoredRows {
         return new StoredRows(table, null, Joins.NONE, List.of(lookup.rows()), context.store());
     }
 
-    private static SegmentIndex index(Segment segment, Joins joins, StoreHandle store) {
+    static SegmentIndex index(Segment segment, Joins joins, StoreHandle store) {
         SegmentIndex index = INDEXES.get(segment);
         if (index == null || !index.joins.equals(joins)) {
             index = new SegmentIndex(

@@ -9,6 +9,7 @@ import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
@@ -94,11 +95,12 @@ record SystemTables(Set<String> models) {
                     .mapToLong(Cuboid::bytes)
                     .sum();
             PartitionRange range = segment.range();
+            Events events = range.events();
             return Arrays.asList(
                     model.name(),
                     segment.id(),
-                    millis(range.from()),
-                    millis(range.to()),
+                    millis(events == null ? range.from() : events.first()),
+                    millis(events == null ? range.to() : events.last()),
                     range.nulls(),
                     segment.rows(),
                     bytes,

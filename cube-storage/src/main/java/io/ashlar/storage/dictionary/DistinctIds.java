@@ -1,9 +1,8 @@
-package io.ashlar.builder.flat;
+package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.DictionaryRef;
-import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.vector.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,7 +27,7 @@ public final class DistinctIds {
     }
 
     /** The id of each value: NULL, over a zero, for NULL, and negative for one that no run has. */
-    Vector find(Vector values) {
+    public Vector find(Vector values) {
         int size = values.size();
         long[] ids = new long[size];
         boolean[] nulls = new boolean[size];

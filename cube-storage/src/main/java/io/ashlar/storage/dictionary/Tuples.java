@@ -1,4 +1,4 @@
-package io.ashlar.builder.flat;
+package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
@@ -7,11 +7,11 @@ import io.ashlar.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Spells several values as one text, so that a dictionary can hold them. */
-final class Tuples {
+public final class Tuples {
     private Tuples() {}
 
     /** Each value is its length, a colon and its text, so no two tuples are spelled alike. Any NULL gives NULL. */
-    static Vector encode(Batch tuples) {
+    public static Vector encode(Batch tuples) {
         @Nullable Object[] texts = new Object[tuples.size()];
         StringBuilder spelling = new StringBuilder();
         for (int row = 0; row < texts.length; row++) {

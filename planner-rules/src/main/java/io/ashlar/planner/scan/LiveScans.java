@@ -1,0 +1,95 @@
+package io.ashlar.planner.scan;
+
+import io.ashlar.planner.LiveRows;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.star.Cube;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Both ends of a scan of live events: how a query asks, and how a receiver answers from its fragments. */
+public final class LiveScans {
+    private LiveScans() {}
+
+    /** Null unless these are the facts of a streamed model. */
+    static LiveRows.@Nullable Reader reader(StoredRows rows, QueryContext context) {
+        Star star = rows.star;
+        if (star == null || star.settings().stream() == null) {
+            return null;
+        }
+        LiveRows live = context.store()
+                .attached(LiveRows.class)
+                .orElseThrow(() -> new AshlarException(
+                        AshlarException.Code.UNREACHABLE,
+                        "Model '%s' has a stream, whose newest events only a server has. Run `ashlar serve`, and connect to jdbc:ashlar:http://HOST:7070."
+                                .formatted(star.name())));
+        return context.live()
+                .computeIfAbsent(
+                        star.name(),
+                        name -> live.begin(context.project().model(name).orElseThrow(), context));
+    }
+
+    /** A question's filter and columns, for this execution. */
+    static LiveRows.Scan scan(Question question, @Nullable List<Measure> measures, QueryContext context) {
+        return new LiveRows.Scan(
+                question.conjuncts.stream().map(context::bind).toList(),
+                question.columns.stream().map(context::bind).toList(),
+                measures);
+    }
+
+    /** Receivers have every event, but a query that the cubes will refuse must not work until the first is cubed. */
+    static void requireCubeFits(StoredRows rows, PreparedScan.Variant variant) {
+        Star star = rows.star;
+        if (star == null || star.rawRows() || star.settings().stream() == null) {
+            return;
+        }
+        Question plain = variant.plain().question();
+        for (Cube cube : plain.aggregates() ? star.cubes() : List.<Cube>of()) {
+            for (Approach approach : Approach.all(
+                    plain.conjuncts, plain.columns, variant.plain().calls(), Blueprint.vocabulary(star, cube))) {
+                if (approach.question().idealRoute(Blueprint.of(star, cube)) != null) {
+                    return;
+                }
+            }
+        }
+        throw Misses.refusal(rows, variant, List.of(Blueprint.of(List.of(), Joins.NONE)));
+    }
+
+    /** Answers from segments whose raw rows hold all of the star's facts. The context supplies the lookups. */
+    public static Cursor<Batch> answer(LiveRows.Scan scan, Star star, List<Segment> segments, QueryContext context) {
+        Joins joins = Joins.of(star, context.project()::lookup);
+        List<Measure> measures = scan.measures();
+        Question question = new Question(
+                scan.conjuncts().stream().map(Canonical::of).toList(),
+                scan.columns(),
+                Stream.ofNullable(measures)
+                        .flatMap(List::stream)
+                        .map(measure -> new Slot(measure, Slot.Members.VALUES))
+                        .toList(),
+                measures != null);
+        Reading.Choice choice = Reading.choose(
+                question,
+                segments.stream()
+                        .map(segment -> StoredRows.index(segment, joins, context.store()))
+                        .toList(),
+                context);
+        if (choice.unserved() != null) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_BUILT,
+                    "The events of '%s' lack a column that the query reads. Run `ashlar build %s`."
+                            .formatted(star.name(), star.name()));
+        }
+        if (measures == null) {
+            return StarScans.read(choice, context, true);
+        }
+        context.control().admit(choice.rows());
+        return Cursor.of(List.of(
+                new MergedRollup(new Approach(question, List.of(), List.of()), choice, context).partial(false, null)));
+    }
+}
