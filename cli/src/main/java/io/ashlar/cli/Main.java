@@ -30,6 +30,10 @@ import picocli.CommandLine.ScopeType;
             ModelsCommand.class,
             SegmentsCommand.class,
             OptimizeCommand.class,
+            CheckCommand.class,
+            CopyCommand.Backup.class,
+            CopyCommand.Restore.class,
+            CleanCommand.class,
             JobsCommand.class,
             ServeCommand.class,
             SandboxCommand.class

@@ -4,6 +4,7 @@ import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.CubeManager;
 import io.ashlar.manager.ModelFile;
+import io.ashlar.manager.Operations;
 import io.ashlar.manager.engine.SparkBuildEngine;
 import io.ashlar.manager.jobs.Job;
 import io.ashlar.manager.jobs.JobRequest;
@@ -25,6 +26,12 @@ final class Managers {
         try (SparkBuildEngine engine = new SparkBuildEngine(main.settings().engine());
                 ProgressDisplay progress = display(main)) {
             return work.apply(new CubeManager(main.store(), main.project(), engine, progress));
+        }
+    }
+
+    static <T> T operate(Main main, Function<Operations, T> work) {
+        try (ProgressDisplay progress = display(main)) {
+            return work.apply(new Operations(main.store(), progress));
         }
     }
 

@@ -22,7 +22,6 @@ import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.QueryLog;
 import io.ashlar.storage.catalog.Segment;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -40,9 +39,6 @@ import org.jspecify.annotations.Nullable;
  * failed goes on from its last one when it is made again. It holds nothing open between calls, and the engine stays the caller's to close.
  */
 public final class CubeManager {
-    /** How long replaced data stays for the queries that still read it. */
-    private static final Duration GRACE = Duration.ofHours(1);
-
     private final String store;
     private final String project;
     private final BuildEngine engine;
@@ -192,7 +188,11 @@ public final class CubeManager {
     }
 
     public List<ModelState> models() {
-        return attempts.opening(handle -> handle.catalog(project).current().models());
+        return current().models();
+    }
+
+    public Project current() {
+        return attempts.opening(handle -> handle.catalog(project).current());
     }
 
     public ModelState model(String name) {
@@ -344,16 +344,16 @@ public final class CubeManager {
     @SuppressWarnings("try")
     private BuildReport leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, BuildReport> work) {
         Catalog catalog = catalog(handle);
-        BuildReport report;
         // The lease keeps clean-up away from what the work reads and writes.
         try (Lease lease = catalog.lease()) {
-            report = work.apply(
+            return work.apply(
                     new Builder(engine, progress, handle.store().location(), project, dryRun, doneSince), catalog);
+        } finally {
+            // After a failure too, or a build that fails every night would fill the disk.
+            if (!dryRun && !Thread.currentThread().isInterrupted()) {
+                cleanUp(catalog);
+            }
         }
-        if (!dryRun) {
-            cleanUp(catalog);
-        }
-        return report;
     }
 
     private Catalog catalog(StoreHandle handle) {
@@ -367,10 +367,10 @@ public final class CubeManager {
         }
     }
 
-    /** The commit has happened, so this must not make the call look failed. The next one cleans up what is left. */
+    /** This must not change the outcome of the call. The next one cleans up what is left. */
     private void cleanUp(Catalog catalog) {
         try {
-            catalog.cleanUp(GRACE);
+            catalog.cleanUp(Operations.GRACE);
         } catch (AshlarException e) {
             progress.report("Old data was not cleaned up: " + e.getMessage(), 1);
         }

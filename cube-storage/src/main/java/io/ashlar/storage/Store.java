@@ -10,6 +10,7 @@ import io.ashlar.storage.vector.Cursor;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,9 @@ public interface Store extends AutoCloseable {
 
     /** Deletes a part's blocks, if there are any. */
     void deletePart(String space, String id);
+
+    /** Removes what is left of a space with no parts. {@code isUnused} is asked again once none can be loaded. */
+    default void dropSpace(String space, BooleanSupplier isUnused) {}
 
     /** Some blocks of a part, in order, with their checksums verified. {@code columns} says which will be read. */
     Cursor<Block> read(Part part, BlockIndex index, int[] blocks, BitSet columns);

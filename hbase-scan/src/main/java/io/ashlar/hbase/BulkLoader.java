@@ -60,6 +60,10 @@ record BulkLoader(Cluster cluster, Store store, TableName table) {
 
     private void prepare(Admin admin, List<Part> parts) throws IOException {
         Optional<CoprocessorDescriptor> coprocessor = CoprocessorJar.publish(cluster.settings());
+        if (admin.tableExists(table) && admin.isTableDisabled(table)) {
+            // A clean-up was about to drop it.
+            admin.enableTable(table);
+        }
         if (!admin.tableExists(table)) {
             List<byte[]> splits = splits(parts, admin.getRegionServers().size());
             TableDescriptor plain = TableDescriptorBuilder.newBuilder(table)

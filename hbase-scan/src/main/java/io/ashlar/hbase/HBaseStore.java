@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -163,6 +164,13 @@ public final class HBaseStore implements Store {
             }
             return table;
         });
+    }
+
+    @Override
+    public void dropSpace(String space, BooleanSupplier isUnused) {
+        if (isUnused.getAsBoolean()) {
+            cluster.withAdmin(admin -> Tables.drop(admin, table(space), isUnused));
+        }
     }
 
     @Override

@@ -7,7 +7,9 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
@@ -75,6 +77,21 @@ public final class Block {
             }
         }
         return this;
+    }
+
+    /** Its bytes again, for another store. Every column must have been fetched. */
+    public EncodedBlock encoded() {
+        byte[] head = new byte[headLength()];
+        bytes.get(0, head);
+        List<byte[]> payloads = new ArrayList<>();
+        for (int column = 0; column < columns(); column++) {
+            boolean apart = heap(column) != 0 && intAt(bytes, heap(column) + Heap.DETACHED) != 0;
+            ByteBuffer payload = apart ? Objects.requireNonNull(payload(column)) : ByteBuffer.allocate(0);
+            byte[] copy = new byte[payload.remaining()];
+            payload.duplicate().get(copy);
+            payloads.add(copy);
+        }
+        return new EncodedBlock(head, payloads);
     }
 
     /** The head's checksum, which covers those of the detached payloads. */

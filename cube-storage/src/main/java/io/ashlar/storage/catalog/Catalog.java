@@ -128,9 +128,9 @@ public final class Catalog {
         return lease;
     }
 
-    /** Deletes data that no project has referred to for the grace period. */
-    public void cleanUp(Duration grace) {
-        new CleanUp(store).run(grace);
+    /** Deletes data that no project has referred to for the grace period, and says how many blobs that was. */
+    public int cleanUp(Duration grace) {
+        return new CleanUp(store).run(grace);
     }
 
     /** The version found by a look that began after this moment. */

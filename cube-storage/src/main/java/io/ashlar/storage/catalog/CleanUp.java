@@ -9,8 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Deletes what no project needs. Any damage that hides what is needed stops it before it deletes anything. */
@@ -19,7 +19,11 @@ record CleanUp(Store store) {
     private static final Pattern OURS =
             Pattern.compile("(draft|lease|index|model|segment|lookup|ledger|pages|values|integers|padded)-.*");
 
-    void run(Duration grace) {
+    static boolean isCatalogs(String blob) {
+        return OURS.matcher(blob).matches();
+    }
+
+    int run(Duration grace) {
         Instant now = Instant.now();
         List<Store.Listed> candidates = store.blobs();
         // Leases are read after the candidates and before the roots, so a build is always seen in one or the other.
@@ -28,10 +32,8 @@ record CleanUp(Store store) {
                         store.blobs().stream().flatMap(blob -> Lease.protectsSince(blob, now).stream()))
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        Set<String> projects = new TreeSet<>(store.roots());
-        candidates.forEach(blob -> projects.add(blob.name()));
         Set<String> needed = new HashSet<>();
-        for (String project : projects) {
+        for (String project : RootFile.names(store)) {
             if (project.startsWith(Root.PREFIX)) {
                 Manifests manifests = new Manifests(store, Map.of());
                 Root root = forgetRetired(new RootFile(store, project), cutoff);
@@ -39,14 +41,27 @@ record CleanUp(Store store) {
                 root.retired().forEach(retired -> needed.addAll(manifests.blobs(retired.manifest())));
             }
         }
-        for (Store.Listed blob : candidates) {
-            if (blob.written() <= cutoff.toEpochMilli()
-                    && !needed.contains(blob.name())
-                    && OURS.matcher(blob.name()).matches()) {
-                BlockIndex.partOf(blob.name()).ifPresent(part -> store.deletePart(part.space(), part.id()));
-                store.deleteBlob(blob);
-            }
+        List<Store.Listed> unused = candidates.stream()
+                .filter(blob -> blob.written() <= cutoff.toEpochMilli()
+                        && !needed.contains(blob.name())
+                        && isCatalogs(blob.name()))
+                .toList();
+        for (Store.Listed blob : unused) {
+            BlockIndex.partOf(blob.name()).ifPresent(part -> store.deletePart(part.space(), part.id()));
+            store.deleteBlob(blob);
         }
+        for (String space : spaces(unused)) {
+            store.dropSpace(space, () -> !spaces(store.blobs()).contains(space));
+        }
+        return unused.size();
+    }
+
+    /** A part's index is written before its blocks are loaded, so a space with no index holds nothing. */
+    private static Set<String> spaces(List<Store.Listed> blobs) {
+        return blobs.stream()
+                .flatMap(blob -> BlockIndex.partOf(blob.name()).stream())
+                .map(BlockIndex.PartName::space)
+                .collect(Collectors.toSet());
     }
 
     /** The root stops naming manifests before they go, so that it never names one that is missing. */

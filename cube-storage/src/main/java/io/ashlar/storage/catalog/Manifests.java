@@ -80,12 +80,19 @@ final class Manifests {
                     dictionaries.add(coded.dictionary());
                 }
             }
-            Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
-                    .flatMap(cuboid -> cuboid.parts().stream())
-                    .forEach(part -> blobs.add(BlockIndex.blobName(part.space(), part.id())));
         }
+        parts(name).forEach(part -> blobs.add(BlockIndex.blobName(part.space(), part.id())));
         dictionaries.forEach(dictionary -> blobs.addAll(Dictionaries.blobs(store, dictionary)));
         return blobs;
+    }
+
+    List<Part> parts(String name) {
+        Object manifest = read(name);
+        return (manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment
+                ? Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
+                        .flatMap(cuboid -> cuboid.parts().stream())
+                        .toList()
+                : List.of();
     }
 
     private ModelState read(Root.Model model) {

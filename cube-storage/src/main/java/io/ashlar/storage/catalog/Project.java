@@ -1,5 +1,7 @@
 package io.ashlar.storage.catalog;
 
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Cube;
 import io.ashlar.schema.star.TableName;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +35,32 @@ public record Project(
     public boolean isEnabled(String model, @Nullable String cube) {
         return disabled.isEmpty()
                 || !(disabled.contains(new Disabled(model, null)) || disabled.contains(new Disabled(model, cube)));
+    }
+
+    /** A model's segments without the cuboids of disabled cubes. With every cube disabled, so is the model. */
+    public List<Segment> answering(ModelState model) {
+        List<Cube> cubes = model.star().cubes();
+        long enabled = cubes.stream()
+                .filter(cube -> isEnabled(model.name(), cube.name()))
+                .count();
+        if (!isEnabled(model.name(), null) || (enabled == 0 && !cubes.isEmpty())) {
+            throw new AshlarException(
+                    AshlarException.Code.NOT_BUILT,
+                    "Model '%s' is disabled. Run `ashlar models enable %s%s`."
+                            .formatted(
+                                    model.name(),
+                                    model.name(),
+                                    isEnabled(model.name(), null)
+                                            ? " --cube " + cubes.get(0).name()
+                                            : ""));
+        }
+        return enabled == cubes.size()
+                ? model.segments()
+                : model.segments().stream()
+                        .map(segment -> segment.withCuboids(segment.cuboids().stream()
+                                .filter(cuboid -> isEnabled(model.name(), cuboid.cube()))
+                                .toList()))
+                        .toList();
     }
 
     public Optional<ModelState> model(String modelName) {

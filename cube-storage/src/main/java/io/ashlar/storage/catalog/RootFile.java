@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,16 @@ import org.jspecify.annotations.Nullable;
 public record RootFile(Store store, String name) {
     private static final Pattern ENVELOPE =
             Pattern.compile("\\{\"format\":\\d+,\"crc32c\":\"([0-9a-f]{8})\",\"content\":(.*)}\n", Pattern.DOTALL);
+
+    /** Every root of a store, and every project's root that it should have. */
+    public static Set<String> names(Store store) {
+        Set<String> names = new TreeSet<>(store.roots());
+        store.blobs().stream()
+                .map(Store.Listed::name)
+                .filter(name -> name.startsWith(Root.PREFIX))
+                .forEach(names::add);
+        return names;
+    }
 
     /** Null for a root that was never written. One that was, and is gone, must not pass for an empty project. */
     public byte @Nullable [] read() {
@@ -49,6 +61,11 @@ public record RootFile(Store store, String name) {
             }
         }
         throw Format.damaged(store.describeRoot(name), "its checksum is wrong");
+    }
+
+    /** Checks a root whose content is of any type. */
+    public void verify(byte[] bytes) {
+        parse(bytes, Object.class);
     }
 
     private static String checksum(byte[] json) {

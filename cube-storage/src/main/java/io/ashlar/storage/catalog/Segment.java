@@ -25,6 +25,10 @@ public record Segment(
         String sourcePrint,
         Instant built) {
 
+    Segment withCuboids(List<Cuboid> some) {
+        return new Segment(id, range, rows, columns, raw, some, lookupPrints, sourcePrint, built);
+    }
+
     /** A cuboid's dimensions in rowkey order, as users write them. */
     public List<String> dimensions(Cuboid cuboid) {
         return cuboid.columns().subList(0, cuboid.keyWidth()).stream()

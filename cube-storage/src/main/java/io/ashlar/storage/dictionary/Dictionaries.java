@@ -31,6 +31,11 @@ public final class Dictionaries {
                 .toList();
     }
 
+    /** Whether one of those names is a blob's. The values of some dictionaries follow from their names alone. */
+    public static boolean isStored(String name) {
+        return name.contains("-") && Progression.named(name).isEmpty();
+    }
+
     private static SortedValues load(Store store, MemoryCache cache, DictionaryRef ref) {
         Optional<Progression> progression = Progression.named(ref.id());
         if (progression.isPresent()) {

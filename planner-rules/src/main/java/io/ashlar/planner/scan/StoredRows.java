@@ -70,7 +70,7 @@ final class StoredRows {
         }
         Star star = model.star();
         Joins joins = Joins.of(star, context.project()::lookup);
-        return new StoredRows(star.fact().name(), star, joins, model.segments(), context.store());
+        return new StoredRows(star.fact().name(), star, joins, context.project().answering(model), context.store());
     }
 
     private static StoredRows ofLookup(TableName table, QueryContext context) {

@@ -126,6 +126,8 @@ public final class Main implements Callable<Integer> {
             case FOODMART -> queries::foodMart;
             case TINY -> queries::tiny;
             case FIRST_SIGHT -> queries::firstSight;
+            case ADD_A_DAY -> new SegmentRows(bench)::addADay;
+            case SEGMENTS -> new SegmentRows(bench)::manySegments;
             case LAUNCH -> ssb::launch;
             case HBASE -> () -> ssb.onHBase(hbase);
             case SERVER -> () -> ssb.throughServer(hbase);

@@ -3,6 +3,7 @@ package io.ashlar.tck.benchmark;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ObjectArrays;
 import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Trial;
 import java.io.IOException;
@@ -30,7 +31,7 @@ record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> wor
     }
 
     /** Runs {@code ./ashlar build}. */
-    void build(Workspace workspace, String store) throws IOException {
+    void build(Workspace workspace, String store, String... options) throws IOException {
         Path folder = Files.createTempDirectory(workspace.scratch(), name);
         ObjectNode whole = json.deepCopy();
         ArrayNode tables = whole.putArray("tables");
@@ -49,8 +50,9 @@ record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> wor
                             .toString());
         }
         Path file = Files.writeString(folder.resolve("model.json"), whole.toPrettyString());
-        System.err.print(
-                Checkout.ashlar("build", file.toString(), "--store", store).indent(4));
+        System.err.print(Checkout.ashlar(ObjectArrays.concat(
+                        new String[] {"build", file.toString(), "--store", store}, options, String.class))
+                .indent(4));
     }
 
     private String workloadText() {

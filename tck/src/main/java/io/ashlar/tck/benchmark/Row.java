@@ -18,6 +18,8 @@ enum Row {
     FOODMART(false),
     TINY(false),
     FIRST_SIGHT(false),
+    ADD_A_DAY(false),
+    SEGMENTS(false),
     LAUNCH(false),
     HBASE(true),
     SERVER(true),

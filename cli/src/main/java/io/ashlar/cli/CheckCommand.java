@@ -1,0 +1,36 @@
+package io.ashlar.cli;
+
+import io.ashlar.manager.Operations;
+import io.ashlar.manager.Units;
+import io.ashlar.schema.AshlarException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Verifies every checksum, and that the cuboids agree with one another.",
+        footer = {"%nExamples:", "  ashlar check", "  ashlar check sales"})
+final class CheckCommand extends Subcommand {
+    @Parameters(paramLabel = "NAME", arity = "0..1", description = "A model. Default: all of the project.")
+    @Nullable
+    String model;
+
+    @Override
+    void run() {
+        Operations.Checked checked = Managers.operate(main(), operations -> operations.check(main().project(), model));
+        checked.faults().forEach(streams()::print);
+        if (!checked.faults().isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.DAMAGED,
+                    "The check found %s. Refresh those segments, or restore a backup."
+                            .formatted(Units.count(checked.faults().size(), "fault")));
+        }
+        streams()
+                .print("OK: checked %s, %s and %s."
+                        .formatted(
+                                Units.count(checked.segments(), "segment"),
+                                Units.count(checked.cuboids(), "cuboid"),
+                                Units.bytes(checked.bytes())));
+    }
+}

@@ -1,0 +1,139 @@
+package io.ashlar.manager;
+
+import static io.ashlar.manager.Shop.BY_CITY;
+import static io.ashlar.manager.Shop.TOTALS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.io.MoreFiles;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.RootFile;
+import io.ashlar.storage.catalog.Segment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OperationsIT {
+    private Shop shop;
+    private Operations operations;
+    private String backup;
+
+    @BeforeEach
+    void build(@TempDir Path folder) {
+        shop = new Shop(folder);
+        shop.manager.build(shop.model());
+        operations = new Operations(shop.store.toString(), (step, fraction) -> {});
+        backup = folder.resolve("backup").toString();
+    }
+
+    @Test
+    void aFlippedBitInAnyFileIsFoundAndNeverBackedUp() throws IOException {
+        operations.cleanUp(Duration.ZERO);
+        assertThat(operations.check(Project.DEFAULT, null).faults()).isEmpty();
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(shop.store)) {
+            files = all.filter(file ->
+                            Files.isRegularFile(file) && !file.getParent().equals(shop.store))
+                    .filter(file -> !file.getFileName().toString().matches("project-[^.]*"))
+                    .toList();
+        }
+        assertThat(files).hasSizeGreaterThan(10);
+        for (Path file : files) {
+            byte[] whole = Files.readAllBytes(file);
+            byte[] flipped = whole.clone();
+            flipped[flipped.length - 3] ^= 1;
+            Files.write(file, flipped);
+            assertThat(faults()).as("%s", file).contains(file.getFileName().toString());
+            assertThatThrownBy(() -> operations.backUp(backup, null)).hasMessageContaining("is damaged");
+            Files.write(file, whole);
+        }
+        assertThatThrownBy(() -> new Operations(backup + "2", operations.progress()).restore(backup, null))
+                .hasMessageContaining("never finished");
+    }
+
+    @Test
+    void cuboidsThatAreWholeButDisagreeAreFound() {
+        Segment first = shop.manager.model("sales").segments().get(0);
+        shop.orders("feb", "2024-02-10,1,ann,5");
+        shop.manager.refresh("sales", BuildOptions.CHANGES);
+        ModelState model = shop.manager.model("sales");
+        Segment now = model.segments().get(0);
+        List<Cuboid> both = List.of(first.cuboids().get(0), now.cuboids().get(0));
+        Segment mixed = new Segment(
+                "mixed",
+                now.range(),
+                now.rows(),
+                now.columns(),
+                now.raw(),
+                both,
+                now.lookupPrints(),
+                now.sourcePrint(),
+                now.built());
+        try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
+            handle.catalog(Project.DEFAULT)
+                    .commit(latest -> Projects.with(
+                            latest,
+                            List.of(new ModelState(model.live(), null, List.of(mixed), model.distinctDictionaries())),
+                            List.of()));
+        }
+        assertThat(operations.check(Project.DEFAULT, "sales").faults())
+                .singleElement()
+                .asString()
+                .contains("disagree on SUM(");
+    }
+
+    @Test
+    void aRestoredStoreHasEveryRootAndGoesOnBuilding() throws IOException {
+        try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
+            new RootFile(handle.store(), "others").create(Map.of("log", "log-1"));
+            Blobs.put(handle.store(), "log-1", new byte[] {7});
+        }
+        operations.backUp(backup, null);
+        assertThatThrownBy(() -> operations.restore(backup, null)).hasMessageContaining("is not empty");
+        MoreFiles.deleteRecursively(shop.store);
+        operations.restore(backup, null);
+        try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
+            assertThat(handle.store().root("others")).isPresent();
+            assertThat(Blobs.get(handle.store(), "log-1").get()).isEqualTo((byte) 7);
+        }
+        shop.orders("mar", "2024-03-01,2,ann,8");
+        assertThat(shop.manager.build("sales").read()).hasSize(1);
+        assertThat(shop.query(TOTALS)).isEqualTo("4 15 2");
+
+        Files.writeString(Path.of(backup, "ashlar-store.json"), "{\"format\":2}");
+        assertThatThrownBy(() -> operations.restore(backup, null))
+                .hasMessageContainingAll("ashlar-store.json", "format 2", "reads format 1");
+    }
+
+    @Test
+    void aDisabledModelAnswersNothingUntilItIsEnabled() {
+        shop.manager.setEnabled("SALES", null, false);
+        shop.manager.build(
+                shop.model("\"cubes\": [", "\"cubes\": [{\"name\": \"other\", \"dimensions\": [\"day\"]}, "));
+        assertThatThrownBy(() -> shop.query(TOTALS)).hasMessageContaining("is disabled");
+        shop.manager.setEnabled("sales", null, true);
+        assertThat(shop.explain(BY_CITY)).contains("CuboidScan");
+        shop.manager.setEnabled("sales", "sales_cube", false);
+        assertThat(shop.explain(BY_CITY)).contains("RawScan");
+        assertThat(shop.query(BY_CITY)).isEqualTo("Oslo 5; Rome 2");
+    }
+
+    private String faults() {
+        try {
+            return operations.check(Project.DEFAULT, null).faults().toString();
+        } catch (RuntimeException e) {
+            return e.getMessage();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.ashlar.storage.check;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.RootFile;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.StoreCopy;
+import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.dictionary.Dictionaries;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads stored data past every cache, and gathers all that is wrong with it. It writes nothing. */
+public final class StoreCheck {
+    private record Witness(String cuboid, Object total) {}
+
+    private final Store store;
+    private final Set<String> blobs = new HashSet<>();
+    private final List<String> faults = new ArrayList<>();
+    private long cuboids;
+    private long bytes;
+
+    public StoreCheck(Store store) {
+        this.store = store;
+    }
+
+    /** Each says what is wrong, and where. */
+    public List<String> faults() {
+        return List.copyOf(faults);
+    }
+
+    public long cuboids() {
+        return cuboids;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Every root of the store, whoever keeps it. */
+    public void roots() {
+        attempt("The store", () -> StoreCopy.requireCopy(store));
+        for (String name : RootFile.names(store)) {
+            RootFile file = new RootFile(store, name);
+            attempt("The catalog", () -> Stream.ofNullable(file.read()).forEach(file::verify));
+        }
+    }
+
+    public void distinctDictionaries(ModelState model) {
+        model.distinctDictionaries().stream()
+                .flatMap(dictionary -> dictionary.runs().stream())
+                .forEach(run -> dictionary(model.name(), run));
+    }
+
+    /** A segment's dictionaries and blocks, and that its raw rows and cuboids all tell of the same facts. */
+    public void segment(String name, Segment segment) {
+        for (StoredColumn column : segment.columns()) {
+            if (column instanceof StoredColumn.Coded coded) {
+                dictionary(name, coded.dictionary());
+            }
+        }
+        Map<String, Witness> seen = new HashMap<>(Map.of(Totals.FACTS, new Witness("the manifest", segment.rows())));
+        for (Cuboid cuboid : Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
+                .toList()) {
+            String which = cuboid.cube() == null ? "the raw rows" : "the cuboid " + segment.dimensions(cuboid);
+            cuboids++;
+            bytes += cuboid.bytes();
+            attempt(
+                    name + ", " + which,
+                    () -> Totals.of(store, segment, cuboid).forEach((what, total) -> {
+                        Witness first = seen.computeIfAbsent(what, unused -> new Witness(which, total));
+                        if (!first.total().equals(total)) {
+                            faults.add("%s: %s and %s disagree on %s.".formatted(name, first.cuboid(), which, what));
+                        }
+                    }));
+        }
+    }
+
+    public void fault(String fault) {
+        faults.add(fault);
+    }
+
+    private void dictionary(String owner, DictionaryRef ref) {
+        if (blobs.add(ref.id())) {
+            attempt(
+                    owner,
+                    () -> Dictionaries.blobs(store, ref).stream()
+                            .filter(Dictionaries::isStored)
+                            .distinct()
+                            .forEach(blob -> bytes += Blobs.get(store, blob).remaining()));
+        }
+    }
+
+    private void attempt(String where, Runnable check) {
+        try {
+            check.run();
+        } catch (AshlarException e) {
+            if (e.code() != AshlarException.Code.DAMAGED) {
+                throw e;
+            }
+            faults.add(where + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.storage.check;
+
+import org.jspecify.annotations.NullMarked;
