@@ -18,7 +18,10 @@ import io.ashlar.storage.catalog.Project;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The plans made for some models under one access policy, by the shape of their SQL. Shared by all sessions. */
@@ -37,6 +40,7 @@ final class PlanCache {
     record Bound(QueryPlan plan, List<List<Expr.Literal>> parameters) {}
 
     private final SqlPlanner planner;
+    private final Map<Shape, CompletableFuture<Boolean>> planning = new ConcurrentHashMap<>();
 
     /** Empty for a shape that plans only with its constants in place. */
     private final Cache<Shape, Optional<QueryPlan>> plans = Caffeine.newBuilder()
@@ -90,7 +94,22 @@ final class PlanCache {
         return bound(plan, verbatim);
     }
 
+    /** Clients that bring one new shape together wait for the first to plan it, where each would slow the others. */
     private QueryPlan plan(Shape shape) {
+        CompletableFuture<Boolean> own = new CompletableFuture<>();
+        CompletableFuture<Boolean> first = planning.putIfAbsent(shape, own);
+        if (first != null) {
+            first.join();
+        }
+        try {
+            return planUnlessKnown(shape);
+        } finally {
+            planning.remove(shape, own);
+            own.complete(true);
+        }
+    }
+
+    private QueryPlan planUnlessKnown(Shape shape) {
         Optional<QueryPlan> known = plans.getIfPresent(shape);
         if (known != null && known.isPresent()) {
             return known.get();
