@@ -79,10 +79,9 @@ public final class HadoopSite {
             }
         } catch (IOException | IllegalArgumentException e) {
             throw refusal(
-                    "The Kerberos login as '%s' from %s failed: %s. Check the principal, the keytab and krb5.conf."
+                    "The Kerberos login as '%s' failed: %s. Check the principal, the keytab and krb5.conf."
                             .formatted(
                                     principal,
-                                    keytab,
                                     String.valueOf(Throwables.getRootCause(e).getMessage())
                                             .strip()),
                     e);

@@ -46,6 +46,8 @@ record Settings(Configuration conf) {
         Settings settings = new Settings(conf);
         settings.check(address);
         HadoopSite.logIn(conf);
+        // HBase would otherwise log in again for each connection.
+        conf.unset(HadoopSite.KEYTAB);
         return settings;
     }
 

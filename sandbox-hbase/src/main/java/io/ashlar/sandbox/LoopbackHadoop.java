@@ -96,10 +96,17 @@ final class LoopbackHadoop {
 
     private void startHdfs() throws IOException {
         Path dir = options.dir().resolve("hdfs");
+        if (!dir.toUri().getRawPath().equals(dir.toUri().getPath())) {
+            throw new IOException(
+                    "HDFS cannot use a folder with a space or the like in its path. Choose another --dir.");
+        }
         boolean isNew = !Files.exists(dir);
         MiniDFSCluster hdfs = new MiniDFSCluster.Builder(new HdfsConfiguration(conf), dir.toFile())
                 .format(isNew)
+                .numDataNodes(0)
                 .build();
+        // The builder would give its data node ten seconds, which a busy machine may not manage.
+        hdfs.startDataNodes(new HdfsConfiguration(conf), 1, true, null, null);
         hdfs.waitActive();
         // Any user may then make a home folder.
         org.apache.hadoop.fs.Path homes = new org.apache.hadoop.fs.Path("/user");

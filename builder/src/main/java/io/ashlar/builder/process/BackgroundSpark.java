@@ -77,8 +77,6 @@ final class BackgroundSpark {
                     .setIfMissing("spark.driver.maxResultSize", "0")
                     .setIfMissing("spark.executor.heartbeat.maxFailures", String.valueOf(Integer.MAX_VALUE));
         }
-        SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
-        ClusterSettings.shareCredentials(spark.sparkContext());
-        return spark;
+        return SparkSession.builder().config(conf).getOrCreate();
     }
 }

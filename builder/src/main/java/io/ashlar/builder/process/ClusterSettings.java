@@ -8,11 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
-import org.apache.spark.deploy.security.HadoopDelegationTokenManager;
-import org.apache.spark.scheduler.cluster.StandaloneSchedulerBackend;
 
 /** Fits Spark to a cluster: its site files, its Kerberos, and what its executors must be told. */
 final class ClusterSettings {
@@ -45,18 +41,6 @@ final class ClusterSettings {
                     Joiner.on(',')
                             .skipNulls()
                             .join(ExecutorSetup.class.getName(), Strings.emptyToNull(conf.get("spark.plugins", ""))));
-        }
-    }
-
-    /** Spark sends delegation tokens to executors on YARN and Kubernetes by itself, but not to a standalone cluster's. */
-    static void shareCredentials(SparkContext spark) {
-        if (spark.schedulerBackend() instanceof StandaloneSchedulerBackend backend
-                && UserGroupInformation.isSecurityEnabled()
-                && backend.currentDelegationTokens() == null
-                && spark.getConf().contains("spark.kerberos.keytab")) {
-            backend.updateDelegationTokens(new HadoopDelegationTokenManager(
-                            spark.getConf(), spark.hadoopConfiguration(), backend.driverEndpoint())
-                    .start());
         }
     }
 

@@ -87,7 +87,7 @@ record HiveServerPartitions(JdbcTable table, List<String> names) {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             while (rows.next()) {
-                lines.add(Strings.nullToEmpty(rows.getString(1)));
+                lines.add(Strings.nullToEmpty(rows.getString(1)).strip());
             }
         }
         return lines;

@@ -20,7 +20,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
@@ -123,8 +122,7 @@ public final class HiveSource implements SourceKind {
             StructField field = partitionedBy.fields()[index];
             Object[] values = chosen.stream()
                     .filter(partition -> !partition.values().isNullAt(index))
-                    .map(partition -> CatalystTypeConverters.convertToScala(
-                            partition.values().get(index, field.dataType()), field.dataType()))
+                    .map(partition -> partition.value(index, field))
                     .distinct()
                     .toArray();
             Column listed = column(field.name()).isin(values);

@@ -5,7 +5,9 @@ import com.google.common.hash.Hashing;
 import io.ashlar.schema.AshlarException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -14,16 +16,20 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.jdk.javaapi.OptionConverters;
@@ -34,7 +40,13 @@ record HiveTable(Metastore metastore, CatalogTable table) {
             "To read it through HiveServer2 instead, give the source \"jdbc\": \"jdbc:hive2://host:10000\".";
 
     /** {@code values} are the partition columns', as Spark holds them. A table with no partitions has one such. */
-    record Partition(String name, InternalRow values, CatalogStorageFormat storage) {}
+    record Partition(String name, InternalRow values, CatalogStorageFormat storage) {
+        /** As Spark's expressions take it. */
+        @Nullable
+        Object value(int index, StructField column) {
+            return CatalystTypeConverters.convertToScala(values.get(index, column.dataType()), column.dataType());
+        }
+    }
 
     String name() {
         return table.database() + "." + table.identifier().table();
@@ -88,10 +100,56 @@ record HiveTable(Metastore metastore, CatalogTable table) {
 
     /**
      * The rows, of which only these partitions' will be read. Spark's own readers of Parquet and ORC pass over
-     * subfolders, such as those that Tez writes for a UNION, so Hive's read whatever has or may have one.
+     * subfolders, such as those that Tez writes for a UNION, so the files in them are added here.
      */
     Dataset<Row> rows(List<Partition> partitions) {
-        return rows(isView() || partitions.parallelStream().anyMatch(this::hasSubfolders));
+        Dataset<Row> rows = rows(false);
+        List<CatalogTable> converted = leaves(rows).stream()
+                .flatMap(leaf -> leaf instanceof LogicalRelation files
+                        ? OptionConverters.toJava(files.catalogTable()).stream()
+                        : Stream.empty())
+                .toList();
+        if (isView()) {
+            // Beneath a view there is no place to add them, so Hive's slower readers take over.
+            boolean nested = converted.stream()
+                    .map(base -> new HiveTable(metastore, base))
+                    .anyMatch(base -> base.partitions().parallelStream()
+                            .anyMatch(partition -> !base.nested(partition).isEmpty()));
+            return nested ? rows(true) : rows;
+        }
+        if (converted.isEmpty() || !table.provider().contains("hive")) {
+            return rows;
+        }
+        return metastore.call(() -> partitions.stream()
+                .flatMap(partition -> nestedRows(partition, rows).stream())
+                .reduce(rows, Dataset::unionByName));
+    }
+
+    private Optional<Dataset<Row>> nestedRows(Partition partition, Dataset<Row> whole) {
+        List<DataFile> files = nested(partition);
+        if (files.isEmpty()) {
+            return Optional.empty();
+        }
+        StructField[] partitionedBy = table.partitionSchema().fields();
+        Dataset<Row> rows = whole.sparkSession()
+                .read()
+                .schema(whole.drop(table.partitionSchema().fieldNames()).schema())
+                .format(table.storage().serde().get().toLowerCase(Locale.ROOT).contains("parquet") ? "parquet" : "orc")
+                .option(DataSource.GLOB_PATHS_KEY(), false)
+                .load(files.stream().map(file -> file.path().toString()).toArray(String[]::new));
+        for (int index = 0; index < partitionedBy.length; index++) {
+            String name = partitionedBy[index].name();
+            rows = rows.withColumn(
+                    name,
+                    functions
+                            .lit(partition.value(index, partitionedBy[index]))
+                            .cast(whole.schema().apply(name).dataType()));
+        }
+        return Optional.of(rows);
+    }
+
+    private static List<LogicalPlan> leaves(Dataset<Row> rows) {
+        return CollectionConverters.asJava(rows.queryExecution().analyzed().collectLeaves());
     }
 
     private Dataset<Row> rows(boolean hiveReaders) {
@@ -103,8 +161,7 @@ record HiveTable(Metastore metastore, CatalogTable table) {
         return metastore.call(() -> {
             session.catalog().refreshTable(table.identifier().quotedString());
             Dataset<Row> rows = session.table(table.identifier().quotedString());
-            for (LogicalPlan leaf :
-                    CollectionConverters.asJava(rows.queryExecution().analyzed().collectLeaves())) {
+            for (LogicalPlan leaf : leaves(rows)) {
                 if (leaf instanceof HiveTableRelation hive) {
                     requireReadable(hive.tableMeta());
                 } else if (leaf instanceof LogicalRelation files) {
@@ -145,9 +202,10 @@ record HiveTable(Metastore metastore, CatalogTable table) {
         return print.hash().toString();
     }
 
-    private boolean hasSubfolders(Partition partition) {
+    private List<DataFile> nested(Partition partition) {
         return files(partition).stream()
-                .anyMatch(file -> file.path().depth() > folder(partition).depth() + 1);
+                .filter(file -> file.path().depth() > folder(partition).depth() + 1)
+                .toList();
     }
 
     private List<DataFile> files(Partition partition) {
@@ -161,7 +219,7 @@ record HiveTable(Metastore metastore, CatalogTable table) {
 
     /** A view may depend on anything, the date included, so its rows must tell whether it has changed. */
     private String checksum() {
-        Dataset<Row> rows = rows(true);
+        Dataset<Row> rows = rows(List.of());
         return metastore.call(() -> rows.schema().catalogString()
                 + rows.select(functions
                                 .xxhash64(functions.to_json(functions.struct("*")))

@@ -1,6 +1,7 @@
 package io.ashlar.builder.source;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.PreparedStatement;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 
 /** A query for one part of a table. Every value in its conditions is a parameter. */
 record JdbcQuery(String part, String sql, List<Object> parameters) implements Serializable {
-    /** Hive's driver pastes parameters into the query, with faulty escaping, so no other text is ever sent. */
+    /** Hive's driver pastes parameters into the query, with faulty escaping, so it is sent no other text, and no decimal. */
     static final Pattern PLAIN = Pattern.compile("[\\w .:+-]{1,200}");
 
     static JdbcQuery of(String part, JdbcTable table, List<JdbcColumn> columns) {
@@ -49,8 +50,10 @@ record JdbcQuery(String part, String sql, List<Object> parameters) implements Se
                     && limit.anyCollation()
                     && limit.spans().stream()
                             .flatMap(Limit.Span::ends)
-                            .allMatch(end -> !(end instanceof String text)
-                                    || PLAIN.matcher(text).matches())) {
+                            .allMatch(end -> end instanceof String text
+                                    ? PLAIN.matcher(text).matches()
+                                    : !(end instanceof BigDecimal
+                                            && table.database().isHive()))) {
                 query = query.within(table.quoted(column.name()), limit);
             }
         }

@@ -48,6 +48,7 @@ record Metastore(String address, SparkSession spark) {
                                 // Files come and go between builds.
                                 .config("spark.sql.hive.filesourcePartitionFileCacheSize", 0)
                                 .config("mapreduce.input.fileinputformat.input.dir.recursive", true)
+                                .config("spark.sql.hive.metastorePartitionPruningFallbackOnException", true)
                                 .create()));
     }
 

@@ -29,6 +29,7 @@ import io.ashlar.storage.vector.Batch;
 import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -47,7 +48,8 @@ import org.apache.spark.sql.SparkSession;
 public final class PushedScan {
     private PushedScan() {}
 
-    public static SourceScan.Result run(SparkSession spark, SourceScan scan) {
+    public static SourceScan.Result run(SparkSession spark, SourceScan asked) {
+        SourceScan scan = closed(asked);
         Star star = narrowed(scan);
         List<PartitionRange> ranges =
                 scan.segments().stream().map(SourceScan.Built::range).toList();
@@ -84,6 +86,37 @@ public final class PushedScan {
         return new SourceScan.Result(
                 encode(Batch.concat(scan.types(), rows).slice(0, (int) Math.min(count, SourceScan.MOST_ROWS))),
                 count > SourceScan.MOST_ROWS);
+    }
+
+    /** A segment with an open end has not built the days that the source has gained there since. */
+    private static SourceScan closed(SourceScan scan) {
+        List<SourceFile.Days> runs =
+                scan.files().stream().flatMap(file -> file.days().stream()).toList();
+        LocalDateTime first = runs.stream()
+                .map(run -> run.first().atStartOfDay())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        LocalDateTime end = runs.stream()
+                .map(run -> run.last().plusDays(1).atStartOfDay())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        List<SourceScan.Built> segments = new ArrayList<>();
+        for (SourceScan.Built segment : scan.segments()) {
+            PartitionRange range = segment.range();
+            LocalDateTime from = range.from() == null ? first : range.from();
+            LocalDateTime to = range.to() == null ? end : range.to();
+            boolean values = range.values() && (from == null || to == null || from.isBefore(to));
+            segments.add(new SourceScan.Built(new PartitionRange(from, to, values, range.nulls()), segment.rows()));
+        }
+        return new SourceScan(
+                scan.store(),
+                scan.star(),
+                scan.lookups(),
+                segments,
+                scan.files(),
+                scan.filter(),
+                scan.columns(),
+                scan.measures());
     }
 
     /** Refuses a source that has lost rows which a segment holds, since the answer would silently lack them. */

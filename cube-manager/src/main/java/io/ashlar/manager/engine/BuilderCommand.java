@@ -113,7 +113,13 @@ final class BuilderCommand {
         spark.merge(
                 "spark.driver.extraJavaOptions",
                 Stream.concat(
-                                JVM_OPTIONS.stream().filter(option -> !option.matches(".*(GC|RAMPercentage|log4j2).*")),
+                                JVM_OPTIONS.stream()
+                                        .filter(option -> !option.matches(".*(GC|RAMPercentage.*)"))
+                                        .map(option -> option.replace(
+                                                "classpath:",
+                                                "jar:"
+                                                        + Path.of(jars.own().get(0))
+                                                                .toUri() + "!/")),
                                 properties(settings, scratch, log).stream())
                         .map(option -> '"' + option.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
                         .collect(Collectors.joining(" ")),

@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
-import io.ashlar.tck.Stores;
 import io.ashlar.tck.Workbench;
 import io.ashlar.tck.hbase.SandboxHBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One build with everything real: spark-submit, a standalone master and two workers, HBase on HDFS, and Kerberos. */
 class ClusterIT {
@@ -25,8 +25,12 @@ class ClusterIT {
             "SELECT city, note, COUNT(*) AS a, SUM(price) AS b, COUNT(DISTINCT buyer) AS c FROM sales JOIN stores ON store = stores.id GROUP BY 1, 2",
             "SELECT note, SUM(sales.id) AS a, MAX(buyer) AS b FROM sales WHERE qty > 2 GROUP BY 1");
 
-    private final Path folder = Stores.folder();
-    private final Path conf = folder.resolve("hbase/conf");
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path folder;
+
+    private Path conf() {
+        return folder.resolve("hbase/conf");
+    }
 
     @Test
     void buildsExactlyThoughAnExecutorIsKilled() throws Exception {
@@ -43,8 +47,7 @@ class ClusterIT {
                         "--kerberos",
                         "--set",
                         "ashlar.sandbox.ticket.seconds=20");
-                // Spark's launcher cannot take a space in its home.
-                StandaloneSpark spark = new StandaloneSpark(Files.createDirectory(folder.resolveSibling("spark")))) {
+                StandaloneSpark spark = new StandaloneSpark(Files.createDirectory(folder.resolve("spark")))) {
             bench.table("stores", "SELECT i::INT AS id, 'city ' || i % 9 AS city FROM range(50) t(i)");
             bench.table("sales", """
                     SELECT i AS id, (i %% 53)::INT AS store, (i %% 7)::INT AS qty, (i %% 1000 / 100)::DECIMAL(9,2) AS price,
@@ -61,8 +64,8 @@ class ClusterIT {
             command.environment()
                     .merge(
                             "ASHLAR_JAVA_OPTS",
-                            " -Dspark.master=%s -Dspark.ashlar.submit=%s -Dspark.driver.host=127.0.0.1 -Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1"
-                                    .formatted(spark.url(), spark.submitScript()),
+                            " -Dspark.master=%s -Dspark.ashlar.submit=%s -Dspark.driver.host=127.0.0.1 -Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1 -Dspark.executor.defaultJavaOptions=-Djava.security.krb5.conf=%s"
+                                    .formatted(spark.url(), spark.submitScript(), conf().resolve("krb5.conf")),
                             String::concat);
             try (Service build = Service.start(command, folder.resolve("build.log"))) {
                 // By now each executor holds facts that exist nowhere else.
@@ -79,7 +82,7 @@ class ClusterIT {
                     folder.resolve("reader.log"),
                     login(),
                     System.getProperty("java.class.path"),
-                    "-Djava.security.krb5.conf=" + conf.resolve("krb5.conf"),
+                    "-Djava.security.krb5.conf=" + conf().resolve("krb5.conf"),
                     LongLivedReader.class.getName(),
                     store)) {
                 StringBuilder expected = new StringBuilder();
@@ -114,18 +117,17 @@ class ClusterIT {
 
     private Map<String, String> login() {
         return Map.of(
-                "HADOOP_CONF_DIR", conf.toString(),
-                "HBASE_CONF_DIR", conf.toString(),
+                "HADOOP_CONF_DIR", conf().toString(),
+                "HBASE_CONF_DIR", conf().toString(),
                 "KRB5CCNAME", folder.resolve("no-ticket").toString(),
                 "ASHLAR_KERBEROS_PRINCIPAL", "ashlar",
-                "ASHLAR_KERBEROS_KEYTAB", conf.resolve("ashlar.keytab").toString());
+                "ASHLAR_KERBEROS_KEYTAB", conf().resolve("ashlar.keytab").toString());
     }
 
     private ProcessBuilder ashlar(String... arguments) throws IOException {
         ProcessBuilder command = Launch.command(Launch.LAUNCHER, folder, arguments);
         command.environment().putAll(login());
-        Path krb5 = Files.copy(
-                conf.resolve("krb5.conf"), folder.resolveSibling("krb5.conf"), StandardCopyOption.REPLACE_EXISTING);
+        Path krb5 = conf().resolve("krb5.conf");
         command.environment().put("ASHLAR_JAVA_OPTS", "-Djava.security.krb5.conf=" + krb5);
         return command;
     }

@@ -33,16 +33,20 @@ import java.util.regex.Matcher;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A real metastore and HiveServer2. DuckDB writes the files of Hive's tables, and keeps the same rows. */
 class HiveIT {
-    private static final Path FOLDER = Stores.folder().resolveSibling("hive");
     private static final String COLUMNS =
             "id BIGINT, store INT, buyer STRING, qty INT, price DECIMAL(9,2), stamp TIMESTAMP";
     private static final List<String> FROM_CUBOIDS = List.of(
             "SELECT dt, COUNT(*), SUM(price), COUNT(DISTINCT buyer) FROM sales GROUP BY 1",
             "SELECT city, SUM(qty), COUNT(DISTINCT buyer) FROM sales JOIN stores ON store = stores.id GROUP BY 1");
     private static final String FROM_ROWS = "SELECT buyer, MAX(stamp), SUM(id) FROM sales WHERE qty > 1 GROUP BY 1";
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    static Path folder;
 
     private static Service sandbox;
     private static Connection hive;
@@ -52,9 +56,8 @@ class HiveIT {
     @BeforeAll
     static void start() throws Exception {
         sandbox = Service.start(
-                Launch.command(
-                        Launch.LAUNCHER, Files.createDirectory(FOLDER), "sandbox", "hive", "--port", "0", "--dir", "."),
-                FOLDER.resolve("sandbox.log"));
+                Launch.command(Launch.LAUNCHER, folder, "sandbox", "hive", "--port", "0", "--dir", "."),
+                folder.resolve("sandbox.log"));
         Matcher ready = sandbox.await("ready (\\S+) (\\S+)\n");
         server = ready.group(1);
         metastore = ready.group(2);
@@ -147,7 +150,7 @@ class HiveIT {
                     "SELECT sales.id, city FROM sales LEFT JOIN stores ON store = stores.id WHERE dt = '2024-03-01' AND price < 0.5")) {
                 bench.assertAgrees(query, query);
             }
-            assertThat(FOLDER.resolve("hive.log"))
+            assertThat(folder.resolve("hive.log"))
                     .content()
                     .contains("SELECT `id`")
                     .doesNotContain("OR 1=1");
@@ -214,7 +217,7 @@ class HiveIT {
     }
 
     private static void create(Workbench bench, String database) throws SQLException, IOException {
-        Path stores = Files.createDirectories(FOLDER.resolve(database + "/stores"));
+        Path stores = Files.createDirectories(folder.resolve(database + "/stores"));
         bench.duckDb().execute("CREATE TABLE sales (%s, dt VARCHAR)".formatted(COLUMNS));
         bench.duckDb()
                 .execute("CREATE TABLE stores AS SELECT i::INT AS id, 'città ' || i % 4 AS city FROM range(10) t(i)");
@@ -250,7 +253,7 @@ class HiveIT {
 
     private static void write(Workbench bench, String database, String day, String name, String rows)
             throws SQLException, IOException {
-        Path file = FOLDER.resolve(database + "/sales/dt=" + day).resolve(name);
+        Path file = folder.resolve(database + "/sales/dt=" + day).resolve(name);
         Files.createDirectories(file.getParent());
         bench.duckDb()
                 .execute(

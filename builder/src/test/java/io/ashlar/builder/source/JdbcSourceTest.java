@@ -1,0 +1,174 @@
+package io.ashlar.builder.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Partitioning;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.SourceFile;
+import io.ashlar.storage.vector.Batch;
+import java.net.URL;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Against Derby, which comes with Spark's Hive support. */
+class JdbcSourceTest extends SourceFixture {
+    private static final String URL = "jdbc:derby:memory:sources";
+    private static final Expr.Column DAY = new Expr.Column("t", "SOLD", SqlType.DATE);
+
+    @BeforeAll
+    static void create() throws SQLException {
+        System.setProperty("derby.stream.error.file", "target/derby.log");
+        sql(
+                "CREATE TABLE kinds (i INT, d DECIMAL(20,2), r REAL, b BOOLEAN, s VARCHAR(9), sold DATE, stamp TIMESTAMP, t TIME, picture BLOB)",
+                "INSERT INTO kinds VALUES (1, 123456789012345678.90, 0.5, TRUE, 'a,\t''é', '2024-02-29', '2024-01-10 02:30:00.125', '23:59:59', NULL)",
+                "INSERT INTO kinds (i) VALUES (NULL)",
+                "CREATE TABLE fine (stamp TIMESTAMP)",
+                "INSERT INTO fine VALUES ('2024-01-01 00:00:00.000123')",
+                "CREATE TABLE \"odd\"\" name\" (\"a\"\"; b\" INT)",
+                "INSERT INTO \"odd\"\" name\" VALUES (7)",
+                "CREATE TABLE days (id INT, sold DATE)",
+                "INSERT INTO days VALUES (1, '2024-01-01'), (2, '2024-01-02'), (50, '2024-01-02'), (NULL, '2024-01-03'), (99, NULL)");
+    }
+
+    @Override
+    Source source(Path table) {
+        Map<String, String> all = new HashMap<>(options);
+        all.put("table", table.toString());
+        return new Source(Source.JDBC, URL, all);
+    }
+
+    @Test
+    void keepsTypesAndValues() {
+        assertRefused(Path.of("kinds")).contains("PICTURE", "BLOB cannot be stored", "exclude");
+        excluded.add("picture");
+
+        assertThat(types(Path.of("app.Kinds")))
+                .containsExactly(
+                        "I INTEGER",
+                        "D DECIMAL(20,2)",
+                        "R REAL",
+                        "B BOOLEAN",
+                        "S VARCHAR",
+                        "SOLD DATE",
+                        "STAMP TIMESTAMP",
+                        "T TIME");
+        assertThat(rows(Path.of("kinds")))
+                .containsExactly(
+                        "1|123456789012345678.90|0.5|TRUE|a,\t'é|2024-02-29|2024-01-10 02:30:00.125|23:59:59",
+                        "NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL");
+    }
+
+    @Test
+    void dropsMicrosecondsOnlyWhenAsked() {
+        assertRefused(Path.of("fine")).contains("APP.FINE", "STAMP", "truncateTimestamps");
+        options.put("truncateTimestamps", "true");
+        assertThat(rows(Path.of("fine"))).containsExactly("2024-01-01 00:00:00");
+    }
+
+    @Test
+    void takesANameForANameAndNeverForSql() {
+        assertThat(rows(Path.of("odd\" name"))).containsExactly("7");
+        assertRefused(Path.of("days WHERE 1 = 0")).contains("has no table");
+        assertThat(Sources.fingerprint(source(Path.of("gone")))).isEmpty();
+        options.put("splitBy", "id) FROM days --");
+        assertRefused(Path.of("days")).contains("has no column");
+    }
+
+    @Test
+    void readsEachRowOnceOverSeveralConnections() {
+        options.put("splitBy", "id");
+        assertThat(Sources.read(spark(), table(Path.of("days"))).getNumPartitions())
+                .isEqualTo(4);
+        assertThat(rows(Path.of("days")))
+                .containsExactlyInAnyOrder(
+                        "1|2024-01-01", "2|2024-01-02", "50|2024-01-02", "NULL|2024-01-03", "99|NULL");
+    }
+
+    @Test
+    void fetchesOnlyTheRangesAndValuesAskedFor() {
+        Star star = star("days");
+        LocalDateTime second = LocalDateTime.of(2024, 1, 2, 0, 0);
+
+        assertThat(fetched(star, Limit.of(star, List.of(new PartitionRange(second, second.plusDays(1), true, false)))))
+                .isEqualTo(2);
+        assertThat(fetched(star, Limit.of(star, List.of(new PartitionRange(second.plusHours(5), null, true, true)))))
+                .isEqualTo(4);
+        assertThat(fetched(star, Limit.of(star, List.of(PartitionRange.NULLS)))).isEqualTo(1);
+        assertThat(fetched(star, Limit.of(star, List.of(PartitionRange.ALL)))).isEqualTo(5);
+        Expr large = Exprs.predicate(
+                Op.LESS, new Expr.Literal(10L, SqlType.INTEGER), new Expr.Column("t", "ID", SqlType.INTEGER));
+        assertThat(fetched(star, Limit.of(large, "t"))).isEqualTo(2);
+    }
+
+    @Test
+    void findsTheDayOnWhichARowChanged() throws SQLException {
+        sql("CREATE TABLE edited (id INT, sold DATE)", "INSERT INTO edited SELECT * FROM days");
+        List<SourceFile> before = Survey.of(SourceFixture::spark, star("edited"), List.of());
+        Optional<String> print = Sources.fingerprint(source(Path.of("edited")));
+
+        sql("UPDATE edited SET id = 3 WHERE id = 2");
+
+        assertThat(Survey.of(SourceFixture::spark, star("edited"), before))
+                .filteredOn(day -> !before.contains(day))
+                .map(SourceFile::path)
+                .containsExactly("2024-01-02");
+        assertThat(Sources.fingerprint(source(Path.of("edited")))).isNotEqualTo(print);
+    }
+
+    @Test
+    void keepsTheValuesOfVariablesOutOfFailures() {
+        // Derby quotes the database's name when it finds none.
+        assertThatThrownBy(() -> Sources.tables(new Source(Source.JDBC, "jdbc:derby:memory:${HOME}", Map.of())))
+                .hasMessageContaining("not found")
+                .hasMessageNotContaining(System.getenv("HOME"))
+                .hasNoCause();
+        assertThatThrownBy(() -> Sources.tables(new Source(Source.JDBC, URL, Map.of("password", "${NO_SUCH_SECRET}"))))
+                .hasMessageContaining("NO_SUCH_SECRET is not set");
+        assertThatThrownBy(() -> Sources.tables(new Source(Source.JDBC, "jdbc:nothing:x", Map.of())))
+                .hasMessageContaining("spark.jars");
+    }
+
+    private Star star(String name) {
+        return new Star(
+                "m",
+                List.of(table(Path.of(name))),
+                List.of(),
+                Expr.Literal.TRUE,
+                new Partitioning(DAY, null),
+                List.of(),
+                true,
+                false);
+    }
+
+    private static int fetched(Star star, List<Limit> limits) {
+        return Sources.read(spark(), star.fact(), part -> true, limits)
+                .map(Batch::size)
+                .fold(0, Integer::sum);
+    }
+
+    private static void sql(String... statements) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(URL + ";create=true");
+                Statement statement = connection.createStatement()) {
+            for (String text : statements) {
+                statement.execute(text);
+            }
+        }
+    }
+}
