@@ -42,6 +42,10 @@ record HiveServerPartitions(JdbcTable table, List<String> names) {
 
     /** Hive looks at each partition's files for this, so it also shows those that were put there behind its back. */
     SortedMap<String, String> prints(Connection connection) throws SQLException {
+        // Hive checks the partition against the current database, whichever one the statement names.
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("USE " + table.quoted(table.name().schema()));
+        }
         SortedMap<String, String> prints = new TreeMap<>();
         for (String name : names) {
             String partition = values(name).entrySet().stream()

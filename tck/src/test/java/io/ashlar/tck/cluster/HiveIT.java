@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
+import io.ashlar.jdbc.session.Session;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.CubeManager;
+import io.ashlar.planner.AccessPolicy;
 import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
@@ -29,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -149,6 +156,18 @@ class HiveIT {
                     hostile,
                     "SELECT sales.id, city FROM sales LEFT JOIN stores ON store = stores.id WHERE dt = '2024-03-01' AND price < 0.5")) {
                 bench.assertAgrees(query, query);
+            }
+            AccessPolicy own =
+                    new AccessPolicy(Set.of(), Map.of(), Map.of(new TableName("default", "sales"), "store = 3"));
+            try (Session session = Session.open(bench.store(), "default", own);
+                    Cursor<Batch> rows = session.execute(
+                                    "SELECT MIN(store), MAX(store) FROM sales WHERE id > 5",
+                                    List.of(),
+                                    "default",
+                                    1,
+                                    QueryControl.unlimited())
+                            .rows()) {
+                assertThat(rows.next().columns()).map(column -> column.get(0)).containsExactly(3L, 3L);
             }
             assertThat(folder.resolve("hive.log"))
                     .content()
