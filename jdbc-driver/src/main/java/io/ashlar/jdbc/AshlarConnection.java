@@ -4,17 +4,14 @@ import io.ashlar.jdbc.metadata.JdbcTypes;
 import io.ashlar.jdbc.session.Backend;
 import io.ashlar.jdbc.session.Description;
 import io.ashlar.jdbc.session.Query;
-import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
-import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.QueryLimits;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,24 +110,11 @@ final class AshlarConnection extends AvaticaConnection {
             throws SQLException {
         checkOpen();
         try {
-
-            return factory.newPreparedStatement(this, null, describe(sql), type, concurrency, holdability);
+            Description description = Description.orDeferred(sql, () -> backend.describe(sql, schema));
+            Meta.Signature signature = JdbcTypes.signature(sql, description.columns(), description.parameters());
+            return factory.newPreparedStatement(this, null, signature, type, concurrency, holdability);
         } catch (RuntimeException | StackOverflowError e) {
             throw SqlErrors.of(e);
-        }
-    }
-
-    /** A statement that is refused for the types guessed for its parameters is judged when it has their values. */
-    private Meta.Signature describe(String sql) {
-        try {
-            Description description = backend.describe(sql, schema);
-            return JdbcTypes.signature(sql, description.columns(), description.parameters());
-        } catch (AshlarException e) {
-            int parameters = SqlScript.parameters(sql);
-            if (parameters == 0 || e.code() != AshlarException.Code.BAD_QUERY) {
-                throw e;
-            }
-            return JdbcTypes.signature(sql, List.of(), Collections.nCopies(parameters, SqlType.VARCHAR));
         }
     }
 

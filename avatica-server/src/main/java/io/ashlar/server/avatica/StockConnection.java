@@ -40,7 +40,7 @@ final class StockConnection {
     }
 
     Description describe(String sql) {
-        return Description.of(session.describe(sql, schema()));
+        return Description.orDeferred(sql, () -> Description.of(session.describe(sql, schema())));
     }
 
     Result execute(String sql, List<Expr.Literal> arguments, long maxRows) {
