@@ -123,13 +123,11 @@ final class Attempt {
             }
             requireNotStopped();
             CubeManager manager = new CubeManager(jobs.store(), entry.request.project(), borrowed, (step, fraction) -> {
-                recorder.report(conceal(step), fraction);
-                listener.report(step, fraction);
-                if (step.equals("Committing")) {
-                    requireRightToCommit();
-                }
-            });
-            return work.apply(manager);
+                        recorder.report(conceal(step), fraction);
+                        listener.report(step, fraction);
+                    })
+                    .guardedBy(this::requireRightToCommit);
+            return work.apply(entry.attempts > 1 && entry.started != null ? manager.resuming(entry.started) : manager);
         } finally {
             if (letGoOfEngine()) {
                 jobs.engines().giveBack(launch, borrowed);
@@ -145,11 +143,12 @@ final class Attempt {
     }
 
     private void requireRightToCommit() {
-        if (lock != null && !lock.isConfirmed()) {
-            stop(LOCK_LOST);
-        }
         checkClaim();
         requireNotStopped();
+        if (lock != null && !lock.isConfirmed()) {
+            stop(LOCK_LOST);
+            requireNotStopped();
+        }
     }
 
     private void requireNotStopped() {

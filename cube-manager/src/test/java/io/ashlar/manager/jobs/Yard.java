@@ -40,7 +40,7 @@ record Yard(Path folder, String project) {
         Path file = write("m.json", """
                 {"name": "m", %s "fact": "t", "partitionBy": {"column": "day", "segmentSize": "1 day"},
                  "tables": [{"name": "t", "source": "t", "columns": {"day": "DATE", "qty": "INTEGER"}}],
-                 "cubes": [{"name": "c", "dimensions": ["day"], "measures": ["SUM(qty)"]}]}
+                 "cubes": [{"name": "c", "dimensions": ["day"], "measures": ["SUM(100 / qty)"]}]}
                 """.formatted(keys));
         return JobRequest.ofFile(project, file, BuildOptions.CHANGES, "ann");
     }
