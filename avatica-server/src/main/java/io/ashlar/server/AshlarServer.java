@@ -24,7 +24,6 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.server.handler.PathMappingsHandler;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** A running server: one store, one port. */
 public final class AshlarServer implements AutoCloseable {
@@ -47,7 +46,6 @@ public final class AshlarServer implements AutoCloseable {
         QueryService queries = closer.register(new QueryService(store, authenticator, limits, audit, metrics));
         Jobs jobs = Jobs.open(options.store(), options.global());
         closer.register(jobs::close);
-        jobs.warnThrough(LoggerFactory.getLogger(Jobs.class)::warn);
         Workshop workshop = closer.register(new Workshop(store, options));
         context = new ServerContext(
                 options,

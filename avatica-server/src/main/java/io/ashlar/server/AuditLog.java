@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.System.Logger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -24,12 +25,10 @@ import java.util.stream.Stream;
 import org.apache.commons.io.input.ReversedLinesFileReader;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Who did what, as JSON lines, in a file for each day. It is given no request's body, so it holds no password. */
 public final class AuditLog implements Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
+    private static final Logger LOG = System.getLogger(AuditLog.class.getName());
     private static final int LONGEST_TEXT = 4096;
     private static final int DAYS_KEPT = 90;
 
@@ -74,7 +73,7 @@ public final class AuditLog implements Closeable {
         try {
             append(line);
         } catch (IOException e) {
-            LOG.error("The audit log cannot be written.", e);
+            LOG.log(Logger.Level.ERROR, "The audit log cannot be written.", e);
         }
     }
 

@@ -3,6 +3,7 @@ package io.ashlar.server;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import io.ashlar.schema.AshlarException;
+import java.lang.System.Logger;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,12 +19,10 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sets up Jetty: the port, TLS and threads. */
 public final class Listener {
-    private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+    private static final Logger LOG = System.getLogger(Listener.class.getName());
     /** With every query slot taken, these are left for cancelling, health and the rest. */
     private static final int SPARE_THREADS = 100;
 
@@ -62,7 +61,6 @@ public final class Listener {
         connector.setPort(options.port());
         connector.setIdleTimeout(Duration.ofSeconds(limits.idleSeconds()).toMillis());
         connector.setAcceptQueueSize(limits.queries());
-        connector.setShutdownIdleTimeout(200);
         jetty.addConnector(connector);
         ErrorHandler errors = new ErrorHandler();
         errors.setShowStacks(false);
@@ -95,7 +93,7 @@ public final class Listener {
         try {
             jetty.stop();
         } catch (Exception e) {
-            LOG.warn("Some requests did not finish before the server stopped.", e);
+            LOG.log(Logger.Level.WARNING, "Some requests did not finish before the server stopped.", e);
         }
     }
 }

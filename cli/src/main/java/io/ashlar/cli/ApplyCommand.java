@@ -1,8 +1,10 @@
 package io.ashlar.cli;
 
 import io.ashlar.manager.ApplyReport;
+import io.ashlar.server.api.ModelViews;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -13,10 +15,19 @@ final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "MODEL.json", description = "The model file.")
     Path model = Path.of("");
 
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() {
         Managers.check(main(), model);
         ApplyReport report = Managers.call(main(), manager -> manager.apply(model));
         streams().report(report.lines(), report.warnings());
+    }
+
+    @Override
+    void run(Remote remote) {
+        ModelViews.Applied applied = remote.apply(model);
+        streams().report(applied.lines(), applied.warnings());
     }
 }

@@ -1,8 +1,11 @@
 package io.ashlar.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.ashlar.manager.ApplyReport;
 import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.server.api.ModelViews;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,12 +35,13 @@ final class BuildCommand extends Subcommand {
     @Mixin
     JobOptions job = new JobOptions();
 
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() {
         BuildOptions options = range.options(this, dryRun);
-        boolean isFile = model.contains("/")
-                || model.toLowerCase(Locale.ROOT).endsWith(".json")
-                || (model.contains(".") && Files.isRegularFile(Path.of(model)));
+        boolean isFile = isFile();
         if (dryRun) {
             Managers.print(
                     main(),
@@ -59,5 +63,30 @@ final class BuildCommand extends Subcommand {
         } else {
             Managers.job(main(), Managers.request(main(), Path.of(model), options));
         }
+    }
+
+    @Override
+    void run(Remote remote) {
+        BuildOptions options = range.options(this, dryRun);
+        if (dryRun) {
+            Object file = isFile()
+                    ? ModelFile.read(Path.of(model)).text()
+                    : remote.get(Remote.model(model) + "/definition", JsonNode.class);
+            ModelViews.Estimate estimate =
+                    remote.send("POST", "/drafts/estimate" + Remote.query(options), file, ModelViews.Estimate.class);
+            streams().report(estimate.lines(), estimate.warnings());
+        } else if (isFile()) {
+            ModelViews.Applied applied = remote.apply(Path.of(model));
+            streams().report(List.of(), applied.warnings());
+            job.start(main(), remote, JobRequest.Kind.BUILD, applied.name(), options);
+        } else {
+            job.start(main(), remote, JobRequest.Kind.BUILD, model, options);
+        }
+    }
+
+    private boolean isFile() {
+        return model.contains("/")
+                || model.toLowerCase(Locale.ROOT).endsWith(".json")
+                || (model.contains(".") && Files.isRegularFile(Path.of(model)));
     }
 }

@@ -5,6 +5,7 @@ import static io.ashlar.cli.output.Heading.text;
 
 import io.ashlar.manager.jobs.Job;
 import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.server.api.JobRoutes;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -27,8 +28,20 @@ import picocli.CommandLine.Parameters;
             JobsCommand.Cancel.class
         })
 final class JobsCommand extends Listing {
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() throws IOException {
+        list(Managers.withJobs(main(), false, (jobs, progress) -> jobs.list(main().project())));
+    }
+
+    @Override
+    void run(Remote remote) throws IOException {
+        list(List.of(remote.get("/jobs", Job[].class)));
+    }
+
+    private void list(List<Job> jobs) throws IOException {
         print(
                 List.of(
                         number("id"),
@@ -38,7 +51,7 @@ final class JobsCommand extends Listing {
                         text("submitted"),
                         number("seconds"),
                         text("detail")),
-                Managers.withJobs(main(), false, (jobs, progress) -> jobs.list(main().project())),
+                jobs,
                 job -> new Object[] {
                     job.id(),
                     job.request().model(),
@@ -56,6 +69,10 @@ final class JobsCommand extends Listing {
         @Parameters(paramLabel = "ID", description = "The job, as 'ashlar jobs' lists it.")
         long id;
 
+        final Job steer(Remote remote, String verb) {
+            return remote.send("POST", "/jobs/" + id + "/" + verb, "", Job.class);
+        }
+
         final <T> T call(Function<Jobs, T> work) {
             return Managers.withJobs(main(), false, (jobs, progress) -> work.apply(jobs));
         }
@@ -67,6 +84,11 @@ final class JobsCommand extends Listing {
             footer = {"%nExample:", "  ashlar jobs log 12"})
     static final class Log extends OnJob {
         @Override
+        void run(Remote remote) {
+            remote.get("/jobs/" + id + "/log", JobRoutes.JobLog.class).lines().forEach(streams()::print);
+        }
+
+        @Override
         void run() {
             call(jobs -> jobs.log(main().project(), id)).forEach(streams()::print);
         }
@@ -77,6 +99,11 @@ final class JobsCommand extends Listing {
             description = "Stops a job, wherever it runs, until it is resumed.",
             footer = {"%nExample:", "  ashlar jobs pause 12"})
     static final class Pause extends OnJob {
+        @Override
+        void run(Remote remote) {
+            streams().print("Job %s is paused.".formatted(steer(remote, "pause").id()));
+        }
+
         @Override
         void run() {
             call(jobs -> jobs.pause(main().project(), id));
@@ -91,6 +118,11 @@ final class JobsCommand extends Listing {
     static final class Resume extends OnJob {
         @Mixin
         JobOptions job = new JobOptions();
+
+        @Override
+        void run(Remote remote) {
+            job.follow(main(), remote, steer(remote, "resume"));
+        }
 
         @Override
         void run() {
@@ -110,6 +142,13 @@ final class JobsCommand extends Listing {
             description = "Stops a job for good, wherever it runs. What it has committed stays.",
             footer = {"%nExample:", "  ashlar jobs cancel 12"})
     static final class Cancel extends OnJob {
+        @Override
+        void run(Remote remote) {
+            streams()
+                    .print("Job %s is cancelled."
+                            .formatted(steer(remote, "cancel").id()));
+        }
+
         @Override
         void run() {
             call(jobs -> jobs.cancel(main().project(), id));

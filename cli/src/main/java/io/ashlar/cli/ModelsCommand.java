@@ -3,16 +3,19 @@ package io.ashlar.cli;
 import static io.ashlar.cli.output.Heading.number;
 import static io.ashlar.cli.output.Heading.text;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.ashlar.manager.CubeManager;
-import io.ashlar.manager.Units;
-import io.ashlar.schema.star.Cube;
+import io.ashlar.server.api.ModelViews;
+import io.ashlar.server.api.ModelViews.ModelInfo;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,9 +25,23 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExamples:", "  ashlar models", "  ashlar models drop sales"},
         subcommands = {ModelsCommand.Drop.class, ModelsCommand.Disable.class, ModelsCommand.Enable.class})
 final class ModelsCommand extends Listing {
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() throws IOException {
         Project project = Managers.call(main(), CubeManager::current);
+        list(project.models().stream()
+                .map(model -> ModelInfo.of(model, project))
+                .toList());
+    }
+
+    @Override
+    void run(Remote remote) throws IOException {
+        list(List.of(remote.get("/models", ModelInfo[].class)));
+    }
+
+    private void list(List<ModelInfo> models) throws IOException {
         print(
                 List.of(
                         text("model"),
@@ -34,19 +51,17 @@ final class ModelsCommand extends Listing {
                         number("rows"),
                         number("bytes"),
                         text("state")),
-                project.models(),
+                models,
                 model -> new Object[] {
                     model.name(),
-                    model.star().fact().name(),
-                    model.star().cubes().stream().map(Cube::name).collect(Collectors.joining(", ")),
-                    model.segments().size(),
-                    Units.rows(model.segments()),
-                    model.segments().stream().mapToLong(Units::bytes).sum(),
-                    !project.isEnabled(model.name(), null)
+                    model.fact(),
+                    model.cubes().stream().map(ModelViews.CubeInfo::name).collect(Collectors.joining(", ")),
+                    model.segments(),
+                    model.rows(),
+                    model.bytes(),
+                    !model.enabled()
                             ? "disabled"
-                            : model.pending() != null
-                                    ? "change pending"
-                                    : model.segments().isEmpty() ? "not built" : "built"
+                            : model.pending() ? "change pending" : model.segments() == 0 ? "not built" : "built"
                 });
     }
 
@@ -64,6 +79,19 @@ final class ModelsCommand extends Listing {
                 manager.setEnabled(model, cube, enabled);
                 return model;
             });
+            report(enabled);
+        }
+
+        final void set(Remote remote, boolean enabled) {
+            remote.send(
+                    "PUT",
+                    Remote.model(model) + (cube == null ? "" : "/cubes/" + Remote.part(cube)) + "/enabled",
+                    Map.of("enabled", enabled),
+                    JsonNode.class);
+            report(enabled);
+        }
+
+        private void report(boolean enabled) {
             streams().print("'%s' is %s.".formatted(cube == null ? model : cube, enabled ? "enabled" : "disabled"));
         }
     }
@@ -77,6 +105,11 @@ final class ModelsCommand extends Listing {
         void run() {
             set(false);
         }
+
+        @Override
+        void run(Remote remote) {
+            set(remote, false);
+        }
     }
 
     @Command(
@@ -87,6 +120,11 @@ final class ModelsCommand extends Listing {
         @Override
         void run() {
             set(true);
+        }
+
+        @Override
+        void run(Remote remote) {
+            set(remote, true);
         }
     }
 
@@ -102,6 +140,12 @@ final class ModelsCommand extends Listing {
         void run() {
             ModelState dropped = Managers.call(main(), manager -> manager.dropModel(model));
             streams().print("Dropped the model '" + dropped.name() + "'.");
+        }
+
+        @Override
+        void run(Remote remote) {
+            remote.send("DELETE", Remote.model(model), "", JsonNode.class);
+            streams().print("Dropped the model '" + model + "'.");
         }
     }
 }

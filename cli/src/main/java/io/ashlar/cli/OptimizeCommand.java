@@ -2,6 +2,7 @@ package io.ashlar.cli;
 
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.server.api.ModelViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,12 +22,26 @@ final class OptimizeCommand extends Subcommand {
     @Mixin
     JobOptions job = new JobOptions();
 
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() {
         if (dryRun) {
             Managers.print(main(), Managers.call(main(), manager -> manager.optimize(model, true)));
         } else {
             job.start(main(), Managers.request(main(), JobRequest.Kind.OPTIMIZE, model, BuildOptions.CHANGES));
+        }
+    }
+
+    @Override
+    void run(Remote remote) {
+        if (dryRun) {
+            ModelViews.Estimate estimate =
+                    remote.get(Remote.model(model) + "/recommendation", ModelViews.Estimate.class);
+            streams().report(estimate.lines(), estimate.warnings());
+        } else {
+            job.start(main(), remote, JobRequest.Kind.OPTIMIZE, model, BuildOptions.CHANGES);
         }
     }
 }

@@ -4,13 +4,15 @@ import static io.ashlar.cli.output.Heading.number;
 import static io.ashlar.cli.output.Heading.text;
 
 import io.ashlar.manager.BuildOptions;
-import io.ashlar.manager.Ranges;
 import io.ashlar.manager.Units;
 import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.server.api.ModelViews.SegmentInfo;
+import io.ashlar.server.api.SegmentRoutes;
 import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,19 +26,39 @@ final class SegmentsCommand extends Listing {
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "The model.")
     String model = "";
 
+    @Mixin
+    ServerOption server = new ServerOption();
+
     @Override
     void run() throws IOException {
+        String name = name();
+        list(Managers.call(main(), manager -> manager.model(name).segments()).stream()
+                .map(SegmentInfo::of)
+                .toList());
+    }
+
+    @Override
+    void run(Remote remote) throws IOException {
+        list(remote.get(Remote.model(name()) + "/segments", SegmentRoutes.Timeline.class)
+                .segments());
+    }
+
+    private String name() {
         if (model.isEmpty()) {
             throw wrongCall("Missing required parameter: 'NAME'");
         }
+        return model;
+    }
+
+    private void list(List<SegmentInfo> segments) throws IOException {
         print(
                 List.of(text("range"), number("rows"), number("cuboids"), number("bytes"), text("built")),
-                Managers.call(main(), manager -> manager.model(model).segments()),
+                segments,
                 segment -> new Object[] {
-                    Ranges.text(segment.range()),
+                    segment.range().text(),
                     segment.rows(),
-                    segment.cuboids().size(),
-                    Units.bytes(segment),
+                    segment.cuboids(),
+                    segment.bytes(),
                     segment.built().truncatedTo(ChronoUnit.SECONDS)
                 });
     }
@@ -66,6 +88,11 @@ final class SegmentsCommand extends Listing {
             BuildOptions options = range.options(this, false);
             job.start(main(), Managers.request(main(), JobRequest.Kind.MERGE, model, options));
         }
+
+        @Override
+        void run(Remote remote) {
+            job.start(main(), remote, JobRequest.Kind.MERGE, model, range.options(this, false));
+        }
     }
 
     @Command(
@@ -84,6 +111,11 @@ final class SegmentsCommand extends Listing {
             BuildOptions options = range.options(this, false);
             job.start(main(), Managers.request(main(), JobRequest.Kind.REFRESH, model, options));
         }
+
+        @Override
+        void run(Remote remote) {
+            job.start(main(), remote, JobRequest.Kind.REFRESH, model, range.options(this, false));
+        }
     }
 
     @Command(
@@ -99,10 +131,24 @@ final class SegmentsCommand extends Listing {
             BuildOptions options = range.options(this, false);
             List<Segment> dropped =
                     Managers.call(main(), manager -> manager.dropSegments(model, options.from(), options.to()));
+            report(dropped.size(), Units.rows(dropped));
+        }
+
+        @Override
+        void run(Remote remote) {
+            SegmentInfo[] dropped = remote.send(
+                    "DELETE",
+                    Remote.model(model) + "/segments" + Remote.query(range.options(this, false)) + "all=true",
+                    "",
+                    SegmentInfo[].class);
+            report(
+                    dropped.length,
+                    Stream.of(dropped).mapToLong(SegmentInfo::rows).sum());
+        }
+
+        private void report(int segments, long rows) {
             streams()
-                    .print("Dropped %s with %s."
-                            .formatted(
-                                    Units.count(dropped.size(), "segment"), Units.count(Units.rows(dropped), "row")));
+                    .print("Dropped %s with %s.".formatted(Units.count(segments, "segment"), Units.count(rows, "row")));
         }
     }
 }

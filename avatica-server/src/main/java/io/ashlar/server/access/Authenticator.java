@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
+import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Striped;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.server.AuditLog;
@@ -38,6 +39,9 @@ public final class Authenticator {
     private final Throttle throttle = new Throttle(System::nanoTime);
     /** One check at a time for an address, so that guesses sent together are counted, and cannot take every core. */
     private final Striped<Lock> checks = Striped.lock(64);
+
+    /** They cost their sender nothing, and must not fill the disk. */
+    private final RateLimiter wrongTokensLogged = RateLimiter.create(1);
 
     private final HashFunction mac = Hashing.hmacSha256(Secrets.bytes(32));
     /** Passwords that have matched, since Basic authentication sends one with every request. */
@@ -87,7 +91,9 @@ public final class Authenticator {
         Directory outside = account == null && Accounts.isName(name) ? directory : null;
         Caller caller = new Caller(name, outside != null, account == null ? "" : credential(account), address);
         Cache<String, Boolean> known = outside == null ? matched : matchedInDirectory;
-        String key = mac.hashString(name + "\0" + caller.credential() + "\0" + password, UTF_8)
+        String key = mac.hashString(
+                        String.join("\0", address, caller.credential(), String.valueOf(name.length()), name, password),
+                        UTF_8)
                 .toString();
         if (known.getIfPresent(key) != null && (account == null || !account.disabled())) {
             throttle.check(name, address, true);
@@ -133,13 +139,15 @@ public final class Authenticator {
     public Caller token(String secret, boolean session, String address) {
         Token token = accounts.token(Token.idOf(secret));
         if (token == null || token.session() != session || !Secrets.same(token.hash(), Secrets.hash(secret))) {
-            audit.record(
-                    "",
-                    address,
-                    "login",
-                    null,
-                    session ? "session" : "token",
-                    AshlarException.Code.UNAUTHENTICATED.name());
+            if (wrongTokensLogged.tryAcquire()) {
+                audit.record(
+                        "",
+                        address,
+                        "login",
+                        null,
+                        session ? "session" : "token",
+                        AshlarException.Code.UNAUTHENTICATED.name());
+            }
             throw Refusals.unauthenticated(
                     session ? "The session has ended. Sign in again." : "The token is wrong, revoked or expired.");
         }

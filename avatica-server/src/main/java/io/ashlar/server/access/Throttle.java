@@ -37,7 +37,7 @@ final class Throttle {
                 .build();
     }
 
-    /** @param known whether the password shown has worked before, so that others' guesses lock nobody out */
+    /** @param known whether the password shown has worked from this address before, so that others' guesses lock nobody out */
     void check(String user, String address, boolean known) {
         for (Key key : known ? List.of(new Key(user, address)) : keys(user, address)) {
             Misses seen = misses.getIfPresent(key);
@@ -45,6 +45,10 @@ final class Throttle {
                 long wait = Math.min(LONGEST_WAIT.toSeconds(), 1L << Math.min(seen.count - key.free(), 20));
                 long left = seen.last + TimeUnit.SECONDS.toNanos(wait) - nanos.getAsLong();
                 if (left > 0) {
+                    // A refusal tells that the password is not a known one, so it counts as a guess.
+                    if (key.free() != FREE_FOR_PAIR) {
+                        count(new Key(user, address));
+                    }
                     throw Refusals.busy("Too many wrong passwords. Try again in "
                             + (TimeUnit.NANOSECONDS.toSeconds(left) + 1) + " s.");
                 }
@@ -53,17 +57,16 @@ final class Throttle {
     }
 
     void missed(String user, String address) {
-        for (Key key : keys(user, address)) {
-            misses.asMap()
-                    .merge(
-                            key,
-                            new Misses(1, nanos.getAsLong()),
-                            (before, now) -> new Misses(before.count + 1, now.last));
-        }
+        keys(user, address).forEach(this::count);
     }
 
     void passed(String user, String address) {
         misses.invalidate(new Key(user, address));
+    }
+
+    private void count(Key key) {
+        misses.asMap()
+                .merge(key, new Misses(1, nanos.getAsLong()), (before, now) -> new Misses(before.count + 1, now.last));
     }
 
     private static List<Key> keys(String user, String address) {

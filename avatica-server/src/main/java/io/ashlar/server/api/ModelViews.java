@@ -43,7 +43,7 @@ public final class ModelViews {
             long bytes,
             @Nullable Instant built,
             List<CubeInfo> cubes) {
-        static ModelInfo of(ModelState model, Project project) {
+        public static ModelInfo of(ModelState model, Project project) {
             Star star = model.star();
             return new ModelInfo(
                     model.name(),
@@ -109,7 +109,7 @@ public final class ModelViews {
     /** @param dated false for a segment that holds only NULL dates, or a stream's events */
     public record SegmentInfo(
             String id, Range range, boolean dated, long rows, int cuboids, long bytes, Instant built) {
-        static SegmentInfo of(Segment segment) {
+        public static SegmentInfo of(Segment segment) {
             return new SegmentInfo(
                     segment.id(),
                     Range.of(segment.range()),

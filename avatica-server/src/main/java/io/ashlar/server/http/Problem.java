@@ -1,12 +1,11 @@
 package io.ashlar.server.http;
 
 import io.ashlar.schema.AshlarException;
+import java.lang.System.Logger;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The body of every error.
@@ -19,7 +18,7 @@ public record Problem(
         String message,
         @Nullable Integer line,
         @Nullable Integer column) {
-    private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
+    private static final Logger LOG = System.getLogger(Problem.class.getName());
     private static final Pattern POSITION = Pattern.compile("\\b[Ll]ine (\\d{1,9}),? column (\\d{1,9})");
 
     public static Problem of(AshlarException failure) {
@@ -43,7 +42,7 @@ public record Problem(
             return new AshlarException(AshlarException.Code.OUT_OF_MEMORY, "The server ran out of memory.", failure);
         }
         String incident = UUID.randomUUID().toString();
-        LOG.error("Incident {}", incident, failure);
+        LOG.log(Logger.Level.ERROR, "Incident " + incident, failure);
         return new AshlarException(
                 AshlarException.Code.INTERNAL,
                 "The server failed. Its log has the details under " + incident + ".",

@@ -23,6 +23,7 @@ final class QueryErrors {
                 String.valueOf(known.getMessage()).contains("reaches into")
                         ? "The query reaches into a range of dates that was never built."
                         : null;
+            case BAD_SOURCE -> "The source could not answer the query.";
             case DAMAGED, IO -> "Stored data could not be read.";
             default -> null;
         };

@@ -14,6 +14,7 @@ import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.access.Caller;
 import io.ashlar.storage.StoreHandle;
 import java.io.Closeable;
+import java.lang.System.Logger;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -25,12 +26,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The one way in which front ends run queries: under the caller's rules, within the limits, and on record. */
 public final class QueryService implements Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(QueryService.class);
+    private static final Logger LOG = System.getLogger(QueryService.class.getName());
 
     private record View(String project, AccessPolicy policy) {}
 
@@ -144,7 +143,7 @@ public final class QueryService implements Closeable {
             try {
                 use.flush();
             } catch (AshlarException e) {
-                LOG.warn("The cuboids' counts of use are kept for the next try.", e);
+                LOG.log(Logger.Level.WARNING, "The cuboids' counts of use are kept for the next try.", e);
             }
         });
     }

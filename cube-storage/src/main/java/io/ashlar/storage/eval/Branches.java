@@ -18,6 +18,20 @@ final class Branches {
 
     /** AND or OR. */
     static Vector connect(Op op, List<Expr> terms, Batch batch) {
+        return connect(op, terms, batch, false);
+    }
+
+    /**
+     * A condition of which only TRUE matters. NULL then ends an AND as FALSE does, so a row that an access rule leaves
+     * undecided reaches no later term.
+     */
+    static Vector holds(Expr condition, Batch batch) {
+        return condition instanceof Expr.Call call && (call.op() == Op.AND || call.op() == Op.OR)
+                ? connect(call.op(), call.args(), batch, true)
+                : Evaluator.evaluate(condition, batch);
+    }
+
+    private static Vector connect(Op op, List<Expr> terms, Batch batch, boolean nullIsFalse) {
         int size = batch.size();
         long decisive = op == Op.OR ? 1 : 0;
         long[] result = new long[size];
@@ -26,7 +40,9 @@ final class Branches {
         int[] open = everyRow(size);
         int count = size;
         for (int term = 0; term < terms.size() && count > 0; term++) {
-            Vector truth = Evaluator.evaluate(terms.get(term), narrowed(batch, open, count));
+            Batch undecided = narrowed(batch, open, count);
+            Vector truth =
+                    nullIsFalse ? holds(terms.get(term), undecided) : Evaluator.evaluate(terms.get(term), undecided);
             long[] values = truth.longs();
             boolean[] nulls = truth.nulls();
             if (nulls != null && unknown == null) {
@@ -36,7 +52,7 @@ final class Branches {
             for (int i = 0; i < count; i++) {
                 int row = open[i];
                 boolean isNull = nulls != null && nulls[i];
-                boolean decided = !isNull && values[i] == decisive;
+                boolean decided = isNull ? nullIsFalse && op == Op.AND : values[i] == decisive;
                 result[row] = decided ? decisive : 1 - decisive;
                 if (unknown != null) {
                     unknown[row] = !decided && (isNull || unknown[row]);
@@ -53,7 +69,7 @@ final class Branches {
     static Vector choose(List<Expr> args, SqlType type, Batch batch) {
         Picks picks = new Picks(type, batch.size());
         for (int i = 0; i + 1 < args.size() && picks.openCount > 0; i += 2) {
-            Vector truth = Evaluator.evaluate(args.get(i), picks.open(batch));
+            Vector truth = holds(args.get(i), picks.open(batch));
             int[] rows = picks.close(truth::isTrue);
             if (rows.length > 0) {
                 picks.give(rows, Evaluator.evaluate(args.get(i + 1), narrowed(batch, rows, rows.length)));

@@ -59,7 +59,7 @@ public final class Evaluator {
 
     /** The positions of the rows where a condition is TRUE, ascending. */
     public static int[] select(Expr condition, Batch batch) {
-        Vector truth = evaluate(condition, batch);
+        Vector truth = Branches.holds(condition, batch);
         int[] rows = new int[batch.size()];
         int count = 0;
         for (int row = 0; row < rows.length; row++) {

@@ -28,12 +28,25 @@ final class Canonical {
                 : withoutCase(measure.map(Canonical::of));
         List<Expr> conditions = Exprs.conjuncts(spelled.filter()).stream()
                 .distinct()
-                .sorted(Comparator.comparing(Expr::toString))
+                .sorted(Comparator.comparing(Canonical::mayFail)
+                        .thenComparing(term -> mayFail(term) ? "" : term.toString()))
                 .toList();
         List<Expr> args = spelled.args().stream()
                 .filter(arg -> spelled.kind() != Measure.Kind.COUNT || !(arg instanceof Expr.Literal) || isNull(arg))
                 .toList();
         return new Measure(spelled.kind(), args, Exprs.and(conditions));
+    }
+
+    /** Such terms stay last and in their order, since an earlier one may guard them or be an access rule. */
+    private static boolean mayFail(Expr condition) {
+        return Exprs.contains(
+                condition,
+                part -> part instanceof Expr.Function
+                        || (part instanceof Expr.Call call
+                                && switch (call.op()) {
+                                    case CAST, ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, NEGATE -> true;
+                                    default -> false;
+                                }));
     }
 
     /** Moves the condition of {@code CASE WHEN condition THEN value END} to the measure's filter. */

@@ -1,0 +1,50 @@
+package io.ashlar.cli;
+
+import io.ashlar.manager.Units;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.models.Uploads;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "upload",
+        description = "Sends data files to a server, where the relative paths of the project's models find them.",
+        footer = {"%nExample:", "  ashlar upload orders.csv stores.csv --url http://host:7070"})
+final class UploadCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The files.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--replace", description = "Replaces files of the same names.")
+    boolean replace;
+
+    @Mixin
+    ServerOption server = new ServerOption();
+
+    @Override
+    void run() {
+        throw wrongCall("Missing required option: '--url=URL'");
+    }
+
+    @Override
+    void run(Remote remote) throws IOException {
+        for (Path file : files) {
+            if (!Files.isRegularFile(file)) {
+                throw Refusals.notFound("file", file.toString());
+            }
+            Uploads.Upload sent = remote.call(
+                    "PUT",
+                    "/files/" + Remote.part(file.getFileName().toString()) + "?replace=" + replace,
+                    HttpRequest.BodyPublishers.ofFile(file),
+                    Uploads.Upload.class);
+            streams().print("Uploaded %s, %s.".formatted(sent.name(), Units.bytes(sent.bytes())));
+        }
+    }
+}
