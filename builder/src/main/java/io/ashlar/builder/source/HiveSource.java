@@ -4,6 +4,7 @@ import io.ashlar.builder.spark.Shipped;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Batch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -21,8 +22,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -87,7 +90,9 @@ public final class HiveSource implements SourceKind {
                                         .get(columns.position(field.name()))
                                         .name()),
                         Stream.of(partitionedBy.fieldNames()))
-                .map(HiveSource::column)
+                .map(field -> Arrays.asList(partitionedBy.fieldNames()).contains(field)
+                        ? functions.when(functions.not(isNull(partitionedBy.apply(field))), column(field))
+                        : column(field))
                 .toArray(Column[]::new);
         Dataset<Row> whole = table.rows(chosen);
         Column condition = Stream.concat(
@@ -127,7 +132,7 @@ public final class HiveSource implements SourceKind {
                     .toArray();
             Column listed = column(field.name()).isin(values);
             return chosen.stream().anyMatch(partition -> partition.values().isNullAt(index))
-                    ? listed.or(column(field.name()).isNull())
+                    ? listed.or(isNull(field))
                     : listed;
         });
     }
@@ -139,7 +144,7 @@ public final class HiveSource implements SourceKind {
             return Stream.empty();
         }
         Column column = column(field.name());
-        Column any = limit.nulls() ? column.isNull() : functions.lit(false);
+        Column any = limit.nulls() ? isNull(field) : functions.lit(false);
         for (Limit.Span span : limit.spans()) {
             Object least = span.least();
             Object most = span.most();
@@ -147,6 +152,14 @@ public final class HiveSource implements SourceKind {
                     .and(most == null ? functions.lit(true) : column.leq(limit.external(most))));
         }
         return Stream.of(any);
+    }
+
+    /** In a partition column of text, Hive's readers give the name of the NULL partition's folder as its value. */
+    private static Column isNull(StructField field) {
+        Column column = column(field.name());
+        return field.dataType() instanceof StringType
+                ? column.isNull().or(column.equalTo(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()))
+                : column.isNull();
     }
 
     private static Column column(String name) {

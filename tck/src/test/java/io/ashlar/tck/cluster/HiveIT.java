@@ -134,6 +134,14 @@ class HiveIT {
             for (String day : List.of("2024-03-01", "2024-03-02", "__HIVE_DEFAULT_PARTITION__")) {
                 load(bench, "served", day, "a");
             }
+            bench.build("direct", """
+                    {"tables": [{"name": "direct", "source": {"hive": "served.sales", "metastore": "%s"}}],
+                     "partitionBy": {"column": "direct.dt", "format": "yyyy-MM-dd"}}""".formatted(metastore));
+            load(bench, "served", "__HIVE_DEFAULT_PARTITION__", "late");
+            bench.manager().build("direct");
+            bench.assertAgrees(
+                    "SELECT dt, COUNT(*) FROM direct GROUP BY 1", "SELECT dt, COUNT(*) FROM sales GROUP BY 1");
+
             String source = "\"jdbc\": \"%s\"".formatted(server);
             bench.manager()
                     .build(model(
