@@ -100,13 +100,14 @@ final class LoopbackHadoop {
             throw new IOException(
                     "HDFS cannot use a folder with a space or the like in its path. Choose another --dir.");
         }
+        Configuration settings = new HdfsConfiguration(conf);
         boolean isNew = !Files.exists(dir);
-        MiniDFSCluster hdfs = new MiniDFSCluster.Builder(new HdfsConfiguration(conf), dir.toFile())
+        MiniDFSCluster hdfs = new MiniDFSCluster.Builder(settings, dir.toFile())
                 .format(isNew)
                 .numDataNodes(0)
                 .build();
         // The builder would give its data node ten seconds, which a busy machine may not manage.
-        hdfs.startDataNodes(new HdfsConfiguration(conf), 1, true, null, null);
+        hdfs.startDataNodes(settings, 1, true, null, null);
         hdfs.waitActive();
         // Any user may then make a home folder.
         org.apache.hadoop.fs.Path homes = new org.apache.hadoop.fs.Path("/user");
