@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Turns a model file into a star: columns from the sources, types from Calcite, demands from the workloads. */
@@ -88,7 +89,10 @@ final class Drafter {
         Map<String, SqlType> pins = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         spec.pins().forEach(pin -> pins.put(pin.column().value(), pin.type()));
         List<String> excluded = spec.exclude().stream().map(Text::value).toList();
-        Optional<String> files = engine.fingerprint(source);
+        // A database's print takes reading all its rows, where describing it anew takes one short query.
+        Optional<String> files = source.kind().equals(Source.JDBC)
+                ? Optional.of(UUID.randomUUID().toString())
+                : engine.fingerprint(source);
         String print = Prints.of(source, pins, excluded, files.orElse(""));
         described.put(spec.name().toString(), print);
 

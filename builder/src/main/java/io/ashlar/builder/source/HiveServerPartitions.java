@@ -73,7 +73,7 @@ record HiveServerPartitions(JdbcTable table, List<String> names) {
             for (Map.Entry<String, String> value : values(name).entrySet()) {
                 String column = table.quoted(value.getKey());
                 query = value.getValue().equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
-                        ? query.and(column + " IS NULL", List.of())
+                        ? query.and(table.isNull(table.column(value.getKey())), List.of())
                         : query.and(column + " = ?", List.of(value.getValue()));
             }
             queries.add(query);

@@ -54,7 +54,7 @@ record JdbcQuery(String part, String sql, List<Object> parameters) implements Se
                                     ? PLAIN.matcher(text).matches()
                                     : !(end instanceof BigDecimal
                                             && table.database().isHive()))) {
-                query = query.within(table.quoted(column.name()), limit);
+                query = query.within(table.quoted(column.name()), table.isNull(column), limit);
             }
         }
         return query;
@@ -76,8 +76,8 @@ record JdbcQuery(String part, String sql, List<Object> parameters) implements Se
         return statement.executeQuery();
     }
 
-    private JdbcQuery within(String column, Limit limit) {
-        List<String> choices = new ArrayList<>(List.of(limit.nulls() ? column + " IS NULL" : "1 = 0"));
+    private JdbcQuery within(String column, String isNull, Limit limit) {
+        List<String> choices = new ArrayList<>(List.of(limit.nulls() ? isNull : "1 = 0"));
         List<Object> values = new ArrayList<>();
         for (Limit.Span span : limit.spans()) {
             choices.add(column

@@ -9,11 +9,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** One task's rows from a database, over one connection. */
 final class JdbcRows implements Cursor<Tuple2<String, Batch>> {
+    private static final String NULL_PARTITION = ExternalCatalogUtils.DEFAULT_PARTITION_NAME();
+
     private final Database database;
     private final Connection connection;
     private final Iterator<JdbcQuery> queries;
@@ -59,6 +62,7 @@ final class JdbcRows implements Cursor<Tuple2<String, Batch>> {
         List<VectorBuilder> columns = fetched.stream()
                 .map(type -> new VectorBuilder(type, FileFormat.BATCH_ROWS))
                 .toList();
+        boolean inNullPartition = part.contains(NULL_PARTITION);
         int size = 0;
         for (; size < FileFormat.BATCH_ROWS; size++) {
             if (!from.next()) {
@@ -68,8 +72,8 @@ final class JdbcRows implements Cursor<Tuple2<String, Batch>> {
             }
             for (int column = 0; column < columns.size(); column++) {
                 try {
-                    columns.get(column)
-                            .add(JdbcColumn.read(from, column + 1, fetched.get(column), converter.truncates(), size));
+                    Object value = JdbcColumn.read(from, column + 1, fetched.get(column), converter.truncates(), size);
+                    columns.get(column).add(inNullPartition && NULL_PARTITION.equals(value) ? null : value);
                 } catch (BadValue e) {
                     throw converter.refuse(e, part, column);
                 }

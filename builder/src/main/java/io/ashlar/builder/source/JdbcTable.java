@@ -4,6 +4,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.NearNames;
+import io.ashlar.schema.expr.SqlType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 
 /**
  * A table or view of a database. A name from a model only chooses among those that the database lists, and these are
@@ -88,6 +90,15 @@ record JdbcTable(Database database, Name name, String quote, List<JdbcColumn> co
 
     String quoted(String identifier) {
         return quote + identifier.replace(quote, quote + quote) + quote;
+    }
+
+    /** In a partition column of text, Hive takes the name of the NULL partition's folder for its value. */
+    String isNull(JdbcColumn column) {
+        String test = quoted(column.name()) + " IS NULL";
+        return database.isHive() && SqlType.VARCHAR.equals(column.type())
+                ? "%s OR %s = '%s'"
+                        .formatted(test, quoted(column.name()), ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
+                : test;
     }
 
     TypedColumns typed() {
