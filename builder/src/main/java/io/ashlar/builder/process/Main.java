@@ -54,7 +54,18 @@ public final class Main {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             byte[] call = line.getBytes(StandardCharsets.UTF_8);
-            worker.execute(() -> calls.answer(call));
+            worker.execute(() -> {
+                boolean answered = false;
+                try {
+                    calls.answer(call);
+                    answered = true;
+                } finally {
+                    // With no reply, only the end of this process tells the caller to stop waiting.
+                    if (!answered) {
+                        Runtime.getRuntime().halt(1);
+                    }
+                }
+            });
         }
     }
 

@@ -27,6 +27,8 @@ final class Question {
     private final Map<SegmentIndex, List<Route>> routes =
             new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
 
+    private final Map<List<SegmentIndex>, List<Pool>> pools = new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
+
     /** The expressions are canonical. */
     Question(List<Expr> conjuncts, List<Expr> columns, List<Slot> slots, boolean aggregates) {
         this.conjuncts = conjuncts;
@@ -52,6 +54,11 @@ final class Question {
             routes.put(segment, known);
         }
         return known;
+    }
+
+    /** For the segments of one version of a model. Only an aggregate may take its rows in any order. */
+    List<Pool> pools(List<SegmentIndex> segments) {
+        return pools.computeIfAbsent(segments, all -> aggregates ? Pool.together(this, all) : Pool.apart(this, all));
     }
 
     private List<Route> findRoutes(SegmentIndex segment) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks that one execution will read in one segment. There is at least one. */
+/** The blocks that one execution will read in one segment, or one {@link Pool}. There is at least one. */
 record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidScan scan) {
     /** Even the narrowest key range may lie across two blocks. */
     private static final long FEW_ROWS = 2L * Block.MAX_ROWS;
@@ -31,12 +31,14 @@ record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidSca
     }
 
     static Choice choose(Question question, List<SegmentIndex> segments, QueryContext context) {
+        return among(question, Pool.apart(question, segments), context);
+    }
+
+    static Choice among(Question question, List<Pool> pools, QueryContext context) {
         List<Reading> readings = new ArrayList<>();
-        for (SegmentIndex segment : segments) {
-            if (segment.segment.rows() == 0) {
-                continue;
-            }
-            List<Route> routes = question.routes(segment);
+        for (Pool pool : pools) {
+            SegmentIndex segment = pool.segment();
+            List<Route> routes = pool.routes();
             if (routes.isEmpty() && !isRuledOut(question, segment, context)) {
                 return new Choice(readings, segment);
             }

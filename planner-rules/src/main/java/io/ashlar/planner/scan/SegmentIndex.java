@@ -131,6 +131,11 @@ final class SegmentIndex {
         return neverNull.contains(expr);
     }
 
+    /** What a route may rest on, other than the columns of its cuboid. */
+    List<Object> assumptions() {
+        return List.of(Set.copyOf(stale), Set.copyOf(computed), neverNull, withoutOrphans);
+    }
+
     /** What a key column of a cuboid holds. */
     Expr keyOf(Cuboid cuboid, int position) {
         return ((StoredColumn.Coded) segment.columns().get(cuboid.columns().get(position))).expr();

@@ -1,5 +1,6 @@
 package io.ashlar.planner.scan;
 
+import java.util.function.BiFunction;
 import io.ashlar.planner.LiveRows;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
@@ -102,7 +103,7 @@ public final class StarScans {
             return List.of(pushed.get().describe());
         }
         List<String> lines =
-                new ArrayList<>(new ScanLines(rows, variant, context).of(choose(rows, variant, context).choice));
+                new ArrayList<>(new ScanLines(rows, variant, context).of(choose(rows, variant, context, Pool::apart).choice));
         Settings.Stream stream = rows.star == null ? null : rows.star.settings().stream();
         if (stream != null) {
             lines.add("StreamScan(topic=" + stream.topic() + ")");
@@ -125,11 +126,15 @@ public final class StarScans {
 
     /** The first approach that serves every segment with rows to give. */
     private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context) {
+        return choose(rows, variant, context, Question::pools);
+    }
+
+    private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context, BiFunction<Question, List<SegmentIndex>, List<Pool>> pooling) {
         rows.requireBuilt(variant.plain().question().conjuncts, context);
         LiveScans.requireCubeFits(rows, variant);
         List<SegmentIndex> unserved = new ArrayList<>();
         for (Approach approach : variant.approaches()) {
-            Reading.Choice choice = Reading.choose(approach.question(), rows.segments, context);
+            Reading.Choice choice = Reading.among(approach.question(), pooling.apply(approach.question(), rows.segments), context);
             SegmentIndex segment = choice.unserved();
             if (segment == null) {
                 return new Chosen(approach, choice);
