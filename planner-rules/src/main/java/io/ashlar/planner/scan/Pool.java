@@ -45,7 +45,9 @@ record Pool(SegmentIndex segment, List<Route> routes) {
                         .map(cuboid -> List.of(
                                 String.valueOf(cuboid.cube()),
                                 cuboid.keyWidth(),
-                                cuboid.columns().stream().map(segment.segment.columns()::get).toList()))
+                                cuboid.columns().stream()
+                                        .map(segment.segment.columns()::get)
+                                        .toList()))
                         .toList());
     }
 
@@ -55,9 +57,13 @@ record Pool(SegmentIndex segment, List<Route> routes) {
         for (Route route : first.routes) {
             int position = routes.size();
             Cuboid own = route.cuboid();
-            Cuboid all = new Cuboid(own.cube(), own.columns(), own.keyWidth(), alike.stream()
-                    .flatMap(pool -> pool.routes.get(position).cuboid().parts().stream())
-                    .toList());
+            Cuboid all = new Cuboid(
+                    own.cube(),
+                    own.columns(),
+                    own.keyWidth(),
+                    alike.stream()
+                            .flatMap(pool -> pool.routes.get(position).cuboid().parts().stream())
+                            .toList());
             routes.add(new Route(SegmentIndex.Layout.of(all), route.conditions(), route.columns(), route.gathers()));
         }
         return new Pool(first.segment, routes);

@@ -27,7 +27,8 @@ final class Question {
     private final Map<SegmentIndex, List<Route>> routes =
             new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
 
-    private final Map<List<SegmentIndex>, List<Pool>> pools = new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
+    private final Map<List<SegmentIndex>, List<Pool>> pools =
+            new MapMaker().concurrencyLevel(1).weakKeys().makeMap();
 
     /** The expressions are canonical. */
     Question(List<Expr> conjuncts, List<Expr> columns, List<Slot> slots, boolean aggregates) {

@@ -1,6 +1,5 @@
 package io.ashlar.planner.scan;
 
-import java.util.function.BiFunction;
 import io.ashlar.planner.LiveRows;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.plan.Plan;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +102,8 @@ public final class StarScans {
         if (pushed.isPresent()) {
             return List.of(pushed.get().describe());
         }
-        List<String> lines =
-                new ArrayList<>(new ScanLines(rows, variant, context).of(choose(rows, variant, context, Pool::apart).choice));
+        List<String> lines = new ArrayList<>(
+                new ScanLines(rows, variant, context).of(choose(rows, variant, context, Pool::apart).choice));
         Settings.Stream stream = rows.star == null ? null : rows.star.settings().stream();
         if (stream != null) {
             lines.add("StreamScan(topic=" + stream.topic() + ")");
@@ -129,12 +129,17 @@ public final class StarScans {
         return choose(rows, variant, context, Question::pools);
     }
 
-    private static Chosen choose(StoredRows rows, PreparedScan.Variant variant, QueryContext context, BiFunction<Question, List<SegmentIndex>, List<Pool>> pooling) {
+    private static Chosen choose(
+            StoredRows rows,
+            PreparedScan.Variant variant,
+            QueryContext context,
+            BiFunction<Question, List<SegmentIndex>, List<Pool>> pooling) {
         rows.requireBuilt(variant.plain().question().conjuncts, context);
         LiveScans.requireCubeFits(rows, variant);
         List<SegmentIndex> unserved = new ArrayList<>();
         for (Approach approach : variant.approaches()) {
-            Reading.Choice choice = Reading.among(approach.question(), pooling.apply(approach.question(), rows.segments), context);
+            Reading.Choice choice =
+                    Reading.among(approach.question(), pooling.apply(approach.question(), rows.segments), context);
             SegmentIndex segment = choice.unserved();
             if (segment == null) {
                 return new Chosen(approach, choice);
