@@ -26,7 +26,9 @@
     <module>builder</module>
     <module>sandbox-hbase</module>
     <module>sandbox-hive</module>
+    <module>sandbox-kafka</module>
     <module>cube-manager</module>
+    <module>streaming</module>
     <module>avatica-server</module>
     <module>cli</module>
     <module>tck</module>
@@ -41,6 +43,7 @@
     <build.time>${maven.build.timestamp}</build.time>
     <calcite.version>1.42.0</calcite.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
+    <kafka.version>4.4.0</kafka.version>
     <spark.version>4.3.0</spark.version>
     <!-- Switched off: checks against records of primitive arrays, enums stored by ordinal, and one-line Javadoc. -->
     <errorprone.checks>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:InvalidParam:OFF -Xep:InvalidInlineTag:OFF -Xep:EmptyBlockTag:OFF</errorprone.checks>
@@ -99,6 +102,16 @@
         <groupId>io.ashlar</groupId>
         <artifactId>cube-manager</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ashlar</groupId>
+        <artifactId>streaming</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>io.ashlar</groupId>

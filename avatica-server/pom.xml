@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.ashlar</groupId>
-      <artifactId>cube-manager</artifactId>
+      <artifactId>streaming</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>

@@ -6,6 +6,7 @@ import io.ashlar.manager.jobs.Scheduler;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.api.RestApi;
+import io.ashlar.server.api.StreamRoutes;
 import io.ashlar.server.avatica.JdbcFrontEnd;
 import io.ashlar.server.http.ApiHandler;
 import io.ashlar.server.http.Routes;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class AshlarServer implements AutoCloseable {
     private static final List<FrontEnd> FRONT_ENDS = List.of(
             // One a line.
-            new JdbcFrontEnd(), new RestApi());
+            new JdbcFrontEnd(), new StreamRoutes(), new RestApi());
 
     private final ServerContext context;
     private final URI uri;

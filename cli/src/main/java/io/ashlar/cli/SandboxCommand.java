@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
         description = "Runs a real service on this machine, to try Ashlar with.",
         synopsisSubcommandLabel = "SERVICE",
         footer = {"%nExample:", "  ashlar sandbox hbase --port 2181 --dir /tmp/hbase"},
-        subcommands = {SandboxCommand.HBase.class, SandboxCommand.Hive.class})
+        subcommands = {SandboxCommand.HBase.class, SandboxCommand.Hive.class, SandboxCommand.Kafka.class})
 final class SandboxCommand {
     private static final String READY = "It prints a line that starts with 'ready', and gives its address.";
 
@@ -72,6 +72,23 @@ final class SandboxCommand {
                     "HiveSandbox",
                     port,
                     List.of("--metastore-port", checked("--metastore-port", metastorePort)));
+        }
+    }
+
+    @Command(
+            name = "kafka",
+            description = {
+                "Runs a Kafka broker on the loopback address until it is stopped. It creates topics on first use.",
+                READY
+            },
+            footer = {"%nExample:", "  ashlar sandbox kafka --port 9092 --dir /tmp/kafka"})
+    static final class Kafka extends Service {
+        @Option(names = "--port", paramLabel = "N", description = "The broker's port. Default: 9092.")
+        int port = 9092;
+
+        @Override
+        void run() throws IOException, InterruptedException {
+            launch("sandbox-kafka", "KafkaSandbox", port, List.of());
         }
     }
 

@@ -14,7 +14,9 @@ import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.RepeatedKeys;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.Lease;
+import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.ModelVersion;
 import io.ashlar.storage.catalog.PartitionRange;
@@ -32,6 +34,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,7 +155,10 @@ public final class CubeManager {
             if (options.hasRange()) {
                 Segments.requirePartitioned(model.star());
             }
-            return Merges.within(model.segments(), range);
+            return Stream.concat(
+                            Merges.within(model.segments(), range).stream(),
+                            StreamedSegments.within(model, options).stream())
+                    .toList();
         });
         long left = report.model().segments().stream()
                 .filter(segment -> Ranges.overlap(Ranges.values(segment.range()), range))
@@ -185,6 +191,36 @@ public final class CubeManager {
     /** Whether some columns of a source could be a join's key. */
     public RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key) {
         return engine.repeatedKeys(source, pinned, key);
+    }
+
+    /**
+     * Cubes a window of a model's stream, and commits it together with its offsets, which must follow those of the segments.
+     *
+     * @param readWith the star that the events in the files were read for
+     */
+    public Segment addWindow(Star readWith, Events window, List<String> files) {
+        return attempts.opening(handle -> leasing(handle, false, (builder, catalog) -> {
+            Project base = catalog.current();
+            ModelState model = built(base, readWith.name());
+            List<Lookup> lookups = base.lookups().stream()
+                    .filter(lookup -> Snapshots.serves(lookup, model.star()))
+                    .toList();
+            StreamBuild.Added added = new StreamBuild(builder, model, lookups).add(readWith, window, files);
+            progress.report("Committing", 0);
+            catalog.commit(latest -> {
+                if (!latest.model(model.name()).equals(Optional.of(model))
+                        || !latest.lookups().containsAll(lookups)) {
+                    throw Projects.conflict(model.name());
+                }
+                return Projects.with(latest, List.of(StreamedSegments.expire(added.model())), List.of());
+            });
+            return added.segment();
+        }));
+    }
+
+    /** Merges a stream's small segments. */
+    public BuildReport mergeWindows(String name) {
+        return merge(name, false, StreamedSegments::automatic);
     }
 
     public List<ModelState> models() {
@@ -342,7 +378,7 @@ public final class CubeManager {
     }
 
     @SuppressWarnings("try")
-    private BuildReport leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, BuildReport> work) {
+    private <T> T leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, T> work) {
         Catalog catalog = catalog(handle);
         // The lease keeps clean-up away from what the work reads and writes.
         try (Lease lease = catalog.lease()) {

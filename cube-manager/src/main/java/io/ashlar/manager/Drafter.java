@@ -1,6 +1,7 @@
 package io.ashlar.manager;
 
 import io.ashlar.planner.ModelExpressions;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
@@ -10,6 +11,7 @@ import io.ashlar.schema.model.SqlTyper;
 import io.ashlar.schema.model.StarResolver;
 import io.ashlar.schema.model.Text;
 import io.ashlar.schema.star.Demand;
+import io.ashlar.schema.star.Partitioning;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
@@ -23,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -54,6 +57,16 @@ final class Drafter {
                 .toList();
         List<String> warnings = new ArrayList<>();
         Star resolved = StarResolver.resolve(file.model(), tables, Drafter::typer);
+        Partitioning time = resolved.partitioning();
+        if (resolved.settings().stream() != null
+                && time != null
+                && !Set.of(SqlType.DATE, SqlType.TIMESTAMP)
+                        .contains(time.column().type())) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_MODEL,
+                    "%s is the time of the stream's events, so make it a TIMESTAMP or a DATE in \"columns\". Either takes ISO 8601 text or a count since 1970."
+                            .formatted(time.column()));
+        }
         Star served = Demands.add(resolved, Demands.ofWorkloads(resolved, file, warnings));
         Map<String, List<Demand>> learned = Demands.fitting(
                 served, state.map(model -> model.history().learned()).orElse(Map.of()));

@@ -43,7 +43,7 @@ final class Merges {
     }
 
     /** The longest settled period that holds all of an extent. */
-    private static Optional<Range<LocalDateTime>> period(
+    static Optional<Range<LocalDateTime>> period(
             Range<LocalDateTime> extent, List<SegmentSize> sizes, LocalDateTime settled) {
         LocalDateTime start = extent.lowerEndpoint();
         Range<LocalDateTime> period = Range.all();

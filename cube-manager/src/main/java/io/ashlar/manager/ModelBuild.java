@@ -33,7 +33,11 @@ final class ModelBuild {
     record Outcome(ModelState state, List<Lookup> lookups, BuildReport.Work work, List<String> warnings) {}
 
     private final Builder builder;
+    private final ModelState whole;
+
+    /** Without its streamed segments, which owe nothing to the source. */
     private final ModelState before;
+
     private final Draft draft;
     private final Star star;
     private final List<Lookup> lookups;
@@ -47,14 +51,23 @@ final class ModelBuild {
     private final Map<PartitionRange, Segment> built = new HashMap<>();
 
     ModelBuild(
-            Builder builder, ModelState before, Draft draft, List<Lookup> lookups, Scope scope, BuildOptions options) {
+            Builder builder, ModelState whole, Draft draft, List<Lookup> lookups, Scope scope, BuildOptions options) {
         this.builder = builder;
-        this.before = before;
+        this.whole = whole;
+        this.before = StreamedSegments.with(whole, List.of(), whole.distinctDictionaries());
         this.draft = draft;
         this.star = draft.star();
         this.lookups = lookups;
         this.source = new SourcePlan(builder, before, draft, lookups);
-        RangePlan wanted = source.plan(scope, options);
+        // Days that only the stream has are in no segment that a refresh could read again.
+        boolean replaces = scope == Scope.REFRESH
+                && isStreamed()
+                && options.hasRange()
+                && before.segments().stream()
+                        .noneMatch(segment -> segment.range().values()
+                                && Ranges.values(segment.range())
+                                        .encloses(Ranges.between(options.from(), options.to())));
+        RangePlan wanted = source.plan(replaces ? Scope.RANGE : scope, options);
         Period period = star.settings().retention();
         Retention retention = period == null || scope == Scope.STORED
                 ? Retention.FOR_EVER
@@ -85,7 +98,7 @@ final class ModelBuild {
             result = builder.build(request(blends), some -> {
                 take(some);
                 // Whatever expires, or is cut in another way, goes when the last segment comes.
-                if (!source.isRepartitioned() && leaving().noneMatch(source::isOutdated)) {
+                if (!isStreamed() && !source.isRepartitioned() && leaving().noneMatch(source::isOutdated)) {
                     checkpoints
                             .standIns(prints.size() - built.size())
                             .ifPresent(standIns -> checkpoint.accept(
@@ -95,8 +108,15 @@ final class ModelBuild {
             });
             take(result);
         }
+        ModelState state = state(Stream.empty(), result, expired);
+        if (isStreamed()) {
+            ModelState joined =
+                    new StreamBuild(builder, whole, result.lookups()).rejoin(state, result.distinctDictionaries());
+            state = StreamedSegments.with(
+                    joined, StreamedSegments.of(joined), used(joined.distinctDictionaries(), joined.segments()));
+        }
         return new Outcome(
-                state(Stream.empty(), result, expired),
+                state,
                 result.lookups(),
                 new BuildReport.Work(
                         star.name(),
@@ -113,9 +133,14 @@ final class ModelBuild {
                 plan.warnings());
     }
 
+    /** Then it commits once, since days pass from the stream to the source only as a whole. */
+    private boolean isStreamed() {
+        return star.settings().stream() != null || !StreamedSegments.of(whole).isEmpty();
+    }
+
     private BuildRequest request(List<Blend> blends) {
         // When no old bitmap is ever seen beside a new one, the ids may start afresh.
-        boolean afresh = plan.kept().isEmpty() && expired.isEmpty() && !checkpoints.hasStandIns();
+        boolean afresh = !isStreamed() && plan.kept().isEmpty() && expired.isEmpty() && !checkpoints.hasStandIns();
         BuildRequest request = builder.request(
                         star, lookups, afresh ? List.of() : before.distinctDictionaries(), checkpoints.order(), recube)
                 .withBlends(blends);

@@ -38,9 +38,16 @@ final class ModelMerge {
         for (Blend merge : merges) {
             if (!builder.dryRun()) {
                 builder.progress().report("Merging " + Ranges.text(merge.range()), 0);
-                BuildResult result = builder.build(
-                        builder.request(before.star(), lookups, before.distinctDictionaries(), List.of(), List.of())
-                                .withBlends(List.of(merge)));
+                BuildResult result = builder.build(builder.request(
+                                merge.range().events() == null
+                                        ? before.star()
+                                        : StreamedSegments.star(
+                                                before.star(), before.star().filter(), List.of()),
+                                lookups,
+                                before.distinctDictionaries(),
+                                List.of(),
+                                List.of())
+                        .withBlends(List.of(merge)));
                 Segment segment = Manifests.withPrint(
                         result.segments().get(0), Provenance.of(merge.stored()).print());
                 builder.progress().report("Committing", 0);

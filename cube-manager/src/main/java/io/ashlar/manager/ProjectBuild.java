@@ -38,8 +38,9 @@ final class ProjectBuild {
         ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
         List<ModelState> sharing = Projects.sharing(base, star, due);
         // Only the new snapshots tell which segments are out of date, so where there are segments they come first.
-        boolean early =
-                !due.isEmpty() && !builder.dryRun() && !(before.segments().isEmpty() && sharing.isEmpty());
+        boolean early = !due.isEmpty()
+                && !builder.dryRun()
+                && !(before.segments().isEmpty() && sharing.isEmpty() && star.settings().stream() == null);
         List<Lookup> known = early
                 ? builder.build(builder.request(star, snapshots.good(), List.of(), List.of(), List.of()))
                         .lookups()

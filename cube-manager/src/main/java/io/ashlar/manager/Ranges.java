@@ -3,6 +3,7 @@ package io.ashlar.manager;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
@@ -18,13 +19,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Partition ranges as Guava's, which do the arithmetic, and as text. */
 public final class Ranges {
-    /** By their start, with the NULL partition last. */
+    /** By their start, then the NULL partition, then streamed ones by their offsets. */
     static final Comparator<PartitionRange> ORDER = Comparator.comparing((PartitionRange range) -> !range.values())
-            .thenComparing(range -> Objects.requireNonNullElse(range.from(), LocalDateTime.MIN));
+            .thenComparing(range -> Objects.requireNonNullElse(range.from(), LocalDateTime.MIN))
+            .thenComparingLong(range -> range.events() == null
+                    ? -1
+                    : range.events().runs().values().stream()
+                            .mapToLong(Events.Run::to)
+                            .sum());
 
     private Ranges() {}
 
     public static String text(PartitionRange range) {
+        Events events = range.events();
+        if (events != null) {
+            return events.first() == null
+                    ? "stream"
+                    : "stream [" + text(events.first()) + ", " + text(events.last()) + "]";
+        }
         if (!range.values()) {
             return "NULL";
         }

@@ -32,9 +32,10 @@ final class Segments {
         }
         requirePartitioned(model.star());
         Range<LocalDateTime> asked = Ranges.between(options.from(), options.to());
+        ModelState left = StreamedSegments.drop(model, options);
         List<Segment> kept = new ArrayList<>();
         RangeSet<LocalDateTime> dropped = Ranges.union(model.history().dropped());
-        for (Segment segment : model.segments()) {
+        for (Segment segment : left.segments()) {
             Range<LocalDateTime> range = Ranges.values(segment.range());
             if (!Ranges.overlap(range, asked)) {
                 kept.add(segment);
@@ -50,7 +51,7 @@ final class Segments {
                                         Ranges.options(Ranges.partition(range.span(asked)))));
             }
         }
-        if (kept.size() == model.segments().size()) {
+        if (kept.equals(model.segments())) {
             throw new AshlarException(
                     AshlarException.Code.NOT_FOUND,
                     "The model '%s' has no segment in %s. 'ashlar segments %s' lists them."

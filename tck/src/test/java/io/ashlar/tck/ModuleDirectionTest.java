@@ -35,8 +35,10 @@ class ModuleDirectionTest {
         BUILDER("builder", HBASE),
         SANDBOX("sandbox-hbase"),
         SANDBOX_HIVE("sandbox-hive"),
+        SANDBOX_KAFKA("sandbox-kafka"),
         MANAGER("cube-manager", PLANNER, HBASE),
-        SERVER("avatica-server", JDBC, MANAGER),
+        STREAMING("streaming", MANAGER),
+        SERVER("avatica-server", JDBC, STREAMING),
         CLI("cli", SERVER),
         TCK("tck", CLI);
 

@@ -42,7 +42,9 @@ public final class Sources {
     /** At least the facts that some parts have in some ranges. */
     public static JavaRDD<Batch> read(
             SparkSession spark, Star star, List<PartitionRange> ranges, Predicate<String> parts) {
-        return read(spark, star.fact(), parts, Limit.of(star, ranges));
+        return star.fact().source().kind().equals(Source.STREAM)
+                ? WindowSource.read(spark, star.fact())
+                : read(spark, star.fact(), parts, Limit.of(star, ranges));
     }
 
     /** At least the rows of some parts that are within some limits. */

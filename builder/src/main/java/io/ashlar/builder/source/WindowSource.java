@@ -1,0 +1,74 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.builder.spark.Tasks;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.build.WindowFile;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the events that receivers have handed in. The values of the source's options are the files' URLs. */
+final class WindowSource {
+    private WindowSource() {}
+
+    static JavaRDD<Batch> read(SparkSession spark, Table table) {
+        JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+        List<String> files = new ArrayList<>(table.source().options().values());
+        SerializableConfiguration hadoop = new SerializableConfiguration(context.hadoopConfiguration());
+        Shipped<Table> shipped = new Shipped<>(table, Table.class);
+        return Tasks.run(context.parallelize(files, Math.max(1, files.size())), partition -> file -> {
+            List<SqlType> types =
+                    shipped.get().fields().stream().map(Table.Field::type).toList();
+            try {
+                Path path = new Path(file);
+                return batches(
+                        file,
+                        new DataInputStream(new BufferedInputStream(
+                                path.getFileSystem(hadoop.value()).open(path))),
+                        types);
+            } catch (IOException e) {
+                throw unreadable(file, e);
+            }
+        });
+    }
+
+    private static Cursor<Batch> batches(String file, DataInputStream in, List<SqlType> types) {
+        return new Cursor<>() {
+            @Override
+            public @Nullable Batch next() {
+                try {
+                    return WindowFile.next(in, types);
+                } catch (IOException e) {
+                    throw unreadable(file, e);
+                }
+            }
+
+            @Override
+            public void close() {
+                IOUtils.closeQuietly(in);
+            }
+        };
+    }
+
+    private static AshlarException unreadable(String file, IOException cause) {
+        return new AshlarException(
+                AshlarException.Code.BAD_SOURCE,
+                "The window %s cannot be read (%s). The builder and every receiver must reach ashlar.stream.shared."
+                        .formatted(file, cause),
+                cause);
+    }
+}

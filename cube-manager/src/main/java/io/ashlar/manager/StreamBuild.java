@@ -1,0 +1,155 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.catalog.DistinctDictionary;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Makes a model's streamed segments: from a window, or anew when the cubes, a lookup or the seam have changed. */
+record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
+    /** A window's segment, and the model with it. */
+    record Added(ModelState model, Segment segment) {}
+
+    Added add(Star readWith, Events window, List<String> files) {
+        Star star = before.star();
+        Events cubed = Events.of(before.segments())
+                .filter(events -> events.stream().equals(window.stream()))
+                .orElse(null);
+        if (cubed == null
+                || !readWith.fact().fields().equals(star.fact().fields())
+                || !readWith.filter().equals(star.filter())
+                || window.runs().entrySet().stream()
+                        .anyMatch(run -> cubed.runs().containsKey(run.getKey())
+                                && cubed.end(run.getKey()) != run.getValue().from())) {
+            throw new AshlarException(
+                    AshlarException.Code.CANCELLED,
+                    "The offsets %s do not follow the segments of '%s' as it now is, so nothing was added."
+                            .formatted(window.runs(), star.name()));
+        }
+        // Every partition is named, even with no events, so that segments can be put in order.
+        Map<Integer, Events.Run> runs =
+                new TreeMap<>(Maps.transformValues(cubed.runs(), run -> new Events.Run(run.to(), run.to())));
+        runs.putAll(window.runs());
+        Events events = new Events(window.stream(), runs, window.first(), window.last());
+        Segment segment = StreamedSegments.empty(events);
+        List<DistinctDictionary> dictionaries = before.distinctDictionaries();
+        if (events.first() != null) {
+            Expr filter = Exprs.and(reached(events, seam(before)).stream()
+                    .map(times -> Seam.outside(star, times.lowerEndpoint(), times.upperEndpoint()))
+                    .toList());
+            BuildResult result = builder.build(builder.request(
+                            StreamedSegments.star(star, filter, files),
+                            lookups,
+                            dictionaries,
+                            List.of(PartitionRange.ALL),
+                            List.of())
+                    .withParts(files));
+            segment = StreamedSegments.owning(result.segments().get(0), events);
+            dictionaries = result.distinctDictionaries();
+        }
+        return new Added(
+                StreamedSegments.with(
+                        before,
+                        Stream.concat(StreamedSegments.of(before).stream(), Stream.of(segment))
+                                .toList(),
+                        dictionaries),
+                segment);
+    }
+
+    /** Adds the streamed segments to a model that has been built without them. */
+    ModelState rejoin(ModelState built, List<DistinctDictionary> dictionaries) {
+        Star star = built.star();
+        List<Segment> streamed = new ArrayList<>(StreamedSegments.of(before));
+        if (streamed.isEmpty() && star.settings().stream() != null) {
+            streamed.add(StreamedSegments.empty(new Events(UUID.randomUUID().toString(), Map.of(), null, null)));
+        }
+        if (streamed.stream().allMatch(segment -> segment.rows() == 0)) {
+            return StreamedSegments.with(built, streamed, dictionaries);
+        }
+        Star own = StreamedSegments.star(star, star.filter(), List.of());
+        ModelChange change = ModelChange.between(
+                StreamedSegments.star(before.star(), before.star().filter(), List.of()), own);
+        RangeSet<Long> replaced =
+                TreeRangeSet.create(builder.dryRun() ? List.of() : seam(built).asRanges());
+        replaced.removeAll(seam(before));
+        List<DistinctDictionary> grown = dictionaries;
+        for (int i = 0; i < streamed.size(); i++) {
+            Segment segment = streamed.get(i);
+            Events events = StreamedSegments.events(segment);
+            List<PartitionRange> gone = reached(events, replaced).stream()
+                    .map(times -> new PartitionRange(
+                            Values.timestamp(times.lowerEndpoint()),
+                            Values.timestamp(times.upperEndpoint()),
+                            true,
+                            false))
+                    .toList();
+            if (gone.size() == 1
+                    && !events.reaches(null, gone.get(0).from())
+                    && !events.reaches(gone.get(0).to(), null)) {
+                streamed.set(i, StreamedSegments.empty(events));
+            } else if (segment.rows() > 0
+                    && (!gone.isEmpty()
+                            || change.need() != ModelChange.Need.NOTHING
+                            || Snapshots.outdate(lookups, star, segment))) {
+                requireRows(segment, change, !gone.isEmpty());
+                if (!builder.dryRun()) {
+                    BuildResult result = builder.build(builder.request(
+                                    own, lookups, grown, List.of(), gone.isEmpty() ? List.of(segment) : List.of())
+                            .withBlends(
+                                    gone.isEmpty()
+                                            ? List.of()
+                                            : List.of(new Blend(PartitionRange.ALL, List.of(segment), gone, List.of())))
+                            .withParts(List.of()));
+                    streamed.set(i, StreamedSegments.owning(result.segments().get(0), events));
+                    grown = result.distinctDictionaries();
+                }
+            }
+        }
+        return StreamedSegments.with(built, streamed, grown);
+    }
+
+    private void requireRows(Segment segment, ModelChange change, boolean replaced) {
+        if (change.need() == ModelChange.Need.REREAD || (replaced && segment.raw() == null)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "The streamed rows of '%s' cannot supply this change, since %s. To read again what Kafka still has, first run: ashlar segments drop %s"
+                            .formatted(
+                                    before.name(),
+                                    change.reason().isEmpty() ? "they have no raw rows" : change.reason(),
+                                    before.name()));
+        }
+    }
+
+    private RangeSet<Long> seam(ModelState model) {
+        try (StoreHandle store = StoreHandle.open(builder.store())) {
+            return Seam.of(model, store);
+        }
+    }
+
+    private static List<Range<Long>> reached(Events events, RangeSet<Long> times) {
+        return times.asRanges().stream()
+                .filter(some ->
+                        events.reaches(Values.timestamp(some.lowerEndpoint()), Values.timestamp(some.upperEndpoint())))
+                .toList();
+    }
+}

@@ -1,0 +1,223 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.star.Settings;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.catalog.DistinctDictionary;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Arranges the segments that own runs of a topic's offsets. They are always in the order of those offsets. */
+final class StreamedSegments {
+    private static final int FEWEST_MERGED = 4;
+
+    private StreamedSegments() {}
+
+    static List<Segment> of(ModelState model) {
+        return model.segments().stream().filter(StreamedSegments::isStreamed).toList();
+    }
+
+    static boolean isStreamed(Segment segment) {
+        return segment.range().events() != null;
+    }
+
+    static Events events(Segment segment) {
+        return Objects.requireNonNull(segment.range().events());
+    }
+
+    /** The model with these in place of its streamed segments. Empty ones that meet become one. */
+    static ModelState with(ModelState model, List<Segment> streamed, List<DistinctDictionary> dictionaries) {
+        List<Segment> kept = new ArrayList<>();
+        for (Segment segment : streamed) {
+            Segment last = Iterables.getLast(kept, null);
+            if (last != null && last.rows() == 0 && segment.rows() == 0) {
+                kept.set(kept.size() - 1, empty(events(last).and(events(segment))));
+            } else {
+                kept.removeIf(first -> events(first).runs().isEmpty());
+                kept.add(segment);
+            }
+        }
+        return new ModelState(
+                model.live(),
+                model.pending(),
+                Stream.concat(model.segments().stream().filter(segment -> !isStreamed(segment)), kept.stream())
+                        .toList(),
+                dictionaries,
+                model.history());
+    }
+
+    /** One that owns the offsets, and has none of their rows. */
+    static Segment empty(Events events) {
+        PartitionRange range = PartitionRange.of(new Events(events.stream(), events.runs(), null, null));
+        return new Segment(
+                UUID.randomUUID().toString(), range, 0, List.of(), null, List.of(), Map.of(), print(), Instant.now());
+    }
+
+    /** What the builder made, as the owner of some events. */
+    static Segment owning(Segment built, Events events) {
+        return built.rows() == 0
+                ? empty(events)
+                : Manifests.withPrint(Manifests.withRange(built, PartitionRange.of(events)), print());
+    }
+
+    private static String print() {
+        return new Provenance(List.of()).print();
+    }
+
+    /**
+     * The star that builds them, from these files. Kafka will not keep the events, so they keep their raw rows wherever a
+     * changed lookup or a replaced day could call for them.
+     */
+    static Star star(Star star, Expr filter, List<String> files) {
+        Map<String, String> options = new TreeMap<>();
+        files.forEach(file -> options.put(Integer.toString(options.size()), file));
+        List<Table> tables = new ArrayList<>(star.tables());
+        tables.set(
+                0,
+                new Table(
+                        star.fact().name(),
+                        new Source(Source.STREAM, star.name(), options),
+                        star.fact().fields()));
+        boolean rawRows = star.rawRows()
+                || !star.joins().isEmpty()
+                || !star.fact().source().kind().equals(Source.STREAM);
+        return new Star(
+                star.name(),
+                tables,
+                star.joins(),
+                filter,
+                star.partitioning(),
+                star.cubes(),
+                rawRows,
+                star.allowGaps(),
+                star.settings());
+    }
+
+    /** Without the rows of those that have passed the model's retention. */
+    static ModelState expire(ModelState model) {
+        Period period = model.star().settings().retention();
+        List<Segment> streamed = of(model);
+        LocalDateTime newest = latest(progress(streamed));
+        if (period == null || newest.equals(LocalDateTime.MIN)) {
+            return model;
+        }
+        return with(
+                model,
+                streamed.stream()
+                        .map(segment -> segment.rows() == 0 || events(segment).reaches(newest.minus(period), null)
+                                ? segment
+                                : empty(events(segment)))
+                        .toList(),
+                model.distinctDictionaries());
+    }
+
+    /** Without the rows of those that lie in a range. */
+    static ModelState drop(ModelState model, BuildOptions range) {
+        List<Segment> left = new ArrayList<>();
+        for (Segment segment : of(model)) {
+            Events events = events(segment);
+            boolean inside = events.reaches(range.from(), range.to());
+            if (inside
+                    && ((range.from() != null && events.reaches(null, range.from()))
+                            || (range.to() != null && events.reaches(range.to(), null)))) {
+                throw new AshlarException(
+                        AshlarException.Code.BAD_ARGUMENT,
+                        "Segments are dropped whole, and %s has rows outside the range. Widen it."
+                                .formatted(Ranges.text(segment.range())));
+            }
+            left.add(inside ? empty(events) : segment);
+        }
+        return with(model, left, model.distinctDictionaries());
+    }
+
+    /** One merge, of those from the first to the last that a range touches. */
+    static List<Blend> within(ModelState model, BuildOptions range) {
+        List<Segment> streamed = of(model);
+        int[] touched = IntStream.range(0, streamed.size())
+                .filter(i -> events(streamed.get(i)).reaches(range.from(), range.to()))
+                .toArray();
+        return touched.length < 2 ? List.of() : merge(streamed.subList(touched[0], touched[touched.length - 1] + 1));
+    }
+
+    /**
+     * Each day that the stream has passed becomes one segment, and so does each period of {@code autoMerge}. In the
+     * present day, the newest few are merged when they are of like size.
+     */
+    static List<Blend> automatic(ModelState model) {
+        List<Segment> streamed = of(model);
+        List<LocalDateTime> progress = progress(streamed);
+        LocalDateTime today = latest(progress).truncatedTo(ChronoUnit.DAYS);
+        Settings.AutoMerge rule = model.star().settings().autoMerge();
+        Map<Range<LocalDateTime>, List<Segment>> periods = new LinkedHashMap<>();
+        for (int i = 0; i < streamed.size(); i++) {
+            LocalDateTime start = progress.get(i).truncatedTo(ChronoUnit.DAYS);
+            Range<LocalDateTime> day = Range.closedOpen(start, start.plusDays(1));
+            Range<LocalDateTime> period = rule == null || start.equals(LocalDateTime.MIN)
+                    ? day
+                    : Merges.period(day, rule.sizes(), today.minus(rule.keepRecent()))
+                            .orElse(day);
+            periods.computeIfAbsent(period, unused -> new ArrayList<>()).add(streamed.get(i));
+        }
+        return periods.entrySet().stream()
+                .flatMap(period ->
+                        merge(period.getKey().contains(today) ? alike(period.getValue()) : period.getValue()).stream())
+                .toList();
+    }
+
+    private static List<Segment> alike(List<Segment> segments) {
+        int from = segments.size() - 1;
+        for (long rows = segments.get(from).rows();
+                from > 0 && segments.get(from - 1).rows() <= 2 * rows + Block.MAX_ROWS;
+                from--) {
+            rows += segments.get(from - 1).rows();
+        }
+        return segments.size() - from < FEWEST_MERGED ? List.of() : segments.subList(from, segments.size());
+    }
+
+    private static List<Blend> merge(List<Segment> run) {
+        return run.stream().filter(segment -> segment.rows() > 0).count() < 2
+                ? List.of()
+                : List.of(Blend.merge(PartitionRange.of(Events.of(run).orElseThrow()), List.copyOf(run)));
+    }
+
+    private static LocalDateTime latest(List<LocalDateTime> progress) {
+        return progress.isEmpty() ? LocalDateTime.MIN : progress.get(progress.size() - 1);
+    }
+
+    /** The latest event time up to each segment. An event dated in the future must not age all the others. */
+    private static List<LocalDateTime> progress(List<Segment> streamed) {
+        List<LocalDateTime> progress = new ArrayList<>();
+        for (Segment segment : streamed) {
+            LocalDateTime built = LocalDateTime.ofInstant(segment.built(), ZoneOffset.UTC);
+            progress.add(Stream.concat(
+                            Stream.ofNullable(events(segment).first()),
+                            Stream.ofNullable(events(segment).last()))
+                    .filter(time -> !time.isAfter(built))
+                    .reduce(latest(progress), (a, b) -> a.isAfter(b) ? a : b));
+        }
+        return progress;
+    }
+}

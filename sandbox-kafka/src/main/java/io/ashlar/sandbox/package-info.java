@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.sandbox;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package io.ashlar.streaming;
+
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.manager.settings.Setting;
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Store;
+import io.ashlar.storage.catalog.RootFile;
+import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.PeerServer;
+import io.ashlar.streaming.cluster.SharedStorage;
+import io.ashlar.streaming.cluster.ZooKeeperMembership;
+import io.ashlar.streaming.receiver.Receiver;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** This process's place among the receivers: its folder, its receiver and what it is elected to. */
+final class Node implements AutoCloseable {
+    private static final long MEGABYTE = 1 << 20;
+    private static final long MOST_MEMORY = 256 * MEGABYTE;
+    private static final int SECRET_BYTES = 32;
+
+    private record Secret(byte[] bytes) {}
+
+    final Home home;
+    final SharedStorage shared;
+    final Membership membership;
+    final @Nullable Receiver receiver;
+    private @Nullable PeerServer server;
+
+    Node(Store store, Jobs jobs, boolean coordinates) {
+        Settings settings = jobs.settings();
+        String zooKeeper = settings.text(Setting.STREAM_ZOOKEEPER);
+        String set = settings.text(Setting.STREAM_SET);
+        Path folder = folder(store, settings);
+        shared = new SharedStorage(shared(store, settings, folder));
+        home = Home.take(folder);
+        receiver = zooKeeper.isEmpty()
+                        || !coordinates
+                        || settings.text(Setting.STREAM_RECEIVER).equals("true")
+                ? new Receiver(store, set, limits(settings))
+                : null;
+        if (zooKeeper.isEmpty()) {
+            membership = new Membership.Alone(new Membership.Member(home.id(), set, Objects.requireNonNull(receiver)));
+            return;
+        }
+        try {
+            byte[] secret = secret(store);
+            String host = settings.text(Setting.STREAM_HOST);
+            PeerServer listening = receiver == null
+                    ? null
+                    : new PeerServer(host, settings.number(Setting.STREAM_PORT), secret, receiver);
+            server = listening;
+            ZooKeeperMembership elected = new ZooKeeperMembership(
+                    zooKeeper, settings.duration(Setting.STREAM_SESSION), jobs.identity(), secret);
+            membership = elected;
+            if (receiver != null && listening != null) {
+                elected.join(new ZooKeeperMembership.Card(home.id(), set, host, listening.port()), receiver);
+            }
+            if (coordinates) {
+                elected.standAsCoordinator();
+            }
+        } catch (RuntimeException e) {
+            home.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        membership.close();
+        if (server != null) {
+            server.close();
+        }
+        home.close();
+    }
+
+    private static boolean isLocal(Store store) {
+        return !store.location().contains("://");
+    }
+
+    private static Path folder(Store store, Settings settings) {
+        String given = settings.text(Setting.STREAM_FOLDER);
+        if (!given.isEmpty()) {
+            return Path.of(given).toAbsolutePath();
+        }
+        return isLocal(store)
+                ? Path.of(store.location(), "streams")
+                : Path.of(System.getProperty("user.home"), ".ashlar", "streams", Blobs.label(store.location()));
+    }
+
+    private static String shared(Store store, Settings settings, Path folder) {
+        String given = settings.text(Setting.STREAM_SHARED);
+        if (given.isEmpty()
+                && !isLocal(store)
+                && !settings.text(Setting.STREAM_ZOOKEEPER).isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "Set %s to a folder that every receiver and the builder can reach, such as hdfs://namenode/ashlar/windows."
+                            .formatted(Setting.STREAM_SHARED.key()));
+        }
+        Path local = given.isEmpty()
+                ? (isLocal(store) ? Path.of(store.location(), "streams") : folder).resolve("shared")
+                : null;
+        return given.contains(":/")
+                ? given
+                : "file:"
+                        + Objects.requireNonNullElseGet(local, () -> Path.of(given))
+                                .toAbsolutePath();
+    }
+
+    private static Receiver.Limits limits(Settings settings) {
+        long given = settings.number(Setting.STREAM_MEMORY) * MEGABYTE;
+        return new Receiver.Limits(
+                given > 0 ? given : Math.min(MOST_MEMORY, Runtime.getRuntime().maxMemory() / 5),
+                settings.duration(Setting.STREAM_FLUSH),
+                settings.duration(Setting.STREAM_GRACE));
+    }
+
+    /** Whoever can read the store can read its rows, so that is what a peer must prove. */
+    private static byte[] secret(Store store) {
+        RootFile file = new RootFile(store, "stream-peers");
+        if (file.read() == null) {
+            byte[] bytes = new byte[SECRET_BYTES];
+            new SecureRandom().nextBytes(bytes);
+            file.create(new Secret(bytes));
+        }
+        return file.parse(Objects.requireNonNull(file.read()), Secret.class).bytes();
+    }
+}

@@ -1,0 +1,133 @@
+package io.ashlar.streaming.cluster;
+
+import io.ashlar.schema.Json;
+import io.ashlar.schema.star.Settings;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.Variables;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.RootFile;
+import io.ashlar.streaming.event.Topic;
+import io.ashlar.streaming.fragment.Shape;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One streamed model as this process follows it. It is replaced when the model changes. Thread-safe. */
+public final class Feed implements AutoCloseable {
+    /** A process has one feed for each. {@code stream} is as in {@link Events}. */
+    public record Key(String project, Star star, String stream) {}
+
+    private final Key key;
+    private final Shape shape;
+    private final Topic topic;
+    private final Catalog catalog;
+    private final RootFile file;
+    private final String name;
+    private byte @Nullable [] stored;
+    private volatile StreamState state = new StreamState();
+    private volatile ModelState model;
+    private volatile Events cubed;
+
+    public Feed(Key key, ModelState model, StoreHandle store, Variables variables) {
+        this.key = key;
+        this.shape = Shape.of(key.star);
+        this.topic = new Topic(settings(), variables);
+        this.catalog = store.catalog(key.project);
+        this.file = new RootFile(store.store(), "stream-" + key.stream);
+        this.name = name(key.stream, shape);
+        this.model = model;
+        this.cubed = Events.of(model.segments()).orElseThrow();
+        refresh();
+    }
+
+    /** Equal where receivers hold the same rows. */
+    public static String name(String stream, Shape shape) {
+        return stream + "-" + shape.print();
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Key key() {
+        return key;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public Topic topic() {
+        return topic;
+    }
+
+    public Settings.Stream settings() {
+        return Objects.requireNonNull(key.star.settings().stream());
+    }
+
+    public ModelState model() {
+        return model;
+    }
+
+    /** As last read or written. */
+    public StreamState state() {
+        return state;
+    }
+
+    /** The first offset of a partition that no segment holds. */
+    public long uncubed(int partition) {
+        return Math.max(cubed.end(partition), state.starts.getOrDefault(partition, 0L));
+    }
+
+    /** Takes in what other processes have changed. */
+    @SuppressWarnings("ReferenceEquality") // The catalog hands out one object for each version.
+    public synchronized void refresh() {
+        byte[] bytes = file.read();
+        if (!Arrays.equals(bytes, stored)) {
+            state = parse(bytes);
+            stored = bytes;
+        }
+        catalog.current()
+                .model(key.star.name())
+                .filter(latest -> latest != model)
+                .ifPresent(latest -> Events.of(latest.segments())
+                        .filter(events -> events.stream().equals(key.stream))
+                        .ifPresent(events -> {
+                            model = latest;
+                            cubed = events;
+                        }));
+    }
+
+    /** Changes the newest state by compare-and-set, so a coordinator that has been replaced can undo nothing. */
+    public synchronized void update(Consumer<StreamState> change) {
+        boolean done = false;
+        while (!done) {
+            byte[] bytes = file.read();
+            StreamState next = parse(bytes);
+            byte[] before = Json.write(next);
+            change.accept(next);
+            done = Arrays.equals(before, Json.write(next)) || file.replace(bytes, next);
+        }
+        refresh();
+    }
+
+    /** Records what keeps a kind of work from being done, or with null, that nothing does. */
+    public void report(String work, @Nullable String problem) {
+        if (!Objects.equals(state.problems.get(work), problem)) {
+            update(next -> next.problems.compute(work, (same, before) -> problem));
+        }
+    }
+
+    @Override
+    public void close() {
+        topic.close();
+    }
+
+    private StreamState parse(byte @Nullable [] bytes) {
+        return bytes == null ? new StreamState() : file.parse(bytes, StreamState.class);
+    }
+}

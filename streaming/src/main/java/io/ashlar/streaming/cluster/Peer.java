@@ -1,0 +1,50 @@
+package io.ashlar.streaming.cluster;
+
+import io.ashlar.planner.LiveRows;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.streaming.fragment.PartitionLog;
+import java.util.List;
+import java.util.Map;
+
+/** A receiver, in this process or another. {@code CONFLICT} from a call means that it may be ready in a moment. */
+public interface Peer {
+    /**
+     * What a query wants of one partition.
+     *
+     * @param from the first offset that its segments lack
+     * @param atLeast how far the replica must have read, since so much has been served
+     * @param atMost where to stop
+     * @param ceiling how far others may have served, which matters unless the replica's log is {@code lastLog}
+     */
+    record Want(long from, long atLeast, long atMost, long ceiling, String lastLog) {}
+
+    /** Events at the times {@code [from, to)}, in milliseconds. */
+    record Times(long from, long to) {}
+
+    /** {@code superseded} are the times whose events do not count, since the source supplies them. */
+    record Request(
+            String feed,
+            Map<Integer, Want> wants,
+            List<Times> superseded,
+            List<Lookup> lookups,
+            List<LiveRows.Scan> scans) {}
+
+    /** How far an answer goes in one partition, and which log it came from. */
+    record Reach(long to, String log) {}
+
+    record Reply(Map<Integer, Reach> reached, Cursor<LiveRows.Answer> answers) {}
+
+    /** {@code received} counts events since the receiver took the stream up. */
+    record Status(
+            boolean leader,
+            Map<Integer, PartitionLog.Sizes> partitions,
+            long received,
+            double eventsPerSecond,
+            List<String> problems) {}
+
+    Status status(String feed);
+
+    Reply scan(Request request, QueryControl control);
+}

@@ -1,0 +1,111 @@
+package io.ashlar.streaming.cluster;
+
+import io.ashlar.planner.LiveRows;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.QueryLimits;
+import io.ashlar.storage.aggregate.States;
+import io.ashlar.storage.block.BlockCodec;
+import io.ashlar.storage.vector.Cursor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import org.apache.commons.io.IOUtils;
+
+/** Lets other processes of the same store call this one's receiver. */
+public final class PeerServer implements AutoCloseable {
+    private static final int MOST_CONNECTIONS = 1024;
+    private static final int MOST_CALL_BYTES = 64 << 20;
+    private static final Duration IDLE = Duration.ofMinutes(5);
+
+    private final ServerSocket listener;
+    private final byte[] secret;
+    private final Peer receiver;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Loop.threads("peer");
+    private final Loop accepting = new Loop("peers", Duration.ZERO, this::accept);
+
+    public PeerServer(String host, int port, byte[] secret, Peer receiver) {
+        this.secret = secret.clone();
+        this.receiver = receiver;
+        try {
+            this.listener = new ServerSocket(port, MOST_CONNECTIONS, InetAddress.getByName(host));
+        } catch (IOException e) {
+            throw new AshlarException(
+                    AshlarException.Code.IO,
+                    "The receiver cannot listen on %s:%s: %s".formatted(host, port, e.getMessage()),
+                    e);
+        }
+        accepting.start();
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(listener);
+        accepting.close();
+        sockets.forEach(IOUtils::closeQuietly);
+        threads.shutdown();
+    }
+
+    private void accept() throws IOException {
+        Socket socket = listener.accept();
+        if (sockets.size() >= MOST_CONNECTIONS) {
+            socket.close();
+            return;
+        }
+        sockets.add(socket);
+        threads.execute(() -> serve(socket));
+    }
+
+    private void serve(Socket socket) {
+        try (socket) {
+            Link link = new Link(socket, secret, false);
+            while (!listener.isClosed()) {
+                Link.Call call = Json.read(link.read(MOST_CALL_BYTES, Link.within(IDLE)), Link.Call.class);
+                link.write(Json.write(answer(call, link)));
+                link.flush();
+            }
+        } catch (IOException | UncheckedIOException e) {
+            // A stranger, or a caller that has gone. There is nobody to tell.
+        } finally {
+            sockets.remove(socket);
+        }
+    }
+
+    /** Gives the last note of the reply. */
+    private Link.Note answer(Link.Call call, Link link) throws IOException {
+        try {
+            Peer.Request request = call.scan();
+            if (request == null) {
+                return new Link.Note(receiver.status(Objects.requireNonNull(call.status())), null, null, null);
+            }
+            Peer.Reply reply = receiver.scan(request, new QueryControl(QueryLimits.DEFAULT));
+            try (Cursor<LiveRows.Answer> answers = reply.answers()) {
+                link.write(Json.write(new Link.Note(null, reply.reached(), null, null)));
+                link.flush();
+                for (LiveRows.Answer answer = answers.next(); answer != null; answer = answers.next()) {
+                    byte[] batch = BlockCodec.encode(States.serialize(answer.batch()));
+                    link.write(Json.write(new Link.Note(null, null, answer.scan(), null)));
+                    link.write(batch);
+                }
+            }
+            return Link.Note.END;
+        } catch (RuntimeException e) {
+            AshlarException.Code code =
+                    e instanceof AshlarException known ? known.code() : AshlarException.Code.INTERNAL;
+            return new Link.Note(null, null, null, new Link.Failure(code, Loop.describe(e)));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.ashlar.streaming.cluster;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Where windows wait to be cubed, and events that were set aside stay: a folder on any Hadoop file system. */
+public record SharedStorage(String url) {
+    private static final String WINDOW = "window-";
+
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** A name that nobody else will write. */
+    public String newWindowFile(Feed feed, long window, int partition) {
+        return new Path(folder(feed), WINDOW + window + "/" + partition + "-" + UUID.randomUUID()).toString();
+    }
+
+    /** Whoever writes it, it has the same content. */
+    public String setAsideFile(Feed feed, int partition, long from) {
+        return new Path(folder(feed), "set-aside/" + partition + "-" + from + ".jsonl").toString();
+    }
+
+    public void write(String file, Content content) throws IOException {
+        try (FSDataOutputStream out = files().create(new Path(file))) {
+            content.writeTo(out);
+            out.hflush();
+            out.hsync();
+        }
+    }
+
+    public void deleteWindowsUpTo(Feed feed, long last) throws IOException {
+        FileStatus[] windows = files().exists(folder(feed))
+                ? files().listStatus(folder(feed), path -> path.getName().matches(WINDOW + "\\d+"))
+                : new FileStatus[0];
+        for (FileStatus window : windows) {
+            if (Long.parseLong(window.getPath().getName().substring(WINDOW.length())) <= last) {
+                files().delete(window.getPath(), true);
+            }
+        }
+    }
+
+    public void delete(Feed feed) throws IOException {
+        files().delete(folder(feed), true);
+    }
+
+    private Path folder(Feed feed) {
+        return new Path(url, feed.key().stream());
+    }
+
+    /** Blocks have checksums of their own. */
+    private FileSystem files() throws IOException {
+        FileSystem system = new Path(url).getFileSystem(new Configuration());
+        return system instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : system;
+    }
+}

@@ -1,0 +1,87 @@
+package io.ashlar.streaming.cluster;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.streaming.fragment.SetAside;
+import io.ashlar.streaming.fragment.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The coordinator's state of one stream, as the store has it. Which offsets are cubed is not here: the catalog alone says
+ * that. Only the copy that {@link Feed#update} hands out is ever changed.
+ */
+public final class StreamState {
+    /** Events that are immutable, and on their way into a segment. */
+    public record Window(long number, Map<Integer, Events.Run> runs, Map<Integer, HandIn> handedIn) {}
+
+    /** One partition's share of a window, in shared storage. {@code print} is that of the shape that it was read with. */
+    public record HandIn(String print, List<String> files, Summary summary) {}
+
+    /** Offsets that Kafka deleted before any receiver had read them. */
+    public record Expired(int partition, long from, long to) {}
+
+    /** Whether Kafka has answered yet. Until then nobody knows what partitions there are. */
+    public boolean surveyed;
+
+    public @Nullable String topicId;
+
+    /** Why the topic is no longer read. */
+    public @Nullable String halted;
+
+    public boolean paused;
+
+    /** Where each partition began when it was first seen. */
+    public Map<Integer, Long> starts = new TreeMap<>();
+
+    /** The replica set that answers for each partition. */
+    public Map<Integer, String> owners = new TreeMap<>();
+
+    /** The set that is catching up with a partition in order to take it over. */
+    public Map<Integer, String> heirs = new TreeMap<>();
+
+    /** The sets that partitions have been dealt among. */
+    public TreeSet<String> sets = new TreeSet<>();
+
+    public @Nullable Window window;
+    public long windows;
+
+    /** Whether the window is to be closed now, whatever its age. */
+    public boolean closeNow;
+
+    /** The latest event time when a window was last closed. */
+    public long watermark = Long.MIN_VALUE;
+
+    /** By server and partition, an offset that it has served nothing beyond. */
+    public Map<String, Map<Integer, Long>> ceilings = new TreeMap<>();
+
+    public List<Expired> expired = new ArrayList<>();
+
+    /** Of the windows that are cubed: the events set aside, and those on days that the source supplies. */
+    public long setAside;
+
+    public long superseded;
+    public List<SetAside> shown = List.of();
+
+    /** What last kept the coordinator from its work, by the kind of work. */
+    public Map<String, String> problems = new TreeMap<>();
+
+    /** Of some offsets that a replica lacks, those past {@code from} that have not been given up. */
+    public List<Events.Run> unexplained(int partition, List<Events.Run> lacking, long from) {
+        RangeSet<Long> open = TreeRangeSet.create();
+        lacking.forEach(run -> open.add(Range.closedOpen(run.from(), run.to())));
+        open.remove(Range.lessThan(from));
+        expired.stream()
+                .filter(run -> run.partition == partition)
+                .forEach(run -> open.remove(Range.closedOpen(run.from, run.to)));
+        return open.asRanges().stream()
+                .map(run -> new Events.Run(run.lowerEndpoint(), run.upperEndpoint()))
+                .toList();
+    }
+}

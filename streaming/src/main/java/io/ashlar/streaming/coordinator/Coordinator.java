@@ -1,0 +1,136 @@
+package io.ashlar.streaming.coordinator;
+
+import com.google.common.collect.Maps;
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.streaming.cluster.Feed;
+import io.ashlar.streaming.cluster.Loop;
+import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.SharedStorage;
+import io.ashlar.streaming.cluster.StreamState;
+import io.ashlar.streaming.event.Topic;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Runs one stream while this process is the elected one. All that it must remember is in the store. */
+public final class Coordinator implements AutoCloseable {
+    private static final Duration ROUND = Duration.ofMillis(200);
+    private static final Duration SURVEY = Duration.ofMillis(500);
+
+    /** The key of the problem that says why the topic cannot be read. */
+    public static final String KAFKA = "kafka";
+
+    private final Feed feed;
+    private final Membership membership;
+    private final Duration absence;
+    private final Windows windows;
+    private final List<Loop> loops;
+    private final Map<String, Instant> lastSeen = new HashMap<>();
+    private Replicas earlier = new Replicas(Map.of());
+
+    /** {@code absence} is how long a set may be gone before its partitions go to others. */
+    public Coordinator(Feed feed, Membership membership, Jobs jobs, SharedStorage shared, Duration absence) {
+        this.feed = feed;
+        this.membership = membership;
+        this.absence = absence;
+        this.windows = new Windows(feed);
+        this.loops = List.of(
+                new Loop("survey", SURVEY, ifElected(this::survey)),
+                new Loop("coordinator", ROUND, this::round),
+                new Loop("hand-over", ROUND, ifElected(new HandOver(feed, jobs, shared)::run)));
+        loops.forEach(Loop::start);
+    }
+
+    /** Builds a model that has nothing to read but its stream, which makes it ready to receive. */
+    public static void begin(Jobs jobs, String project, String model) {
+        jobs.run(
+                new JobRequest(project, model, JobRequest.Kind.BUILD, null, null, HandOver.USER),
+                (step, fraction) -> {});
+    }
+
+    public List<String> problems() {
+        return loops.stream().flatMap(loop -> loop.problem().stream()).toList();
+    }
+
+    @Override
+    public void close() {
+        loops.forEach(Loop::close);
+    }
+
+    private Loop.Work ifElected(Loop.Work work) {
+        return () -> {
+            if (membership.isCoordinator()) {
+                work.run();
+            }
+        };
+    }
+
+    /** Follows new partitions. Offsets mean nothing in another topic, so one that was replaced is not read. */
+    private void survey() {
+        try {
+            Topic.Layout layout = feed.topic().layout().orElse(null);
+            StreamState known = feed.state();
+            boolean replaced = layout != null && known.topicId != null && !known.topicId.equals(layout.id());
+            List<Integer> added = layout == null || replaced
+                    ? List.of()
+                    : layout.partitions().stream()
+                            .filter(partition -> !known.starts.containsKey(partition))
+                            .toList();
+            // A partition that is added later is new, so all that Kafka lacks of it has expired.
+            Map<Integer, Long> starts = added.isEmpty() || known.topicId != null
+                    ? Maps.toMap(added, unused -> 0L)
+                    : feed.topic().starts(added);
+            if (!known.surveyed || !starts.isEmpty() || replaced != (known.halted != null)) {
+                feed.update(state -> {
+                    state.surveyed = true;
+                    state.topicId = state.topicId == null && layout != null ? layout.id() : state.topicId;
+                    starts.forEach(state.starts::putIfAbsent);
+                    state.halted = replaced
+                            ? "The topic '%s' is not the one that was being read. To give up what was read and start again: ashlar segments drop %s"
+                                    .formatted(
+                                            feed.topic().name(),
+                                            feed.key().star().name())
+                            : null;
+                });
+            }
+            feed.report(
+                    KAFKA,
+                    layout == null
+                            ? "There is no topic '%s' yet."
+                                    .formatted(feed.topic().name())
+                            : null);
+        } catch (AshlarException e) {
+            feed.report(KAFKA, e.getMessage());
+        }
+    }
+
+    private void round() {
+        if (!membership.isCoordinator()) {
+            lastSeen.clear();
+            return;
+        }
+        Replicas replicas = new Replicas(membership.statuses(feed));
+        Replicas before = earlier;
+        earlier = replicas;
+        Instant now = Instant.now();
+        replicas.sets().forEach(set -> lastSeen.put(set, now));
+        Consumer<StreamState> settle = state -> {
+            state.sets.forEach(set -> lastSeen.putIfAbsent(set, now));
+            Set<String> sets = new TreeSet<>(replicas.sets());
+            state.sets.stream()
+                    .filter(set -> lastSeen.getOrDefault(set, now).plus(absence).isAfter(now))
+                    .forEach(sets::add);
+            Assignments.settle(feed, state, sets, replicas, before);
+            Assignments.reportExpired(feed, state, replicas);
+        };
+        feed.update(settle);
+        windows.closeIfDue(replicas);
+    }
+}

@@ -1,0 +1,131 @@
+package io.ashlar.streaming.coordinator;
+
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.streaming.cluster.Feed;
+import io.ashlar.streaming.cluster.SharedStorage;
+import io.ashlar.streaming.cluster.StreamState;
+import io.ashlar.streaming.fragment.SetAside;
+import io.ashlar.streaming.fragment.Summary;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Cubes a window once every set has handed it in. The segment and its offsets are one commit, so after a failure at any
+ * point the catalog says whether it happened. For one thread.
+ */
+final class HandOver {
+    static final String USER = "stream";
+    private static final String WORK = "cubing";
+    private static final Duration FIRST_DELAY = Duration.ofSeconds(2);
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
+
+    private final Feed feed;
+    private final Jobs jobs;
+    private final SharedStorage shared;
+    private Duration delay = FIRST_DELAY;
+    private Instant notBefore = Instant.EPOCH;
+
+    HandOver(Feed feed, Jobs jobs, SharedStorage shared) {
+        this.feed = feed;
+        this.jobs = jobs;
+        this.shared = shared;
+    }
+
+    void run() throws IOException {
+        StreamState.Window window = feed.state().window;
+        if (window == null || Instant.now().isBefore(notBefore)) {
+            return;
+        }
+        String print = feed.shape().print();
+        if (window.runs().entrySet().stream().anyMatch(run -> run.getValue().from() != feed.uncubed(run.getKey()))) {
+            finish(window, 0);
+        } else if (window.handedIn().values().stream()
+                .anyMatch(handIn -> !handIn.print().equals(print))) {
+            reopen(window);
+        } else if (window.handedIn().keySet().containsAll(window.runs().keySet())) {
+            cube(window);
+        }
+    }
+
+    private void cube(StreamState.Window window) throws IOException {
+        Summary summary = summary(window);
+        Events events = new Events(
+                feed.key().stream(),
+                window.runs(),
+                summary.rows() == 0 ? null : Values.timestamp(summary.first()),
+                summary.rows() == 0 ? null : Values.timestamp(summary.last()));
+        List<String> files = window.handedIn().values().stream()
+                .flatMap(handIn -> handIn.files().stream())
+                .toList();
+        Star star = feed.key().star();
+        try {
+            jobs.run(
+                    new JobRequest(feed.key().project(), star.name(), JobRequest.Kind.STREAM, null, null, USER),
+                    (step, fraction) -> {},
+                    manager -> {
+                        long rows = manager.addWindow(star, events, files).rows();
+                        clear(window, summary.rows() - rows);
+                        return manager.mergeWindows(star.name());
+                    });
+            delay = FIRST_DELAY;
+            feed.report(WORK, null);
+        } catch (AshlarException e) {
+            // The receivers keep the events, and answer for them. They upload again, in case a file was at fault.
+            notBefore = Instant.now().plus(delay);
+            delay = Collections.min(List.of(LONGEST_DELAY, delay.multipliedBy(2)));
+            feed.report(WORK, "Cubing failed, and will be tried again: " + e.getMessage());
+            if (e.code() == AshlarException.Code.BAD_SOURCE || e.code() == AshlarException.Code.DAMAGED) {
+                reopen(window);
+            }
+        }
+        if (!isCurrent(feed.state(), window)) {
+            shared.deleteWindowsUpTo(feed, window.number());
+        }
+    }
+
+    private void finish(StreamState.Window window, long superseded) throws IOException {
+        clear(window, superseded);
+        shared.deleteWindowsUpTo(feed, window.number());
+    }
+
+    private void clear(StreamState.Window window, long superseded) {
+        Summary summary = summary(window);
+        feed.update(state -> {
+            if (isCurrent(state, window)) {
+                state.window = null;
+                state.superseded += superseded;
+                state.setAside += summary.setAside();
+                state.shown = SetAside.latest(Stream.concat(state.shown.stream(), summary.shown().stream())
+                        .toList());
+            }
+        });
+    }
+
+    private void reopen(StreamState.Window window) {
+        feed.update(state -> {
+            if (isCurrent(state, window)) {
+                state.window = new StreamState.Window(window.number(), window.runs(), new TreeMap<>());
+            }
+        });
+    }
+
+    private static boolean isCurrent(StreamState state, StreamState.Window window) {
+        return state.window != null && state.windows == window.number();
+    }
+
+    private static Summary summary(StreamState.Window window) {
+        return window.handedIn().values().stream()
+                .map(StreamState.HandIn::summary)
+                .reduce(Summary.NOTHING, Summary::and);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming.coordinator;
+
+import org.jspecify.annotations.NullMarked;

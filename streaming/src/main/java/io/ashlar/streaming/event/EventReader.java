@@ -1,0 +1,168 @@
+package io.ashlar.streaming.event;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.google.common.base.Ascii;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.eval.Evaluator;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.streaming.fragment.Chunk;
+import io.ashlar.streaming.fragment.SetAside;
+import io.ashlar.streaming.fragment.Shape;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns JSON events into rows, and sets aside those that cannot be counted. For one thread. */
+public final class EventReader {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            .build();
+    private static final int KEPT_BYTES = 4096;
+    private static final int REASON_CHARS = 200;
+    private static final int MOST_KNOWN_NAMES = 4096;
+
+    private final Shape shape;
+    private final boolean keepsText;
+    private final Field[] fields;
+    private final Map<String, Field> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Optional<Field>> byName = new HashMap<>();
+    private final Expr filter;
+    private final List<Expr> computed;
+
+    /** {@code keepsText} says whether what is set aside includes the event itself. */
+    public EventReader(Shape shape, boolean keepsText) {
+        this.shape = shape;
+        this.keepsText = keepsText;
+        this.fields = new Field[shape.columns().size()];
+        Arrays.setAll(fields, column -> new Field(shape.columns().get(column), column == shape.time()));
+        IntStream.range(0, fields.length)
+                .forEach(column -> inAnyCase.put(shape.columns().get(column).name(), fields[column]));
+        this.filter = shape.bind(shape.star().filter());
+        this.computed = shape.computed().stream().map(shape::bind).toList();
+    }
+
+    /** The records are all that the offsets {@code [from, to)} of one partition hold. */
+    public Chunk read(long from, long to, List<ConsumerRecord<byte[], byte[]>> records) {
+        List<SetAside> setAside = new ArrayList<>();
+        List<ConsumerRecord<byte[], byte[]>> good = new ArrayList<>(records.size());
+        long[] offsets = new long[records.size()];
+        for (Field field : fields) {
+            field.begin(records.size());
+        }
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            String problem = parse(record.value());
+            if (problem == null) {
+                offsets[good.size()] = record.offset();
+                good.add(record);
+            } else {
+                setAside.add(setAside(record, problem));
+            }
+        }
+        Vector offset = Vector.ofLongs(SqlType.BIGINT, offsets, null, good.size());
+        Batch parsed = new Batch(
+                good.size(),
+                Stream.concat(Stream.of(fields).map(Field::finish), Stream.of(offset))
+                        .toList());
+        List<Batch> facts = new ArrayList<>();
+        sift(parsed, good, facts, setAside);
+        setAside.sort(Comparator.comparingLong(SetAside::offset));
+        return new Chunk(from, to, Batch.concat(shape.types(), facts), setAside, List.of());
+    }
+
+    /** Adds an event's values to the fields, or says why not. */
+    private @Nullable String parse(byte @Nullable [] event) {
+        if (event == null) {
+            return "The record has no value.";
+        }
+        for (Field field : fields) {
+            field.clear();
+        }
+        try (JsonParser json = JSON.createParser(event)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                return "An event must be a JSON object, such as {\"id\": 1}.";
+            }
+            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                Field field = field(name);
+                JsonToken token = json.nextToken();
+                if (field == null) {
+                    json.skipChildren();
+                } else {
+                    field.read(token, json);
+                }
+            }
+            if (json.nextToken() != null) {
+                return "Something follows the JSON object. A record holds one event.";
+            }
+            if (fields[shape.time()].isNull()) {
+                throw fields[shape.time()].refusal("is the event's time, and is missing");
+            }
+        } catch (IOException e) {
+            return keepsText && e instanceof JsonProcessingException bad
+                    ? "It is not JSON: " + bad.getOriginalMessage()
+                    : "It is not JSON.";
+        } catch (AshlarException e) {
+            return e.getMessage();
+        }
+        for (Field field : fields) {
+            field.keep();
+        }
+        return null;
+    }
+
+    private @Nullable Field field(String name) {
+        Optional<Field> field = byName.get(name);
+        if (field == null) {
+            field = Optional.ofNullable(inAnyCase.get(name));
+            if (byName.size() < MOST_KNOWN_NAMES) {
+                byName.put(name, field);
+            }
+        }
+        return field.orElse(null);
+    }
+
+    /** Keeps the rows that pass the model's filter. One on which an expression fails would fail every build of its window. */
+    private void sift(
+            Batch rows, List<ConsumerRecord<byte[], byte[]>> records, List<Batch> facts, List<SetAside> setAside) {
+        try {
+            int[] passed = Exprs.isTrue(filter) ? null : Evaluator.select(filter, rows);
+            Batch kept = passed == null ? rows : rows.take(passed, passed.length);
+            Evaluator.project(computed, kept);
+            facts.add(kept);
+        } catch (AshlarException e) {
+            int half = rows.size() / 2;
+            if (rows.size() == 1) {
+                setAside.add(setAside(records.get(0), "An expression of the model fails on it: " + e.getMessage()));
+            } else if (half > 0) {
+                sift(rows.slice(0, half), records.subList(0, half), facts, setAside);
+                sift(rows.slice(half, rows.size()), records.subList(half, rows.size()), facts, setAside);
+            }
+        }
+    }
+
+    private SetAside setAside(ConsumerRecord<byte[], byte[]> record, String reason) {
+        byte[] value = record.value();
+        String text = value == null || !keepsText
+                ? ""
+                : new String(value, 0, Math.min(value.length, KEPT_BYTES), StandardCharsets.UTF_8);
+        return new SetAside(record.partition(), record.offset(), Ascii.truncate(reason, REASON_CHARS, "..."), text);
+    }
+}

@@ -1,0 +1,150 @@
+package io.ashlar.streaming.event;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Reads the dates and times of events: ISO 8601, or a count since 1970. One with an offset becomes UTC. */
+final class EventTimes {
+    private static final long FIRST = Values.millis(LocalDateTime.of(1, 1, 1, 0, 0));
+    private static final long END = Values.millis(LocalDateTime.of(10_000, 1, 1, 0, 0));
+
+    /** Counts from here on are not seconds (the year 5138) but milliseconds (1973), and so on by thousands. */
+    private static final long MOST_SECONDS = 100_000_000_000L;
+
+    private static final long MOST_DAYS = 1_000_000;
+    private static final long LEAST_DIGITS_OF_A_DATE = 10_000_101;
+    private static final long MOST_DIGITS_OF_A_DATE = 99_991_231;
+    private static final String USUAL = "0000-00-00T00:00:00";
+    private static final int DAY_CHARS = 10;
+    private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(\\.\\d{1,18})?([eE]\\+?\\d{1,2})?");
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendValue(ChronoField.YEAR, 4)
+            .appendPattern("['-']['/']M['-']['/']d[[' ']['T']H:mm[:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+            .appendPattern("][[' '][XXX][X]][' UTC']['['VV']']]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private EventTimes() {}
+
+    /** A whole number in milliseconds. For a DATE, a small one is days, and eight digits are as in 20240131. */
+    static long ofCount(long count, SqlType type) {
+        long size = Math.abs(Math.max(-Long.MAX_VALUE, count));
+        if (type.equals(SqlType.DATE) && size < MOST_DAYS) {
+            return checked(count * Values.MILLIS_PER_DAY);
+        }
+        if (type.equals(SqlType.DATE) && count >= LEAST_DIGITS_OF_A_DATE && count <= MOST_DIGITS_OF_A_DATE) {
+            return LocalDate.parse(Long.toString(count), DateTimeFormatter.BASIC_ISO_DATE)
+                            .toEpochDay()
+                    * Values.MILLIS_PER_DAY;
+        }
+        if (size < MOST_SECONDS) {
+            return checked(count * 1000);
+        }
+        long millis = count;
+        for (; size >= MOST_SECONDS * 1000; size /= 1000) {
+            millis = Math.floorDiv(millis, 1000);
+        }
+        return checked(millis);
+    }
+
+    /** Text, or a number with a fraction, in milliseconds. */
+    static long ofText(char[] chars, int at, int length, SqlType type) {
+        long usual = usual(chars, at, length);
+        if (usual != Long.MIN_VALUE) {
+            return checked(usual);
+        }
+        String text = new String(chars, at, length).strip();
+        if (COUNT.matcher(text).matches()) {
+            BigDecimal count = new BigDecimal(text);
+            long whole = count.setScale(0, RoundingMode.FLOOR).longValueExact();
+            return whole > -MOST_SECONDS && whole < MOST_SECONDS && !type.equals(SqlType.DATE)
+                    ? checked(count.movePointRight(3)
+                            .setScale(0, RoundingMode.FLOOR)
+                            .longValueExact())
+                    : ofCount(whole, type);
+        }
+        TemporalAccessor parsed = ISO.parse(text);
+        LocalDateTime local = LocalDate.from(parsed)
+                .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
+        ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
+        return checked(local.atZone(zone).toInstant().toEpochMilli());
+    }
+
+    /** A formatter takes longer than all the rest of an event. {@code Long.MIN_VALUE} for text of another form. */
+    private static long usual(char[] chars, int at, int length) {
+        if (length != DAY_CHARS && length < USUAL.length()) {
+            return Long.MIN_VALUE;
+        }
+        for (int i = 0; i < Math.min(length, USUAL.length()); i++) {
+            char expected = USUAL.charAt(i);
+            char found = chars[at + i];
+            if (expected == '0' ? !isDigit(found) : found != expected && !(expected == 'T' && found == ' ')) {
+                return Long.MIN_VALUE;
+            }
+        }
+        long millis =
+                LocalDate.of(pair(chars, at) * 100 + pair(chars, at + 2), pair(chars, at + 5), pair(chars, at + 8))
+                                .toEpochDay()
+                        * Values.MILLIS_PER_DAY;
+        if (length == DAY_CHARS) {
+            return millis;
+        }
+        millis += LocalTime.of(pair(chars, at + 11), pair(chars, at + 14), pair(chars, at + 17))
+                        .toSecondOfDay()
+                * 1000L;
+        int next = at + USUAL.length();
+        int end = at + length;
+        if (next < end && chars[next] == '.') {
+            next++;
+            for (long unit = 100; next < end && isDigit(chars[next]); unit /= 10) {
+                millis += unit * (chars[next++] - '0');
+            }
+        }
+        if (next == end || (next + 1 == end && chars[next] == 'Z')) {
+            return millis;
+        }
+        return chars[next] == '+' || chars[next] == '-'
+                ? offset(millis, new String(chars, next, end - next))
+                : Long.MIN_VALUE;
+    }
+
+    private static long offset(long millis, String offset) {
+        return offset.endsWith("]")
+                ? Long.MIN_VALUE
+                : millis - ZoneOffset.of(offset.strip()).getTotalSeconds() * 1000L;
+    }
+
+    private static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    private static int pair(char[] chars, int at) {
+        return (chars[at] - '0') * 10 + chars[at + 1] - '0';
+    }
+
+    private static long checked(long millis) {
+        if (millis < FIRST || millis >= END) {
+            throw new DateTimeException("not in the years 1 to 9999");
+        }
+        return millis;
+    }
+}

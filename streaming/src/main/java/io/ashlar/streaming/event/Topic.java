@@ -1,0 +1,175 @@
+package io.ashlar.streaming.event;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Settings;
+import io.ashlar.storage.Variables;
+import io.ashlar.storage.block.Block;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** A model's topic: its partitions, their ends, and consumers of it. Thread-safe. */
+public final class Topic implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** A topic that is deleted and made again has another {@code id}. */
+    public record Layout(String id, List<Integer> partitions) {}
+
+    private final Settings.Stream stream;
+    private final Variables variables;
+    private @Nullable Admin admin;
+    private boolean closed;
+
+    public Topic(Settings.Stream stream, Variables variables) {
+        this.variables = variables;
+        this.stream = stream;
+    }
+
+    public String name() {
+        return stream.topic();
+    }
+
+    public TopicPartition partition(int partition) {
+        return new TopicPartition(stream.topic(), partition);
+    }
+
+    /** Empty while there is no such topic. */
+    public Optional<Layout> layout() {
+        try {
+            TopicDescription topic = ask(client ->
+                    client.describeTopics(List.of(name())).topicNameValues().get(name()));
+            return Optional.of(new Layout(
+                    topic.topicId().toString(),
+                    topic.partitions().stream()
+                            .map(TopicPartitionInfo::partition)
+                            .toList()));
+        } catch (AshlarException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** The first offset that Kafka still has, by partition. */
+    public Map<Integer, Long> starts(Collection<Integer> partitions) {
+        return offsets(partitions, OffsetSpec.earliest());
+    }
+
+    /** The offset after the last committed event, by partition. */
+    public Map<Integer, Long> ends(Collection<Integer> partitions) {
+        return offsets(partitions, OffsetSpec.latest());
+    }
+
+    /** One that joins no group, commits no offsets and never resets one. */
+    public KafkaConsumer<byte[], byte[]> consumer() {
+        Map<String, Object> settings = new HashMap<>(Map.of(
+                "max.poll.records",
+                Block.MAX_ROWS,
+                "fetch.max.wait.ms",
+                100,
+                "fetch.max.bytes",
+                8 << 20,
+                "receive.buffer.bytes",
+                -1,
+                "default.api.timeout.ms",
+                (int) PATIENCE.toMillis()));
+        settings.putAll(ClientSettings.of(stream, variables));
+        settings.remove("group.id");
+        settings.putAll(Map.of(
+                "isolation.level",
+                "read_committed",
+                "enable.auto.commit",
+                false,
+                "auto.offset.reset",
+                "none",
+                "allow.auto.create.topics",
+                false));
+        try {
+            return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        } catch (KafkaException e) {
+            throw failure(e);
+        }
+    }
+
+    public AshlarException failure(Throwable cause) {
+        Throwable root = Throwables.getRootCause(cause);
+        return new AshlarException(
+                AshlarException.Code.UNREACHABLE,
+                "The topic '%s' at %s cannot be read: %s"
+                        .formatted(
+                                name(),
+                                stream.kafka(),
+                                variables.conceal(
+                                        Objects.requireNonNullElse(root.getMessage(), "Kafka does not answer."),
+                                        Variables.namesIn(stream.toString()))),
+                cause);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private Map<Integer, Long> offsets(Collection<Integer> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> asked =
+                Maps.toMap(partitions.stream().map(this::partition).toList(), unused -> which);
+        Map<Integer, Long> offsets = new TreeMap<>();
+        ask(client -> client.listOffsets(asked, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                        .all())
+                .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
+        return offsets;
+    }
+
+    private <T> T ask(Function<Admin, @Nullable Future<T>> call) {
+        try {
+            return Objects.requireNonNull(call.apply(admin())).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw failure(Objects.requireNonNullElse(e.getCause(), e));
+        } catch (KafkaException | TimeoutException e) {
+            throw failure(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw failure(e);
+        }
+    }
+
+    private synchronized Admin admin() {
+        if (admin == null) {
+            if (closed) {
+                throw new KafkaException("The stream is being closed.");
+            }
+            Map<String, Object> settings = new HashMap<>(Map.of("request.timeout.ms", (int) PATIENCE.toMillis()));
+            settings.putAll(ClientSettings.of(stream, variables));
+            admin = Admin.create(settings);
+        }
+        return admin;
+    }
+}

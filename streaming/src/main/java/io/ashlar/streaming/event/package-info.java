@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming.event;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,71 @@
+package io.ashlar.streaming.fragment;
+
+import com.google.common.collect.Lists;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What became of the offsets {@code [from, to)} of one partition, as vectors.
+ *
+ * @param rows as {@link Shape#types} has them, in order of offset
+ * @param expired offsets that Kafka no longer had
+ */
+public record Chunk(long from, long to, Batch rows, List<SetAside> setAside, List<Events.Run> expired) {
+    private static final int SET_ASIDE_BYTES = 200;
+
+    public static Chunk ofExpired(Shape shape, long from, long to) {
+        return new Chunk(
+                from, to, Batch.concat(shape.types(), List.of()), List.of(), List.of(new Events.Run(from, to)));
+    }
+
+    /** Of chunks that follow one another. */
+    static Chunk concat(Shape shape, List<Chunk> chunks) {
+        return new Chunk(
+                chunks.get(0).from,
+                chunks.get(chunks.size() - 1).to,
+                Batch.concat(shape.types(), Lists.transform(chunks, Chunk::rows)),
+                chunks.stream().flatMap(chunk -> chunk.setAside.stream()).toList(),
+                chunks.stream().flatMap(chunk -> chunk.expired.stream()).toList());
+    }
+
+    /** The part that lies in a run, which must overlap it. */
+    public Chunk within(Events.Run run) {
+        long start = Math.max(from, run.from());
+        long end = Math.min(to, run.to());
+        return new Chunk(
+                start,
+                end,
+                rows.slice(rowsBelow(start), rowsBelow(end)),
+                setAside.stream()
+                        .filter(event -> event.offset() >= start && event.offset() < end)
+                        .toList(),
+                expired);
+    }
+
+    public Summary summary(Shape shape) {
+        long[] times = rows.column(shape.time()).longs();
+        long first = Long.MAX_VALUE;
+        long last = Long.MIN_VALUE;
+        for (int row = 0; row < rows.size(); row++) {
+            long millis = shape.millis(times[row]);
+            first = Math.min(first, millis);
+            last = Math.max(last, millis);
+        }
+        return new Summary(rows.size(), first, last, setAside.size(), SetAside.latest(setAside), expired);
+    }
+
+    long bytes() {
+        return rows.bytes()
+                + setAside.stream()
+                        .mapToLong(event -> SET_ASIDE_BYTES + event.text().length())
+                        .sum();
+    }
+
+    private int rowsBelow(long offset) {
+        int found = Arrays.binarySearch(
+                rows.columns().get(rows.columns().size() - 1).longs(), 0, rows.size(), offset);
+        return found < 0 ? -found - 1 : found;
+    }
+}

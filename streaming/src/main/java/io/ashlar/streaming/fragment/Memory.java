@@ -1,0 +1,76 @@
+package io.ashlar.streaming.fragment;
+
+import io.ashlar.storage.block.Block;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The first stage. Events wait as vectors until a query wants them as blocks, so ingest pays nothing for queries that do
+ * not come. Without raw rows they are rolled up as soon as they fill a block. Thread-safe.
+ */
+final class Memory {
+    /** A merge here holds up a query. */
+    private static final int MOST_MERGED_ROWS = 1 << 15;
+
+    private final FragmentStore store;
+    private final Shape shape;
+    private final List<Fragment> fragments = new ArrayList<>();
+    private final List<Chunk> waiting = new ArrayList<>();
+    private int waitingRows;
+    private volatile Summary summary = Summary.NOTHING;
+    private volatile long bytes;
+
+    Memory(FragmentStore store, Shape shape) {
+        this.store = store;
+        this.shape = shape;
+    }
+
+    synchronized void add(Chunk chunk) {
+        waiting.add(chunk);
+        waitingRows += chunk.rows().size();
+        summary = summary.and(chunk.summary(shape));
+        // A flush decodes all again, so they go on counting at this size.
+        bytes += chunk.bytes();
+        if (!shape.star().rawRows() && waitingRows >= Block.MAX_ROWS) {
+            seal();
+        }
+    }
+
+    synchronized List<Fragment> fragments() {
+        if (!waiting.isEmpty()) {
+            List<Fragment> due = Compaction.due(fragments, MOST_MERGED_ROWS);
+            if (!due.isEmpty()) {
+                Fragment merged = FragmentWriter.plain(store, shape, Compaction.merge(store, shape, due, List.of()));
+                fragments.removeAll(due);
+                fragments.add(merged);
+            }
+            seal();
+        }
+        return List.copyOf(fragments);
+    }
+
+    /** All that was added, which must be something. */
+    Chunk all() {
+        List<Fragment> sealed;
+        List<Chunk> rest;
+        synchronized (this) {
+            sealed = List.copyOf(fragments);
+            rest = List.copyOf(waiting);
+        }
+        return Compaction.merge(store, shape, sealed, rest);
+    }
+
+    Summary summary() {
+        return summary;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    private void seal() {
+        fragments.add(FragmentWriter.plain(store, shape, Chunk.concat(shape, waiting)));
+        waiting.clear();
+        waitingRows = 0;
+    }
+}

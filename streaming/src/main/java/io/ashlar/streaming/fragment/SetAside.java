@@ -1,0 +1,17 @@
+package io.ashlar.streaming.fragment;
+
+import java.util.List;
+
+/**
+ * An event that could not be counted.
+ *
+ * @param text its beginning; empty where the model excludes columns, which are never stored
+ */
+public record SetAside(int partition, long offset, String reason, String text) {
+    /** How many of the latest a status shows. */
+    public static final int SHOWN = 20;
+
+    public static List<SetAside> latest(List<SetAside> all) {
+        return List.copyOf(all.subList(Math.max(0, all.size() - SHOWN), all.size()));
+    }
+}

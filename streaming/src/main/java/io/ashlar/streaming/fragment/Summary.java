@@ -1,0 +1,32 @@
+package io.ashlar.streaming.fragment;
+
+import io.ashlar.storage.catalog.Events;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a run of offsets holds.
+ *
+ * @param first the earliest event time in milliseconds; above {@code last} where there are no rows
+ * @param shown the latest of the events that were set aside
+ */
+public record Summary(long rows, long first, long last, long setAside, List<SetAside> shown, List<Events.Run> expired) {
+    public static final Summary NOTHING = new Summary(0, Long.MAX_VALUE, Long.MIN_VALUE, 0, List.of(), List.of());
+
+    public Summary and(Summary next) {
+        return new Summary(
+                rows + next.rows,
+                Math.min(first, next.first),
+                Math.max(last, next.last),
+                setAside + next.setAside,
+                next.shown.isEmpty()
+                        ? shown
+                        : SetAside.latest(Stream.concat(shown.stream(), next.shown.stream())
+                                .toList()),
+                next.expired.isEmpty()
+                        ? expired
+                        : Stream.concat(expired.stream(), next.expired.stream())
+                                .distinct()
+                                .toList());
+    }
+}

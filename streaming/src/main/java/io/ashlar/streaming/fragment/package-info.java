@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming.fragment;
+
+import org.jspecify.annotations.NullMarked;

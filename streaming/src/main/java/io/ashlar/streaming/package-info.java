@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,180 @@
+package io.ashlar.streaming.query;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ashlar.manager.Seam;
+import io.ashlar.planner.LiveRows;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Join;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.streaming.cluster.Feed;
+import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.Peer;
+import io.ashlar.streaming.cluster.StreamState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+
+/** Asks one replica of each set for one execution's live events. It fails rather than come back short. */
+public final class Scatter implements LiveRows.Reader {
+    /** How long a query waits for a set that is starting or catching up, and for one that cannot be reached. */
+    public static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private static final Duration BRIEFLY = Duration.ofSeconds(2);
+    private static final Duration RETRY = Duration.ofMillis(50);
+
+    private final Served served;
+    private final Feed feed;
+    private final Membership membership;
+    private final ExecutorService threads;
+    private final QueryControl control;
+    private final Events cubed;
+    private final List<Peer.Times> superseded;
+    private final List<Lookup> lookups;
+    private final List<Integer> partitions;
+
+    /** Where the first scan of each partition ended. The execution's other scans end there too. */
+    private final Map<Integer, Long> pinned = new ConcurrentHashMap<>();
+
+    public Scatter(
+            Served served, Membership membership, ExecutorService threads, ModelState model, QueryContext context) {
+        this.served = served;
+        this.feed = served.feed();
+        this.membership = membership;
+        this.threads = threads;
+        this.control = context.control();
+        this.cubed = Events.of(model.segments()).orElseThrow();
+        this.superseded = Seam.of(model, context.store()).asRanges().stream()
+                .map(times -> new Peer.Times(times.lowerEndpoint(), times.upperEndpoint()))
+                .toList();
+        this.lookups = model.star().joins().stream()
+                .map(Join::table)
+                .distinct()
+                .flatMap(table -> context.project().lookup(table).stream())
+                .toList();
+        long began = System.nanoTime();
+        while (!feed.state().surveyed) {
+            StreamState state = feed.state();
+            retryOrFail(
+                    began,
+                    state.problems.isEmpty() ? PATIENCE : BRIEFLY,
+                    state.problems.isEmpty()
+                            ? "No coordinator has looked at its topic yet."
+                            : String.join(" ", state.problems.values()));
+        }
+        this.partitions = List.copyOf(feed.state().starts.keySet());
+    }
+
+    /** Partials are gathered whole, so a replica that dies midway is replaced by another. Rows are fetched on demand. */
+    @Override
+    public Cursor<LiveRows.Answer> read(List<LiveRows.Scan> scans) {
+        if (scans.get(0).measures() == null) {
+            return Cursor.concat(bySet(partitions), some -> ask(some, scans));
+        }
+        List<Future<Cursor<LiveRows.Answer>>> asked = bySet(partitions).stream()
+                .map(some -> threads.submit(() -> ask(some, scans)))
+                .toList();
+        return Cursor.concat(asked, answers -> {
+            try {
+                return Uninterruptibles.getUninterruptibly(answers);
+            } catch (ExecutionException e) {
+                Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+                throw new IllegalStateException(e);
+            }
+        });
+    }
+
+    private List<List<Integer>> bySet(List<Integer> some) {
+        Map<Integer, String> owners = feed.state().owners;
+        return List.copyOf(some.stream()
+                .collect(Collectors.groupingBy(partition -> owners.getOrDefault(partition, "")))
+                .values());
+    }
+
+    private Cursor<LiveRows.Answer> ask(List<Integer> some, List<LiveRows.Scan> scans) {
+        long began = System.nanoTime();
+        while (true) {
+            List<List<Integer>> groups = bySet(some);
+            if (groups.size() > 1) {
+                return Cursor.concat(groups, moved -> ask(moved, scans));
+            }
+            String set = feed.state().owners.get(some.get(0));
+            List<AshlarException> failures = new ArrayList<>();
+            for (Membership.Member member : membership.members()) {
+                try {
+                    if (member.set().equals(set)) {
+                        return ask(member.peer(), some, scans);
+                    }
+                } catch (AshlarException e) {
+                    if (e.code() != AshlarException.Code.CONFLICT && e.code() != AshlarException.Code.UNREACHABLE) {
+                        throw e;
+                    }
+                    failures.add(e);
+                }
+            }
+            boolean coming = set == null
+                    || failures.stream().anyMatch(failure -> failure.code() == AshlarException.Code.CONFLICT);
+            retryOrFail(
+                    began,
+                    coming ? PATIENCE : BRIEFLY,
+                    set == null
+                            ? "No receiver has been given partitions %s.".formatted(some)
+                            : "No replica of the set '%s' can answer for partitions %s. %s"
+                                    .formatted(
+                                            set,
+                                            some,
+                                            failures.isEmpty()
+                                                    ? "None is running."
+                                                    : failures.stream()
+                                                            .map(Throwable::getMessage)
+                                                            .collect(Collectors.joining(" "))));
+        }
+    }
+
+    private Cursor<LiveRows.Answer> ask(Peer peer, List<Integer> some, List<LiveRows.Scan> scans) {
+        Map<Integer, Peer.Want> wants = Maps.toMap(some, partition -> {
+            long from = Math.max(cubed.end(partition), feed.state().starts.getOrDefault(partition, 0L));
+            Long end = pinned.get(partition);
+            return end == null ? served.want(partition, from) : new Peer.Want(from, end, end, 0, "");
+        });
+        Peer.Reply reply = peer.scan(new Peer.Request(feed.name(), wants, superseded, lookups, scans), control);
+        try {
+            served.note(reply.reached());
+        } catch (RuntimeException e) {
+            reply.answers().close();
+            throw e;
+        }
+        reply.reached().forEach((partition, reach) -> pinned.put(partition, reach.to()));
+        if (scans.get(0).measures() == null) {
+            return reply.answers();
+        }
+        List<LiveRows.Answer> partials = new ArrayList<>();
+        reply.answers().drain(partials::add);
+        return Cursor.of(partials);
+    }
+
+    private void retryOrFail(long began, Duration patience, String why) {
+        control.check();
+        if (System.nanoTime() - began > patience.toNanos()) {
+            throw new AshlarException(
+                    AshlarException.Code.UNREACHABLE,
+                    "The newest events of '%s' cannot be read, so the answer would be short. %s"
+                            .formatted(feed.key().star().name(), why));
+        }
+        Uninterruptibles.sleepUninterruptibly(RETRY);
+        feed.refresh();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming.query;
+
+import org.jspecify.annotations.NullMarked;

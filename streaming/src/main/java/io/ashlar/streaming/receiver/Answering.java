@@ -1,0 +1,141 @@
+package io.ashlar.streaming.receiver;
+
+import com.google.common.collect.Lists;
+import io.ashlar.manager.Seam;
+import io.ashlar.planner.LiveRows;
+import io.ashlar.planner.QueryContext;
+import io.ashlar.planner.scan.LiveScans;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Join;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.streaming.cluster.Peer;
+import io.ashlar.streaming.fragment.Fragment;
+import io.ashlar.streaming.fragment.PartitionLog;
+import io.ashlar.streaming.fragment.Shape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Answers one request from a receiver's logs. */
+record Answering(Holding holding, Peer.Request request, QueryControl control) {
+    /** After this the caller had better try another replica. */
+    private static final Duration CATCH_UP = Duration.ofMillis(500);
+
+    Peer.Reply reply() {
+        long deadline = System.nanoTime() + CATCH_UP.toNanos();
+        Map<Integer, Peer.Reach> reached = new TreeMap<>();
+        Map<List<Expr>, List<Fragment>> byConditions = new LinkedHashMap<>();
+        request.wants().forEach((partition, want) -> {
+            PartitionLog log = caughtUp(partition, want, deadline);
+            Events.Run run = new Events.Run(want.from(), Math.max(want.from(), Math.min(want.atMost(), log.end())));
+            List<Fragment> fragments = log.fragments(run)
+                    .orElseThrow(() -> Receiver.notReady(
+                            "It has dropped events that were cubed after the query began. Run the query again."));
+            if (holding.lacks(partition, fragments, run.from())) {
+                throw Receiver.notReady(
+                        "Kafka has expired offsets of partition %s that it had not read.".formatted(partition));
+            }
+            // Events that came meanwhile are taken in too, which spares their fragment a filter.
+            Events.Run read = fragments.isEmpty()
+                    ? run
+                    : new Events.Run(
+                            run.from(),
+                            Math.min(
+                                    want.atMost(),
+                                    fragments.get(fragments.size() - 1).to()));
+            fragments.forEach(fragment -> byConditions
+                    .computeIfAbsent(conditions(fragment, read), unused -> new ArrayList<>())
+                    .add(fragment));
+            reached.put(partition, new Peer.Reach(read.to(), log.id()));
+        });
+        QueryContext context = new QueryContext(
+                holding.store.handle(), new Project("", 0, List.of(), request.lookups()), List.of(), control);
+        // The map keeps the fragments readable for as long as the cursor lives.
+        return new Peer.Reply(
+                reached,
+                Cursor.concat(
+                        IntStream.range(0, request.scans().size()).boxed().toList(),
+                        scan -> Cursor.concat(
+                                        List.copyOf(byConditions.entrySet()),
+                                        group -> answer(
+                                                request.scans().get(scan), group.getKey(), group.getValue(), context))
+                                .map(batch -> new LiveRows.Answer(scan, batch))));
+    }
+
+    private PartitionLog caughtUp(int partition, Peer.Want want, long deadline) {
+        PartitionLog log = holding.logs.get(partition);
+        if (log == null) {
+            throw Receiver.notReady("It does not have partition %s yet.".formatted(partition));
+        }
+        long needed = want.atLeast();
+        if (!log.id().equals(want.lastLog()) && log.end() < want.ceiling()) {
+            long sent = holding.feed.topic().ends(List.of(partition)).getOrDefault(partition, Long.MAX_VALUE);
+            needed = Math.max(needed, Math.min(Math.min(want.ceiling(), want.atMost()), sent));
+        }
+        if (needed > want.from() && !holding.reach(partition, log, needed, deadline)) {
+            throw Receiver.notReady("It is still catching up: partition %s is at offset %s of %s."
+                    .formatted(partition, log.end(), needed));
+        }
+        return log;
+    }
+
+    /** What leaves out the events of a fragment that are not the query's. Most fragments need nothing. */
+    private List<Expr> conditions(Fragment fragment, Events.Run run) {
+        List<Expr> conditions = new ArrayList<>();
+        if (fragment.from() < run.from()) {
+            conditions.add(
+                    Exprs.predicate(Op.GREATER_OR_EQUAL, Shape.OFFSET, new Expr.Literal(run.from(), SqlType.BIGINT)));
+        }
+        if (fragment.to() > run.to()) {
+            conditions.add(Exprs.predicate(Op.LESS, Shape.OFFSET, new Expr.Literal(run.to(), SqlType.BIGINT)));
+        }
+        for (Peer.Times times : request.superseded()) {
+            if (fragment.summary().last() >= times.from() && fragment.summary().first() < times.to()) {
+                conditions.add(Seam.outside(holding.feed.shape().star(), times.from(), times.to()));
+            }
+        }
+        return conditions;
+    }
+
+    private Cursor<Batch> answer(
+            LiveRows.Scan scan, List<Expr> conditions, List<Fragment> fragments, QueryContext context) {
+        Star star = holding.feed.shape().star();
+        UnaryOperator<Expr> thaw = expr -> thawed(expr, star);
+        List<Measure> measures = scan.measures();
+        LiveRows.Scan own = new LiveRows.Scan(
+                Stream.concat(conditions.stream(), scan.conjuncts().stream().map(thaw))
+                        .toList(),
+                scan.columns().stream().map(thaw).toList(),
+                measures == null
+                        ? null
+                        : measures.stream().map(measure -> measure.map(thaw)).toList());
+        return LiveScans.answer(own, star, Lists.transform(fragments, Fragment::segment), context);
+    }
+
+    /** A frozen column is frozen when its event is cubed. Until then it follows the lookup. */
+    private static Expr thawed(Expr expr, Star star) {
+        return Exprs.replace(
+                expr,
+                part -> star.joins().stream()
+                        .flatMap(join -> join.frozen().stream())
+                        .filter(frozen -> frozen.column().equals(part))
+                        .findFirst()
+                        .map(Join.Frozen::from)
+                        .orElse(null));
+    }
+}

@@ -1,0 +1,105 @@
+package io.ashlar.streaming.receiver;
+
+import io.ashlar.schema.Json;
+import io.ashlar.storage.build.WindowFile;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.SharedStorage;
+import io.ashlar.streaming.cluster.StreamState;
+import io.ashlar.streaming.fragment.Chunk;
+import io.ashlar.streaming.fragment.Fragment;
+import io.ashlar.streaming.fragment.PartitionLog;
+import io.ashlar.streaming.fragment.SetAside;
+import io.ashlar.streaming.fragment.Shape;
+import io.ashlar.streaming.fragment.Summary;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** A set's leader copies its partitions of a closed window to shared storage, and hands them in. */
+record Uploads(Holding holding, SharedStorage shared, Membership membership) {
+    /** Each file is one task for Spark. */
+    private static final long FILE_ROWS = 1 << 21;
+
+    private static final Duration CATCH_UP = Duration.ofMillis(200);
+
+    void run() throws IOException {
+        StreamState.Window window = holding.feed.state().window;
+        if (window == null || !membership.isLeader()) {
+            return;
+        }
+        for (Map.Entry<Integer, Events.Run> share : window.runs().entrySet()) {
+            int partition = share.getKey();
+            Events.Run run = share.getValue();
+            PartitionLog log = holding.logs.get(partition);
+            if (log == null
+                    || !holding.owns(partition)
+                    || window.handedIn().containsKey(partition)
+                    || !holding.reach(partition, log, run.to(), System.nanoTime() + CATCH_UP.toNanos())) {
+                continue;
+            }
+            List<Fragment> fragments = log.fragments(run).orElse(null);
+            if (fragments == null || holding.lacks(partition, fragments, run.from())) {
+                membership.standDown();
+                return;
+            }
+            StreamState.HandIn handIn = upload(window.number(), partition, run, fragments);
+            holding.feed.update(state -> {
+                StreamState.Window now = state.window;
+                if (now != null && now.number() == window.number()) {
+                    now.handedIn().putIfAbsent(partition, handIn);
+                }
+            });
+        }
+    }
+
+    private StreamState.HandIn upload(long window, int partition, Events.Run run, List<Fragment> fragments)
+            throws IOException {
+        Shape shape = holding.feed.shape();
+        List<String> files = new ArrayList<>();
+        List<Summary> summaries = new ArrayList<>();
+        Iterator<Fragment> left = fragments.iterator();
+        while (left.hasNext()) {
+            String file = shared.newWindowFile(holding.feed, window, partition);
+            shared.write(file, out -> {
+                WindowFile rows = new WindowFile(out);
+                for (long written = 0; left.hasNext() && written < FILE_ROWS; ) {
+                    Chunk chunk = left.next().read(holding.store.handle()).within(run);
+                    rows.add(new Batch(
+                            chunk.rows().size(),
+                            chunk.rows().columns().subList(0, shape.columns().size())));
+                    summaries.add(chunk.summary(shape));
+                    written += chunk.rows().size();
+                }
+                rows.finish();
+            });
+            files.add(file);
+        }
+        Summary summary = summaries.stream().reduce(Summary.NOTHING, Summary::and);
+        if (summary.setAside() > 0) {
+            shared.write(
+                    shared.setAsideFile(holding.feed, partition, run.from()),
+                    out -> writeSetAside(fragments, run, new BufferedOutputStream(out)));
+        }
+        return new StreamState.HandIn(shape.print(), files, summary);
+    }
+
+    private void writeSetAside(List<Fragment> fragments, Events.Run run, OutputStream out) throws IOException {
+        for (Fragment fragment : fragments) {
+            if (fragment.summary().setAside() > 0) {
+                for (SetAside event :
+                        fragment.read(holding.store.handle()).within(run).setAside()) {
+                    out.write(Json.write(event));
+                    out.write('\n');
+                }
+            }
+        }
+        out.flush();
+    }
+}

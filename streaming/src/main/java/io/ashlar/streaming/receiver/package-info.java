@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.streaming.receiver;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package io.ashlar.streaming;
+
+import java.util.ArrayList;
+import io.ashlar.streaming.fragment.Chunk;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import io.ashlar.streaming.event.EventReader;
+import io.ashlar.schema.expr.Expr;
+import java.util.List;
+import java.util.Map;
+import io.ashlar.schema.star.Partitioning;
+import io.ashlar.streaming.fragment.Shape;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.expr.SqlType;
+import java.nio.charset.StandardCharsets;
+import io.ashlar.schema.star.Star;
+import java.util.stream.Stream;
+import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.TableName;
+
+/** A star of one streamed table, and records for it. */
+public final class Orders {
+    public static final Expr.Column TS = new Expr.Column("orders", "ts", SqlType.TIMESTAMP);
+    public static final Expr.Column ITEM = new Expr.Column("orders", "item", SqlType.VARCHAR);
+    public static final Expr.Column QTY = new Expr.Column("orders", "qty", SqlType.INTEGER);
+    public static final Expr.Column PRICE = new Expr.Column("orders", "price", SqlType.decimal(6, 2));
+
+    private Orders() {}
+
+    public static Shape shape(Expr filter) {
+        Table table = new Table(
+                new TableName("default", "orders"),
+                new Source(Source.STREAM, "orders", Map.of()),
+                Stream.of(TS, ITEM, QTY, PRICE).map(column -> new Table.Field(column.name(), column.type())).toList());
+        return Shape.of(new Star("orders", List.of(table), List.of(), filter, new Partitioning(TS, null), List.of(), true, false));
+    }
+
+    /** The events, at the offsets from the first on. */
+    public static Chunk read(Shape shape, long first, List<String> events) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        events.forEach(event -> records.add(new ConsumerRecord<>("orders", 0, first + records.size(), null, event == null ? null : event.getBytes(StandardCharsets.UTF_8))));
+        return new EventReader(shape, true).read(first, first + events.size(), records);
+    }
+}

@@ -1,0 +1,26 @@
+package io.ashlar.streaming.coordinator;
+
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Set;
+import io.ashlar.streaming.cluster.StreamState;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class AssignmentsTest {
+    @Test
+    void movesNoMorePartitionsThanItMust() {
+        StreamState state = new StreamState();
+        IntStream.range(0, 7).forEach(partition -> state.starts.put(partition, 0L));
+        Assignments.balance(state, Set.of("a", "b"));
+        assertThat(state.owners.values()).containsExactly("a", "b", "a", "b", "a", "b", "a");
+        assertThat(state.heirs).isEmpty();
+
+        Assignments.balance(state, Set.of("a", "b", "c"));
+        assertThat(state.heirs.values()).containsExactly("c", "c");
+        assertThat(state.owners).doesNotContainValue("c");
+
+        Assignments.balance(state, Set.of("b"));
+        assertThat(state.heirs).isEqualTo(Map.of(0, "b", 2, "b", 4, "b", 6, "b"));
+    }
+}

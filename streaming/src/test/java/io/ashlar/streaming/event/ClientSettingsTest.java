@@ -1,0 +1,28 @@
+package io.ashlar.streaming.event;
+
+import java.util.Map;
+import io.ashlar.schema.star.Settings;
+import org.junit.jupiter.api.Test;
+import io.ashlar.storage.Variables;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ClientSettingsTest {
+    private static final String PLAIN = "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"ann\" password=\"%s\";";
+
+    @Test
+    void passesSettingsThroughWithTheirSecrets() {
+        assertThat(resolved("sasl.jaas.config", PLAIN.formatted("${SECRET}"))).isEqualTo(PLAIN.formatted("a;b"));
+        assertThat(resolved("ssl.truststore.location", "/etc/trust.jks")).isEqualTo("/etc/trust.jks");
+    }
+
+    @Test
+    void loadsNoClassThatAModelNames() {
+        Map.of("interceptor.classes", "my.Interceptor", "sasl.login.class", "my.Login", "sasl.jaas.config", PLAIN.formatted("x") + " my.Module required;")
+                .forEach((key, value) -> assertThatThrownBy(() -> resolved(key, value)).hasMessageContaining(key));
+    }
+
+    private static Object resolved(String key, String value) {
+        return ClientSettings.of(new Settings.Stream("127.0.0.1:1", "t", null, null, Map.of(key, value)), new Variables(Map.of("SECRET", "a;b"))).get(key);
+    }
+}

@@ -1,0 +1,85 @@
+package io.ashlar.tck.stream;
+
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A real Kafka broker in a process of its own, which ends with this one. It needs a checkout whose jars are built. */
+public final class SandboxKafka implements AutoCloseable {
+    private final Process process;
+    private final String address;
+
+    /** {@code settings} are the broker's own, as {@code key=value}. */
+    public SandboxKafka(Path folder, List<String> jvmOptions, String... settings) throws IOException {
+        Path classPath = Path.of(System.getProperty("ashlar.home", ""), "sandbox-kafka/target/classpath.txt");
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx512m"));
+        command.addAll(jvmOptions);
+        command.addAll(List.of(
+                "-cp",
+                Files.readString(classPath).strip(),
+                "io.ashlar.sandbox.KafkaSandbox",
+                "--port",
+                "0",
+                "--dir",
+                folder.toString()));
+        command.addAll(List.of(settings));
+        process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        address = process.inputReader()
+                .lines()
+                .filter(line -> line.startsWith("ready "))
+                .findFirst()
+                .orElseThrow(() -> new IOException("Kafka did not start. See " + folder.resolve("kafka.log")))
+                .substring("ready ".length());
+    }
+
+    public String address() {
+        return address;
+    }
+
+    public Admin admin() {
+        return Admin.create(Map.<String, Object>of("bootstrap.servers", address));
+    }
+
+    /** Returns once its partitions take events. */
+    public void createTopic(String name, int partitions) throws ExecutionException, InterruptedException {
+        try (Admin admin = admin()) {
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                    .all()
+                    .get();
+            admin.listOffsets(Maps.toMap(
+                            IntStream.range(0, partitions)
+                                    .mapToObj(partition -> new TopicPartition(name, partition))
+                                    .toList(),
+                            unused -> OffsetSpec.latest()))
+                    .all()
+                    .get();
+        }
+    }
+
+    public KafkaProducer<byte[], byte[]> producer(Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.put("bootstrap.servers", address);
+        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

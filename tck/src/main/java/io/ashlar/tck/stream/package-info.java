@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.tck.stream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,276 @@
+package io.ashlar.tck.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.server.AshlarServer;
+import io.ashlar.server.ServerOptions;
+import io.ashlar.server.ServerSettings;
+import io.ashlar.storage.Variables;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.Segment;
+import io.ashlar.tck.Answer;
+import io.ashlar.tck.Stores;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** One server with no ZooKeeper, and a real broker. Each test has a model and a topic of its own. */
+class StreamIT {
+    private static final String RAW = "SELECT ts, buyer, price FROM %s WHERE qty = 3 AND shop = 2 AND buyer LIKE 'b1_'";
+    private static final String NEWEST = "SELECT ts, seq FROM %1$s WHERE ts = (SELECT MAX(ts) FROM %1$s)";
+    private static final String STORE = Stores.create(Stores.Kind.LOCAL);
+    private static final Path FOLDER = Stores.folder();
+    private static AshlarServer server;
+
+    @BeforeAll
+    static void start() {
+        Settings settings = new Settings(
+                Map.of("ashlar.stream.flush", "1s", "ashlar.stream.grace", "1s", "ashlar.stream.megabytes", "2"),
+                new Variables(Map.of(ServerOptions.ADMIN_PASSWORD, Sales.PASSWORD)));
+        server = AshlarServer.start(new ServerOptions(STORE, "127.0.0.1", 0, FOLDER, ServerSettings.DEFAULT, settings));
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Test
+    void answersAlikeInEveryStage() throws Exception {
+        try (Sales sales = new Sales("stages")) {
+            build(sales.model("", "", ""));
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM stages"))
+                    .isZero();
+            sales.send(60_000, Sales.START);
+            sales.assertAgrees(server.uri(), RAW, NEWEST);
+            Sales.await(
+                    "a flush", () -> sales.status(server.uri()).at("/disk/rows").asLong() == 60_000);
+            sales.assertAgrees(
+                    server.uri(), RAW, NEWEST, "SELECT COUNT(*) n FROM %s WHERE buyer IN ('b14000', 'b9000', 'b7')");
+
+            // Trap 35: the newest event is there during the hand-over, and after it.
+            sales.rest(server.uri(), "/cube", "");
+            sales.assertAgrees(server.uri(), NEWEST);
+            sales.awaitCubed(server.uri());
+            sales.assertAgrees(server.uri(), RAW, NEWEST);
+            Sales.await("the fragments to go", () -> fragments(sales) == 0);
+
+            // Traps 34 and 35: events for a window that is cubed, and one from the far future, hide nothing.
+            sales.send(300, Sales.START.minus(Duration.ofDays(3)));
+            sales.send(1, Instant.parse("2999-01-01T00:00:00Z"));
+            sales.send(300, Sales.START.plusSeconds(1));
+            sales.assertAgrees(server.uri(), RAW, NEWEST);
+
+            // A lookup changes in every stage at once.
+            Files.writeString(sales.folder.resolve("shops.csv"), "id,city\n1,Oslo\n2,Bergen\n3,Lima\n4,\n5,Quito\n");
+            run(sales, JobRequest.Kind.BUILD, null, null);
+            sales.assertAgrees(server.uri());
+            sales.cube(server.uri());
+            run(sales, JobRequest.Kind.MERGE, null, null);
+            sales.assertAgrees(server.uri(), RAW, NEWEST);
+            assertThat(segments(sales)).hasSize(1);
+            assertThat(Sales.call(server.uri().resolve("/api/v1/metrics"), null))
+                    .contains("ashlar_stream_rows{model=\"stages\",project=\"default\",stage=\"cubed\"} 60601");
+        } finally {
+            drop("stages");
+        }
+    }
+
+    @Test
+    void rollsUpWithoutRawRowsAndKeepsToItsRetention() throws Exception {
+        try (Sales sales = new Sales("rolled")) {
+            build(sales.model("", "", "\"rawRows\": false, \"retention\": \"5 days\","));
+            sales.send(15_000, Sales.START);
+            sales.assertAgrees(server.uri());
+            assertThatThrownBy(() -> Sales.number(server.uri(), "SELECT seq FROM rolled"))
+                    .hasMessageContaining("no raw rows");
+            sales.cube(server.uri());
+            sales.assertAgrees(server.uri());
+
+            // An event in a later window closes this one by itself.
+            sales.send(900, Sales.START.plus(Duration.ofDays(9)));
+            Sales.await(
+                    "the events", () -> sales.status(server.uri()).get("lag").asLong() == 0);
+            Sales.await("a second window", () -> segments(sales).size() > 1);
+            sales.cube(server.uri());
+            sales.forget(event -> event.contains("2024-03-01"));
+            sales.assertAgrees(server.uri());
+            assertThat(segments(sales).get(0).rows()).isZero();
+        } finally {
+            drop("rolled");
+        }
+    }
+
+    @Test
+    void meetsItsHistoryAtASeamThatARefreshMoves() throws Exception {
+        try (Sales sales = new Sales("seam")) {
+            Path history = Files.createDirectory(sales.folder.resolve("history"));
+            List<String> old = events(sales, 200, Sales.START);
+            Files.write(history.resolve("first.jsonl"), old);
+            old.forEach(sales::expect);
+            build(sales.model("\"source\": {\"path\": \"history\"},", "", ""));
+
+            // The topic repeats the end of the history, and goes on in the same day and the next two.
+            old.subList(150, 200).forEach(event -> sales.sendText(0, event));
+            for (int day = 0; day < 3; day++) {
+                sales.send(200, Sales.START.plusSeconds(60).plus(Duration.ofDays(day)));
+            }
+            sales.assertAgrees(server.uri(), RAW);
+            sales.cube(server.uri());
+            assertThat(sales.status(server.uri()).get("superseded").asLong()).isEqualTo(50);
+            sales.rest(server.uri(), "/pause", "");
+            sales.send(30, Sales.START.plus(Duration.ofDays(1)));
+            assertThat(sales.status(server.uri()).get("lag").asLong()).isEqualTo(30);
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM seam")).isEqualTo(800);
+            sales.rest(server.uri(), "/resume", "");
+            sales.assertAgrees(server.uri());
+
+            List<String> corrected = events(sales, 70, Sales.START.plus(Duration.ofDays(1)));
+            Files.write(history.resolve("second.jsonl"), corrected);
+            run(
+                    sales,
+                    JobRequest.Kind.REFRESH,
+                    LocalDateTime.parse("2024-03-02T00:00"),
+                    LocalDateTime.parse("2024-03-03T00:00"));
+            sales.forget(event -> event.contains("2024-03-02"));
+            corrected.forEach(sales::expect);
+            sales.assertAgrees(server.uri(), RAW);
+        } finally {
+            drop("seam");
+        }
+    }
+
+    /** Trap 36, and events that are not what they should be. */
+    @Test
+    void accountsForEveryOffset() throws Exception {
+        try (Sales sales = new Sales("offsets");
+                Admin admin = Sales.kafka().admin();
+                KafkaProducer<byte[], byte[]> transactional =
+                        Sales.kafka().producer(Map.of("transactional.id", "offsets"))) {
+            build(sales.model("", "", ""));
+            sales.send(300, Sales.START);
+            sales.sendText(1, "{\"ts\": \"2024-03-01T10:00:00Z\", \"qty\": \"many\"}");
+            sales.sendText(1, "not JSON");
+            sales.producer.flush();
+            transactional.initTransactions();
+            transactional.beginTransaction();
+            transactional.send(sales.record(2, sales.event(2, Sales.START))).get();
+            transactional.abortTransaction();
+            admin.createPartitions(Map.of("offsets", NewPartitions.increaseTo(4)))
+                    .all()
+                    .get();
+            String added = sales.event(3, Sales.START);
+            sales.expect(added);
+            transactional.beginTransaction();
+            try (KafkaProducer<byte[], byte[]> fresh = Sales.kafka().producer(Map.of())) {
+                fresh.send(sales.record(3, added)).get();
+            }
+            transactional.commitTransaction();
+            sales.assertAgrees(server.uri());
+            Sales.await(
+                    "every offset", () -> sales.status(server.uri()).get("lag").asLong() == 0);
+
+            sales.rest(server.uri(), "/pause", "");
+            IntStream.range(0, 10).forEach(i -> sales.sendText(0, sales.event(0, Sales.START)));
+            sales.send(30, Sales.START);
+            admin.deleteRecords(Map.of(new TopicPartition("offsets", 0), RecordsToDelete.beforeOffset(110)))
+                    .all()
+                    .get();
+            sales.rest(server.uri(), "/resume", "");
+            sales.assertAgrees(server.uri());
+            sales.cube(server.uri());
+
+            JsonNode status = sales.status(server.uri());
+            assertThat(status.get("expired").toString()).isEqualTo("[{\"partition\":0,\"from\":100,\"to\":110}]");
+            assertThat(status.get("setAside").asLong()).isEqualTo(2);
+            assertThat(status.at("/latestSetAside/0/offset").asLong()).isEqualTo(100);
+            assertThat(status.at("/latestSetAside/0/reason").asText()).contains("\"qty\" holds 'many'");
+            assertThat(status.at("/latestSetAside/1/text").asText()).isEqualTo("not JSON");
+
+            // A server that starts again has all that it had, and without one there is no answer at all.
+            sales.send(30, Sales.START);
+            sales.assertAgrees(server.uri());
+            stop();
+            try (Connection embedded = Stores.connect(STORE)) {
+                assertThatThrownBy(() -> Answer.of(embedded, "SELECT COUNT(*) FROM offsets"))
+                        .hasMessageContaining("ashlar serve");
+            }
+            start();
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM offsets"))
+                    .isEqualTo(sales.expected());
+        } finally {
+            drop("offsets");
+        }
+    }
+
+    private static List<String> events(Sales sales, int count, Instant from) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> sales.event(0, from.plusMillis(i)))
+                .toList();
+    }
+
+    private static void build(Path model) {
+        server.context()
+                .jobs()
+                .run(JobRequest.ofFile(Project.DEFAULT, model, BuildOptions.CHANGES, "test"), (step, fraction) -> {});
+    }
+
+    private static void run(Sales sales, JobRequest.Kind kind, LocalDateTime from, LocalDateTime to) {
+        server.context()
+                .jobs()
+                .run(new JobRequest(Project.DEFAULT, sales.name, kind, from, to, "test"), (step, fraction) -> {});
+    }
+
+    private static void drop(String model) {
+        server.context()
+                .store()
+                .catalog(Project.DEFAULT)
+                .current()
+                .model(model)
+                .ifPresent(found -> Stores.manager(STORE).dropModel(model));
+    }
+
+    private static List<Segment> segments(Sales sales) {
+        return server.context()
+                .store()
+                .catalog(Project.DEFAULT)
+                .current()
+                .model(sales.name)
+                .orElseThrow()
+                .segments();
+    }
+
+    private static long fragments(Sales sales) throws IOException {
+        String stream = Events.of(segments(sales)).orElseThrow().stream();
+        try (Stream<Path> files = Files.walk(Path.of(STORE, "streams"))) {
+            return files.filter(file -> file.toString().matches(".*" + stream + ".*\\.fragment"))
+                    .count();
+        } catch (UncheckedIOException e) {
+            // One went while they were being listed.
+            return 1;
+        }
+    }
+}
