@@ -56,7 +56,7 @@ public final class Streams implements LiveRows, AutoCloseable {
     private final Map<List<String>, Instant> firstBuilds = new HashMap<>();
     private final ExecutorService threads = Loop.threads("scatter");
     private final Loop watching = new Loop("streams", WATCH, this::watch);
-    private @Nullable Node node;
+    private volatile @Nullable Node node;
     private boolean closed;
 
     private Streams(Jobs jobs, boolean serves) {
@@ -314,7 +314,12 @@ public final class Streams implements LiveRows, AutoCloseable {
     }
 
     /** Made when first needed, so that a store with no stream is not written to. */
-    private synchronized Node node() {
+    private Node node() {
+        Node made = node;
+        return made == null ? makeNode() : made;
+    }
+
+    private synchronized Node makeNode() {
         if (node == null) {
             node = new Node(store.store(), jobs, serves);
         }

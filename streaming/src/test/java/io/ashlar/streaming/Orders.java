@@ -1,21 +1,21 @@
 package io.ashlar.streaming;
 
-import java.util.ArrayList;
-import io.ashlar.streaming.fragment.Chunk;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.ashlar.streaming.event.EventReader;
 import io.ashlar.schema.expr.Expr;
-import java.util.List;
-import java.util.Map;
-import io.ashlar.schema.star.Partitioning;
-import io.ashlar.streaming.fragment.Shape;
-import io.ashlar.schema.star.Source;
 import io.ashlar.schema.expr.SqlType;
-import java.nio.charset.StandardCharsets;
+import io.ashlar.schema.star.Partitioning;
+import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
-import java.util.stream.Stream;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
+import io.ashlar.streaming.event.EventReader;
+import io.ashlar.streaming.fragment.Chunk;
+import io.ashlar.streaming.fragment.Shape;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** A star of one streamed table, and records for it. */
 public final class Orders {
@@ -30,14 +30,22 @@ public final class Orders {
         Table table = new Table(
                 new TableName("default", "orders"),
                 new Source(Source.STREAM, "orders", Map.of()),
-                Stream.of(TS, ITEM, QTY, PRICE).map(column -> new Table.Field(column.name(), column.type())).toList());
-        return Shape.of(new Star("orders", List.of(table), List.of(), filter, new Partitioning(TS, null), List.of(), true, false));
+                Stream.of(TS, ITEM, QTY, PRICE)
+                        .map(column -> new Table.Field(column.name(), column.type()))
+                        .toList());
+        return Shape.of(new Star(
+                "orders", List.of(table), List.of(), filter, new Partitioning(TS, null), List.of(), true, false));
     }
 
     /** The events, at the offsets from the first on. */
     public static Chunk read(Shape shape, long first, List<String> events) {
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        events.forEach(event -> records.add(new ConsumerRecord<>("orders", 0, first + records.size(), null, event == null ? null : event.getBytes(StandardCharsets.UTF_8))));
+        events.forEach(event -> records.add(new ConsumerRecord<>(
+                "orders",
+                0,
+                first + records.size(),
+                null,
+                event == null ? null : event.getBytes(StandardCharsets.UTF_8))));
         return new EventReader(shape, true).read(first, first + events.size(), records);
     }
 }

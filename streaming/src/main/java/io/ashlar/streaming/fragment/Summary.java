@@ -13,6 +13,12 @@ import java.util.stream.Stream;
 public record Summary(long rows, long first, long last, long setAside, List<SetAside> shown, List<Events.Run> expired) {
     public static final Summary NOTHING = new Summary(0, Long.MAX_VALUE, Long.MIN_VALUE, 0, List.of(), List.of());
 
+    /** Without the events that were set aside below an offset, where those that are shown tell how many they are. */
+    Summary past(long offset) {
+        List<SetAside> later = shown.stream().filter(event -> event.offset() >= offset).toList();
+        return later.size() == shown.size() ? this : new Summary(rows, first, last, later.size(), later, expired);
+    }
+
     public Summary and(Summary next) {
         return new Summary(
                 rows + next.rows,

@@ -1,11 +1,12 @@
 package io.ashlar.streaming.coordinator;
 
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.streaming.cluster.StreamState;
 import java.util.Map;
 import java.util.Set;
-import io.ashlar.streaming.cluster.StreamState;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AssignmentsTest {
     @Test

@@ -1,14 +1,16 @@
 package io.ashlar.streaming.event;
 
-import java.util.Map;
-import io.ashlar.schema.star.Settings;
-import org.junit.jupiter.api.Test;
-import io.ashlar.storage.Variables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ashlar.schema.star.Settings;
+import io.ashlar.storage.Variables;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class ClientSettingsTest {
-    private static final String PLAIN = "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"ann\" password=\"%s\";";
+    private static final String PLAIN =
+            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"ann\" password=\"%s\";";
 
     @Test
     void passesSettingsThroughWithTheirSecrets() {
@@ -18,11 +20,21 @@ class ClientSettingsTest {
 
     @Test
     void loadsNoClassThatAModelNames() {
-        Map.of("interceptor.classes", "my.Interceptor", "sasl.login.class", "my.Login", "sasl.jaas.config", PLAIN.formatted("x") + " my.Module required;")
-                .forEach((key, value) -> assertThatThrownBy(() -> resolved(key, value)).hasMessageContaining(key));
+        Map.of(
+                        "interceptor.classes",
+                        "my.Interceptor",
+                        "sasl.login.class",
+                        "my.Login",
+                        "sasl.jaas.config",
+                        PLAIN.formatted("x") + " my.Module required;")
+                .forEach((key, value) ->
+                        assertThatThrownBy(() -> resolved(key, value)).hasMessageContaining(key));
     }
 
     private static Object resolved(String key, String value) {
-        return ClientSettings.of(new Settings.Stream("127.0.0.1:1", "t", null, null, Map.of(key, value)), new Variables(Map.of("SECRET", "a;b"))).get(key);
+        return ClientSettings.of(
+                        new Settings.Stream("127.0.0.1:1", "t", null, null, Map.of(key, value)),
+                        new Variables(Map.of("SECRET", "a;b")))
+                .get(key);
     }
 }

@@ -1,21 +1,22 @@
 package io.ashlar.streaming.event;
 
-import java.util.Arrays;
-import io.ashlar.storage.vector.Batch;
-import java.math.BigDecimal;
-import io.ashlar.streaming.fragment.Chunk;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
-import java.time.Instant;
-import java.util.List;
 import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.streaming.Orders;
+import io.ashlar.streaming.fragment.Chunk;
 import io.ashlar.streaming.fragment.SetAside;
 import io.ashlar.streaming.fragment.Shape;
-import io.ashlar.schema.expr.SqlType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.ashlar.streaming.Orders;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,26 +26,45 @@ class EventReaderTest {
     private static final String GOOD = "{\"ts\": 1, \"item\": \"a\", \"qty\": 2, \"price\": 1.5}";
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\"2024-03-01T10:20:30.4Z\"", "\"2024-03-01 10:20:30.400\"", "\"2024-03-01T10:20:30.400999\"", "\"2024-03-01T12:20:30.4+02:00\"",
-        "\"2024-03-01T05:20:30.4-0500\"", "\"2024-03-01T11:20:30.4+01:00[Europe/Oslo]\"", "\"2024/3/1 10:20:30.4 UTC\"",
-        "1709288430.4", "1.7092884304E9", "1709288430400", "\"1709288430400\"", "1709288430400123", "1709288430400123456"})
+    @ValueSource(
+            strings = {
+                "\"2024-03-01T10:20:30.4Z\"",
+                "\"2024-03-01 10:20:30.400\"",
+                "\"2024-03-01T10:20:30.400999\"",
+                "\"2024-03-01T12:20:30.4+02:00\"",
+                "\"2024-03-01T05:20:30.4-0500\"",
+                "\"2024-03-01T11:20:30.4+01:00[Europe/Oslo]\"",
+                "\"2024/3/1 10:20:30.4 UTC\"",
+                "1709288430.4",
+                "1.7092884304E9",
+                "1709288430400",
+                "\"1709288430400\"",
+                "1709288430400123",
+                "1709288430400123456"
+            })
     void readsEachSpellingOfATime(String time) {
-        assertThat(Orders.read(SHAPE, 0, List.of("{\"ts\": " + time + "}")).rows().column(0).toList())
+        assertThat(Orders.read(SHAPE, 0, List.of("{\"ts\": " + time + "}"))
+                        .rows()
+                        .column(0)
+                        .toList())
                 .containsExactly(Instant.parse("2024-03-01T10:20:30.400Z").toEpochMilli());
     }
 
     @Test
     void readsEventsAsProducersWriteThem() {
-        Batch rows = Orders.read(SHAPE, 5, List.of(
-                        "\ufeff{\"TS\": 1, \"Item\": \"\", \"qty\": \"7\", \"price\": 1e2, \"other\": {\"qty\": [1]}}\r\n",
-                        "{\"ts\": 1, \"item\": \"\\\\N\", \"qty\": 3.0, \"price\": \"-0.50000\"}",
-                        "{\"ts\": 1, \"item\": null, \"qty\": \"\"}",
-                        "{\"ts\": 1, \"item\": \"東京\\ud83d\\ude00\", \"qty\": -2147483648}"))
+        Batch rows = Orders.read(
+                        SHAPE,
+                        5,
+                        List.of(
+                                "\ufeff{\"TS\": 1, \"Item\": \"\", \"qty\": \"7\", \"price\": 1e2, \"other\": {\"qty\": [1]}}\r\n",
+                                "{\"ts\": 1, \"item\": \"\\\\N\", \"qty\": 3.0, \"price\": \"-0.50000\"}",
+                                "{\"ts\": 1, \"item\": null, \"qty\": \"\"}",
+                                "{\"ts\": 1, \"item\": \"東京\\ud83d\\ude00\", \"qty\": -2147483648}"))
                 .rows();
         assertThat(rows.column(1).toList()).containsExactly("", "\\N", null, "東京😀");
         assertThat(rows.column(2).toList()).containsExactly(7L, 3L, null, -2147483648L);
-        assertThat(rows.column(3).toList()).containsExactly(new BigDecimal("100.00"), new BigDecimal("-0.50"), null, null);
+        assertThat(rows.column(3).toList())
+                .containsExactly(new BigDecimal("100.00"), new BigDecimal("-0.50"), null, null);
         assertThat(rows.column(4).toList()).containsExactly(5L, 6L, 7L, 8L);
     }
 
@@ -78,9 +98,15 @@ class EventReaderTest {
 
     @Test
     void setsAsideAnEventOnWhichTheModelFails() {
-        Expr quotient = new Expr.Call(Op.DIVIDE, List.of(new Expr.Literal(6L, SqlType.INTEGER), Orders.QTY), SqlType.INTEGER);
+        Expr quotient =
+                new Expr.Call(Op.DIVIDE, List.of(new Expr.Literal(6L, SqlType.INTEGER), Orders.QTY), SqlType.INTEGER);
         Shape shape = Orders.shape(Exprs.predicate(Op.GREATER, quotient, new Expr.Literal(1L, SqlType.INTEGER)));
-        Chunk chunk = Orders.read(shape, 0, Stream.of(1, 0, 6, 2, 3).map("{\"ts\": 1, \"qty\": %s}"::formatted).toList());
+        Chunk chunk = Orders.read(
+                shape,
+                0,
+                Stream.of(1, 0, 6, 2, 3)
+                        .map("{\"ts\": 1, \"qty\": %s}"::formatted)
+                        .toList());
         assertThat(chunk.rows().column(2).toList()).containsExactly(1L, 2L, 3L);
         assertThat(chunk.setAside()).extracting(SetAside::offset).containsExactly(1L);
     }

@@ -1,26 +1,27 @@
 package io.ashlar.streaming.fragment;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import io.ashlar.storage.block.Block;
-import io.ashlar.storage.scan.CuboidScan;
-import java.time.Duration;
-import io.ashlar.storage.catalog.Events;
-import io.ashlar.schema.expr.Expr;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.ashlar.storage.scan.LongSet;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import io.ashlar.storage.scan.Selection;
-import io.ashlar.storage.StoreHandle;
-import io.ashlar.storage.catalog.StoredColumn;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.scan.CuboidScan;
+import io.ashlar.storage.scan.LongSet;
+import io.ashlar.storage.scan.Selection;
 import io.ashlar.streaming.Orders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PartitionLogTest {
     private static final Shape SHAPE = Orders.shape(Expr.Literal.TRUE);
@@ -60,7 +61,8 @@ class PartitionLogTest {
         // As a crash leaves them: an input of the compaction, and half a draft.
         Files.write(input, bytes);
         Files.write(folder.resolve("log/draft"), Arrays.copyOf(bytes, 50));
-        assertThat(offsets(log(0), 0)).isEqualTo(LongStream.range(0, 600).boxed().toList());
+        assertThat(offsets(log(0), 0))
+                .isEqualTo(LongStream.range(0, 600).boxed().toList());
 
         Path damaged = folder.resolve("log/400-500.fragment");
         bytes = Files.readAllBytes(damaged);
@@ -79,19 +81,27 @@ class PartitionLogTest {
         fill(log, 100);
         log.dropBelow(150);
         assertThat(log.fragments(new Events.Run(99, 200))).isEmpty();
-        assertThat(offsets(log, 150)).isEqualTo(LongStream.range(150, 200).boxed().toList());
+        assertThat(offsets(log, 150))
+                .isEqualTo(LongStream.range(150, 200).boxed().toList());
     }
 
     @Test
     void readsOnlyTheBlocksThatHoldAValue() throws IOException {
         PartitionLog log = log(0);
         fill(log, 5 * Block.MAX_ROWS);
-        Fragment fragment = log.fragments(new Events.Run(0, log.end())).orElseThrow().get(0);
-        int code = store.handle().dictionary(((StoredColumn.Coded) fragment.segment().columns().get(1)).dictionary()).find("m3");
-        CuboidScan scan = CuboidScan.of(store.handle(), fragment.segment().raw(), List.of(new Selection.ColumnFilter(1, LongSet.of(code))));
-        assertThat(scan.rows()).as("what the blocks' least and greatest codes leave").isEqualTo(5L * Block.MAX_ROWS);
+        Fragment fragment =
+                log.fragments(new Events.Run(0, log.end())).orElseThrow().get(0);
+        int code = store.handle()
+                .dictionary(((StoredColumn.Coded) fragment.segment().columns().get(1)).dictionary())
+                .find("m3");
+        CuboidScan scan = CuboidScan.of(
+                store.handle(), fragment.segment().raw(), List.of(new Selection.ColumnFilter(1, LongSet.of(code))));
+        assertThat(scan.rows())
+                .as("what the blocks' least and greatest codes leave")
+                .isEqualTo(5L * Block.MAX_ROWS);
         assertThat(scan.blocks()).isEqualTo(1);
-        assertThat(fragment.read(store.handle()).rows().column(1).get(3 * Block.MAX_ROWS + 1)).isEqualTo("m3");
+        assertThat(fragment.read(store.handle()).rows().column(1).get(3 * Block.MAX_ROWS + 1))
+                .isEqualTo("m3");
     }
 
     private PartitionLog log(long from) throws IOException {
@@ -104,13 +114,20 @@ class PartitionLogTest {
     }
 
     private static Chunk chunk(long from, int events) {
-        return Orders.read(SHAPE, from, LongStream.range(from, from + events)
-                .mapToObj(offset -> "{\"ts\": 1, \"item\": \"%s\"}".formatted(List.of("a", "m" + offset / Block.MAX_ROWS, "z", "z").get((int) offset % 4)))
-                .toList());
+        return Orders.read(
+                SHAPE,
+                from,
+                LongStream.range(from, from + events)
+                        .mapToObj(offset -> "{\"ts\": 1, \"item\": \"%s\"}"
+                                .formatted(List.of("a", "m" + offset / Block.MAX_ROWS, "z", "z")
+                                        .get((int) offset % 4)))
+                        .toList());
     }
 
     private List<Object> offsets(PartitionLog log, long from) {
         Events.Run run = new Events.Run(from, log.end());
-        return log.fragments(run).orElseThrow().stream().flatMap(fragment -> fragment.read(store.handle()).within(run).rows().column(4).toList().stream()).toList();
+        return log.fragments(run).orElseThrow().stream()
+                .flatMap(fragment -> fragment.read(store.handle()).within(run).rows().column(4).toList().stream())
+                .toList();
     }
 }
