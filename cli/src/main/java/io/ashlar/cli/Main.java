@@ -36,7 +36,6 @@ import picocli.CommandLine.ScopeType;
             CleanCommand.class,
             JobsCommand.class,
             ServeCommand.class,
-            ReceiveCommand.class,
             SandboxCommand.class
         })
 public final class Main {

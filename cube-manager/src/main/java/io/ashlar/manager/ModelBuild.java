@@ -39,6 +39,7 @@ final class ModelBuild {
     private final ModelState before;
 
     private final Draft draft;
+    private final BuildOptions options;
     private final Star star;
     private final List<Lookup> lookups;
     private final SourcePlan source;
@@ -54,6 +55,7 @@ final class ModelBuild {
             Builder builder, ModelState whole, Draft draft, List<Lookup> lookups, Scope scope, BuildOptions options) {
         this.builder = builder;
         this.whole = whole;
+        this.options = options;
         this.before = StreamedSegments.with(whole, List.of(), whole.distinctDictionaries());
         this.draft = draft;
         this.star = draft.star();
@@ -110,8 +112,8 @@ final class ModelBuild {
         }
         ModelState state = state(Stream.empty(), result, expired);
         if (isStreamed()) {
-            ModelState joined =
-                    new StreamBuild(builder, whole, result.lookups()).rejoin(state, result.distinctDictionaries());
+            ModelState joined = new StreamBuild(builder, whole, result.lookups())
+                    .rejoin(state, result.distinctDictionaries(), options);
             state = StreamedSegments.with(
                     joined, StreamedSegments.of(joined), used(joined.distinctDictionaries(), joined.segments()));
         }

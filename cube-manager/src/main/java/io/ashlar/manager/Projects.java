@@ -39,7 +39,8 @@ public final class Projects {
     /** With these models and snapshots in place of any of the same names. */
     static Project with(Project project, List<ModelState> models, List<Lookup> lookups) {
         Map<String, ModelState> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        Stream.concat(project.models().stream(), models.stream()).forEach(model -> byName.put(model.name(), model));
+        Stream.concat(project.models().stream(), models.stream())
+                .forEach(model -> byName.merge(model.name(), model, Seam::keptFrom));
         Map<TableName, Lookup> byTable = new LinkedHashMap<>();
         Stream.concat(project.lookups().stream(), lookups.stream())
                 .forEach(lookup -> byTable.put(lookup.table(), lookup));

@@ -54,7 +54,7 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
         Segment segment = StreamedSegments.empty(events);
         List<DistinctDictionary> dictionaries = before.distinctDictionaries();
         if (events.first() != null) {
-            Expr filter = Exprs.and(reached(events, seam(before)).stream()
+            Expr filter = Exprs.and(reached(events, Seam.of(before)).stream()
                     .map(times -> Seam.outside(star, times.lowerEndpoint(), times.upperEndpoint()))
                     .toList());
             BuildResult result = builder.build(builder.request(
@@ -77,7 +77,8 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
     }
 
     /** Adds the streamed segments to a model that has been built without them. */
-    ModelState rejoin(ModelState built, List<DistinctDictionary> dictionaries) {
+    ModelState rejoin(ModelState history, List<DistinctDictionary> dictionaries, BuildOptions options) {
+        ModelState built = builder.dryRun() ? history : withSeam(history, options);
         Star star = built.star();
         List<Segment> streamed = new ArrayList<>(StreamedSegments.of(before));
         if (streamed.isEmpty() && star.settings().stream() != null) {
@@ -89,9 +90,9 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
         Star own = StreamedSegments.star(star, star.filter(), List.of());
         ModelChange change = ModelChange.between(
                 StreamedSegments.star(before.star(), before.star().filter(), List.of()), own);
-        RangeSet<Long> replaced =
-                TreeRangeSet.create(builder.dryRun() ? List.of() : seam(built).asRanges());
-        replaced.removeAll(seam(before));
+        RangeSet<Long> replaced = TreeRangeSet.create(
+                builder.dryRun() ? List.of() : Seam.of(built).asRanges());
+        replaced.removeAll(Seam.of(before));
         List<DistinctDictionary> grown = dictionaries;
         for (int i = 0; i < streamed.size(); i++) {
             Segment segment = streamed.get(i);
@@ -140,9 +141,9 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
         }
     }
 
-    private RangeSet<Long> seam(ModelState model) {
+    private ModelState withSeam(ModelState built, BuildOptions options) {
         try (StoreHandle store = StoreHandle.open(builder.store())) {
-            return Seam.of(model, store);
+            return Seam.moved(before, built, options, store);
         }
     }
 

@@ -137,7 +137,8 @@ public final class PartitionLog {
                         : disk.stream()
                                 .map(Fragment::summary)
                                 .reduce(Summary.NOTHING, Summary::and)
-                                .and(memory).past(past),
+                                .and(memory)
+                                .past(past),
                 Math.min(memory.rows(), Math.max(0, reached - past)),
                 memoryBytes(),
                 disk.stream()

@@ -15,7 +15,8 @@ public record Summary(long rows, long first, long last, long setAside, List<SetA
 
     /** Without the events that were set aside below an offset, where those that are shown tell how many they are. */
     Summary past(long offset) {
-        List<SetAside> later = shown.stream().filter(event -> event.offset() >= offset).toList();
+        List<SetAside> later =
+                shown.stream().filter(event -> event.offset() >= offset).toList();
         return later.size() == shown.size() ? this : new Summary(rows, first, last, later.size(), later, expired);
     }
 

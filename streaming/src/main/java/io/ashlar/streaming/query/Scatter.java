@@ -57,7 +57,7 @@ public final class Scatter implements LiveRows.Reader {
         this.threads = threads;
         this.control = context.control();
         this.cubed = Events.of(model.segments()).orElseThrow();
-        this.superseded = Seam.of(model, context.store()).asRanges().stream()
+        this.superseded = Seam.of(model).asRanges().stream()
                 .map(times -> new Peer.Times(times.lowerEndpoint(), times.upperEndpoint()))
                 .toList();
         this.lookups = model.star().joins().stream()

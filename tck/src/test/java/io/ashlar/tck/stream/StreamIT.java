@@ -111,7 +111,7 @@ class StreamIT {
             sales.assertAgrees(server.uri());
 
             // An event in a later window closes this one by itself.
-            sales.send(900, Sales.START.plus(Duration.ofDays(9)));
+            sales.send(900, Sales.START.plus(Duration.ofDays(9)).minusMillis(10));
             Sales.await(
                     "the events", () -> sales.status(server.uri()).get("lag").asLong() == 0);
             Sales.await("a second window", () -> segments(sales).size() > 1);
