@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
             CleanCommand.class,
             JobsCommand.class,
             ServeCommand.class,
+            UploadCommand.class,
             SandboxCommand.class
         })
 public final class Main {
