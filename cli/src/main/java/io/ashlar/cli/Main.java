@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             ApplyCommand.class,
             BuildCommand.class,
             SqlCommand.class,
+            ReceiveCommand.class,
             ModelsCommand.class,
             SegmentsCommand.class,
             OptimizeCommand.class,

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs every streamed model of a store in this process, and follows models as they come, change and go. Thread-safe. */
 public final class Streams implements LiveRows, AutoCloseable {
     private static final Duration WATCH = Duration.ofMillis(200);
+    private static final Duration SEARCH = Duration.ofSeconds(1);
     private static final Duration BUILD_AGAIN = Duration.ofMinutes(1);
 
     private record Running(Served served, @Nullable Coordinator coordinator, Runnable stopReceiving) {
@@ -55,7 +56,9 @@ public final class Streams implements LiveRows, AutoCloseable {
     private final List<Running> running = new CopyOnWriteArrayList<>();
     private final Map<List<String>, Instant> firstBuilds = new HashMap<>();
     private final ExecutorService threads = Loop.threads("scatter");
-    private final Loop watching = new Loop("streams", WATCH, this::watch);
+    private final Loop watching = new Loop("streams", SEARCH, this::follow);
+    private final Loop refreshing =
+            new Loop("feeds", WATCH, () -> running.forEach(each -> each.feed().refresh()));
     private volatile @Nullable Node node;
     private boolean closed;
 
@@ -73,6 +76,7 @@ public final class Streams implements LiveRows, AutoCloseable {
         }
         this.detach = serves ? store.attach(LiveRows.class, this) : () -> {};
         watching.start();
+        refreshing.start();
     }
 
     /** For a server: its queries see live events, it may be elected coordinator, and unless told not to, it receives. */
@@ -165,6 +169,7 @@ public final class Streams implements LiveRows, AutoCloseable {
     public void close() {
         detach.run();
         watching.close();
+        refreshing.close();
         synchronized (this) {
             closed = true;
             try (store;
@@ -181,7 +186,7 @@ public final class Streams implements LiveRows, AutoCloseable {
                 stream.feed(),
                 node().membership,
                 Stream.concat(
-                                watching.problem().stream(),
+                                Stream.of(watching, refreshing).flatMap(loop -> loop.problem().stream()),
                                 coordinator == null ? Stream.empty() : coordinator.problems().stream())
                         .toList());
     }
@@ -212,11 +217,6 @@ public final class Streams implements LiveRows, AutoCloseable {
             follow();
             return running.stream().filter(test).findFirst();
         });
-    }
-
-    private void watch() {
-        running.forEach(each -> each.feed().refresh());
-        follow();
     }
 
     private synchronized void follow() {
