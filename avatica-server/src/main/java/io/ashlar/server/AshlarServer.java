@@ -8,6 +8,7 @@ import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.api.RestApi;
 import io.ashlar.server.api.StreamRoutes;
 import io.ashlar.server.avatica.JdbcFrontEnd;
+import io.ashlar.server.console.Console;
 import io.ashlar.server.http.ApiHandler;
 import io.ashlar.server.http.Routes;
 import io.ashlar.server.models.Workshop;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class AshlarServer implements AutoCloseable {
     private static final List<FrontEnd> FRONT_ENDS = List.of(
             // One a line.
-            new JdbcFrontEnd(), new StreamRoutes(), new RestApi());
+            new JdbcFrontEnd(), new StreamRoutes(), new RestApi(), new Console());
 
     private final ServerContext context;
     private final URI uri;

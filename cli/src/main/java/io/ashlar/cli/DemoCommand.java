@@ -1,5 +1,7 @@
 package io.ashlar.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
@@ -7,8 +9,11 @@ import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.Units;
 import io.ashlar.manager.jobs.JobRequest;
+import java.awt.Desktop;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -18,17 +23,28 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
         description = "Builds a cube of three million flights, and runs a few queries on it.",
-        footer = {"%nExample:", "  ashlar demo --store /tmp/cubes"})
+        footer = {"%nExamples:", "  ashlar demo --store /tmp/cubes", "  ashlar demo --serve"})
 final class DemoCommand extends Subcommand {
     private static final String MODEL = "flights";
     private static final double NANOS_PER_MILLI = 1e6;
 
+    @Option(
+            names = "--serve",
+            description =
+                    "Opens the web console on the flights, in place of the queries. It takes the options of 'serve'.")
+    boolean serve;
+
+    @Mixin
+    ServeOptions server = new ServeOptions();
+
     @Override
-    void run() throws IOException, SQLException {
+    void run() throws IOException, SQLException, InterruptedException {
         Path model = Main.home("demo/flights.json");
         long started = System.nanoTime();
         JobRequest request = Managers.request(main(), model, BuildOptions.CHANGES);
@@ -41,6 +57,30 @@ final class DemoCommand extends Subcommand {
                 : "Already built.";
         String rows = Units.count(Units.rows(report.model().segments()), "row");
         streams().report(List.of(built + " The model '" + MODEL + "' holds " + rows + "."), report.warnings());
+        if (serve) {
+            openConsole();
+        } else {
+            runQueries(model);
+        }
+    }
+
+    private void openConsole() throws InterruptedException {
+        URI page = URI.create(
+                server.start(this) + "/#/" + URLEncoder.encode(main().project(), UTF_8) + "/pivot?cube=flight_cube");
+        streams().print("Open " + page + " and sign in as admin. If its password is lost, add --reset-admin.");
+        streams().flush();
+        // Only for a person at a terminal.
+        if (Streams.isTerminal("stdin") && Desktop.isDesktopSupported()) {
+            try {
+                Desktop.getDesktop().browse(page);
+            } catch (IOException | UnsupportedOperationException e) {
+                streams().report(List.of(), List.of("No browser could be started."));
+            }
+        }
+        Thread.currentThread().join();
+    }
+
+    private void runQueries(Path model) throws IOException, SQLException {
         try (Connection connection = DriverManager.getConnection(main().url());
                 Statement statement = connection.createStatement()) {
             for (String sql : SqlScript.split(SqlCommand.read(Main.home("demo/queries.sql")))) {
@@ -61,6 +101,7 @@ final class DemoCommand extends Subcommand {
                         sql + " -e \"SELECT hour, COUNT(*) AS flights FROM flight_cube GROUP BY hour ORDER BY hour\"",
                         sql + " -e \"EXPLAIN PLAN FOR SELECT origin, COUNT(*) FROM flights GROUP BY origin\"",
                         sql,
+                        "  ./ashlar demo --serve" + main().options(),
                         "To model your own files, start from " + model + " and docs/modelling.md.");
     }
 

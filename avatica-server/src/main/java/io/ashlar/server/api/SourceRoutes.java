@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Uploaded files, and a look at any source before a model names it. */
 record SourceRoutes(ServerContext server) {
     private static final List<String> KINDS = List.of(Source.HIVE, Source.JDBC, Source.PATH);
+    private static final String IN_MODEL =
+            "Read a relative path as this stored model does, in place of among the uploads.";
     private static final int SAMPLE_ROWS = 20;
 
     /** @param source as in a model file, such as {@code {"path": "orders.csv"}} */
@@ -85,7 +88,7 @@ record SourceRoutes(ServerContext server) {
                         "The tables of a folder, a Hive database or a JDBC database.")
                 .reads(Place.class)
                 .lists(SourceTable.class, call -> {
-                    Source place = source(call, call.body(Place.class).source());
+                    Source place = source(call, call.body(Place.class).source(), Optional.empty());
                     return workshop.read(call.project(), manager -> manager.tables(place)).stream()
                             .map(table -> table(call, table))
                             .toList();
@@ -95,9 +98,10 @@ record SourceRoutes(ServerContext server) {
                         Need.MODEL,
                         "A source's columns, types, cardinalities and first rows.")
                 .reads(SourceToProfile.class)
+                .parameter("model", IN_MODEL)
                 .answers(SourceProfile.class, call -> {
                     SourceToProfile asked = call.body(SourceToProfile.class);
-                    Source source = source(call, asked.source());
+                    Source source = source(call, asked.source(), call.parameter("model"));
                     return workshop.read(
                             call.project(),
                             manager -> manager.profile(
@@ -108,12 +112,13 @@ record SourceRoutes(ServerContext server) {
                         Need.MODEL,
                         "Whether some columns of a source repeat, and so cannot be a join's key.")
                 .reads(KeyToCheck.class)
+                .parameter("model", IN_MODEL)
                 .answers(RepeatedKeys.class, call -> {
                     KeyToCheck asked = call.body(KeyToCheck.class);
                     if (asked.key().isEmpty()) {
                         throw Refusals.bad("Give the columns of the 'key'.");
                     }
-                    Source source = source(call, asked.source());
+                    Source source = source(call, asked.source(), call.parameter("model"));
                     return workshop.read(
                             call.project(), manager -> manager.repeatedKeys(source, asked.types(), asked.key()));
                 });
@@ -132,14 +137,14 @@ record SourceRoutes(ServerContext server) {
         uploads.delete(call.path("name"));
     }
 
-    private Source source(Call call, Map<String, String> written) {
+    private Source source(Call call, Map<String, String> written, Optional<String> model) {
         String kind = KINDS.stream()
                 .filter(written::containsKey)
                 .findFirst()
                 .orElseThrow(() -> Refusals.bad("A 'source' has one of the keys " + KINDS + "."));
         Map<String, String> options = new LinkedHashMap<>(written);
         Source source = server.workshop()
-                .admit(call.project(), new Source(kind, Objects.requireNonNull(options.remove(kind)), options));
+                .admit(call.project(), new Source(kind, Objects.requireNonNull(options.remove(kind)), options), model);
         call.note(kind + " " + source.location().replaceFirst("(?s)[?;@].*", ""));
         return source;
     }

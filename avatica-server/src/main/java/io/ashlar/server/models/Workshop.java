@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -72,9 +73,9 @@ public final class Workshop implements Closeable {
         }
     }
 
-    /** A client's source, if it is allowed, with an absolute location. */
-    public Source admit(String project, Source source) {
-        return allowList(project).check(source, uploads(project).folder());
+    /** A client's source, if it is allowed, with an absolute location. A relative path is read as in {@code model}. */
+    public Source admit(String project, Source source, Optional<String> model) {
+        return allowList(project).check(source, folder(project, model));
     }
 
     /**
@@ -87,11 +88,7 @@ public final class Workshop implements Closeable {
             throw Refusals.tooLarge("A model has at most " + ModelReader.MOST_BYTES + " bytes.");
         }
         Model model = ModelReader.read("The model", text);
-        Path folder = store.catalog(project)
-                .current()
-                .model(folderOf.apply(model))
-                .map(stored -> Path.of(latest(stored).folder()))
-                .orElse(uploads(project).folder());
+        Path folder = folder(project, Optional.of(folderOf.apply(model)));
         allowList(project).check(model, folder);
         Jobs.check(model, options.global());
         return new ModelFile(text, folder, model);
@@ -112,6 +109,12 @@ public final class Workshop implements Closeable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    private Path folder(String project, Optional<String> model) {
+        return model.flatMap(store.catalog(project).current()::model)
+                .map(stored -> Path.of(latest(stored).folder()))
+                .orElse(uploads(project).folder());
     }
 
     private void restIfLast(long call) {

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.console;
+
+import org.jspecify.annotations.NullMarked;

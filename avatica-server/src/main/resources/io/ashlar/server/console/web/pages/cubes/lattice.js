@@ -1,0 +1,79 @@
+// A cube's cuboids as a lattice: each beneath the smallest that it could be rolled up from.
+import { html, useState } from '../../lib.js';
+import { bytes, compact, count, number } from '../../format.js';
+import { Select } from '../../ui/controls.js';
+import { useSize } from '../../ui/hooks.js';
+import { Card, Meter, Table, Tags } from '../../ui/page.js';
+
+const [LEVEL_HEIGHT, SLOT, AXIS, LARGEST, MOST_DRAWN] = [92, 52, 96, 22, 300];
+
+/** A cuboid lists its dimensions as expressions. This gives them the cube's names. */
+export const namer = cube => dimensions =>
+  dimensions.map(text => cube?.dimensions.find(one => one.expression === text)?.name ?? text);
+
+function layOut(cuboids, available) {
+  const depth = cuboid => (cuboid.cube ? cuboid.dimensions.length : Infinity);
+  const depths = [...new Set(cuboids.map(depth))].sort((a, b) => b - a);
+  const levels = depths.map(size => cuboids.filter(one => depth(one) === size));
+  const width = Math.max(available, AXIS + SLOT * Math.max(...levels.map(level => level.length)));
+  const largest = Math.max(1, ...cuboids.map(one => one.bytes));
+  const nodes = [];
+  levels.forEach((level, row) => {
+    const covers = (above, cuboid) => !above.cube || cuboid.dimensions.every(one => above.dimensions.includes(one));
+    const slot = (width - AXIS) / level.length;
+    nodes.push(...level
+      .map(cuboid => ({ cuboid, parent: nodes.filter(node => covers(node.cuboid, cuboid)).sort((a, b) => a.cuboid.rows - b.cuboid.rows)[0] }))
+      .sort((a, b) => (a.parent?.x ?? 0) - (b.parent?.x ?? 0))
+      .map((node, i) => ({ ...node, x: AXIS + (i + 0.5) * slot, y: 36 + row * LEVEL_HEIGHT, slot, r: 6 + (LARGEST - 6) * Math.sqrt(node.cuboid.bytes / largest) })));
+  });
+  return { nodes, depths, width, height: levels.length * LEVEL_HEIGHT + 4 };
+}
+
+function Lattice({ cuboids, label, chosen, onChoose }) {
+  const [ref, size] = useSize();
+  const { nodes, depths, width, height } = layOut(cuboids, size.width);
+  const busiest = Math.max(1, ...cuboids.map(one => one.queries));
+  const fit = (text, slot) => (text.length * 6 < slot ? text : text.slice(0, Math.floor(slot / 6) - 2) + '…');
+  return html`
+    <div class="scroll" ref=${ref}>
+      <svg class="lattice" width=${width} height=${height} role="img" aria-label="The lattice of cuboids, which the table below lists">
+        ${depths.map((depth, row) => html`<text class="axis" x="16" y=${40 + row * LEVEL_HEIGHT}>${depth === Infinity ? 'Raw rows' : count(depth, 'dimension')}</text>`)}
+        ${nodes.filter(node => node.parent).map(({ x, y, parent, cuboid }) => html`
+          <path class=${cuboid === chosen || parent.cuboid === chosen ? 'lit' : ''} d="M${parent.x} ${parent.y} C${parent.x} ${y - 40} ${x} ${y - 52} ${x} ${y}" />`)}
+        ${nodes.map(({ cuboid, x, y, r, slot }) => html`
+          <g class=${cuboid === chosen ? 'lit' : ''} transform="translate(${x} ${y})" onPointerEnter=${() => onChoose(cuboid)}>
+            <circle r=${r} /><circle class="use" r=${r} fill-opacity=${cuboid.queries && 0.35 + (0.65 * cuboid.queries) / busiest} />
+            ${slot > 110 && html`<text y=${r + 14}>${fit(label(cuboid), slot)}</text>`}
+            <text class="axis" y=${r + (slot > 110 ? 28 : 14)}>${bytes(cuboid.bytes)}${slot > 110 && ` · ${compact(cuboid.queries)} answered`}</text>
+          </g>`)}
+      </svg>
+    </div>`;
+}
+
+export function Cuboids({ model, cuboids }) {
+  const [name, setName] = useState(model.cubes[0]?.name);
+  const [key, setKey] = useState();
+  const names = namer(model.cubes.find(cube => cube.name === name));
+  const own = cuboids.filter(one => !one.cube || one.cube === name);
+  const label = cuboid => (cuboid.cube ? names(cuboid.dimensions).join(', ') || 'The total' : 'Raw rows');
+  const chosen = own.find(one => label(one) === key);
+  const drawn = own.toSorted((a, b) => b.queries - a.queries).slice(0, MOST_DRAWN);
+  const about = chosen
+    ? `${label(chosen)}: ${count(chosen.rows, 'row')}, ${bytes(chosen.bytes)}, ${number(chosen.queries)} answered`
+    : `A larger circle takes more room, and a darker one has answered more queries.${own.length > MOST_DRAWN ? ` The ${MOST_DRAWN} most used are drawn.` : ''}`;
+  const actions = model.cubes.length > 1 && html`<${Select} aria-label="Cube" value=${name} options=${model.cubes.map(cube => cube.name)} onChange=${setName} />`;
+  const largest = Math.max(...own.map(one => one.bytes));
+  return html`
+    <${Card} flush title="Lattice" about=${about} actions=${actions}>
+      ${own.length > 0 && html`<${Lattice} cuboids=${drawn} label=${label} chosen=${chosen} onChoose=${one => setKey(label(one))} />`}
+    <//>
+    <${Card} flush>
+      <${Table} rows=${own} empty=${html`<p class="waiting">This cube has no cuboid yet. Build the model.</p>`} columns=${[
+        { title: 'Dimensions, in rowkey order', kind: 'wide', cell: one => (one.dimensions.length ? html`<${Tags} values=${names(one.dimensions)} />` : html`<strong>${label(one)}</strong>`) },
+        { title: 'Rows', kind: 'number', cell: one => number(one.rows) },
+        { title: 'Size', kind: 'number', cell: one => bytes(one.bytes) },
+        { cell: one => html`<${Meter} label="Size" value=${one.bytes / largest} />` },
+        { title: 'Queries answered', kind: 'number', cell: one => number(one.queries) },
+      ]} />
+    <//>`;
+}

@@ -1,0 +1,64 @@
+// What holds for all of a model's cubes: refresh, storage, notifications and overrides.
+import { html } from '../../lib.js';
+import { Check, Chips, Field, Group, Input, Pairs } from '../../ui/controls.js';
+import { Card } from '../../ui/page.js';
+import { changed, edited, expanded } from './model-file.js';
+
+const STATES = ['running', 'paused', 'succeeded', 'failed', 'cancelled'];
+const OVERRIDES = ['ashlar.jobs.retries', 'ashlar.jobs.backoff', 'spark.executor.memory', 'spark.executor.cores',
+  'spark.executor.instances', 'spark.sql.shuffle.partitions', 'spark.yarn.queue'];
+
+const listed = value => (value === undefined ? [] : [value].flat());
+
+export function Settings({ model, onChange }) {
+  const change = changes => onChange(changed(model, changes));
+  const bind = key => ({ value: model[key], onChange: value => change({ [key]: value }) });
+  const within = (outer, key) => ({ value: model[outer]?.[key], onChange: value => change({ [outer]: changed(model[outer], { [key]: value }) }) });
+  const notify = key => ({ ...within('notify', key), value: listed(model.notify?.[key]) });
+  const merge = expanded(model.autoMerge, 'sizes');
+  const setMerge = changes => change({ autoMerge: edited(model.autoMerge, 'sizes', changes) });
+  const unpartitioned = !model.partitionBy && 'Needs a partition column.';
+  return html`
+    <${Card} title="Refresh" about="When new rows are built, and what becomes of old segments.">
+      <div class="fields">
+        <${Field} label="Schedule" hint="A cron expression: 0 2 * * * is each night at two.">
+          <${Input} lazy class="mono" placeholder="Only when asked" suggestions=${['0 * * * *', '0 2 * * *', '0 2 * * 1']} ...${bind('schedule')} />
+        <//>
+        <${Field} label="Retention" hint=${unpartitioned || 'Counted back from the newest segment.'}>
+          <${Input} lazy placeholder="For ever" suggestions=${['90 days', '1 year', '2 years']} ...${bind('retention')} />
+        <//>
+      </div>
+      <div class="fields">
+        <${Group} label="Auto-merge" hint=${unpartitioned || 'Periods into which whole runs of segments are merged.'}>
+          <${Chips} label="Auto-merge" options=${['day', 'week', 'month', 'quarter', 'year']} value=${listed(merge.sizes)}
+            onChange=${sizes => (sizes.length ? setMerge({ sizes }) : change({ autoMerge: '' }))} />
+        <//>
+        <${Field} label="Keep recent unmerged">
+          <${Input} lazy placeholder="None" suggestions=${['7 days', '1 month']} disabled=${!merge.sizes} value=${merge.keepRecent}
+            onChange=${keepRecent => setMerge({ keepRecent })} />
+        <//>
+      </div>
+    <//>
+    <${Card} title="Answers">
+      <${Check} value=${model.rawRows ?? true} onChange=${on => change(on ? { rawRows: '', pushDown: '' } : { rawRows: false })}>
+        Store the raw rows, so that any SQL works<//>
+      <${Check} disabled=${model.rawRows !== false && !model.pushDown} value=${model.pushDown} onChange=${on => change({ pushDown: on || '' })}>
+        Without raw rows, send what no cuboid fits to the Hive or JDBC source<//>
+      <${Check} value=${model.allowGaps} onChange=${on => change({ allowGaps: on || '' })}>Answer queries that reach into a gap between segments<//>
+    <//>
+    <${Card} title="Stream" about="JSON events of the fact table, which queries see as they arrive.">
+      <div class="fields">
+        <${Field} label="Kafka"><${Input} lazy placeholder="host:9092" ...${within('stream', 'kafka')} /><//>
+        <${Field} label="Topic"><${Input} lazy ...${within('stream', 'topic')} /><//>
+        <${Field} label="Window"><${Input} lazy placeholder="Default" suggestions=${['1 hour', '1 day']} ...${within('stream', 'window')} /><//>
+      </div>
+    <//>
+    <${Card} title="Notifications" about="Who hears of this model's jobs.">
+      <${Group} label="E-mail"><${Chips} label="E-mail" placeholder="An address, then Enter" ...${notify('email')} /><//>
+      <${Group} label="Webhooks"><${Chips} label="Webhooks" placeholder="A URL, then Enter" ...${notify('webhook')} /><//>
+      <${Group} label="When a job is"><${Chips} label="States" options=${STATES} ...${notify('on')} /><//>
+    <//>
+    <${Card} title="Overrides" about="Global settings that differ for this model's builds.">
+      <div class="stack tight"><${Pairs} keys=${OVERRIDES} add="Add an override" names=${['Setting', 'Value']} ...${bind('properties')} /></div>
+    <//>`;
+}

@@ -1,0 +1,53 @@
+// The SQL behind a pivot {rows, columns, values, filters} of a cube, and its answer as a cross table.
+import { identifier, literal, tableName } from '../../sql.js';
+
+const ROW_COUNT = { name: 'rows', sql: 'COUNT(*)' };
+
+/** Each has a `label`, which is its name, or its SQL where it was given none. */
+export const measuresOf = cube => [ROW_COUNT, ...cube.measures.filter(one => one.sql !== ROW_COUNT.sql)].map(({ name, sql }) => {
+  const short = sql.replace(/"(?:[^"]|"")*"\."((?:[^"]|"")*)"|'(?:[^']|'')*'/g, (all, column) => (column ? identifier(column.replaceAll('""', '"')) : all));
+  return { sql: short, label: /[( ]/.test(name) ? short : name };
+});
+
+function where(cube, filters) {
+  const terms = filters.filter(filter => filter.values.length).map(({ dimension, values }) => {
+    const { type } = cube.columns.find(column => column.name === dimension);
+    const listed = values.filter(value => value !== null).map(value => literal(String(value), type));
+    const tests = [listed.length && `IN (${listed.join(', ')})`, values.includes(null) && 'IS NULL'].filter(Boolean);
+    const either = tests.map(test => `${identifier(dimension)} ${test}`).join(' OR ');
+    return tests.length > 1 ? `(${either})` : either;
+  });
+  return terms.length ? `\nWHERE ${terms.join('\n  AND ')}` : '';
+}
+
+/** With `totals`, it also groups by the rows alone, the columns alone and nothing, since not every measure can be summed. */
+export function pivotSql(cube, pivot, totals) {
+  const [rows, columns] = [pivot.rows, pivot.columns].map(names => names.map(identifier));
+  const keys = [...rows, ...columns];
+  const measures = measuresOf(cube);
+  const values = pivot.values.map(label => `${measures.find(one => one.label === label).sql} AS ${identifier(label)}`);
+  const flags = totals ? [rows, columns].map(axis => (axis.length ? `GROUPING(${axis[0]})` : '1')) : [];
+  const sets = [...new Set([keys, rows, columns, []].map(set => `(${set.join(', ')})`))];
+  const grouping = `\nGROUP BY ${totals ? `GROUPING SETS (${sets.join(', ')})` : keys.join(', ')}\nORDER BY ${keys.map((_, i) => i + 1).join(', ')}`;
+  return `SELECT ${[...keys, ...values, ...flags].join(', ')}\nFROM ${tableName(cube)}${where(cube, pivot.filters)}${keys.length ? grouping : ''}`;
+}
+
+export const valuesSql = (cube, dimension, text) => {
+  const name = identifier(dimension);
+  const like = text && ` WHERE POSITION(${literal(text.toLowerCase(), 'VARCHAR')} IN LOWER(CAST(${name} AS VARCHAR))) > 0`;
+  return `SELECT ${name} FROM ${tableName(cube)}${like} GROUP BY 1 ORDER BY 1`;
+};
+
+/** From the answer with totals: the keys of rows and columns in order, where null is the total, and each cell's values. */
+export function crossTable(answer, { rows: { length: r }, columns: { length: c } }) {
+  const cells = new Map();
+  const [rowKeys, columnKeys] = [[], []];
+  for (const row of answer.rows) {
+    const [allRows, allColumns] = row.slice(-2).map(flag => Number(flag) === 1);
+    const [rowKey, columnKey] = [allRows ? null : row.slice(0, r), allColumns ? null : row.slice(r, r + c)];
+    cells.set(JSON.stringify([rowKey, columnKey]), row.slice(r + c, -2));
+    if (rowKey && allColumns) rowKeys.push(rowKey);
+    if (columnKey && allRows) columnKeys.push(columnKey);
+  }
+  return { rowKeys, columnKeys, cell: (rowKey, columnKey) => cells.get(JSON.stringify([rowKey, columnKey])) };
+}

@@ -1,0 +1,82 @@
+package io.ashlar.cli;
+
+import io.ashlar.manager.TextFiles;
+import io.ashlar.server.AshlarServer;
+import io.ashlar.server.ServerOptions;
+import io.ashlar.server.ServerSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a command runs a server. */
+final class ServeOptions {
+    private static final int MOST_SETTINGS_BYTES = 1 << 20;
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: 7070. With 0, any free port.")
+    int port = 7070;
+
+    @Option(
+            names = "--bind",
+            paramLabel = "ADDRESS",
+            description = "Default: 127.0.0.1, which only this machine reaches.")
+    String bind = "127.0.0.1";
+
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "Settings in JSON: limits, TLS, LDAP, and what clients' models may name.")
+    @Nullable
+    Path config;
+
+    @Option(
+            names = "--dir",
+            paramLabel = "FOLDER",
+            description = "For uploads and the audit log. Default: 'server' in a local store, or else ./ashlar-server.")
+    @Nullable
+    Path folder;
+
+    @Option(names = "--reset-admin", description = "Gives the user admin a new password, as on the first start.")
+    boolean resetAdmin;
+
+    /** Says where the server listens, and returns that. It runs until the process ends. */
+    URI start(Subcommand command) {
+        if (port < 0 || port > 65_535) {
+            throw command.wrongCall("--port takes a number from 0 to 65535.");
+        }
+        String store = command.main().store();
+        Path own =
+                folder != null ? folder : store.contains("://") ? Path.of("ashlar-server") : Path.of(store, "server");
+        ServerSettings settings = config == null
+                ? ServerSettings.DEFAULT
+                : ServerSettings.parse(TextFiles.read(config, "Settings file", MOST_SETTINGS_BYTES));
+        AshlarServer server = AshlarServer.start(new ServerOptions(
+                store,
+                bind,
+                port,
+                own.toAbsolutePath(),
+                settings,
+                command.main().settings()));
+        Runtime.getRuntime().addShutdownHook(new Thread(server::close, "ashlar-shutdown"));
+        Optional<String> password = resetAdmin
+                ? Optional.ofNullable(
+                        server.context().accounts().resetAdmin(System.getenv(ServerOptions.ADMIN_PASSWORD)))
+                : server.firstPassword();
+        List<String> lines = new ArrayList<>();
+        password.ifPresent(shown -> lines.add("The user admin has the password " + shown + " (shown only this once)."));
+        lines.add("ready " + server.uri());
+        boolean local = bind.equals("localhost") || bind.equals("::1") || bind.startsWith("127.");
+        command.streams()
+                .report(
+                        lines,
+                        local || settings.tls() != null
+                                ? List.of()
+                                : List.of(
+                                        "Passwords and data cross the network unencrypted. Set 'tls' in --settings, or put a TLS proxy in front."));
+        command.streams().flush();
+        return server.uri();
+    }
+}
