@@ -45,6 +45,7 @@ record BulkLoader(Cluster cluster, Store store, TableName table) {
         if (parts.isEmpty()) {
             return;
         }
+        HFileMetrics.switchOff();
         cluster.withAdmin(admin -> {
             prepare(admin, parts);
             Configuration conf = new Configuration(cluster.settings().conf());

@@ -25,6 +25,7 @@ final class HFileSink implements PartSink {
     private boolean finished;
 
     HFileSink(Configuration conf, String staging, String id) {
+        HFileMetrics.switchOff();
         this.conf = conf;
         this.folder = folder(staging, id);
         this.id = id;
