@@ -39,7 +39,7 @@ final class EventTimes {
             .appendValue(ChronoField.YEAR, 4)
             .appendPattern("['-']['/']M['-']['/']d[[' ']['T']H:mm[:ss")
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-            .appendPattern("][[' '][XXX][X]][' UTC']['['VV']']]")
+            .appendPattern("][' UTC'][[' '][XXX][X]]['['VV']']]")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
