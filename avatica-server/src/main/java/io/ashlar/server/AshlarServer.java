@@ -10,7 +10,9 @@ import io.ashlar.server.api.StreamRoutes;
 import io.ashlar.server.avatica.JdbcFrontEnd;
 import io.ashlar.server.console.Console;
 import io.ashlar.server.http.ApiHandler;
+import io.ashlar.server.http.ErrorForm;
 import io.ashlar.server.http.Routes;
+import io.ashlar.server.kylin.KylinApi;
 import io.ashlar.server.models.Workshop;
 import io.ashlar.server.query.QueryService;
 import io.ashlar.storage.StoreHandle;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class AshlarServer implements AutoCloseable {
     private static final List<FrontEnd> FRONT_ENDS = List.of(
             // One a line.
-            new JdbcFrontEnd(), new StreamRoutes(), new RestApi(), new Console());
+            new JdbcFrontEnd(), new KylinApi(), new StreamRoutes(), new RestApi(), new Console());
 
     private final ServerContext context;
     private final URI uri;
@@ -63,7 +65,7 @@ public final class AshlarServer implements AutoCloseable {
                 new LinkedHashMap<>(),
                 closer);
         Stream.concat(FRONT_ENDS.stream(), more.stream()).forEach(frontEnd -> frontEnd.install(context));
-        context.mount(Routes.PREFIX + "/*", new ApiHandler(context));
+        context.mount(Routes.PREFIX + "/*", new ApiHandler(context, context.routes(), ErrorForm.PROBLEM));
 
         closer.register(Scheduler.start(jobs)::close);
 

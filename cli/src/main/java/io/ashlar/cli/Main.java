@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
             CopyCommand.Restore.class,
             CleanCommand.class,
             JobsCommand.class,
+            ImportKylinCommand.class,
             ServeCommand.class,
             UploadCommand.class,
             SandboxCommand.class

@@ -3,7 +3,6 @@ package io.ashlar.server.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.ashlar.planner.QueryPlan;
@@ -13,13 +12,12 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.server.Limits;
 import io.ashlar.server.Refusals;
 import io.ashlar.server.ServerContext;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Role;
-import io.ashlar.server.http.ApiJson;
 import io.ashlar.server.http.Call;
+import io.ashlar.server.http.JsonAnswer;
 import io.ashlar.server.http.Need;
 import io.ashlar.server.http.Routes;
 import io.ashlar.server.query.QueryRecord;
@@ -27,7 +25,6 @@ import io.ashlar.server.query.QuerySession;
 import io.ashlar.server.query.RunningQuery;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.ScanNote;
-import io.ashlar.storage.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -165,48 +162,22 @@ record QueryRoutes(ServerContext server) {
 
     private void json(Call call) throws IOException {
         Query query = call.body(Query.class);
-        Limits limits = server.limits();
-        long most = Math.min(limits.resultRows(), Objects.requireNonNullElse(query.maxRows(), Long.MAX_VALUE));
+        JsonAnswer answer =
+                new JsonAnswer(server.limits(), Objects.requireNonNullElse(query.maxRows(), Long.MAX_VALUE));
+        JsonGenerator json = answer.json();
         QuerySession session = session(call);
         QueryControl control = control(session, query);
-        // The reply is held back until it is whole, so that a late failure is still a plain error.
-        ByteArrayBuilder held = new ByteArrayBuilder();
-        try (RunningQuery running = start(session, query, query.sql(), most + 1, control);
-                JsonGenerator json = ApiJson.MAPPER.createGenerator(held)) {
-            json.writeStartObject();
+        try (RunningQuery running = start(session, query, query.sql(), answer.rowsToRead(), control)) {
             json.writeObjectField("columns", Column.of(running.result().columns()));
-            json.writeArrayFieldStart("rows");
-            long rows = 0;
-            for (Batch batch = running.next(); batch != null; batch = running.next()) {
-                long before = held.size();
-                for (int row = 0; row < batch.size() && rows++ < most; row++) {
-                    Cells.writeRow(batch, row, query.numbersAsText(), json);
-                    if (held.size() > limits.resultBytes()) {
-                        throw running.fail(tooLarge(limits.resultBytes() + " bytes"));
-                    }
-                }
-                if (rows > most && !Objects.equals(query.maxRows(), most)) {
-                    throw running.fail(tooLarge(most + " rows"));
-                }
-                reserve(running, control, held.size() - before);
-            }
-            json.writeEndArray();
+            boolean truncated = answer.rows(
+                    "rows", running, control, (batch, row) -> Cells.writeRow(batch, row, query.numbersAsText(), json));
             QueryRecord record = shown(call, running.record());
-            json.writeBooleanField("truncated", rows > most);
+            json.writeBooleanField("truncated", truncated);
             json.writeStringField("id", record.id());
             json.writeNumberField("millis", record.millis());
             json.writeObjectField("scans", record.scans());
-            json.writeEndObject();
         }
-        call.output().write(held.toByteArray());
-    }
-
-    private static void reserve(RunningQuery running, QueryControl control, long bytes) {
-        try {
-            control.reserve(bytes);
-        } catch (AshlarException e) {
-            throw running.fail(e);
-        }
+        answer.send(call);
     }
 
     private void csv(Call call) throws IOException {
@@ -293,10 +264,5 @@ record QueryRoutes(ServerContext server) {
                 query.schemaOrDefault(),
                 maxRows,
                 control);
-    }
-
-    private static AshlarException tooLarge(String limit) {
-        return Refusals.tooLarge(
-                "The result is past the limit of " + limit + " for JSON. Give 'maxRows', or ask for CSV.");
     }
 }

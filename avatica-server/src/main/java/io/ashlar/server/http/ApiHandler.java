@@ -28,9 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** Finds a request's route, checks its caller before anything else is read, runs it, and puts it on record. */
 public final class ApiHandler extends Handler.Abstract {
     private final ServerContext server;
+    private final Routes routes;
+    private final ErrorForm errors;
 
-    public ApiHandler(ServerContext server) {
+    /** It is mounted two path segments deep. */
+    public ApiHandler(ServerContext server, Routes routes, ErrorForm errors) {
         this.server = server;
+        this.routes = routes;
+        this.errors = errors;
     }
 
     @Override
@@ -43,7 +48,7 @@ public final class ApiHandler extends Handler.Abstract {
                 .map(part -> URLDecoder.decode(part.replace("+", "%2B"), UTF_8))
                 .toList();
         Set<String> otherMethods = new TreeSet<>();
-        for (Route route : server.routes().all()) {
+        for (Route route : routes.all()) {
             Map<String, String> variables = route.match(parts);
             if (variables != null && route.method().equals(request.getMethod())) {
                 serve(
@@ -57,23 +62,27 @@ public final class ApiHandler extends Handler.Abstract {
             }
         }
         if (otherMethods.isEmpty()) {
-            refuse(response, Refusals.notFound("route", path), done);
+            refuse(response, Refusals.notFound("route", path), errors, done);
         } else {
             response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", otherMethods));
-            send(response, 405, Problem.of(Refusals.bad("This route takes " + otherMethods + ".")), done);
+            send(response, 405, errors.body().apply(Refusals.bad("This route takes " + otherMethods + ".")), done);
         }
         return true;
     }
 
     /** Answers with a {@link Problem}. A reply that has begun is broken off, so that it cannot pass for a whole one. */
     public static void refuse(Response response, AshlarException failure, Callback done) {
+        refuse(response, failure, ErrorForm.PROBLEM, done);
+    }
+
+    private static void refuse(Response response, AshlarException failure, ErrorForm errors, Callback done) {
         if (response.isCommitted()) {
             done.failed(new EofException(failure));
             return;
         }
         response.reset();
         protect(response);
-        int status = Problem.status(failure.code());
+        int status = errors.status().applyAsInt(failure.code());
         // A browser would answer Basic with a password box of its own.
         if (status == 401) {
             boolean browser = response.getRequest().getHeaders().contains("Sec-Fetch-Site")
@@ -83,7 +92,7 @@ public final class ApiHandler extends Handler.Abstract {
                             HttpHeader.WWW_AUTHENTICATE,
                             browser ? "Bearer realm=\"Ashlar\"" : "Basic realm=\"Ashlar\", charset=\"UTF-8\"");
         }
-        send(response, status, Problem.of(failure), done);
+        send(response, status, errors.body().apply(failure), done);
     }
 
     private void serve(Route route, Call call, @Nullable String project, Callback done) {
@@ -109,8 +118,8 @@ public final class ApiHandler extends Handler.Abstract {
                     project,
                     route.audited || refused,
                     failure.code().name(),
-                    Problem.status(failure.code()));
-            refuse(call.response(), failure, done);
+                    errors.status().applyAsInt(failure.code()));
+            refuse(call.response(), failure, errors, done);
         }
     }
 
@@ -166,7 +175,7 @@ public final class ApiHandler extends Handler.Abstract {
                 .put("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
     }
 
-    private static void send(Response response, int status, Problem problem, Callback done) {
+    private static void send(Response response, int status, Object problem, Callback done) {
         response.setStatus(status);
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Route.JSON);
         response.write(true, ByteBuffer.wrap(ApiJson.write(problem)), done);

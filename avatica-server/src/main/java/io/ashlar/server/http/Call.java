@@ -133,7 +133,7 @@ public final class Call {
             throw Refusals.bad("The query string is not URL-encoded UTF-8.");
         }
         for (String name : parameters.getNames()) {
-            if (!route.parameters.containsKey(name)) {
+            if (!route.lenient && !route.parameters.containsKey(name)) {
                 throw Refusals.bad("The parameter '%s' is unknown. The parameters are %s."
                         .formatted(name, route.parameters.keySet()));
             }

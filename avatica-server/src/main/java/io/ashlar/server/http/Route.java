@@ -42,6 +42,7 @@ public final class Route {
 
     boolean replyIsList;
     boolean audited;
+    boolean lenient;
     int status = 200;
     Action action = call -> {
         throw new IllegalStateException("The route has no action.");
@@ -80,6 +81,10 @@ public final class Route {
     public Route parameter(String name, String meaning) {
         parameters.put(name, meaning);
         return this;
+    }
+
+    public void ignoresOtherParameters() {
+        lenient = true;
     }
 
     public Route header(String name, String meaning) {

@@ -10,7 +10,7 @@ import io.ashlar.server.access.Grant;
 import io.ashlar.server.http.ApiJson;
 import io.ashlar.storage.catalog.ModelVersion;
 
-/** Copies of a model, and of a cube, as model text. */
+/** Copies of a model, as model text. */
 public final class Clones {
     private Clones() {}
 
@@ -43,6 +43,13 @@ public final class Clones {
                 .orElseThrow(() -> Refusals.notFound("cube", cube))
                 .deepCopy();
         model.withArrayProperty("cubes").add(copy.put("name", name));
+        return model.toPrettyString();
+    }
+
+    public static String withoutCube(ModelVersion original, String cube) {
+        ObjectNode model = tree(original);
+        model.withArrayProperty("cubes")
+                .removeIf(one -> one.path("name").asText().equalsIgnoreCase(cube));
         return model.toPrettyString();
     }
 

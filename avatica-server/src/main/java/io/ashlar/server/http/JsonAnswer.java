@@ -1,0 +1,77 @@
+package io.ashlar.server.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.server.Limits;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.query.RunningQuery;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.vector.Batch;
+import java.io.IOException;
+
+/** A query's answer in JSON, within the limits. It is held back until it is whole, so that a late failure is still a plain error. */
+public final class JsonAnswer {
+    @FunctionalInterface
+    public interface RowWriter {
+        void write(Batch batch, int row) throws IOException;
+    }
+
+    private final ByteArrayBuilder held = new ByteArrayBuilder();
+    private final JsonGenerator json = ApiJson.MAPPER.createGenerator(held);
+    private final Limits limits;
+    private final long wanted;
+
+    /** {@code wanted} is the most rows that the caller asked for. */
+    public JsonAnswer(Limits limits, long wanted) throws IOException {
+        this.limits = limits;
+        this.wanted = wanted;
+        json.writeStartObject();
+    }
+
+    public JsonGenerator json() {
+        return json;
+    }
+
+    /** How many rows to ask the query for: one more than fit, which shows that there are more. */
+    public long rowsToRead() {
+        return Math.min(limits.resultRows(), wanted) + 1;
+    }
+
+    /** Writes the rows as an array, and returns whether more were there than the caller wanted. */
+    public boolean rows(String key, RunningQuery running, QueryControl control, RowWriter writer) throws IOException {
+        long most = rowsToRead() - 1;
+        long rows = 0;
+        json.writeArrayFieldStart(key);
+        for (Batch batch = running.next(); batch != null; batch = running.next()) {
+            long before = held.size();
+            for (int row = 0; row < batch.size() && rows++ < most; row++) {
+                writer.write(batch, row);
+                if (held.size() > limits.resultBytes()) {
+                    throw running.fail(tooLarge(limits.resultBytes() + " bytes"));
+                }
+            }
+            if (rows > most && wanted != most) {
+                throw running.fail(tooLarge(most + " rows"));
+            }
+            try {
+                control.reserve(held.size() - before);
+            } catch (AshlarException e) {
+                throw running.fail(e);
+            }
+        }
+        json.writeEndArray();
+        return rows > most;
+    }
+
+    public void send(Call call) throws IOException {
+        json.writeEndObject();
+        json.close();
+        call.output().write(held.toByteArray());
+    }
+
+    private static AshlarException tooLarge(String limit) {
+        return Refusals.tooLarge(
+                "The result is past the limit of " + limit + " for JSON. Ask for fewer rows, or for CSV.");
+    }
+}

@@ -1,0 +1,242 @@
+package io.ashlar.server.kylin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import io.ashlar.manager.jobs.Job;
+import io.ashlar.manager.jobs.JobRequest;
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Cube;
+import io.ashlar.server.Refusals;
+import io.ashlar.server.ServerContext;
+import io.ashlar.server.access.Role;
+import io.ashlar.server.http.Call;
+import io.ashlar.server.http.Need;
+import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.Workshop;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.PartitionRange;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and their jobs. A job's uuid is its number and its project, as in {@code 12-sales}. */
+record JobCalls(ServerContext server) {
+    private static final Pattern UUID = Pattern.compile("(\\d{1,18})-(.+)");
+    /** The job that {@code build2} returns: a stream's events are queryable as they arrive, so there is nothing to wait for. */
+    private static final long NO_WORK = 0;
+    /** Kylin's way to say "to the end" is any time from here on. */
+    private static final long END_OF_TIME = 253_402_214_400_000L;
+
+    private record Id(String project, long number) {}
+
+    private enum Status {
+        PENDING(1),
+        RUNNING(2),
+        FINISHED(4),
+        ERROR(8),
+        DISCARDED(16),
+        STOPPED(32);
+
+        private final int code;
+
+        Status(int code) {
+            this.code = code;
+        }
+
+        static Status of(Job.State state) {
+            return switch (state) {
+                case PENDING -> PENDING;
+                case RUNNING -> RUNNING;
+                case SUCCEEDED -> FINISHED;
+                case FAILED -> ERROR;
+                case CANCELLED -> DISCARDED;
+                case PAUSED -> STOPPED;
+            };
+        }
+    }
+
+    void add(Routes routes) {
+        Jobs jobs = server.jobs();
+        for (String verb : List.of("build", "rebuild")) {
+            routes.put("/cubes/{cube}/" + verb, Need.LOGIN, "Builds, refreshes or merges a range.")
+                    .reads(ObjectNode.class)
+                    .answers(JsonNode.class, this::build);
+            routes.put("/cubes/{cube}/" + verb + "2", Need.LOGIN, "Confirms that a cube follows its stream.")
+                    .answers(JsonNode.class, this::follow);
+        }
+        routes.get("/jobs", Need.LOGIN, "The jobs.")
+                .parameter("projectName", "")
+                .parameter("cubeName", "")
+                .parameter("status", "")
+                .parameter("limit", "")
+                .parameter("offset", "")
+                .lists(JsonNode.class, this::list);
+        routes.get("/jobs/{id}", Need.LOGIN, "A job.").answers(JsonNode.class, call -> {
+            Id id = id(call);
+            return id.number == NO_WORK ? noWork(id.project) : json(jobs.get(id.project, id.number));
+        });
+        routes.put("/jobs/{id}/pause", Need.LOGIN, "Pauses a job.")
+                .answers(JsonNode.class, call -> act(call, jobs::pause));
+        routes.put("/jobs/{id}/resume", Need.LOGIN, "Resumes a job.")
+                .answers(JsonNode.class, call -> act(call, jobs::resume));
+        routes.put("/jobs/{id}/cancel", Need.LOGIN, "Cancels a job.")
+                .answers(JsonNode.class, call -> act(call, jobs::cancel));
+        routes.delete("/jobs/{id}/drop", Need.LOGIN, "Returns a job. Old ones leave the history by themselves.")
+                .answers(JsonNode.class, call -> act(call, jobs::get));
+    }
+
+    private JsonNode build(Call call) throws IOException {
+        Reach.Found found = new Reach(server, call).cube(Role.OPERATE);
+        JsonNode request = call.body(ObjectNode.class);
+        String type = Descriptors.upper(request.path("buildType").asText("BUILD"));
+        JobRequest.Kind kind = switch (type) {
+            case "BUILD" -> JobRequest.Kind.BUILD;
+            // A refresh would empty a range that the source has purged. A build keeps it.
+            case "REFRESH" -> found.siblings().isEmpty() ? JobRequest.Kind.REFRESH : JobRequest.Kind.BUILD;
+            case "MERGE" -> JobRequest.Kind.MERGE;
+            default -> throw Refusals.bad("'buildType' is BUILD, REFRESH or MERGE.");
+        };
+        boolean partitioned = Workshop.latest(found.model()).star().partitioning() != null;
+        LocalDateTime from = partitioned ? time(request, "startTime") : null;
+        LocalDateTime to = partitioned ? time(request, "endTime") : null;
+        if (type.equals("BUILD") && from == null && to != null) {
+            from = continuation(found.model(), to);
+        }
+        String project = found.project().name();
+        Job job = server.jobs()
+                .submit(new JobRequest(
+                        project,
+                        found.model().name(),
+                        kind,
+                        from,
+                        to,
+                        call.caller().name()));
+        // In Kylin a purged cube answers again once it is built.
+        if (found.model().segments().isEmpty()
+                && !found.project().isEnabled(found.model().name(), found.cube().name())) {
+            server.workshop()
+                    .manager(project)
+                    .setEnabled(found.model().name(), found.cube().name(), true);
+        }
+        return json(job).put("related_cube", found.cube().name());
+    }
+
+    /** The last segment's end. Where a sibling's build has already gone that far, the start of the segment that it made. */
+    private static @Nullable LocalDateTime continuation(ModelState model, LocalDateTime to) {
+        return Descriptors.segments(model).stream()
+                .flatMap(segment -> Stream.concat(
+                        Stream.ofNullable(segment.range().from()),
+                        Stream.ofNullable(segment.range().to())))
+                .filter(to::isAfter)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private static @Nullable LocalDateTime time(JsonNode request, String key) {
+        JsonNode given = request.path(key);
+        if (!given.asText("0").matches("-?\\d{1,19}(\\.0)?")) {
+            throw Refusals.bad("'" + key + "' is a time in milliseconds.");
+        }
+        long millis = given.asLong();
+        return millis == 0 || millis >= END_OF_TIME ? null : Values.timestamp(millis);
+    }
+
+    private JsonNode follow(Call call) {
+        Reach.Found found = new Reach(server, call).cube(Role.OPERATE);
+        if (Workshop.latest(found.model()).star().settings().stream() == null) {
+            throw Refusals.bad("The cube '" + found.cube().name() + "' has no stream. Use build.");
+        }
+        return noWork(found.project().name());
+    }
+
+    private List<JsonNode> list(Call call) {
+        Reach reach = new Reach(server, call);
+        String cube = Descriptors.upper(call.parameter("cubeName").orElse(""));
+        List<String> codes = Splitter.on(',')
+                .omitEmptyStrings()
+                .splitToList(call.parameter("status").orElse(""));
+        return reach.page(reach.listed(Role.OPERATE).stream()
+                .flatMap(project -> server.jobs().list(project.name()).stream())
+                .filter(job -> codes.isEmpty() || codes.contains(String.valueOf(Status.of(job.state()).code)))
+                .filter(job -> cube.isEmpty()
+                        || cubes(job).anyMatch(name -> Descriptors.upper(name).contains(cube)))
+                .map(this::json));
+    }
+
+    private JsonNode act(Call call, BiFunction<String, Long, Job> action) {
+        Id id = id(call);
+        return json(action.apply(id.project, id.number));
+    }
+
+    private Id id(Call call) {
+        Matcher uuid = UUID.matcher(call.path("id"));
+        if (!uuid.matches()) {
+            throw Refusals.notFound("job", call.path("id"));
+        }
+        return new Id(new Reach(server, call).whole(uuid.group(2), Role.OPERATE).name(), Long.parseLong(uuid.group(1)));
+    }
+
+    private Stream<String> cubes(Job job) {
+        return server
+                .store()
+                .catalog(job.request().project())
+                .current()
+                .model(job.request().model())
+                .stream()
+                .flatMap(model -> Workshop.latest(model).star().cubes().stream())
+                .map(Cube::name);
+    }
+
+    private ObjectNode json(Job job) {
+        JobRequest request = job.request();
+        ObjectNode json = head(new Id(request.project(), job.id()), Status.of(job.state()))
+                .put("name", request.kind() + " " + request.model())
+                .put("type", "BUILD")
+                .put("related_cube", cubes(job).findFirst().orElse(request.model()))
+                .put("related_segment", Descriptors.name(new PartitionRange(request.from(), request.to(), true, false)))
+                .put("submitter", request.user())
+                .put("duration", job.took().toSeconds())
+                .put("exec_start_time", millis(job.started()))
+                .put("exec_end_time", millis(job.finished()))
+                .put("message", job.message());
+        ArrayNode steps = json.putArray("steps");
+        for (Job.Step step : job.steps()) {
+            int index = steps.size();
+            steps.addObject()
+                    .put("id", job.id() + "-" + index)
+                    .put("name", step.name())
+                    .put("sequence_id", index)
+                    .put("step_status", Status.of(step.state()).name())
+                    .putObject("info");
+        }
+        return json;
+    }
+
+    private static JsonNode noWork(String project) {
+        return head(new Id(project, NO_WORK), Status.FINISHED)
+                .put("name", "Nothing to build: events are queryable as they arrive.");
+    }
+
+    private static ObjectNode head(Id id, Status status) {
+        return Descriptors.object()
+                .put("uuid", id.number + "-" + id.project)
+                .put("projectName", id.project)
+                .put("job_status", status.name())
+                .put("progress", status == Status.FINISHED ? 100 : 0);
+    }
+
+    private static long millis(@Nullable Instant time) {
+        return time == null ? 0 : time.toEpochMilli();
+    }
+}

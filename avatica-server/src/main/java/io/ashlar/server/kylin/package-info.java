@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.kylin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.kylin;
+
+import org.jspecify.annotations.NullMarked;
