@@ -14,12 +14,13 @@ export const identifier = name => (/^[a-z_]\w*$/i.test(name) && !RESERVED.has(na
 
 export const tableName = ({ schema, name }) => (schema === 'default' ? '' : identifier(schema) + '.') + identifier(name);
 
-export const isNumeric = type => /^(TINYINT|SMALLINT|INTEGER|BIGINT|DECIMAL|REAL|DOUBLE)/.test(type);
+export const isExact = type => /^(TINYINT|SMALLINT|INTEGER|BIGINT|DECIMAL)/.test(type);
+export const isNumeric = type => isExact(type) || /^(REAL|DOUBLE)/.test(type);
 export const isTemporal = type => /^(DATE|TIMESTAMP)/.test(type);
 
 export function literal(text, type) {
   const string = `'${text.replaceAll("'", "''")}'`;
-  if (isNumeric(type) && /^-?\d+(\.\d+)?$/.test(text)) return text;
+  if (isExact(type) && /^-?\d+(\.\d+)?$/.test(text)) return text;
   return type === 'VARCHAR' ? string : `CAST(${string} AS ${type})`;
 }
 

@@ -29,6 +29,12 @@ function layOut(cuboids, available) {
   return { nodes, depths, width, height: levels.length * LEVEL_HEIGHT + 4 };
 }
 
+/** An edge that passes other levels bows out, so that it does not seem to end at a cuboid on its way. */
+function edge({ x, y, parent }) {
+  const bow = y - parent.y > LEVEL_HEIGHT && Math.abs(x - parent.x) < SLOT ? -2.5 * SLOT : 0;
+  return `M${parent.x} ${parent.y} C${parent.x + bow} ${y - (bow ? 0.7 * (y - parent.y) : 40)} ${x + bow} ${y - 52} ${x} ${y}`;
+}
+
 function Lattice({ cuboids, label, chosen, onChoose }) {
   const [ref, size] = useSize();
   const { nodes, depths, width, height } = layOut(cuboids, size.width);
@@ -38,8 +44,8 @@ function Lattice({ cuboids, label, chosen, onChoose }) {
     <div class="scroll" ref=${ref}>
       <svg class="lattice" width=${width} height=${height} role="img" aria-label="The lattice of cuboids, which the table below lists">
         ${depths.map((depth, row) => html`<text class="axis" x="16" y=${40 + row * LEVEL_HEIGHT}>${depth === Infinity ? 'Raw rows' : count(depth, 'dimension')}</text>`)}
-        ${nodes.filter(node => node.parent).map(({ x, y, parent, cuboid }) => html`
-          <path class=${cuboid === chosen || parent.cuboid === chosen ? 'lit' : ''} d="M${parent.x} ${parent.y} C${parent.x} ${y - 40} ${x} ${y - 52} ${x} ${y}" />`)}
+        ${nodes.filter(node => node.parent).map(node => html`
+          <path class=${node.cuboid === chosen || node.parent.cuboid === chosen ? 'lit' : ''} d=${edge(node)} />`)}
         ${nodes.map(({ cuboid, x, y, r, slot }) => html`
           <g class=${cuboid === chosen ? 'lit' : ''} transform="translate(${x} ${y})" onPointerEnter=${() => onChoose(cuboid)}>
             <circle r=${r} /><circle class="use" r=${r} fill-opacity=${cuboid.queries && 0.35 + (0.65 * cuboid.queries) / busiest} />

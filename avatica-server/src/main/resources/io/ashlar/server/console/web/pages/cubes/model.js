@@ -90,7 +90,7 @@ export function Model({ name }) {
         ]} /><//>
         <${Tabs} tabs=${tabs.filter(Boolean)} value=${tab} onChange=${setTab} />
         ${unbuilt && html`<${Card}><${Empty} icon="hammer" title="Nothing is built yet" action=${!job && build}>A build reads the sources and stores the cuboids.<//><//>`}
-        ${!unbuilt && tab === 'segments' && html`<${Segments} ...${timeline} ranged=${ranged} />`}
+        ${!unbuilt && tab === 'segments' && html`<${Segments} ...${timeline} partitioned=${Boolean(model.partitionBy)} ranged=${ranged} />`}
         ${!unbuilt && tab === 'cuboids' && html`<${Cuboids} model=${model} cuboids=${cuboids} />`}
         ${!unbuilt && tab === 'optimize' && html`<${Recommendation} model=${model} />`}
         ${tab === 'cubes' && model.cubes.map(cube => html`<${CubeCard} key=${cube.name} model=${model} cube=${cube} reload=${loaded.reload} />`)}

@@ -32,7 +32,7 @@ function Timeline({ pieces, chosen, onChoose }) {
 }
 
 /** `ranged` opens the dialog of a kind of job for a range, and is false for a user who may start none. */
-export function Segments({ segments, gaps, ranged }) {
+export function Segments({ segments, gaps, partitioned, ranged }) {
   const pieces = piecesOf(segments, gaps);
   const [ends, setEnds] = useState(null);
   const chosen = ends ? pieces.slice(Math.min(...ends), Math.max(...ends) + 1) : [];
@@ -54,7 +54,7 @@ export function Segments({ segments, gaps, ranged }) {
     ]} />`;
   const about = chosen.length ? span(range) || 'All rows' : 'Height shows rows. Choose a segment, or several with Shift.';
   return html`
-    ${pieces.length > 0 && html`
+    ${partitioned && pieces.length > 0 && html`
       <${Card} flush title=${gaps.length ? `Timeline, with ${count(gaps.length, 'gap')}` : 'Timeline'} about=${about} actions=${actions}>
         <${Timeline} pieces=${pieces} chosen=${chosen} onChoose=${choose} />
       <//>`}

@@ -37,7 +37,7 @@ export function Designer({ parts: [name], parameters }) {
   const loaded = useLoad(async () => (name ? loadSaved(project, name) : null), [name]);
   return html`
     <${Loaded} from=${loaded}>${saved => html`
-      <${Draft} key=${saved?.etag} saved=${saved} parameters=${parameters} reload=${loaded.reload} />`}
+      <${Draft} saved=${saved} parameters=${parameters} reload=${loaded.reload} />`}
     <//>`;
 }
 

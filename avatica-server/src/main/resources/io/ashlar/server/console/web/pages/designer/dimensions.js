@@ -1,6 +1,7 @@
 // A cube's dimensions: what queries group and filter by.
 import { html, useState } from '../../lib.js';
 import { count } from '../../format.js';
+import { isTemporal } from '../../sql.js';
 import { Button, Check, Field, Input, Select, TypeIcon } from '../../ui/controls.js';
 import { useFields } from '../../ui/hooks.js';
 import { Dialog, openDialog } from '../../ui/overlays.js';
@@ -38,7 +39,7 @@ function AddColumns({ star, present, onAdd }) {
 
 function AddComputed({ star, onAdd }) {
   const [values, bind] = useFields({ name: '', expression: '' });
-  const examples = star.columns.filter(column => /^(DATE|TIMESTAMP)/.test(column.type))
+  const examples = star.columns.filter(column => isTemporal(column.type))
     .flatMap(({ sql }) => [`EXTRACT(YEAR FROM ${sql})`, `DATE_TRUNC('month', ${sql})`]);
   return html`
     <${Dialog} title="Add a computed dimension" submit="Add dimension" onSubmit=${() => onAdd([values])}>
@@ -70,8 +71,8 @@ export function Dimensions({ cube, star, onChange }) {
         { title: 'Column or expression', kind: 'wide', cell: (row, i) => row.column
           ? html`<${TypeIcon} type=${row.found?.type} /> ${row.column}`
           : html`<${Input} lazy class="mono" aria-label="Expression of ${row.name}" value=${row.expression} onChange=${expression => edit(i, { expression })} />` },
-        { title: 'Name', cell: (row, i) => html`
-          <${Input} lazy aria-label="Name of ${dimensionKey(row)}" placeholder=${row.found?.name} value=${row.name}
+        { title: 'Name', kind: 'fifth', cell: (row, i) => html`
+          <${Input} lazy aria-label="Name of ${dimensionKey(row)}" placeholder="Automatic" value=${row.name}
             onChange=${name => (name || row.column) && edit(i, { name })} />` },
         { title: 'Kind', cell: (row, i) => inLookup(row) || row.derived
           ? html`<${Select} aria-label="Kind of ${dimensionKey(row)}" none="Normal" options=${[['derived', 'Derived']]} value=${row.derived ? 'derived' : ''}

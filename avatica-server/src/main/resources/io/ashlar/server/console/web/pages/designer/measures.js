@@ -29,7 +29,7 @@ function AddMeasure({ star, onAdd }) {
     <${Dialog} title="Add a measure" submit="Add measure" onSubmit=${() => onAdd([edited(expression, 'expression', { name: values.name })])}>
       <${Field} label="Function"><${Select} options=${Object.keys(FUNCTIONS)} ...${bind('kind')} /><//>
       <${Field} label="Column or expression">
-        <${Input} required class="mono" suggestions=${columns.map(column => column.sql)} ...${bind('of')} />
+        <${Input} required class="mono" placeholder=${columns[0]?.sql} suggestions=${columns.map(column => column.sql)} ...${bind('of')} />
       <//>
       ${values.kind === 'Top N' && html`
         <div class="fields">

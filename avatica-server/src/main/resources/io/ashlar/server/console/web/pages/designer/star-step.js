@@ -2,7 +2,7 @@
 import { html, useEffect, useState } from '../../lib.js';
 import { count } from '../../format.js';
 import { useProject } from '../../project.js';
-import { sameName } from '../../sql.js';
+import { isTemporal, sameName } from '../../sql.js';
 import { Button, Check, Field, Icon, Input, Menu, Select } from '../../ui/controls.js';
 import { openDialog } from '../../ui/overlays.js';
 import { Card, Empty, Loaded, Table } from '../../ui/page.js';
@@ -65,7 +65,7 @@ function Rows({ model, star, change }) {
   const partition = expanded(model.partitionBy, 'column');
   const bind = key => ({ value: partition[key], onChange: value => change({ partitionBy: edited(model.partitionBy, 'column', { [key]: value }) }) });
   const column = star.find(partition.column);
-  const spelled = column && !/^(DATE|TIMESTAMP)/.test(column.type);
+  const spelled = column && !isTemporal(column.type);
   const candidates = star.facts.filter(one => /^(DATE|TIMESTAMP|VARCHAR|INTEGER|BIGINT)/.test(one.type));
   return html`
     <${Card} title="Rows" about="Which facts are stored, and how they are cut into segments that build separately.">

@@ -1,12 +1,12 @@
 // Guesses from names, types and cardinalities. The user always sees them before they count.
-import { isNumeric, isTemporal } from '../../sql.js';
+import { isExact, isNumeric, isTemporal } from '../../sql.js';
 
 const MOST_DIMENSION_VALUES = 10_000;
 
 const word = name => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 const singular = name => word(name).replace(/^dim/, '').replace(/ies$/, 'y').replace(/s$/, '');
 const unprefixed = name => word(name.replace(/^[a-z]{1,2}_/i, ''));
-const family = type => (/^(TINYINT|SMALLINT|INTEGER|BIGINT|DECIMAL)/.test(type) ? 'exact' : type);
+const family = type => (isExact(type) ? 'exact' : type);
 const looksLikeKey = name => /(^|_)(id|code|no|number|zip|year|month|quarter|week|day|hour)$|key$/i.test(name) || /[a-z]Id$/.test(name);
 
 /** Distinct counts are estimates. */

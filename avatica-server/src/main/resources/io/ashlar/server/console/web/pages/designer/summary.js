@@ -56,7 +56,7 @@ export function Summary({ text, check, lacking, rows, stored, onShowProblem }) {
           <${Notice} tone="bad">${check.error.message.replace(/^The model, line \d+, column \d+, at /, 'At ')}
             ${check.error.line && onShowProblem && html`<p><button class="link" onClick=${onShowProblem}>Show in JSON</button></p>`}<//>`}
         ${estimate.error && html`<${Notice} tone="warn">No estimate: ${estimate.error.message}<//>`}
-        ${check.data && html`<${Consequences} check=${check.data} built=${stored.length > 0} />`}
+        ${check.data && html`<div class="stack ${check.stale ? 'stale' : ''}"><${Consequences} check=${check.data} built=${stored.length > 0} /></div>`}
       <//>
     </aside>`;
 }

@@ -13,25 +13,25 @@ export async function startJob(project, model, kind, range = {}) {
 }
 
 const ACTIONS = {
-  build: ['Build', 'Builds whatever is new or changed in the sources.'],
-  refresh: ['Refresh', 'Reads every segment again, and makes it what the source now has, even if that is less.'],
-  merge: ['Merge', 'Makes one segment of all.'],
-  drop: ['Drop segments of', 'Removes every segment. Its rows can only come back from the source.'],
+  build: ['Build', ranged => (ranged ? 'Builds the range, widened to any segment that it cuts.' : 'Builds whatever is new or changed in the sources.')],
+  refresh: ['Refresh', ranged => `Reads ${which(ranged)} again, and keeps what the source now has, even if that is less.`],
+  merge: ['Merge', ranged => `Makes one of ${which(ranged)}.`],
+  drop: ['Drop segments of', ranged => `Removes ${which(ranged)}. Their rows can only come back from the source.`],
 };
+
+const which = ranged => (ranged ? 'the segments in the range' : 'all the segments');
 
 /** `model` is the API's summary of one. */
 export function RangeDialog({ project, model, kind, range, onDropped }) {
   const [values, bind] = useFields({ from: moment(range?.from), to: moment(range?.to) });
   const [verb, about] = ACTIONS[kind];
-  const run = () => {
-    const given = { from: values.from.trim() || null, to: values.to.trim() || null };
-    return kind !== 'drop'
-      ? startJob(project, model.name, kind, given)
-      : remove(project.api`/models/${model.name}/segments` + search({ ...given, all: given.from || given.to ? null : true })).then(onDropped);
-  };
+  const [from, to] = [values.from, values.to].map(text => text.trim() || null);
+  const run = () => kind !== 'drop'
+    ? startJob(project, model.name, kind, { from, to })
+    : remove(project.api`/models/${model.name}/segments` + search({ from, to, all: from || to ? null : true })).then(onDropped);
   return html`
     <${Dialog} title="${verb} ${model.name}" submit=${verb.split(' ')[0]} danger=${kind === 'drop'} onSubmit=${run}>
-      <p class="muted">${about} ${model.partitionBy && 'A range limits it to that range.'}</p>
+      <p class="muted">${about(from || to)}</p>
       ${model.partitionBy && html`
         <div class="fields">
           <${Field} label="From"><${Input} placeholder="YYYY-MM-DD" ...${bind('from')} /><//>

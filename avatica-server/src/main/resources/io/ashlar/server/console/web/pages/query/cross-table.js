@@ -1,7 +1,7 @@
 // A pivot's answer: dimensions down and across, with totals.
 import { html, useMemo, useState } from '../../lib.js';
 import { count } from '../../format.js';
-import { isNumeric } from '../../sql.js';
+import { isExact, isNumeric } from '../../sql.js';
 import { Button } from '../../ui/controls.js';
 import { Value } from '../../ui/grid.js';
 import { crossTable } from './pivot-sql.js';
@@ -14,7 +14,7 @@ const rounded = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumF
 function shown(value, type) {
   if (value === undefined) return '';
   if (value === null || !isNumeric(type)) return html`<${Value} value=${value} />`;
-  if (/^(DOUBLE|REAL)/.test(type)) return Math.abs(value) >= 0.1 ? rounded.format(value) : String(Number(Number(value).toPrecision(2)));
+  if (!isExact(type)) return Math.abs(value) >= 0.1 ? rounded.format(value) : String(Number(Number(value).toPrecision(2)));
   // An exact number stays text, so that it keeps every digit.
   return value.replace(/\d+/, digits => BigInt(digits).toLocaleString('en'));
 }

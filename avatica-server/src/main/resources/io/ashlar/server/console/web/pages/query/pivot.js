@@ -105,7 +105,7 @@ function CubePivot({ cube }) {
           <${Tabs} tabs=${[['table', 'Table'], ['chart', 'Chart']]} value=${tab} onChange=${setTab} />
           <div class="row">
             ${data && html`<span class="muted small">${duration(data.answer.millis)}</span><${AnsweredBy} scans=${data.answer.scans} />`}
-            <${Button} quiet icon="terminal" onClick=${asSql}>Open as SQL<//>
+            <${Button} quiet icon="terminal" label="Open as SQL" onClick=${asSql}>SQL<//>
             <${Button} quiet icon="download" onClick=${() => exportCsv(project, pivotSql(cube, pivot), cube.name)}>CSV<//>
           </div>
         </div>

@@ -40,13 +40,13 @@ function Columns({ data: { columns, rows } }) {
 export function SourceView({ table, onOptions, onRemove }) {
   const project = useProject();
   const [tab, setTab] = useState('columns');
-  const loaded = useLoad(() => profile(project, table.source), [table.source, table.file]);
+  const loaded = useLoad(() => profile(project, table.source, table.model), [table.source, table.file]);
   const facts = [
     loaded.data && `${count(loaded.data.rows, 'row')} · ${count(loaded.data.columns.length, 'column')}`,
     table.file ? bytes(table.file.bytes) : table.source[kindOf(table.source)],
   ];
   const options = () => openDialog(SourceOptions, { source: table.source, onChange: onOptions });
-  const actions = html`
+  const actions = table.model ? html`<${Button} icon="pencil" href=${project.link(['design', table.model])}>Edit its model<//>` : html`
     <${Button} icon="diagram-3" href=${project.link(['design'], { fact: table.name })}>Start a model<//>
     <${Menu} items=${[
       { label: 'Reading options', icon: 'sliders', run: options },
@@ -59,6 +59,6 @@ export function SourceView({ table, onOptions, onRemove }) {
         <${Tabs} tabs=${[['columns', 'Columns'], ['sample', 'Sample rows']]} value=${tab} onChange=${setTab} />
         ${tab === 'columns' ? html`<${Columns} data=${data} />` : html`<div class="sample"><${Grid} columns=${data.columns} rows=${data.sample} /></div>`}`}
       <//>
-      ${loaded.error && html`<div class="padded"><${Button} icon="sliders" onClick=${options}>Reading options<//></div>`}
+      ${loaded.error && !table.model && html`<div class="padded"><${Button} icon="sliders" onClick=${options}>Reading options<//></div>`}
     <//>`;
 }

@@ -1,15 +1,26 @@
 import { html } from '../../lib.js';
-import { remove } from '../../api.js';
+import { get, remove, send } from '../../api.js';
 import { bytes } from '../../format.js';
 import { useProject } from '../../project.js';
 import { go } from '../../router.js';
 import { Button, Icon } from '../../ui/controls.js';
+import { useLoad } from '../../ui/hooks.js';
 import { confirmThen, openDialog } from '../../ui/overlays.js';
 import { Card, Empty, Loaded, Page } from '../../ui/page.js';
+import { parseModel, sourceOf } from '../designer/model-file.js';
 import { forgetProfiles, kindOf, SOURCE_ICONS, useCatalog } from './catalog.js';
 import { LoadTables } from './load-tables.js';
 import { SourceView } from './source-view.js';
 import { useUploads } from './uploads.js';
+
+/** The tables of the saved models, as {name, source, model}. */
+async function modelTables(project) {
+  const models = await get(project.api`/models`);
+  const files = await Promise.all(models.map(async ({ name }) => parseModel(await (await send('GET', project.api`/models/${name}/definition`)).text())));
+  return files.flatMap(file => file.tables.filter(sourceOf).map(table => ({ name: table.name, source: sourceOf(table), model: file.name })));
+}
+
+const isSame = (a, b) => a.name === b.name || (a.file ? a.name === b.source.path : JSON.stringify(a.source) === JSON.stringify(b.source));
 
 export function Sources({ parts: [name] }) {
   const project = useProject();
@@ -29,12 +40,14 @@ export function Sources({ parts: [name] }) {
       catalog.reload();
     });
   const actions = html`<${Button} icon="database-add" onClick=${() => openDialog(LoadTables, { project, onLoad })}>Load tables<//>${uploads.button}`;
-  const current = catalog.data?.find(table => table.name === name) ?? catalog.data?.[0];
+  const inModels = useLoad(() => modelTables(project), []);
+  const tables = [...(catalog.data ?? []), ...(inModels.data ?? [])].filter((table, i, all) => !table.model || all.findIndex(other => isSame(other, table)) === i);
+  const current = tables.find(table => table.name === name) ?? tables[0];
   return html`
     <div ...${uploads.dropZone}>
       <${Page} title="Sources" about="The tables that models are made of." actions=${current && actions}>
         ${uploads.input}${uploads.progress}
-        <${Loaded} from=${catalog}>${tables => !current
+        <${Loaded} from=${catalog.data?.length === 0 ? inModels : catalog}>${() => !current
           ? html`<${Card}><${Empty} icon="cloud-arrow-up" title="Bring in your data" action=${actions}>
               Drop CSV, Parquet, ORC or JSON files here, or load tables from Hive or a JDBC database.<//><//>`
           : html`
@@ -44,7 +57,7 @@ export function Sources({ parts: [name] }) {
                   ${tables.map(table => html`
                     <a class="item" aria-current=${table === current} href=${project.link(['sources', table.name])}>
                       <${Icon} name=${SOURCE_ICONS[kindOf(table.source)]} /><span class="grow clip">${table.name}</span>
-                      <span class="muted small nowrap">${table.file ? bytes(table.file.bytes) : kindOf(table.source)}</span>
+                      <span class="muted small nowrap">${table.file ? bytes(table.file.bytes) : table.model ? `in ${table.model}` : kindOf(table.source)}</span>
                     </a>`)}
                 </nav>
               <//>
