@@ -95,7 +95,11 @@ public record BuildReport(
                         Units.count(Units.rows(model.segments()), "row"),
                         Units.count(model.segments().size(), "segment"));
         if (!changed()) {
-            return List.of("Nothing to do: " + holds);
+            boolean ready = !dryRun && model.star().settings().stream() != null && Units.rows(model.segments()) == 0;
+            return List.of(
+                    ready
+                            ? "'%s' is ready to receive its stream. Next: ashlar serve".formatted(model.name())
+                            : "Nothing to do: " + holds);
         }
         List<String> lines = new ArrayList<>();
         if (!snapshots.isEmpty()) {

@@ -154,7 +154,7 @@ public record StreamStatus(
                 feed.topic().name(),
                 state.paused,
                 membership.isCoordinator(),
-                sent.size() < partitions.size()
+                !state.surveyed || sent.size() < partitions.size()
                         ? null
                         : partitions.stream()
                                 .mapToLong(each -> Math.max(0, sent.getOrDefault(each.partition, 0L) - each.received))

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.google.common.base.Ascii;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -33,9 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns JSON events into rows, and sets aside those that cannot be counted. For one thread. */
 public final class EventReader {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            .build();
+    private static final JsonFactory JSON = new JsonFactory();
     private static final int KEPT_BYTES = 4096;
     private static final int REASON_CHARS = 200;
     private static final int MOST_KNOWN_NAMES = 4096;
@@ -45,6 +42,7 @@ public final class EventReader {
     private final Field[] fields;
     private final Map<String, Field> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Optional<Field>> byName = new HashMap<>();
+    private final FlatObjects flat = new FlatObjects(this::field);
     private final Expr filter;
     private final List<Expr> computed;
 
@@ -93,9 +91,24 @@ public final class EventReader {
         if (event == null) {
             return "The record has no value.";
         }
-        for (Field field : fields) {
-            field.clear();
+        clear();
+        String problem = flat.read(event) ? null : parseAny(event);
+        if (problem != null) {
+            return problem;
         }
+        if (fields[shape.time()].isNull()) {
+            return fields[shape.time()]
+                    .refusal("is the event's time, and is missing")
+                    .getMessage();
+        }
+        for (Field field : fields) {
+            field.keep();
+        }
+        return null;
+    }
+
+    private @Nullable String parseAny(byte[] event) {
+        clear();
         try (JsonParser json = JSON.createParser(event)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 return "An event must be a JSON object, such as {\"id\": 1}.";
@@ -106,15 +119,10 @@ public final class EventReader {
                 if (field == null) {
                     json.skipChildren();
                 } else {
-                    field.read(token, json);
+                    field.read(token, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
                 }
             }
-            if (json.nextToken() != null) {
-                return "Something follows the JSON object. A record holds one event.";
-            }
-            if (fields[shape.time()].isNull()) {
-                throw fields[shape.time()].refusal("is the event's time, and is missing");
-            }
+            return json.nextToken() == null ? null : "Something follows the JSON object. A record holds one event.";
         } catch (IOException e) {
             return keepsText && e instanceof JsonProcessingException bad
                     ? "It is not JSON: " + bad.getOriginalMessage()
@@ -122,10 +130,12 @@ public final class EventReader {
         } catch (AshlarException e) {
             return e.getMessage();
         }
+    }
+
+    private void clear() {
         for (Field field : fields) {
-            field.keep();
+            field.clear();
         }
-        return null;
     }
 
     private @Nullable Field field(String name) {

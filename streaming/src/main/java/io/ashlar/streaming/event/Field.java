@@ -1,7 +1,7 @@
 package io.ashlar.streaming.event;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.google.common.base.Ascii;
 import com.google.common.math.LongMath;
 import io.ashlar.schema.AshlarException;
@@ -10,9 +10,9 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.CharBuffer;
 import java.time.DateTimeException;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,7 @@ final class Field {
         }
     }
 
-    void read(JsonToken token, JsonParser json) throws IOException {
+    void read(JsonToken token, char[] chars, int at, int length) {
         if (given) {
             throw refusal("is given twice");
         }
@@ -88,14 +88,11 @@ final class Field {
         if (token.isStructStart()) {
             throw refusal("holds a nested value");
         }
-        char[] chars = json.getTextCharacters();
-        int at = json.getTextOffset();
-        int length = json.getTextLength();
         if (type.equals(SqlType.VARCHAR)) {
             boxed = text(chars, at, length);
             return;
         }
-        if ((length == 0 || chars[at] <= ' ') && json.getText().isBlank()) {
+        if ((length == 0 || chars[at] <= ' ') && new String(chars, at, length).isBlank()) {
             return;
         }
         try {
@@ -104,14 +101,15 @@ final class Field {
                 case DATE, TIMESTAMP ->
                     time(
                             token == JsonToken.VALUE_NUMBER_INT && length <= LONG_DIGITS
-                                    ? EventTimes.ofCount(json.getLongValue(), type)
+                                    ? EventTimes.ofCount(
+                                            Long.parseLong(CharBuffer.wrap(chars), at, at + length, 10), type)
                                     : EventTimes.ofText(chars, at, length, type));
-                case DOUBLE, REAL -> approximate(token, json);
-                default -> boxed = Values.parse(json.getText(), type);
+                case DOUBLE, REAL -> approximate(token, chars, at, length);
+                default -> boxed = Values.parse(new String(chars, at, length), type);
             }
         } catch (AshlarException | DateTimeException | ArithmeticException | NumberFormatException e) {
             throw refusal("holds '%s', which does not fit a %s"
-                    .formatted(Ascii.truncate(json.getText(), SHOWN_CHARS, "..."), type));
+                    .formatted(Ascii.truncate(new String(chars, at, length), SHOWN_CHARS, "..."), type));
         }
     }
 
@@ -130,12 +128,14 @@ final class Field {
         }
     }
 
-    private void approximate(JsonToken token, JsonParser json) throws IOException {
+    private void approximate(JsonToken token, char[] chars, int at, int length) {
         if (!token.isNumeric()) {
-            boxed = Values.parse(json.getText(), type);
+            boxed = Values.parse(new String(chars, at, length), type);
             return;
         }
-        double value = type.equals(SqlType.REAL) ? json.getFloatValue() : json.getDoubleValue();
+        double value = type.equals(SqlType.REAL)
+                ? NumberInput.parseFloat(chars, at, length, true)
+                : NumberInput.parseDouble(chars, at, length, true);
         if (Double.isInfinite(value)) {
             throw new ArithmeticException("out of range");
         }

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.ModelReader;
+import io.ashlar.storage.block.Block;
 import io.ashlar.storage.catalog.ModelVersion;
 import io.ashlar.streaming.event.EventReader;
 import io.ashlar.streaming.event.Topic;
@@ -47,6 +48,7 @@ final class Intake implements AutoCloseable {
     private long countedSince = System.nanoTime();
     private long receivedBefore;
     private volatile double rate;
+    private volatile long lastFullFetch = countedSince - SECOND;
 
     Intake(Holding holding, BooleanSupplier hasRoom) {
         this.holding = holding;
@@ -68,6 +70,11 @@ final class Intake implements AutoCloseable {
     /** Events a second. */
     double rate() {
         return rate;
+    }
+
+    /** Whether Kafka has lately had more than could be taken at once. */
+    boolean isBehind() {
+        return System.nanoTime() - lastFullFetch < SECOND;
     }
 
     void step() throws IOException {
@@ -142,7 +149,9 @@ final class Intake implements AutoCloseable {
                 received.addAndGet(events.size());
             }
         });
-        if (!records.isEmpty() && records.count() < SMALL_FETCH) {
+        if (records.count() >= Block.MAX_ROWS) {
+            lastFullFetch = System.nanoTime();
+        } else if (!records.isEmpty() && records.count() < SMALL_FETCH) {
             Uninterruptibles.sleepUninterruptibly(GATHER);
         }
     }

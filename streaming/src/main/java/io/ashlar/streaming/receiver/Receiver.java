@@ -173,7 +173,8 @@ public final class Receiver implements Peer {
                         held > limits.memoryBytes / 2 ? Math.min(FRAGMENT_BYTES, held / logs) : FRAGMENT_BYTES,
                         limits.flushAge);
                 log.dropBelow(droppable.getOrDefault(entry.getKey(), 0L));
-                if (held < limits.memoryBytes / 2) {
+                // A backlog makes large fragments anyway, and needs the processor.
+                if (held < limits.memoryBytes / 2 && !intake.isBehind()) {
                     log.compact(holding.feed.uncubed(entry.getKey()));
                 }
             }

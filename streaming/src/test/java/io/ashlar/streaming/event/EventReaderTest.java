@@ -7,14 +7,17 @@ import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
 import io.ashlar.streaming.Orders;
 import io.ashlar.streaming.fragment.Chunk;
 import io.ashlar.streaming.fragment.SetAside;
 import io.ashlar.streaming.fragment.Shape;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +97,35 @@ class EventReaderTest {
             assertThat(aside.offset()).isEqualTo(11);
             assertThat(aside.reason()).contains(reason);
         });
+    }
+
+    /** A tab in front is what sends an event to Jackson. */
+    @Test
+    void readsFlatEventsJustAsJacksonDoes() {
+        Random random = new Random(1);
+        String noise = "{}[]\",:.-0019eEnul \\\té\0";
+        List<String> events = new ArrayList<>();
+        for (int i = 0; i < 20_000; i++) {
+            StringBuilder event = new StringBuilder(
+                    random.nextBoolean()
+                            ? GOOD
+                            : "{\"x\":true,\"price\":-10.25,\"qty\":null,\"ts\":170,\"item\":false}");
+            for (int edits = random.nextInt(3); edits > 0; edits--) {
+                int at = 4 + random.nextInt(event.length() - 3);
+                event.replace(
+                        at,
+                        at + random.nextInt(2),
+                        random.nextInt(4) == 0 ? "" : String.valueOf(noise.charAt(random.nextInt(noise.length()))));
+            }
+            events.add(event.toString());
+        }
+        Batch flat = Orders.read(SHAPE, 0, events).rows();
+        Batch general = Orders.read(SHAPE, 0, events.stream().map("\t"::concat).toList())
+                .rows();
+        assertThat(flat.size()).isBetween(7000, 15_000);
+        assertThat(flat.columns())
+                .map(Vector::toList)
+                .isEqualTo(general.columns().stream().map(Vector::toList).toList());
     }
 
     @Test
