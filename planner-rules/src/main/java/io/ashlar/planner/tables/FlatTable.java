@@ -8,14 +8,16 @@ import io.ashlar.planner.remainder.Plans;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;
+import io.ashlar.schema.star.Dimension;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,25 +28,24 @@ import java.util.stream.Stream;
  * @param visible which expressions the user may read
  */
 record FlatTable(Star star, Cube cube, Predicate<Expr> visible) {
+    private record Named(Expr expr, String name) {}
+
     SqlTable table() {
-        Map<Expr, String> wanted = new LinkedHashMap<>();
-        cube.dimensions().forEach(dimension -> wanted.putIfAbsent(dimension.expr(), dimension.name()));
-        Plans.exprs(List.of(), Lists.transform(cube.aggregates(), Cube.NamedAggregate::call)).stream()
-                .flatMap(expr -> Exprs.references(expr).stream())
-                .forEach(column -> wanted.putIfAbsent(column, column.toString()));
-        wanted.replaceAll((expr, name) ->
-                expr instanceof Expr.Column column && name.equalsIgnoreCase(column.toString()) ? column.name() : name);
-        List<Expr> columns = wanted.keySet().stream().filter(visible).toList();
+        List<Named> wanted = wanted();
+        List<Expr> columns = new ArrayList<>();
         List<Table.Field> fields = new ArrayList<>();
-        wanted.forEach((expr, name) -> {
-            boolean repeated =
-                    wanted.values().stream().filter(name::equalsIgnoreCase).count() > 1;
-            if (visible.test(expr)) {
+        for (Named one : wanted) {
+            boolean repeated = wanted.stream()
+                            .filter(other -> other.name().equalsIgnoreCase(one.name()))
+                            .count()
+                    > 1;
+            if (visible.test(one.expr())) {
+                columns.add(one.expr());
                 fields.add(new Table.Field(
-                        repeated && expr instanceof Expr.Column column ? column.alias() + "_" + column.name() : name,
-                        expr.type()));
+                        repeated && one.expr() instanceof Expr.Column column ? qualified(column) : one.name(),
+                        one.expr().type()));
             }
-        });
+        }
         return new SqlTable(
                 describe(columns, fields),
                 filters -> new Plan.Select(
@@ -53,9 +54,39 @@ record FlatTable(Star star, Cube cube, Predicate<Expr> visible) {
                         columns.stream().map(column -> mask(column, filters)).toList()));
     }
 
+    /** A measure's input keeps its own name even where a dimension holds it under another. */
+    private List<Named> wanted() {
+        Set<Named> wanted = new LinkedHashSet<>();
+        for (Dimension dimension : cube.dimensions()) {
+            wanted.add(new Named(
+                    dimension.expr(),
+                    dimension.expr() instanceof Expr.Column column
+                                    && dimension.name().equalsIgnoreCase(column.toString())
+                            ? column.name()
+                            : dimension.name()));
+        }
+        for (Expr input : Plans.exprs(List.of(), Lists.transform(cube.aggregates(), Cube.NamedAggregate::call))) {
+            for (Expr reference : Exprs.references(input)) {
+                if (reference instanceof Expr.Column column
+                        && wanted.stream()
+                                .noneMatch(known -> known.expr().equals(column)
+                                        && Stream.of(column.name(), qualified(column))
+                                                .anyMatch(known.name()::equalsIgnoreCase))) {
+                    wanted.add(new Named(column, column.name()));
+                }
+            }
+        }
+        return List.copyOf(wanted);
+    }
+
+    private static String qualified(Expr.Column column) {
+        return column.alias() + "_" + column.name();
+    }
+
     private SqlPlanner.VisibleTable describe(List<Expr> columns, List<Table.Field> fields) {
         Map<Expr, String> names = new HashMap<>();
-        Streams.forEachPair(columns.stream(), fields.stream(), (column, field) -> names.put(column, field.name()));
+        Streams.forEachPair(
+                columns.stream(), fields.stream(), (column, field) -> names.putIfAbsent(column, field.name()));
         UnaryOperator<Expr> flat = expr -> Exprs.replace(
                 expr,
                 part -> names.containsKey(part)

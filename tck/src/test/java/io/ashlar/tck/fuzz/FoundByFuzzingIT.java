@@ -57,4 +57,13 @@ class FoundByFuzzingIT {
         }
         BENCH.refusal(select + "MAX(v)").hasMessageContaining("not in the select clause");
     }
+
+    @Test
+    void aMeasuresInputKeepsItsNameBesideADimensionThatHoldsIt() throws Exception {
+        BENCH.table("renamed", "k INTEGER", "(1), (1), (2)");
+        BENCH.build("renamed", """
+                {"cubes": [{"name": "flat", "dimensions": [{"name": "whole", "expression": "CAST(k AS INTEGER)"}], "measures": ["SUM(k)"]}]}""");
+        BENCH.fromCuboids("SELECT whole, SUM(k) FROM flat GROUP BY 1 ORDER BY 1")
+                .containsExactly("1, 2", "2, 2");
+    }
 }
