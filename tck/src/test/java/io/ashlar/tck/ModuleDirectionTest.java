@@ -99,7 +99,13 @@ class ModuleDirectionTest {
                         new Library("org.apache.spark..", Set.of(Part.BUILDER)),
                         new Library(
                                 "org.apache.hadoop..",
-                                Set.of(Part.HBASE, Part.BUILDER, Part.SANDBOX, Part.SANDBOX_HIVE, Part.TCK)),
+                                Set.of(
+                                        Part.HBASE,
+                                        Part.BUILDER,
+                                        Part.STREAMING,
+                                        Part.SANDBOX,
+                                        Part.SANDBOX_HIVE,
+                                        Part.TCK)),
                         new Library(
                                 "org.apache.calcite..",
                                 EnumSet.of(Part.PLANNER, Part.JDBC, Part.MANAGER, Part.SERVER, Part.CLI, Part.TCK)))
