@@ -40,6 +40,8 @@
     <maven.test.skip>false</maven.test.skip>
     <!-- -DskipUnitTests leaves the integration tests running. -->
     <skipUnitTests>${maven.test.skip}</skipUnitTests>
+    <!-- For the tests and the processes that they start, which end before the optimizing compiler would pay. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1</test.jvm.options>
     <build.time>${maven.build.timestamp}</build.time>
     <calcite.version>1.42.0</calcite.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
@@ -305,6 +307,9 @@
           <version>3.5.4</version>
           <configuration>
             <skip>${skipUnitTests}</skip>
+            <environmentVariables>
+              <JDK_JAVA_OPTIONS>${test.jvm.options}</JDK_JAVA_OPTIONS>
+            </environmentVariables>
             <systemPropertyVariables>
               <ashlar.home>${maven.multiModuleProjectDirectory}</ashlar.home>
             </systemPropertyVariables>
@@ -407,6 +412,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <environmentVariables>
+            <JDK_JAVA_OPTIONS>${test.jvm.options}</JDK_JAVA_OPTIONS>
+          </environmentVariables>
           <systemPropertyVariables>
             <ashlar.home>${maven.multiModuleProjectDirectory}</ashlar.home>
           </systemPropertyVariables>

@@ -31,6 +31,8 @@ public record Launch(int status, String out, String err) {
     public static Launch of(ProcessBuilder command) throws IOException, InterruptedException {
         Path out = Files.createTempFile("ashlar", ".out");
         Path err = Files.createTempFile("ashlar", ".err");
+        // Java would announce them on the standard error.
+        command.environment().remove("JDK_JAVA_OPTIONS");
         Process process =
                 command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
