@@ -21,10 +21,10 @@ const Stages = ({ stream }) => html`
 
 /** The lag since this page was opened. */
 function LagLine({ stream }) {
-  const seen = useRef([]);
+  const seen = useRef([stream, stream]);
   if (seen.current.at(-1) !== stream) seen.current = [...seen.current, stream].slice(-READINGS_KEPT);
   const lags = seen.current.map(one => one.lag ?? 0);
-  const points = lags.map((lag, i) => `${(100 * i) / Math.max(1, lags.length - 1)},${22 - (20 * lag) / Math.max(1, ...lags)}`);
+  const points = lags.map((lag, i) => `${(100 * i) / (lags.length - 1)},${22 - (20 * lag) / Math.max(1, ...lags)}`);
   return html`<svg class="lag-line" viewBox="0 0 100 24" preserveAspectRatio="none" aria-hidden="true"><polyline points=${points.join(' ')} /></svg>`;
 }
 
