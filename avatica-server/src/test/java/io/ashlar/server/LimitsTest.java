@@ -1,11 +1,16 @@
 package io.ashlar.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.server.http.Need;
+import io.ashlar.server.query.QuerySession;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -152,6 +157,36 @@ class LimitsTest {
                     .is(404)
                     .json();
             assertThat(error.get("line") + ":" + error.get("column")).isEqualTo("2:3");
+        }
+    }
+
+    @Test
+    void aResultThatIsClosedUnderItsReaderDoesNotPassForWhole() {
+        try (AshlarServer server = start("{}")) {
+            QuerySession session = server.context()
+                    .queries()
+                    .open(server.context().authenticator().login("admin", "admin-password", "test"), "default", "test");
+            Cursor<Batch> rows = session.execute("SELECT 1", List.of(), "default", 0, session.control(Duration.ZERO))
+                    .rows();
+            rows.close();
+            assertThatThrownBy(rows::next).hasMessageContaining("closed before its end");
+        }
+    }
+
+    @Test
+    void noQueryMakesOrLeavesTextWithoutBound() {
+        try (AshlarServer server = start("{}")) {
+            Client admin = admin(server);
+            for (String sql : List.of(
+                    DIGITS + "SELECT MAX(CHAR_LENGTH(REPEAT('x', 16000000 + n))) FROM d",
+                    "SELECT CHAR_LENGTH(REPLACE(REPEAT('x', 100000), 'x', REPEAT('y', 100000)))")) {
+                assertThat(admin.sql(sql).is(413).text()).contains("characters");
+            }
+            assertThat(admin.rows("SELECT CHAR_LENGTH(REPLACE(REPEAT('x', 100000) || 'z', 'z', REPEAT('y', 1000)))"))
+                    .isEqualTo("[[101000]]");
+            admin.post(QUERY, Map.of("sql", "SELECT " + "\"" + "x".repeat(100_000) + "\""));
+            assertThat(server.context().queries().history("default").get(0).error())
+                    .hasSizeLessThan(3000);
         }
     }
 }

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,9 +73,14 @@ class RestIT {
     }
 
     private static void run(String kind, Map<String, String> range) {
-        JsonNode job = admin.post(SALES + "/" + kind, range).is(202).json();
+        follow(admin.post(SALES + "/" + kind, range).is(202).json());
+    }
+
+    private static void follow(JsonNode started) {
+        JsonNode job = started;
         while (Set.of("PENDING", "RUNNING").contains(job.get("state").asText())) {
-            job = admin.get(P + "/jobs/" + job.get("id") + "?wait=30").ok();
+            job = admin.get("/projects/" + job.at("/request/project").asText() + "/jobs/" + job.get("id") + "?wait=30")
+                    .ok();
         }
         assertThat(job.get("state").asText()).as("%s", job).isEqualTo("SUCCEEDED");
     }
@@ -285,6 +294,10 @@ class RestIT {
                         .get("cubes"))
                 .hasSize(2);
         admin.delete(P + "/models/copy").is(204);
+
+        admin.put(P + "/grants/users/ann", Map.of("role", "query", "hiddenTables", List.of("sales_cube")))
+                .is(204);
+        assertThat(ann.rows("SELECT * FROM system.cuboids")).isEqualTo("[]");
     }
 
     @Test
@@ -362,5 +375,84 @@ class RestIT {
                 .is(404);
         ann.delete(P + "/saved-queries/" + id).is(404);
         admin.delete(P + "/saved-queries/" + id).is(204);
+    }
+
+    @Test
+    void aHiddenValueCannotOverflowTheStack() {
+        restrict("owner = 'ann'");
+        String sql =
+                "SELECT COUNT(*) FROM orders WHERE REGEXP_LIKE(REPEAT('ab', CASE WHEN tag LIKE 'sec%' THEN 500000 ELSE 1 END), '^(a|b)*$')";
+        admin.sql(sql).is(413);
+        assertThat(ann.rows(sql)).isEqualTo("[[15000]]");
+    }
+
+    @Test
+    void theLimitsThatAClientSetsMeasureNothingHidden() throws SQLException {
+        restrict("owner = 'ann'");
+        String url = "jdbc:ashlar:" + server.uri() + ";maxScannedRows=1;maxQueryMemory=1";
+        try (Connection connection = DriverManager.getConnection(url, "ann", "ann-password");
+                ResultSet rows = connection.createStatement().executeQuery("SELECT COUNT(DISTINCT note) FROM orders")) {
+            assertThat(rows.next()).isTrue();
+            assertThat(rows.getInt(1)).isEqualTo(ORDERS / 2);
+        }
+    }
+
+    @Test
+    void everyKindOfJobRunsAndOneCanBePausedAndResumed() {
+        String path = P + "/models/parts";
+        admin.put(P + "/files/parts.csv", "day,kind,n\n2024-01-01,a,1\n2024-01-02,b,2\n")
+                .is(201);
+        admin.put(path + "/definition", """
+        {"name": "parts", "tables": [{"name": "parts", "source": "parts.csv"}], "fact": "parts", "partitionBy": "parts.day",
+         "cubes": [{"name": "parts_cube", "dimensions": ["parts.day", "parts.kind"], "measures": ["SUM(parts.n)"]}]}""").is(200);
+        follow(admin.post(path + "/build", Map.of("from", "2024-01-01", "to", "2024-01-02"))
+                .ok());
+        follow(admin.post(path + "/build", Map.of("from", "2024-01-02", "to", "2024-01-03"))
+                .ok());
+        int segments = admin.get(path).ok().get("segments").asInt();
+        follow(admin.post(path + "/merge", "").ok());
+        assertThat(admin.get(path).ok().get("segments").asInt()).isEqualTo(segments - 1);
+        assertThat(admin.rows("SELECT SUM(n) FROM parts")).isEqualTo("[[3]]");
+
+        admin.put(P + "/files/parts.csv?replace=true", "day,kind,n\n2024-01-01,a,10\n")
+                .is(201);
+        // The second waits for the first, since both are on one model.
+        JsonNode first = admin.post(path + "/refresh", "").ok();
+        String second = P + "/jobs/" + admin.post(path + "/optimize", "").ok().get("id");
+        assertThat(admin.post(second + "/pause", "").ok().get("state").asText()).isEqualTo("PAUSED");
+        follow(first);
+        assertThat(admin.get(second).ok().get("state").asText()).isEqualTo("PAUSED");
+        follow(admin.post(second + "/resume", "").ok());
+        assertThat(admin.rows("SELECT kind, SUM(n) FROM parts GROUP BY 1")).isEqualTo("[['a',10]]");
+
+        follow(admin.post(path + "/build", "").ok());
+        assertThat(admin.post(
+                                P + "/drafts/estimate",
+                                admin.get(path + "/definition").text())
+                        .ok()
+                        .get("changes")
+                        .asBoolean())
+                .isFalse();
+        admin.get(path + "/recommendation").ok();
+        admin.delete(path).is(204);
+        admin.delete(P + "/files/parts.csv").is(204);
+    }
+
+    @Test
+    void aNewProjectInheritsNothingFromADeletedOne() {
+        String brief = "/projects/brief";
+        admin.post("/projects", Map.of("name", "brief")).is(201);
+        admin.put(brief + "/files/t.csv", "n\n1\n").is(201);
+        admin.put(brief + "/models/t/definition", """
+        {"name": "t", "tables": [{"name": "t", "source": "t.csv"}], "fact": "t"}""").is(200);
+        follow(admin.post(brief + "/models/t/build", "").ok());
+        admin.post(brief + "/query", Map.of("sql", "SELECT * FROM t")).ok();
+        admin.delete(brief + "/models/t").is(204);
+        admin.delete(brief + "/files/t.csv").is(204);
+        admin.delete(brief).is(204);
+
+        admin.post("/projects", Map.of("name", "brief")).is(201);
+        assertThat(admin.get(brief + "/jobs").ok()).isEmpty();
+        assertThat(admin.get(brief + "/queries/history").ok()).isEmpty();
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Enums;
 import com.google.common.base.Throwables;
 import com.google.common.net.UrlEscapers;
+import io.ashlar.jdbc.remote.Login;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.jobs.Job;
@@ -28,7 +29,6 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -51,21 +51,19 @@ final class Remote {
             throw Refusals.bad("--url takes a server's address and nothing more, such as http://host:7070.");
         }
         base = server + Routes.PREFIX + "/projects/" + part(project);
-        authorization = variables
-                .get("ASHLAR_TOKEN")
-                .filter(token -> !token.isBlank())
-                .map(token -> "Bearer " + token.strip())
-                .or(() -> variables
-                        .get("ASHLAR_USER")
-                        .map(user -> "Basic "
-                                + Base64.getEncoder()
-                                        .encodeToString((user + ":"
-                                                        + variables
-                                                                .get("ASHLAR_PASSWORD")
-                                                                .orElse(""))
-                                                .getBytes(UTF_8))))
-                .orElseThrow(() -> Refusals.unauthenticated(
-                        "A server needs a login. Set ASHLAR_TOKEN, or ASHLAR_USER and ASHLAR_PASSWORD."));
+        Login login = login(variables);
+        if (login.isEmpty()) {
+            throw Refusals.unauthenticated(
+                    "A server needs a login. Set ASHLAR_TOKEN, or ASHLAR_USER and ASHLAR_PASSWORD.");
+        }
+        authorization = login.header();
+    }
+
+    private static Login login(Variables variables) {
+        return new Login(
+                variables.get("ASHLAR_USER").orElse(""),
+                variables.get("ASHLAR_PASSWORD").orElse(""),
+                variables.get("ASHLAR_TOKEN").orElse("").strip());
     }
 
     /** A name as one part of a path. */

@@ -18,4 +18,12 @@ class RemoteTest {
                 .contains("--url takes")
                 .doesNotContain("hunter2");
     }
+
+    @Test
+    void aDamagedTokenIsNotShown() {
+        assertThatThrownBy(() -> new Remote(
+                        "http://127.0.0.1:1", "default", new Variables(Map.of("ASHLAR_TOKEN", "hunter2\nmore"))))
+                .hasMessageContaining("Copy it again")
+                .hasMessageNotContaining("hunter2");
+    }
 }

@@ -48,4 +48,14 @@ class AccessPolicyTest {
                 .hasMessageContaining("row filter")
                 .hasMessageNotContaining("secret");
     }
+
+    @Test
+    void aRuleStaysWithACloneWhenItsOriginalIsDropped() {
+        TableName original = new TableName("gone", "orders");
+        AccessPolicy policy =
+                new AccessPolicy(Set.of(), Map.of(original, Set.of("price")), Map.of(original, "user = 'ann'"));
+        assertThat(reads(policy, "SELECT * FROM orders"))
+                .endsWith("where orders.user = 'ann'")
+                .doesNotContain("price");
+    }
 }

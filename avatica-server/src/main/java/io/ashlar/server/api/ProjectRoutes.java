@@ -43,7 +43,7 @@ record ProjectRoutes(ServerContext server) {
         routes.delete(
                         "/projects/{project}",
                         Need.SERVER_ADMIN,
-                        "Removes a project that has no models or files, with its grants and saved queries.")
+                        "Removes a project that has no models or files, with its grants, jobs, history and saved queries.")
                 .does(this::delete);
         routes.get("/projects/{project}/grants", Need.ADMIN, "Who has which role and rules.")
                 .answers(
@@ -82,6 +82,8 @@ record ProjectRoutes(ServerContext server) {
                 || !server.workshop().uploads(project).list().isEmpty()) {
             throw Refusals.conflict("The project '" + project + "' still has models or files. Drop them first.");
         }
+        server.jobs().forget(project);
+        server.queries().forgetHistory(project);
         new SavedQueryRoutes(server).forget(project, owner -> true);
         server.accounts().deleteProject(project);
     }

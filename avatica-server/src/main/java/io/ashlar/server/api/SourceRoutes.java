@@ -8,6 +8,7 @@ import io.ashlar.server.http.Bodies;
 import io.ashlar.server.http.Call;
 import io.ashlar.server.http.Need;
 import io.ashlar.server.http.Routes;
+import io.ashlar.server.models.AllowList;
 import io.ashlar.server.models.Uploads;
 import io.ashlar.server.models.Workshop;
 import io.ashlar.storage.build.RepeatedKeys;
@@ -88,7 +89,10 @@ record SourceRoutes(ServerContext server) {
                         "The tables of a folder, a Hive database or a JDBC database.")
                 .reads(Place.class)
                 .lists(SourceTable.class, call -> {
-                    Source place = source(call, call.body(Place.class).source(), Optional.empty());
+                    Source place = noted(
+                            call,
+                            workshop.admitPlace(
+                                    call.project(), parse(call.body(Place.class).source())));
                     return workshop.read(call.project(), manager -> manager.tables(place)).stream()
                             .map(table -> table(call, table))
                             .toList();
@@ -138,14 +142,20 @@ record SourceRoutes(ServerContext server) {
     }
 
     private Source source(Call call, Map<String, String> written, Optional<String> model) {
+        return noted(call, server.workshop().admit(call.project(), parse(written), model));
+    }
+
+    private static Source parse(Map<String, String> written) {
         String kind = KINDS.stream()
                 .filter(written::containsKey)
                 .findFirst()
                 .orElseThrow(() -> Refusals.bad("A 'source' has one of the keys " + KINDS + "."));
         Map<String, String> options = new LinkedHashMap<>(written);
-        Source source = server.workshop()
-                .admit(call.project(), new Source(kind, Objects.requireNonNull(options.remove(kind)), options), model);
-        call.note(kind + " " + source.location().replaceFirst("(?s)[?;@].*", ""));
+        return new Source(kind, Objects.requireNonNull(options.remove(kind)), options);
+    }
+
+    private static Source noted(Call call, Source source) {
+        call.note(source.kind() + " " + AllowList.withoutSecrets(source.location()));
         return source;
     }
 

@@ -1,6 +1,5 @@
 package io.ashlar.server.avatica;
 
-import com.google.common.collect.Comparators;
 import io.ashlar.jdbc.remote.Call;
 import io.ashlar.jdbc.remote.ReplyWriter;
 import io.ashlar.jdbc.session.Description;
@@ -8,7 +7,6 @@ import io.ashlar.jdbc.session.Outline;
 import io.ashlar.jdbc.session.Query;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
-import io.ashlar.server.Limits;
 import io.ashlar.server.Refusals;
 import io.ashlar.server.ServerContext;
 import io.ashlar.server.access.Caller;
@@ -17,7 +15,6 @@ import io.ashlar.server.http.Problem;
 import io.ashlar.server.query.QuerySession;
 import io.ashlar.server.query.RunningQuery;
 import io.ashlar.storage.QueryControl;
-import io.ashlar.storage.QueryLimits;
 import io.ashlar.storage.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -105,7 +102,7 @@ final class DriverHandler extends Handler.Abstract {
 
     private void execute(QuerySession session, String id, Query query, ReplyWriter reply, Response response)
             throws IOException {
-        QueryControl control = control(query.limits());
+        QueryControl control = session.control(required(query.limits()));
         cancellations.watch(session.caller(), id, control);
         try (RunningQuery rows = session.execute(
                 QuerySession.newId(), query.sql(), query.arguments(), query.schema(), query.maxRows(), control)) {
@@ -130,16 +127,6 @@ final class DriverHandler extends Handler.Abstract {
                 Content.Sink.write(response, false, reply.take());
             }
         }
-    }
-
-    /** A client may lower the server's limits. */
-    private QueryControl control(QueryLimits asked) {
-        Limits most = server.limits();
-        Duration longest = Duration.ofSeconds(most.queryTimeoutSeconds());
-        return new QueryControl(new QueryLimits(
-                Math.min(asked.memoryBytes(), most.queryMemoryBytes()),
-                asked.timeout().compareTo(Duration.ZERO) > 0 ? Comparators.min(asked.timeout(), longest) : longest,
-                Math.min(asked.scannedRows(), most.scannedRows())));
     }
 
     private static <T> T required(@Nullable T part) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a result into Avatica's frames. */
 final class Frames {
     private static final int MOST_ROWS = 10_000;
+    private static final int MOST_CHARACTERS = 4 << 20;
 
     private final Cursor<Batch> batches;
     private @Nullable Batch batch = new Batch(0, List.of());
@@ -30,12 +31,17 @@ final class Frames {
         }
         int most = wanted <= 0 ? MOST_ROWS : Math.min(wanted, MOST_ROWS);
         List<Object> rows = new ArrayList<>();
-        while (batch != null && (rows.size() < most || row == batch.size())) {
+        long characters = 0;
+        while (batch != null && ((rows.size() < most && characters < MOST_CHARACTERS) || row == batch.size())) {
             if (row == batch.size()) {
                 batch = batches.next();
                 row = 0;
             } else {
-                rows.add(WireValues.row(batch, row++));
+                List<@Nullable Object> values = WireValues.row(batch, row++);
+                rows.add(values);
+                for (Object value : values) {
+                    characters += value instanceof String text ? text.length() : Long.BYTES;
+                }
             }
         }
         position += rows.size();

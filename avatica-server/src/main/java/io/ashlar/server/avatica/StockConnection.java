@@ -4,20 +4,25 @@ import io.ashlar.jdbc.session.Description;
 import io.ashlar.jdbc.session.Outline;
 import io.ashlar.jdbc.session.Result;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.server.Refusals;
 import io.ashlar.server.query.QuerySession;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
 
 /** What a stock client has set on its connection. A transaction at REPEATABLE READ or above reads one version. */
 final class StockConnection {
+    private static final int LONGEST_NAME = 1024;
+
     private final QuerySession session;
     private final ConnectionPropertiesImpl properties;
     private boolean pinned;
 
     StockConnection(QuerySession session, String schema) {
+        requireShort(schema);
         this.session = session;
         this.properties = new ConnectionPropertiesImpl(true, true, Connection.TRANSACTION_READ_COMMITTED, null, schema);
     }
@@ -28,6 +33,9 @@ final class StockConnection {
 
     /** Takes the client's changes, and gives all the properties. */
     synchronized Meta.ConnectionProperties sync(Meta.ConnectionProperties changes) {
+        ConnectionPropertiesImpl given = new ConnectionPropertiesImpl().merge(changes);
+        requireShort(given.getSchema());
+        requireShort(given.getCatalog());
         properties.merge(changes);
         if (properties.isAutoCommit()) {
             endTransaction();
@@ -67,6 +75,13 @@ final class StockConnection {
                 && properties.getTransactionIsolation() >= Connection.TRANSACTION_REPEATABLE_READ) {
             session.pin();
             pinned = true;
+        }
+    }
+
+    /** It is kept for as long as the connection. */
+    private static void requireShort(@Nullable String name) {
+        if (name != null && name.length() > LONGEST_NAME) {
+            throw Refusals.tooLarge("The name of a schema or catalog has at most " + LONGEST_NAME + " characters.");
         }
     }
 }

@@ -87,17 +87,50 @@ public record AllowList(List<Allowance> allowances, Path uploads, List<Path> clo
         }
     }
 
-    /** Returns it with an absolute location. */
+    /** Checks a table, and returns it with an absolute location. */
     public Source check(Source given, Path folder) {
-        boolean local = given.kind().equals(Source.PATH)
-                && !URL.matcher(given.location()).matches();
-        Source source = local ? new Source(Source.PATH, absolute(given.location(), folder), given.options()) : given;
-        if (source.kind().equals(Source.STREAM)
-                || stored.stream()
-                        .flatMap(version -> version.star().tables().stream())
-                        .anyMatch(table -> table.source().equals(source))) {
-            return source;
+        Source source = resolved(given, folder);
+        if (!source.kind().equals(Source.STREAM) && !isStored(source)) {
+            // A bare name is a table of the default database, though another database may be called so too.
+            boolean bare =
+                    source.kind().equals(Source.HIVE) && !source.location().contains(".");
+            require(reaches(bare ? new Source(Source.HIVE, "default." + source.location(), source.options()) : source));
         }
+        return source;
+    }
+
+    /** Likewise for a folder or database whose tables are to be listed. One stored table does not open its database. */
+    public Source checkPlace(Source place, Path folder) {
+        if (place.kind().equals(Source.PATH)) {
+            return check(place, folder);
+        }
+        require(reaches(place));
+        return place;
+    }
+
+    /** Without the parts of a URL in which passwords are put. */
+    public static String withoutSecrets(String url) {
+        return url.replaceFirst("(?s)[?;].*", "...").replaceFirst("(?s)/.*@", "/...@");
+    }
+
+    private boolean isStored(Source source) {
+        return stored.stream()
+                .flatMap(version -> version.star().tables().stream())
+                .anyMatch(table -> table.source().equals(source));
+    }
+
+    private static boolean isLocal(Source source) {
+        return source.kind().equals(Source.PATH)
+                && !URL.matcher(source.location()).matches();
+    }
+
+    private static Source resolved(Source source, Path folder) {
+        return isLocal(source)
+                ? new Source(Source.PATH, absolute(source.location(), folder), source.options())
+                : source;
+    }
+
+    private static List<Reach> reaches(Source source) {
         List<Reach> reaches = new ArrayList<>();
         if (source.kind().equals(Source.PATH)) {
             source.options().values().forEach(text -> reaches.addAll(variables(text)));
@@ -107,9 +140,8 @@ public record AllowList(List<Allowance> allowances, Path uploads, List<Path> clo
         String place = source.kind().equals(Source.HIVE)
                 ? "hive://" + source.location().replace('.', '/')
                 : source.location();
-        reaches.add(new Reach(local ? Kind.FOLDER : Kind.URL, place));
-        require(reaches);
-        return source;
+        reaches.add(new Reach(isLocal(source) ? Kind.FOLDER : Kind.URL, place));
+        return reaches;
     }
 
     private Stream<Object> known(Function<Settings, @Nullable Object> part) {
@@ -165,11 +197,8 @@ public record AllowList(List<Allowance> allowances, Path uploads, List<Path> clo
                                 .stream().map(AllowList::spell).collect(Collectors.joining(" with "))));
     }
 
-    /** Without the parts of a URL in which passwords are put. */
     private static String spell(Reach reach) {
-        String name = reach.kind == Kind.URL
-                ? reach.name.replaceFirst("(?s)[?;].*", "...").replaceFirst("(?s)/.*@", "/...@")
-                : reach.name;
+        String name = reach.kind == Kind.URL ? withoutSecrets(reach.name) : reach.name;
         return "'" + name + "' (" + reach.kind.key + ")";
     }
 

@@ -78,6 +78,11 @@ public final class Workshop implements Closeable {
         return allowList(project).check(source, folder(project, model));
     }
 
+    /** Likewise for a folder or database whose tables are to be listed. */
+    public Source admitPlace(String project, Source place) {
+        return allowList(project).checkPlace(place, uploads(project).folder());
+    }
+
     /**
      * A client's model, if all that it names is allowed.
      *

@@ -22,7 +22,8 @@ final class QueryErrors {
             case NOT_BUILT ->
                 String.valueOf(known.getMessage()).contains("reaches into")
                         ? "The query reaches into a range of dates that was never built."
-                        : null;
+                        : "Some of what the query reads is disabled, or not built yet.";
+            case BAD_MODEL -> "The model no longer fits its data, and must be built again.";
             case BAD_SOURCE -> "The source could not answer the query.";
             case DAMAGED, IO -> "Stored data could not be read.";
             default -> null;

@@ -27,6 +27,10 @@ final class QueryHistory {
         }
     }
 
+    synchronized void forget(String project) {
+        projects.remove(project);
+    }
+
     List<QueryRecord> of(String project) {
         Set<QueryRecord> all = Sets.newIdentityHashSet();
         synchronized (this) {

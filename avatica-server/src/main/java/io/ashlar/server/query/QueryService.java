@@ -94,6 +94,10 @@ public final class QueryService implements Closeable {
         return history.of(project);
     }
 
+    public void forgetHistory(String project) {
+        history.forget(project);
+    }
+
     public CuboidUse use(String project) {
         return uses.computeIfAbsent(project, name -> new CuboidUse(store.store(), name));
     }

@@ -69,11 +69,23 @@ public final class QuerySession implements AutoCloseable {
      * @param timeout zero for the server's own
      */
     public QueryControl control(Duration timeout) {
+        return within(new QueryLimits(Long.MAX_VALUE, timeout, Long.MAX_VALUE));
+    }
+
+    /** A client may lower the limits. Under rules only the time, since trying the others would measure what is hidden. */
+    public QueryControl control(QueryLimits asked) {
+        return rights().restricted() ? control(asked.timeout()) : within(asked);
+    }
+
+    private QueryControl within(QueryLimits asked) {
         Limits limits = service.limits;
+        Duration timeout = asked.timeout();
         Duration longest = Duration.ofSeconds(limits.queryTimeoutSeconds());
         boolean shorter = timeout.compareTo(Duration.ZERO) > 0 && timeout.compareTo(longest) < 0;
-        return new QueryControl(
-                new QueryLimits(limits.queryMemoryBytes(), shorter ? timeout : longest, limits.scannedRows()));
+        return new QueryControl(new QueryLimits(
+                Math.min(asked.memoryBytes(), limits.queryMemoryBytes()),
+                shorter ? timeout : longest,
+                Math.min(asked.scannedRows(), limits.scannedRows())));
     }
 
     /** Starts a statement. The rows must be read to their end or closed. {@code control} comes from {@link #control}. */

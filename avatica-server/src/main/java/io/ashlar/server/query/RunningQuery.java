@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution, from admission to its entry in the history. One thread reads it at a time; any may cancel it. */
 public final class RunningQuery implements Cursor<Batch> {
     private static final int LONGEST_SQL = 16_384;
+    private static final int LONGEST_ERROR = 2048;
     private static final int MOST_SCANS = 32;
     /** A query that scans little and still works for this long is heavy too. */
     private static final long LIGHT_NANOS = Duration.ofMillis(500).toNanos();
@@ -52,6 +53,7 @@ public final class RunningQuery implements Cursor<Batch> {
     private volatile boolean heavy;
     private volatile boolean cancelled;
     private @Nullable AshlarException failure;
+    private boolean drained;
     private long workedNanos;
     private boolean hasTurn;
     private boolean turnIsCounted;
@@ -78,6 +80,7 @@ public final class RunningQuery implements Cursor<Batch> {
         return work(() -> {
             Batch batch = result.rows().next();
             if (batch == null) {
+                drained = true;
                 end(null);
             } else {
                 rows.addAndGet(batch.size());
@@ -157,8 +160,12 @@ public final class RunningQuery implements Cursor<Batch> {
                 throw failure;
             }
             lastRead = System.nanoTime();
-            if (ended != null) {
+            if (drained) {
                 return null;
+            }
+            if (ended != null) {
+                // Another thread closed it. Its reader must not take that for the last row.
+                throw Refusals.conflict("The result was closed before its end. Run the query again.");
             }
             control.check();
             return step.get();
@@ -220,7 +227,7 @@ public final class RunningQuery implements Cursor<Batch> {
                 TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startedNanos) / 1000.0,
                 rows.get(),
                 List.copyOf(scans),
-                error);
+                StringUtils.abbreviate(error, LONGEST_ERROR));
     }
 
     private final class Watch implements QueryControl.Watcher {

@@ -103,4 +103,16 @@ class AllowListTest {
         assertThat(allows("hive", "sales.orders", Map.of("metastore", "thrift://other.test:9083")))
                 .isFalse();
     }
+
+    @Test
+    void aHiveDatabaseIsNotATableOfTheSameName() {
+        assertThat(allows("hive", "sales", Map.of())).isFalse();
+        ServerSettings.Allowance hive = new ServerSettings.Allowance(
+                List.of("*"), List.of(), List.of("hive://sales", "hive://default"), List.of(), List.of());
+        AllowList list = new AllowList(List.of(hive), root, List.of(), List.of());
+        assertThat(list.checkPlace(new Source("hive", "sales", Map.of()), root).location())
+                .isEqualTo("sales");
+        assertThat(list.check(new Source("hive", "orders", Map.of()), root).location())
+                .isEqualTo("orders");
+    }
 }

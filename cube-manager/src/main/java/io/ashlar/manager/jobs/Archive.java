@@ -25,7 +25,7 @@ record Archive(Store store, String project, int history) {
         List<Entry> ended = book.entries().stream().filter(Entry::hasEnded).toList();
         for (int i = 0; i < ended.size(); i++) {
             Entry entry = ended.get(i);
-            String kind = "job-" + Blobs.label(project) + "-" + entry.id;
+            String kind = prefix() + entry.id;
             // The job being added will end too.
             if (i <= ended.size() - history) {
                 book.entries().remove(entry);
@@ -36,6 +36,11 @@ record Archive(Store store, String project, int history) {
             }
         }
         return unwanted;
+    }
+
+    /** What the names of all the project's blobs begin with. */
+    String prefix() {
+        return "job-" + Blobs.label(project) + "-";
     }
 
     void delete(List<String> prefixes) {

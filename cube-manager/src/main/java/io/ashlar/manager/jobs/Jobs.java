@@ -162,6 +162,11 @@ public final class Jobs implements AutoCloseable {
         return runHere(request, book -> reopened(book, id, from), progress, Attempt::perform);
     }
 
+    /** Removes a deleted project's jobs and logs, which a new project of its name must not inherit. */
+    public void forget(String project) {
+        ledger(project).clear();
+    }
+
     /** Cancels what runs in callers' threads, ends the builders, and waits for notices. Close a scheduler first. */
     @Override
     public void close() {

@@ -83,6 +83,24 @@ final class Ledger {
         });
     }
 
+    void clear() {
+        change(book -> {
+            book.entries().stream()
+                    .filter(entry -> entry.state.isActive())
+                    .findAny()
+                    .ifPresent(entry -> {
+                        throw new AshlarException(
+                                AshlarException.Code.CONFLICT,
+                                "Job %s of the project '%s' has not ended. Cancel it first."
+                                        .formatted(entry.id, project));
+                    });
+            book.entries().clear();
+            book.schedules().clear();
+            return book;
+        });
+        archive.delete(List.of(archive.prefix()));
+    }
+
     /** Takes back the jobs whose process is gone. */
     void reap() {
         takeBack(this::isDead);

@@ -45,7 +45,8 @@ final class PlanCache {
     /** Empty for a shape that plans only with its constants in place. */
     private final Cache<Shape, Optional<QueryPlan>> plans = Caffeine.newBuilder()
             .maximumWeight(CHARACTERS_OF_SQL)
-            .<Shape, Optional<QueryPlan>>weigher((shape, plan) -> shape.sql().length() + CHARACTERS_FOR_A_PLAN)
+            .<Shape, Optional<QueryPlan>>weigher(
+                    (shape, plan) -> shape.sql().length() + shape.schema().length() + CHARACTERS_FOR_A_PLAN)
             .executor(Runnable::run)
             .build();
 

@@ -8,7 +8,6 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
-import io.ashlar.storage.vector.VectorBuilder;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +49,7 @@ final class CompiledFunctions {
                     Locale.US,
                     DataContext.Variable.TIME_FRAME_SET.camelName,
                     TimeFrames.CORE));
-            VectorBuilder result = new VectorBuilder(call.type(), batch.size());
+            Results result = new Results(call.type(), batch.size());
             for (int row = 0; row < batch.size(); row++) {
                 for (int i = 0; i < args.length; i++) {
                     args[i] = Boxes.toCalcite(

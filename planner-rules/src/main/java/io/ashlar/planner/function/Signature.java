@@ -3,7 +3,6 @@ package io.ashlar.planner.function;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
-import io.ashlar.storage.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
@@ -19,7 +18,7 @@ record Signature(String template, List<SqlType> args, SqlType type) {
     /** A function of boxed values that is NULL where any argument is. */
     Function<Batch, Vector> strict(Function<Object[], @Nullable Object> function) {
         return batch -> {
-            VectorBuilder result = new VectorBuilder(type, batch.size());
+            Results result = new Results(type, batch.size());
             Object[] values = new Object[args.size()];
             for (int row = 0; row < batch.size(); row++) {
                 result.add(fill(values, batch, row) ? function.apply(values) : null);

@@ -40,6 +40,14 @@ public final class SqlFunctions implements FunctionLibrary {
                 return function.apply(batch);
             } catch (AshlarException e) {
                 throw e;
+            } catch (StackOverflowError | OutOfMemoryError e) {
+                // Scans try a function on values that the query may never reach, or see, and forgive only this kind of
+                // failure.
+                throw new AshlarException(
+                        AshlarException.Code.LIMIT_EXCEEDED,
+                        "%s ran out of memory. Give it shorter text, or a simpler pattern."
+                                .formatted(signature.words()),
+                        e);
             } catch (RuntimeException e) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_VALUE,

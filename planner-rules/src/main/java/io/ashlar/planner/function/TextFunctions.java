@@ -69,10 +69,7 @@ final class TextFunctions {
                     case "TRIM BOTH FROM", "TRIM LEADING FROM", "TRIM TRAILING FROM" ->
                         call.strict(args -> trim(
                                 text(args[1]), text(args[0]), !words.contains("TRAILING"), !words.contains("LEADING")));
-                    case "REPLACE" ->
-                        call.strict(args -> text(args[1]).isEmpty()
-                                ? args[0]
-                                : text(args[0]).replace(text(args[1]), text(args[2])));
+                    case "REPLACE" -> call.strict(args -> replace(text(args[0]), text(args[1]), text(args[2])));
                     default -> null;
                 });
     }
@@ -146,13 +143,27 @@ final class TextFunctions {
     }
 
     private static String repeat(String text, long times) {
-        if (times > LONGEST_RESULT / Math.max(1, text.length())) {
+        requireRoom(times, text.length());
+        return text.repeat((int) Math.max(0, times));
+    }
+
+    private static String replace(String text, String old, String replacement) {
+        if (old.isEmpty()) {
+            return text;
+        }
+        if ((long) text.length() * replacement.length() > LONGEST_RESULT && replacement.length() > old.length()) {
+            requireRoom((text.length() - text.replace(old, "").length()) / old.length(), replacement.length());
+        }
+        return text.replace(old, replacement);
+    }
+
+    private static void requireRoom(long copies, int length) {
+        if (copies > LONGEST_RESULT / Math.max(1, length)) {
             throw new AshlarException(
                     AshlarException.Code.LIMIT_EXCEEDED,
-                    "Repeating or padding would make text of more than %s characters. Ask for less."
+                    "Repeating, padding or replacing would make text of more than %s characters. Ask for less."
                             .formatted(LONGEST_RESULT));
         }
-        return text.repeat((int) Math.max(0, times));
     }
 
     private static String trim(String text, String unwanted, boolean leading, boolean trailing) {
@@ -169,7 +180,7 @@ final class TextFunctions {
 
     /** Unlike {@code ||}, it skips NULLs. */
     private static Vector concat(Batch batch) {
-        VectorBuilder result = new VectorBuilder(SqlType.VARCHAR, batch.size());
+        Results result = new Results(SqlType.VARCHAR, batch.size());
         for (int row = 0; row < batch.size(); row++) {
             StringBuilder text = new StringBuilder();
             for (Vector column : batch.columns()) {

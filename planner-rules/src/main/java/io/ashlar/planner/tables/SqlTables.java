@@ -13,6 +13,7 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,9 +110,10 @@ public final class SqlTables {
 
     /** Whether the policy leaves a model alone, so that its sizes and dimensions give nothing away. */
     private boolean showsWhole(Star star) {
-        return star.tables().stream()
-                .allMatch(table -> rowFilter(table.name()).isEmpty()
-                        && table.fields().stream().allMatch(field -> shows(table.name(), field.name())));
+        return star.cubes().stream().allMatch(cube -> shows(new TableName(TableName.DEFAULT_SCHEMA, cube.name())))
+                && star.tables().stream()
+                        .allMatch(table -> rowFilter(table.name()).isEmpty()
+                                && table.fields().stream().allMatch(field -> shows(table.name(), field.name())));
     }
 
     /** A frozen column is hidden with the lookup column that it copies, or with any of that lookup's rows. */
@@ -144,12 +146,19 @@ public final class SqlTables {
                                 && entry.getValue().stream().anyMatch(column::equalsIgnoreCase));
     }
 
-    /** A rule on a table holds for every table that is read from the same place, such as a cloned model's. */
+    /**
+     * A rule on a table holds for every table that is read from the same place, such as a cloned model's. Once its own
+     * table is gone it holds for that name in any schema, or dropping the original would lay the clone open.
+     */
     private boolean covers(TableName ruled, TableName table) {
-        return same(ruled, table)
-                || origins.entries().stream()
-                        .anyMatch(origin ->
-                                same(origin.getKey(), ruled) && origins.containsEntry(table, origin.getValue()));
+        if (same(ruled, table)) {
+            return true;
+        }
+        List<TableName> named =
+                origins.keySet().stream().filter(name -> same(name, ruled)).toList();
+        return named.isEmpty()
+                ? origins.containsKey(table) && ruled.name().equalsIgnoreCase(table.name())
+                : named.stream().anyMatch(name -> !Collections.disjoint(origins.get(name), origins.get(table)));
     }
 
     private static List<String> origin(Source source) {

@@ -216,4 +216,23 @@ class StockClientsIT {
         }
         return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
+
+    @Test
+    void aFrameAndAConnectionHoldOnlySoMuchText() throws Exception {
+        post(Served.USER, "{'request': 'openConnection', 'connectionId': 'wide'}");
+        String frame = post(
+                        Served.USER,
+                        "{'request': 'prepareAndExecute', 'connectionId': 'wide', 'statementId': 1, 'sql': 'SELECT SPACE(3000000) FROM (VALUES 1, 2, 3, 4)'}")
+                .body();
+        assertThat(frame.length()).isBetween(6_000_000, 7_000_000);
+        assertThat(frame.contains("\"done\":false")).isTrue();
+        assertThat(post(
+                                Served.USER,
+                                "{'request': 'connectionSync', 'connectionId': 'wide', 'connProps': {'connProps': 'connPropsImpl', 'schema': '%s'}}"
+                                        .formatted("x".repeat(2000)))
+                        .body())
+                .contains("at most 1024");
+        post(Served.USER, "{'request': 'closeConnection', 'connectionId': 'wide'}");
+        SERVER.awaitRunning(0);
+    }
 }
