@@ -35,10 +35,15 @@ record Reach(ServerContext server, Call call) {
 
     /** Kylin matches a project's name in any letter case. */
     String named(String given) {
-        List<String> projects = projects();
-        return projects.contains(given)
+        // Listing the projects reads the store, which a query should not wait for.
+        return server.accounts()
+                        .rights(server.authenticator().identify(call.caller()), given)
+                        .isPresent()
                 ? given
-                : projects.stream().filter(given::equalsIgnoreCase).findFirst().orElse(given);
+                : projects().stream()
+                        .filter(given::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(given);
     }
 
     /** Models describe what rules would hide, so the caller must have none. */

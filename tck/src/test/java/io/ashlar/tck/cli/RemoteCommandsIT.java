@@ -49,7 +49,8 @@ class RemoteCommandsIT {
             // The refusal comes while a large file is still being sent.
             Files.write(Files.createDirectory(folder.resolve("large")).resolve("my orders.csv"), new byte[64 << 20]);
             assertThat(run(server, 1, "upload", "large/my orders.csv")).contains("already a file");
-            assertThat(run(server, 0, "build", "sales.json")).contains("2 rows");
+            assertThat(run(server, 0, "build", "sales.json", "--from", "2024-01-01", "--to", "2024-02-01"))
+                    .contains("2 rows");
             assertThat(run(server, 0, "models", "--format", "csv")).contains("sales,orders,by_day,1,2,");
             run(server, 0, "build", "sales", "--dry-run");
             assertThat(run(server, 0, "segments", "sales")).contains("2024-01-01");
