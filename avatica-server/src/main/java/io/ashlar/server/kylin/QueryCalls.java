@@ -1,7 +1,5 @@
 package io.ashlar.server.kylin;
 
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,7 +1,5 @@
 package io.ashlar.manager.kylin;
 
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
