@@ -1,10 +1,12 @@
 package io.ashlar.manager;
 
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.Sets;
 import com.google.common.collect.TreeRangeSet;
 import io.ashlar.manager.Provenance.Share;
 import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
@@ -16,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 
 /** Compares a segment with the source, day by day. Where a purge and a correction look alike, it keeps the rows. */
@@ -41,26 +44,41 @@ final class DatedDrift {
     Drift find() {
         Set<LocalDate> purged = new HashSet<>();
         Set<LocalDate> changed = new HashSet<>();
+        Set<String> losers = new HashSet<>();
         List<Share> noted = new ArrayList<>();
         for (Share share : before.shares()) {
             Set<LocalDate> gone = gone(share);
             boolean lost = !gone.isEmpty() && !replaced(share, gone);
             if (lost) {
                 purged.addAll(gone);
+                losers.add(share.file().path());
             }
             if (!isCurrent(share)) {
                 changed.addAll(Sets.difference(share.file().rowsByDay().keySet(), lost ? gone : Set.of()));
             }
             noted.add(share.marked(lost));
         }
-        now.keySet().stream().filter(this::hasNewFile).forEach(changed::add);
+        now.keySet().stream()
+                .filter(day -> hasNewFile(day) && !(purged.contains(day) && hasOnlyShrunk(day, losers)))
+                .forEach(changed::add);
+        Set<LocalDate> same = Sets.intersection(before.daysSameAs(after), Sets.union(changed, purged))
+                .immutableCopy();
+        changed.removeAll(same);
+        purged.removeAll(same);
         Set<LocalDate> stale = Sets.difference(changed, purged).immutableCopy();
-        Provenance marked = new Provenance(noted);
+        Provenance marked = same.isEmpty() ? new Provenance(noted) : new Provenance(noted).taking(same, after);
         return new Drift(
                 Drift.Standing.of(!changed.isEmpty(), !purged.isEmpty()),
                 stale.isEmpty() || stale.containsAll(then.keySet()) ? null : update(stale, marked),
                 stale.size() < changed.size(),
                 marked);
+    }
+
+    /** Reads the days that a range touches, whatever they have lost, and keeps the others. Empty if none has rows. */
+    Optional<Drift.Update> refresh(Range<LocalDateTime> range) {
+        Set<LocalDate> asked =
+                Sets.filter(Sets.union(then.keySet(), now.keySet()), day -> Ranges.overlap(Ranges.day(day), range));
+        return asked.isEmpty() ? Optional.empty() : Optional.of(update(asked, find().noted()));
     }
 
     private Drift.Update update(Set<LocalDate> stale, Provenance marked) {
@@ -70,8 +88,7 @@ final class DatedDrift {
                 .map(Ranges::partition)
                 .toList();
         return new Drift.Update(
-                new Blend(segment.range(), List.of(segment), read, List.of()),
-                marked.on(day -> !stale.contains(day)).plus(after.on(stale::contains)));
+                new Blend(segment.range(), List.of(segment), read, List.of()), marked.taking(stale, after));
     }
 
     private boolean isCurrent(Share share) {
@@ -94,6 +111,9 @@ final class DatedDrift {
         if (share.purged()) {
             return Sets.filter(had.keySet(), day -> has.getOrDefault(day, 0L) < had.getOrDefault(day, 0L));
         }
+        if (isCut(share.file(), successor)) {
+            return had.keySet();
+        }
         if (has.isEmpty() || !(share.hasRolledTo(successor) || has.firstKey().isAfter(had.lastKey()))) {
             return Set.of();
         }
@@ -101,6 +121,27 @@ final class DatedDrift {
         Map.Entry<LocalDate, Long> first = has.firstEntry();
         return had.headMap(first.getKey(), first.getValue() < had.getOrDefault(first.getKey(), 0L))
                 .keySet();
+    }
+
+    /** Whether a purge by age has ended part of the way through a table's day. */
+    private boolean isCut(SourceFile day, SourceFile successor) {
+        return TableDays.isDay(day)
+                && successor.rows() < day.rows()
+                && source.beginsOn(day.days().get(0).first())
+                && (TableDays.startsLater(successor, day) || source.hasLostOldestDays());
+    }
+
+    /** Whether each of a day's files is as it was, or is among those purged and has fewer rows. */
+    private boolean hasOnlyShrunk(LocalDate day, Set<String> purgedFiles) {
+        Map<Version, Long> had = then.getOrDefault(day, Map.of());
+        return now.getOrDefault(day, Map.of()).entrySet().stream()
+                .allMatch(has -> had.containsKey(has.getKey())
+                        || had.entrySet().stream()
+                                .anyMatch(old ->
+                                        old.getKey().path().equals(has.getKey().path())
+                                                && purgedFiles.contains(
+                                                        has.getKey().path())
+                                                && old.getValue() > has.getValue()));
     }
 
     /**

@@ -51,6 +51,9 @@ final class ModelBuild {
     private final Map<PartitionRange, String> prints = new HashMap<>();
     private final Map<PartitionRange, Segment> built = new HashMap<>();
 
+    /** For each range that is read, its segment's, which may have open ends. */
+    private final Map<PartitionRange, PartitionRange> owners = new HashMap<>();
+
     ModelBuild(
             Builder builder, ModelState whole, Draft draft, List<Lookup> lookups, Scope scope, BuildOptions options) {
         this.builder = builder;
@@ -85,7 +88,10 @@ final class ModelBuild {
                 plan.read(),
                 segment -> !source.isOutdated(segment)
                         && Drift.of(segment, source.survey()).standing() == Drift.Standing.FRESH);
-        plan.read().forEach(range -> prints.put(range, source.print(range)));
+        plan.read().forEach(range -> {
+            prints.put(range, source.print(range));
+            owners.put(surveyed(range), range);
+        });
         recube.forEach(segment -> prints.put(segment.range(), segment.sourcePrint()));
         plan.updated()
                 .forEach(update ->
@@ -127,6 +133,8 @@ final class ModelBuild {
                         blends,
                         expired,
                         result.plans().stream()
+                                .map(each -> new BuildResult.SegmentPlan(
+                                        owner(each.range()), each.rows(), each.rawBytes(), each.cuboids()))
                                 .sorted(Comparator.comparing(BuildResult.SegmentPlan::range, Ranges.ORDER))
                                 .toList(),
                         built.values().stream()
@@ -144,11 +152,29 @@ final class ModelBuild {
         // When no old bitmap is ever seen beside a new one, the ids may start afresh.
         boolean afresh = !isStreamed() && plan.kept().isEmpty() && expired.isEmpty() && !checkpoints.hasStandIns();
         BuildRequest request = builder.request(
-                        star, lookups, afresh ? List.of() : before.distinctDictionaries(), checkpoints.order(), recube)
+                        star,
+                        lookups,
+                        afresh ? List.of() : before.distinctDictionaries(),
+                        checkpoints.order().stream().map(this::surveyed).toList(),
+                        recube)
                 .withBlends(blends);
         return star.partitioning() == null
                 ? request
                 : request.withParts(source.survey().paths(request.sourceRanges()));
+    }
+
+    /** An open end is later closed where the survey says the rows end, so those that have come since are left for then. */
+    private PartitionRange surveyed(PartitionRange range) {
+        RangeSet<LocalDateTime> days = source.survey().days().subRangeSet(Ranges.values(range));
+        return star.partitioning() == null || days.isEmpty()
+                ? range
+                : Ranges.partition(Ranges.between(
+                        Objects.requireNonNullElse(range.from(), days.span().lowerEndpoint()),
+                        Objects.requireNonNullElse(range.to(), days.span().upperEndpoint())));
+    }
+
+    private PartitionRange owner(PartitionRange read) {
+        return owners.getOrDefault(read, read);
     }
 
     /** The old segments that have expired. */
@@ -158,7 +184,9 @@ final class ModelBuild {
     }
 
     private void take(BuildResult result) {
-        for (Segment segment : result.segments()) {
+        for (Segment made : result.segments()) {
+            PartitionRange range = owner(made.range());
+            Segment segment = range.equals(made.range()) ? made : Manifests.withRange(made, range);
             if (!built.containsKey(segment.range())) {
                 Segment printed = Manifests.withPrint(segment, Objects.requireNonNull(prints.get(segment.range())));
                 if (star.partitioning() != null
@@ -171,8 +199,8 @@ final class ModelBuild {
     }
 
     /**
-     * Rows that left the source before they were read would later pass for purged ones, and never be missed. And an open
-     * end is later closed where the survey says the rows end, so there no row may have come either.
+     * Rows that left the source before they were read would later pass for purged ones, and never be missed. More rows
+     * do no harm, since the next survey finds them, unless they may lie in an open end.
      */
     private void requireAsSurveyed(Segment segment) {
         PartitionRange range = segment.range();
@@ -182,9 +210,19 @@ final class ModelBuild {
         boolean wholeDays = Stream.of(range.from(), range.to())
                 .allMatch(end -> end == null || end.toLocalTime().equals(LocalTime.MIDNIGHT));
         boolean open = range.values() && (range.from() == null || range.to() == null);
-        if (wholeDays && (open ? segment.rows() != surveyed : segment.rows() < surveyed)) {
+        if (wholeDays
+                && ((open && readsBeyondItsDays(segment)) ? segment.rows() != surveyed : segment.rows() < surveyed)) {
             throw Projects.conflict(star.name());
         }
+    }
+
+    private boolean readsBeyondItsDays(Segment segment) {
+        RangeSet<LocalDateTime> held = Provenance.held(segment);
+        return held.isEmpty()
+                || plan.updated().stream()
+                        .filter(update -> update.blend().range().equals(segment.range()))
+                        .flatMap(update -> update.blend().read().stream())
+                        .anyMatch(read -> !held.span().encloses(Ranges.values(read)));
     }
 
     private ModelState state(Stream<Segment> others, BuildResult result, List<PartitionRange> gone) {

@@ -8,7 +8,10 @@ import io.ashlar.storage.catalog.SourceFile;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +39,7 @@ record Provenance(List<Share> shares) {
         }
 
         Share on(Predicate<LocalDate> days) {
-            return new Share(
-                    SourceFile.of(file.path(), file.print(), 0, Maps.filterKeys(file.rowsByDay(), days::test)),
-                    first,
-                    last,
-                    purged);
+            return new Share(file.part(Maps.filterKeys(file.rowsByDay(), days::test)), first, last, purged);
         }
 
         /** Whether a file now holds a wholly different stretch of time. */
@@ -94,6 +93,28 @@ record Provenance(List<Share> shares) {
                 .map(share -> share.on(days))
                 .filter(share -> !share.file().days().isEmpty())
                 .toList());
+    }
+
+    /** With another's files for some days. */
+    Provenance taking(Set<LocalDate> days, Provenance other) {
+        return on(day -> !days.contains(day)).plus(other.on(days::contains));
+    }
+
+    /** The days whose rows are known to be the same, whichever files hold them. */
+    Set<LocalDate> daysSameAs(Provenance other) {
+        return Maps.difference(sums(), other.sums()).entriesInCommon().keySet();
+    }
+
+    /** The checksum of each day. Empty unless every file has them. */
+    private Map<LocalDate, Long> sums() {
+        Map<LocalDate, Long> sums = new HashMap<>();
+        for (SourceFile file : files()) {
+            if (file.sums() == null) {
+                return Map.of();
+            }
+            file.sums().forEach((day, sum) -> sums.merge(LocalDate.parse(day), sum, Long::sum));
+        }
+        return sums;
     }
 
     Provenance plus(Provenance other) {

@@ -160,6 +160,8 @@ final class RangePlanner {
                 warnings.add("Kept %s: the source has no rows there. To remove it: ashlar segments drop %s%s"
                         .formatted(Ranges.text(range), model, Ranges.options(range)));
                 others.add(segment);
+            } else if (range.values() && hasOnlyCopyOutside(segment, window)) {
+                trimmed(List.of(segment), ImmutableRangeSet.of()).forEach(rest -> refreshDays(rest, window));
             } else if (range.values() || window.equals(Range.all())) {
                 readAgain(segment, range);
             } else {
@@ -167,6 +169,25 @@ final class RangePlanner {
             }
         }
         trimmed(others, ImmutableRangeSet.of()).forEach(this::keepUnlessNeeded);
+    }
+
+    private boolean hasOnlyCopyOutside(Segment segment, Range<LocalDateTime> window) {
+        List<SourceFile> gone = drift(segment).noted().shares().stream()
+                .filter(Provenance.Share::purged)
+                .map(Provenance.Share::file)
+                .toList();
+        return !ImmutableRangeSet.of(window).enclosesAll(Ranges.days(gone).subRangeSet(Ranges.values(segment.range())));
+    }
+
+    /** A refresh of one day must not cost the purged rows of the year that it was merged into. */
+    private void refreshDays(Segment segment, Range<LocalDateTime> window) {
+        if (segment.raw() == null || mustRead.test(segment)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "Nothing was refreshed: segment %s can only be read whole, and it holds rows outside the range that the source lacks. Restore them, or give them up with: ashlar segments refresh %s%s"
+                            .formatted(Ranges.text(segment.range()), model, Ranges.options(segment.range())));
+        }
+        new DatedDrift(segment, source).refresh(window).ifPresentOrElse(updated::add, () -> kept.add(segment));
     }
 
     /** Whether a segment in a range that is asked for is only brought up to date, and not read as a part of it. */

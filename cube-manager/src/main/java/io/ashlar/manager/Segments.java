@@ -40,7 +40,7 @@ final class Segments {
             if (!Ranges.overlap(range, asked)) {
                 kept.add(segment);
             } else if (Provenance.held(segment).asRanges().stream().allMatch(asked::encloses)) {
-                dropped.add(range.intersection(asked));
+                owned(segment).subRangeSet(asked).asRanges().forEach(dropped::add);
             } else {
                 throw new AshlarException(
                         AshlarException.Code.BAD_ARGUMENT,
@@ -62,5 +62,16 @@ final class Segments {
                         model.history().files(),
                         dropped.asRanges().stream().map(Ranges::partition).toList());
         return new ModelState(model.live(), model.pending(), kept, model.distinctDictionaries(), history);
+    }
+
+    /** An open end stops with the rows, or dropping the newest segment would drop every day to come. */
+    private static RangeSet<LocalDateTime> owned(Segment segment) {
+        RangeSet<LocalDateTime> owned = Ranges.union(List.of(segment.range()));
+        if (segment.range().to() == null) {
+            RangeSet<LocalDateTime> held = Provenance.held(segment);
+            owned.remove(
+                    held.isEmpty() ? Range.all() : Range.atLeast(held.span().upperEndpoint()));
+        }
+        return owned;
     }
 }

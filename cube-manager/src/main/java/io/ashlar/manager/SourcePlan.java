@@ -32,7 +32,7 @@ final class SourcePlan {
         this.lookups = lookups;
         this.change = ModelChange.between(before.star(), star);
         this.survey =
-                new Survey(change.readsAnew() ? List.of() : before.history().files());
+                new Survey(change.readsAnew() ? List.of() : before.history().files(), before.segments());
     }
 
     RangePlan plan(Scope scope, BuildOptions options) {
@@ -47,7 +47,7 @@ final class SourcePlan {
             return planWhole(scope);
         }
         builder.progress().report("Looking for changes in " + star.fact().name(), 0);
-        survey = new Survey(builder.engine().survey(star, survey.files()));
+        survey = new Survey(builder.engine().survey(star, survey.files()), before.segments());
         if (survey.files().isEmpty()
                 && (scope == Scope.RANGE
                         || scope == Scope.REFRESH
@@ -105,8 +105,10 @@ final class SourcePlan {
         if (isRepartitioned()) {
             requireEveryFile(
                     BuildOptions.CHANGES,
-                    new Survey(builder.engine()
-                            .survey(before.star(), before.history().files())));
+                    new Survey(
+                            builder.engine()
+                                    .survey(before.star(), before.history().files()),
+                            before.segments()));
         }
         return needed || !before.segments().get(0).sourcePrint().equals(wholePrint)
                 ? new RangePlan(List.of(), List.of(PartitionRange.ALL), List.of())

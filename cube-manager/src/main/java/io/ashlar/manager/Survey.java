@@ -3,7 +3,9 @@ package io.ashlar.manager;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.ashlar.manager.Provenance.Share;
+import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -17,12 +19,15 @@ import java.util.TreeMap;
 /** The fact table's files as they now are, found by path or by day. */
 final class Survey {
     private final List<SourceFile> files;
+    private final List<Segment> built;
     private final RangeSet<LocalDateTime> days;
     private final Map<String, SourceFile> byPath = new HashMap<>();
     private final NavigableMap<LocalDate, Map<String, Long>> byDay = new TreeMap<>();
 
-    Survey(List<SourceFile> files) {
+    /** {@code built} are the model's segments, in order. */
+    Survey(List<SourceFile> files, List<Segment> built) {
         this.files = files;
+        this.built = built;
         this.days = Ranges.days(files);
         for (SourceFile file : files) {
             byPath.put(file.path(), file);
@@ -41,6 +46,23 @@ final class Survey {
         return days;
     }
 
+    /** Whether this is the oldest day with rows, and later ones follow. A purge by age has got no further. */
+    boolean beginsOn(LocalDate day) {
+        return byDay.size() > 1 && byDay.firstKey().equals(day);
+    }
+
+    /** Whether the model holds rows that are older than any here. */
+    boolean hasLostOldestDays() {
+        return built.stream()
+                .filter(segment -> segment.range().values())
+                .map(Provenance::held)
+                .filter(held -> !held.isEmpty())
+                .findFirst()
+                .filter(oldest -> days.isEmpty()
+                        || oldest.span().lowerEndpoint().isBefore(days.span().lowerEndpoint()))
+                .isPresent();
+    }
+
     Optional<SourceFile> file(String path) {
         return Optional.ofNullable(byPath.get(path));
     }
@@ -50,7 +72,9 @@ final class Survey {
         if (!range.values()) {
             return new Provenance(files.stream()
                     .filter(SourceFile::nulls)
-                    .map(file -> Share.of(file, file))
+                    .map(file -> TableDays.isUndated(file) && !byDay.isEmpty()
+                            ? new Share(file, byDay.firstKey(), byDay.lastKey(), false)
+                            : Share.of(file, file))
                     .toList());
         }
         Range<LocalDateTime> values = Ranges.values(range);
@@ -64,7 +88,7 @@ final class Survey {
         return new Provenance(parts.entrySet().stream()
                 .map(part -> {
                     SourceFile whole = file(part.getKey()).orElseThrow();
-                    return Share.of(whole, SourceFile.of(whole.path(), whole.print(), 0, part.getValue()));
+                    return Share.of(whole, whole.part(part.getValue()));
                 })
                 .toList());
     }

@@ -3,8 +3,10 @@ package io.ashlar.manager;
 import com.google.common.collect.RangeSet;
 import io.ashlar.manager.Provenance.Share;
 import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,7 +26,9 @@ final class UndatedDrift {
             SourceFile successor = source.file(share.file().path()).orElse(null);
             boolean same =
                     successor != null && successor.print().equals(share.file().print());
-            if (successor == null
+            if (successor == null && wereDated(share, source)) {
+                edited = true;
+            } else if (successor == null
                     || (!same
                             && (successor.rows() == 0
                                     || share.isApartFrom(successor)
@@ -62,6 +66,14 @@ final class UndatedDrift {
                         : null,
                 purged && (edited || !heirs.isEmpty()),
                 before);
+    }
+
+    /** No purge by age takes a table's undated rows and leaves its newest day, so they were corrected. */
+    private static boolean wereDated(Share share, Survey source) {
+        LocalDate newest = share.last();
+        return TableDays.isUndated(share.file())
+                && newest != null
+                && source.days().contains(newest.atStartOfDay());
     }
 
     private static long nullRows(List<SourceFile> files) {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Range;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.model.Model.Calendar;
 import io.ashlar.schema.star.SegmentSize;
 import io.ashlar.storage.build.Blend;
+import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -44,6 +47,9 @@ class RangePlannerTest {
     private Calendar calendar = Calendar.NONE;
     private boolean rawRows;
     private int ids;
+
+    /** The source is then a table, in which a row's id is also its time of day. */
+    private boolean table;
 
     @Test
     void aFirstBuildOfEverythingGivesWayToLaterRanges() {
@@ -206,6 +212,80 @@ class RangePlannerTest {
     }
 
     @Test
+    void aTablePurgedInTheMiddleOfADayLosesNothing() {
+        table = true;
+        rawRows = true;
+        write("t", "01-01", "01-01", "01-01", "01-02", "01-02", "01-02", "01-03", "01-03");
+        build();
+        List<Row> all = new ArrayList<>(rows());
+        // The first purge ends within the first day. The second goes by another column, and spares a day's first row.
+        List<Set<Integer>> purges = List.of(Set.of(0), Set.of(1, 2, 4), Set.of(3, 5, 6));
+        for (int night = 0; night < purges.size(); night++) {
+            Set<Integer> purged = purges.get(night);
+            source.put(
+                    "t",
+                    source.get("t").stream()
+                            .filter(row -> !purged.contains(row.id()))
+                            .toList());
+            write("night" + night, "01-1" + night);
+            all.addAll(source.get("night" + night));
+            assertThat(build().warnings()).singleElement().asString().startsWith("Kept");
+            assertThat(rows()).containsExactlyInAnyOrderElementsOf(all);
+        }
+    }
+
+    @Test
+    void aTableIsCorrectedWhereNoPurgeCanExplainIt() {
+        table = true;
+        write("t", "01-01", "01-02", "01-03");
+        write("wrong", "01-01", "01-02", null);
+        build();
+        write("wrong", "01-03");
+        assertThat(build().warnings()).isEmpty();
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(sourceRows(PartitionRange.ALL));
+    }
+
+    @Test
+    void aTableThatIsEmptiedEachNightKeepsItsUndatedRows() {
+        table = true;
+        write("t", "01-01", null);
+        build();
+        write("t", "01-02");
+        build();
+        assertThat(rows()).hasSize(3);
+    }
+
+    @Test
+    void aRefreshDoesNotCostPurgedRowsOutsideItsRange() {
+        rawRows = true;
+        write("a", "01-05");
+        write("b", "02-05", "02-05");
+        write("c", "02-06");
+        build();
+        Row purged = source.remove("a").get(0);
+        source.remove("b");
+        build();
+        write("late", "02-05");
+        run(Scope.REFRESH, BuildOptions.range(day("02-05"), day("02-06")));
+        assertThat(rows())
+                .containsExactlyInAnyOrder(
+                        purged, source.get("late").get(0), source.get("c").get(0));
+        assertThat(build().updated()).isEmpty();
+    }
+
+    @Test
+    void withNoRawRowsSuchARefreshIsRefused() {
+        write("a", "01-05");
+        write("b", "02-05");
+        build();
+        source.remove("a");
+        assertThatThrownBy(() -> run(Scope.REFRESH, BuildOptions.range(day("02-05"), day("02-06"))))
+                .hasMessageEndingWith("give them up with: ashlar segments refresh sales");
+        run(Scope.REFRESH, BuildOptions.range(day("01-01"), day("02-01")));
+        assertThat(rows()).isEqualTo(source.get("b"));
+    }
+
+    @Test
     void noHistoryLosesOrRepeatsARow() {
         for (int seed = 0; seed < 400; seed++) {
             new RangePlannerTest().play(seed);
@@ -303,7 +383,35 @@ class RangePlannerTest {
     }
 
     private RangePlan run(Scope scope, BuildOptions options) {
-        Survey survey = new Survey(source.entrySet().stream()
+        Survey survey = new Survey(table ? tableDays() : files(), segments);
+        RangePlan plan = new RangePlanner("sales", calendar, survey, segment -> false, segment -> false)
+                .plan(scope, options, segments, dropped, NOW);
+        List<Segment> after = new ArrayList<>(plan.kept());
+        plan.read().forEach(range -> after.add(segment(range, sourceRows(range), survey.provenance(range))));
+        plan.updated().forEach(update -> after.add(blend(update.blend(), update.provenance())));
+        after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
+        segments = after;
+        return plan;
+    }
+
+    private List<SourceFile> tableDays() {
+        List<SourceFile> parts = new ArrayList<>();
+        sourceRows(PartitionRange.ALL).stream()
+                .collect(Collectors.groupingBy(row -> Optional.ofNullable(row.day())))
+                .forEach((day, rows) -> parts.add(
+                        day.isEmpty()
+                                ? TableDays.undated(rows.size(), rows.hashCode())
+                                : TableDays.day(
+                                        day.get(),
+                                        rows.size(),
+                                        rows.hashCode(),
+                                        Expr.Literal.TRUE,
+                                        rows.get(0).id())));
+        return parts;
+    }
+
+    private List<SourceFile> files() {
+        return source.entrySet().stream()
                 .map(file -> SourceFile.of(
                         file.getKey(),
                         file.getValue().toString(),
@@ -314,15 +422,7 @@ class RangePlannerTest {
                                 .map(Row::day)
                                 .filter(Objects::nonNull)
                                 .collect(Collectors.groupingBy(day -> day, Collectors.counting()))))
-                .toList());
-        RangePlan plan = new RangePlanner("sales", calendar, survey, segment -> false, segment -> false)
-                .plan(scope, options, segments, dropped, NOW);
-        List<Segment> after = new ArrayList<>(plan.kept());
-        plan.read().forEach(range -> after.add(segment(range, sourceRows(range), survey.provenance(range))));
-        plan.updated().forEach(update -> after.add(blend(update.blend(), update.provenance())));
-        after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
-        segments = after;
-        return plan;
+                .toList();
     }
 
     private void merge(Range<LocalDateTime> range) {

@@ -99,6 +99,21 @@ class SegmentLifeIT {
     }
 
     @Test
+    void frozenHistoryOutlivesAGrowingOrRenamedFile() throws IOException {
+        String byThen = "SELECT \"then\", SUM(qty) FROM orders GROUP BY 1 ORDER BY 1";
+        manager.build(shop.model("\"orders.store\"}", "\"orders.store\"}, \"freeze\": {\"then\": \"city\"}"));
+        shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Milan,Bob\n");
+        shop.delete("orders/jan.csv");
+        shop.orders("compacted", "2024-01-31,2,bob,16", "2024-01-05,1,ann,1");
+        shop.orders("feb", "2024-02-10,1,ann,4", "2024-02-11,1,ann,8");
+        assertThat(manager.build("sales").warnings()).isEmpty();
+        assertThat(shop.query(byThen)).isEqualTo("Bergen 8; Milan 16; Oslo 5");
+        long version = shop.version();
+        manager.build("sales");
+        assertThat(shop.version()).isEqualTo(version);
+    }
+
+    @Test
     void aLongBuildCommitsSegmentBySegmentAndGoesOnWhereItFailed() {
         shop.orders("mar", "2024-03-01,2,cy,8");
         Path model = monthly("");
@@ -182,6 +197,34 @@ class SegmentLifeIT {
         shop.orders("feb", "2024-02-10,1,ann,4");
         manager.build("sales");
         assertThat(shop.query(TOTALS)).isEqualTo("3 7 2");
+    }
+
+    @Test
+    void aSourceThatNeverStopsGrowingIsBuilt() {
+        Path model = shop.model();
+        List<String> rows = new ArrayList<>(List.of("2024-02-10,1,ann,4"));
+        CubeManager overtaken = shop.manager((step, fraction) -> {
+            if (step.equals("Starting Spark")) {
+                rows.add("2024-02-10,1,ann,0");
+                rows.add("2024-03-01,1,ann,0");
+                shop.orders("feb", rows.toArray(String[]::new));
+            }
+        });
+        overtaken.build(model);
+        assertThat(ranges()).isEqualTo("[..., ...)");
+        assertThat(shop.query(TOTALS)).isEqualTo("4 7 2");
+        manager.build("sales");
+        assertThat(shop.query(TOTALS)).isEqualTo((2 + rows.size()) + " 7 2");
+    }
+
+    @Test
+    void droppingTheNewestSegmentDoesNotDropTheDaysToCome() {
+        manager.build(shop.model());
+        shop.orders("mar", "2024-03-01,2,cy,8");
+        manager.build("sales");
+        assertThat(manager.dropSegments("sales", months(3, 4).from(), null)).hasSize(1);
+        shop.orders("apr", "2024-04-01,2,cy,16");
+        assertThat(Ranges.text(manager.build("sales").read())).isEqualTo("[2024-03-02, ...)");
     }
 
     private CubeManager failingAtCommit(int commit) {

@@ -4,6 +4,7 @@ import io.ashlar.schema.AshlarException;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param partition the columns that its folders give it, as {@code year=2024} does
  */
 record DataFile(URI uri, long length, long modified, List<PartitionValue> partition) implements Serializable {
+    private static final Pattern PASSWORD = Pattern.compile("(://[^/:@\\s]*):[^/\\s]*@");
+
     record PartitionValue(String column, @Nullable String value) implements Serializable {}
+
+    /** Files' names are stored and shown, so a URL's password is left out of them. */
+    static String withoutPasswords(String text) {
+        return PASSWORD.matcher(text).replaceAll("$1@");
+    }
 
     Path path() {
         return new Path(uri);
@@ -27,12 +35,15 @@ record DataFile(URI uri, long length, long modified, List<PartitionValue> partit
         return new AshlarException(
                 AshlarException.Code.BAD_SOURCE,
                 "%s cannot be read as %s: %s. Check that the file is whole, or set the source's \"format\"."
-                        .formatted(this, format, BadValue.shorten(String.valueOf(cause.getMessage()), 300)),
+                        .formatted(
+                                this,
+                                format,
+                                BadValue.shorten(withoutPasswords(String.valueOf(cause.getMessage())), 300)),
                 cause);
     }
 
     @Override
     public String toString() {
-        return "file".equals(uri.getScheme()) ? uri.getPath() : path().toString();
+        return "file".equals(uri.getScheme()) ? uri.getPath() : withoutPasswords(path().toString());
     }
 }

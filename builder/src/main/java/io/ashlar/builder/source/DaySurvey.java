@@ -8,6 +8,7 @@ import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Partitioning;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.SourceFile;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
@@ -30,9 +31,9 @@ import org.apache.spark.sql.SparkSession;
 final class DaySurvey {
     private static final long NULL_DAY = Long.MIN_VALUE;
 
-    private record Tally(long rows, long sum) implements Serializable {
+    private record Tally(long rows, long sum, long start) implements Serializable {
         Tally plus(Tally other) {
-            return new Tally(rows + other.rows, sum + other.sum);
+            return new Tally(rows + other.rows, sum + other.sum, Math.min(start, other.start));
         }
     }
 
@@ -52,18 +53,15 @@ final class DaySurvey {
             return List.of(SourceFile.of("no rows", "", 0, Map.of()));
         }
         return days.entrySet().stream()
-                .map(day -> part(day.getKey(), day.getValue()))
+                .map(day -> part(day.getKey(), day.getValue(), star.filter()))
                 .sorted(Comparator.comparing(SourceFile::path))
                 .toList();
     }
 
-    private static SourceFile part(long day, Tally tally) {
-        String print = tally.rows() + ":" + Long.toHexString(tally.sum());
-        if (day == NULL_DAY) {
-            return SourceFile.of("NULL", print, tally.rows(), Map.of());
-        }
-        LocalDate date = LocalDate.ofEpochDay(day);
-        return SourceFile.of(date.toString(), print, 0, Map.of(date, tally.rows()));
+    private static SourceFile part(long day, Tally tally, Expr filter) {
+        return day == NULL_DAY
+                ? TableDays.undated(tally.rows(), tally.sum())
+                : TableDays.day(LocalDate.ofEpochDay(day), tally.rows(), tally.sum(), filter, tally.start());
     }
 
     private static Map<Long, Tally> tally(Iterator<Batch> batches, Star star) {
@@ -81,7 +79,7 @@ final class DaySurvey {
             long[] hashes = RowHashes.of(facts);
             for (int row = 0; row < hashes.length; row++) {
                 long day = millis.isNull(row) ? NULL_DAY : Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY);
-                days.merge(day, new Tally(1, hashes[row]), Tally::plus);
+                days.merge(day, new Tally(1, hashes[row], millis.longs()[row]), Tally::plus);
             }
         });
         return days;

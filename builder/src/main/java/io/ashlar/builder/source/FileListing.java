@@ -41,7 +41,8 @@ final class FileListing {
         } catch (IOException | IllegalArgumentException e) {
             throw new AshlarException(
                     AshlarException.Code.BAD_SOURCE,
-                    "Source %s cannot be listed: %s. Check the table's \"path\".".formatted(location, e.getMessage()),
+                    DataFile.withoutPasswords("Source %s cannot be listed: %s. Check the table's \"path\"."
+                            .formatted(location, e.getMessage())),
                     e);
         }
     }

@@ -84,6 +84,7 @@ public final class HiveSource implements SourceKind {
                 .filter(partition -> !table.isPartitioned() || parts.test(partition.name()))
                 .toList();
         TypedColumns columns = table.columns();
+        Dataset<Row> whole = table.rows(chosen);
         Column[] selected = Stream.concat(
                         model.fields().stream()
                                 .map(field -> columns.columns()
@@ -91,10 +92,9 @@ public final class HiveSource implements SourceKind {
                                         .name()),
                         Stream.of(partitionedBy.fieldNames()))
                 .map(field -> Arrays.asList(partitionedBy.fieldNames()).contains(field)
-                        ? functions.when(functions.not(isNull(partitionedBy.apply(field))), column(field))
-                        : column(field))
+                        ? functions.when(functions.not(isNull(partitionedBy.apply(field))), unpadded(whole, field))
+                        : unpadded(whole, field))
                 .toArray(Column[]::new);
-        Dataset<Row> whole = table.rows(chosen);
         Column condition = Stream.concat(
                         chosen.size() == all.size() ? Stream.empty() : among(partitionedBy, chosen),
                         limits.stream()
@@ -138,9 +138,9 @@ public final class HiveSource implements SourceKind {
     }
 
     private static Stream<Column> within(StructField field, Limit limit) {
-        // Metadata marks a CHAR, which Spark compares padded.
+        // Spark compares a CHAR padded.
         if (!limit.fits(Objects.requireNonNull(SparkRows.type(field.dataType())))
-                || (!limit.anyCollation() && field.metadata().toString().contains("char("))) {
+                || (!limit.anyCollation() && SparkRows.isPadded(field))) {
             return Stream.empty();
         }
         Column column = column(field.name());
@@ -160,6 +160,13 @@ public final class HiveSource implements SourceKind {
         return field.dataType() instanceof StringType
                 ? column.isNull().or(column.equalTo(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()))
                 : column.isNull();
+    }
+
+    /** Hive ignores a CHAR's padding when it compares, and Ashlar would not. */
+    static Column unpadded(Dataset<Row> rows, String name) {
+        boolean padded = Stream.of(rows.schema().fields())
+                .anyMatch(field -> field.name().equalsIgnoreCase(name) && SparkRows.isPadded(field));
+        return padded ? functions.rtrim(column(name)) : column(name);
     }
 
     private static Column column(String name) {

@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param type null if it cannot be stored
  * @param asText whether its values are fetched as text, and then converted
  * @param comparable whether the database compares it with a parameter as Ashlar would
+ * @param fixedWidth whether it is a CHAR
  */
-record JdbcColumn(String name, String typeName, @Nullable SqlType type, boolean asText, boolean comparable) {
+record JdbcColumn(
+        String name, String typeName, @Nullable SqlType type, boolean asText, boolean comparable, boolean fixedWidth) {
     /** For numbers with no declared size. A value that does not fit is refused, as it is for any type. */
     private static final SqlType ANY_NUMBER = SqlType.decimal(SqlType.MAX_PRECISION, 10);
 
@@ -75,7 +77,8 @@ record JdbcColumn(String name, String typeName, @Nullable SqlType type, boolean 
                 typeName,
                 type,
                 asText,
-                !SqlType.VARCHAR.equals(type) || PLAIN_TEXT.matcher(typeName).matches());
+                !SqlType.VARCHAR.equals(type) || PLAIN_TEXT.matcher(typeName).matches(),
+                jdbcType == Types.CHAR || jdbcType == Types.NCHAR);
     }
 
     /** The type in which it is fetched. */

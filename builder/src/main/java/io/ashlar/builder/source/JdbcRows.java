@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -20,15 +21,17 @@ final class JdbcRows implements Cursor<Tuple2<String, Batch>> {
     private final Database database;
     private final Connection connection;
     private final Iterator<JdbcQuery> queries;
+    private final List<JdbcColumn> declared;
     private final List<SqlType> fetched;
     private final TypedRows converter;
     private @Nullable ResultSet rows;
     private String part = "";
 
-    JdbcRows(Database database, List<JdbcQuery> queries, List<SqlType> fetched, TypedRows converter) {
+    JdbcRows(Database database, List<JdbcQuery> queries, List<JdbcColumn> declared, TypedRows converter) {
         this.database = database;
         this.queries = queries.iterator();
-        this.fetched = fetched;
+        this.declared = declared;
+        this.fetched = declared.stream().map(JdbcColumn::fetched).toList();
         this.converter = converter;
         this.connection = database.connect();
     }
@@ -73,6 +76,12 @@ final class JdbcRows implements Cursor<Tuple2<String, Batch>> {
             for (int column = 0; column < columns.size(); column++) {
                 try {
                     Object value = JdbcColumn.read(from, column + 1, fetched.get(column), converter.truncates(), size);
+                    if (value instanceof String text
+                            && declared.get(column).fixedWidth()
+                            && database.comparesByType()) {
+                        // The database ignores a CHAR's padding when it compares, and Ashlar would not.
+                        value = StringUtils.stripEnd(text, " ");
+                    }
                     columns.get(column).add(inNullPartition && NULL_PARTITION.equals(value) ? null : value);
                 } catch (BadValue e) {
                     throw converter.refuse(e, part, column);

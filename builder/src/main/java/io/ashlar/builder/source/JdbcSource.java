@@ -138,7 +138,7 @@ public final class JdbcSource implements SourceKind {
                     return Sources.inTask(new JdbcRows(
                             database,
                             ImmutableList.copyOf(mine),
-                            Lists.transform(read.columns(), JdbcColumn::fetched),
+                            read.columns(),
                             new TypedRows(
                                     name,
                                     read.model(),

@@ -72,6 +72,12 @@ final class SparkRows implements Cursor<Tuple2<String, Batch>> {
         };
     }
 
+    /** Whether it is a CHAR. */
+    static boolean isPadded(StructField column) {
+        return column.dataType() instanceof CharType
+                || column.metadata().toString().contains("\"char(");
+    }
+
     /** As Hive names a partition, from the values that start at {@code first} in a row. */
     static String partitionName(StructType columns, InternalRow row, int first) {
         List<String> folders = new ArrayList<>();
@@ -83,8 +89,7 @@ final class SparkRows implements Cursor<Tuple2<String, Batch>> {
                             ? LocalDate.ofEpochDay(row.getInt(index)).toString()
                             : row.get(index, column.dataType()).toString();
             // Spark pads a CHAR in rows, and not in the catalog.
-            boolean padded = column.dataType() instanceof CharType
-                    || column.metadata().toString().contains("\"char(");
+            boolean padded = isPadded(column);
             folders.add(
                     ExternalCatalogUtils.getPartitionPathString(column.name(), padded ? value.stripTrailing() : value));
         }

@@ -32,6 +32,7 @@ public final class Survey {
     /** What a run of one file's rows holds. */
     private static final class Tally implements Serializable {
         private final HashMap<Long, Long> rowsByDay = new HashMap<>();
+        private final HashMap<Long, Long> sumsByDay = new HashMap<>();
         private long nullRows;
 
         void add(Vector millis) {
@@ -53,6 +54,14 @@ public final class Survey {
             add(day, run);
         }
 
+        void sum(Vector millis, long[] hashes) {
+            for (int row = 0; row < hashes.length; row++) {
+                if (!millis.isNull(row)) {
+                    sumsByDay.merge(Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY), hashes[row], Long::sum);
+                }
+            }
+        }
+
         private void add(long day, long rows) {
             if (rows > 0) {
                 rowsByDay.merge(day, rows, Long::sum);
@@ -61,6 +70,7 @@ public final class Survey {
 
         Tally merge(Tally other) {
             other.rowsByDay.forEach(this::add);
+            other.sumsByDay.forEach((day, sum) -> sumsByDay.merge(day, sum, Long::sum));
             nullRows += other.nullRows;
             return this;
         }
@@ -68,7 +78,8 @@ public final class Survey {
         SourceFile file(String path, String print) {
             Map<LocalDate, Long> days = new HashMap<>();
             rowsByDay.forEach((day, rows) -> days.put(LocalDate.ofEpochDay(day), rows));
-            return SourceFile.of(path, print, nullRows, days);
+            SourceFile file = SourceFile.of(path, print, nullRows, days);
+            return sumsByDay.isEmpty() ? file : file.summed(day -> sumsByDay.getOrDefault(day.toEpochDay(), 0L));
         }
     }
 
@@ -119,17 +130,28 @@ public final class Survey {
         Map<String, Tally> tallies = new HashMap<>();
         batches.forEachRemaining(named -> {
             int[] facts = Evaluator.select(filter, named._2());
-            Vector values = named._2().column(0).take(facts, facts.length);
-            tallies.computeIfAbsent(named._1(), unused -> new Tally()).add(clock.millis(values));
+            Vector millis = clock.millis(named._2().column(0).take(facts, facts.length));
+            Tally tally = tallies.computeIfAbsent(named._1(), unused -> new Tally());
+            tally.add(millis);
+            if (freezes(star)) {
+                tally.sum(millis, RowHashes.of(named._2().take(facts, facts.length)));
+            }
         });
         return tallies;
     }
 
-    /** The partition column, then those that the filter reads. */
+    /** Then an edited file's other days must not be read again, and only their rows can tell which those are. */
+    private static boolean freezes(Star star) {
+        return star.joins().stream().anyMatch(join -> !join.frozen().isEmpty());
+    }
+
+    /** The partition column, then those that the filter reads, or for checksums, all. */
     private static List<Expr.Column> columns(Star star) {
         return Stream.concat(
                         Stream.of(Objects.requireNonNull(star.partitioning()).column()),
-                        Exprs.references(star.filter()).stream().map(Expr.Column.class::cast))
+                        freezes(star)
+                                ? star.fact().columns(star.factAlias()).stream()
+                                : Exprs.references(star.filter()).stream().map(Expr.Column.class::cast))
                 .distinct()
                 .toList();
     }

@@ -24,6 +24,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +75,24 @@ class JdbcSourceTest extends SourceFixture {
                 .containsExactly(
                         "1|123456789012345678.90|0.5|TRUE|a,\t'é|2024-02-29|2024-01-10 02:30:00.125|23:59:59",
                         "NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL");
+    }
+
+    @Test
+    void dropsThePaddingOfAChar() throws SQLException {
+        sql("CREATE TABLE modes (c CHAR(6), v VARCHAR(6))", "INSERT INTO modes VALUES (' AIR', 'AIR ')");
+        assertThat(rows(Path.of("modes"))).containsExactly(" AIR|AIR ");
+
+        spark().sql("CREATE TABLE modes (c CHAR(6), v VARCHAR(6)) USING parquet LOCATION '%s'".formatted(folder));
+        try {
+            spark().sql("INSERT INTO modes VALUES (' AIR', 'AIR ')");
+            Dataset<Row> modes = spark().table("modes");
+            assertThat(modes.select(HiveSource.unpadded(modes, "c"), HiveSource.unpadded(modes, "v"))
+                            .head()
+                            .mkString("|"))
+                    .isEqualTo(" AIR|AIR ");
+        } finally {
+            spark().sql("DROP TABLE modes");
+        }
     }
 
     @Test

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of a partitioned model's facts, and where its rows that pass the model's filter fall.
@@ -13,8 +15,14 @@ import java.util.TreeMap;
  * @param print changes when the file does
  * @param nullRows those with NULL for their partition value
  * @param days the others, as ascending runs
+ * @param sums a checksum of each day's rows, where reading a day again would change its frozen columns
  */
-public record SourceFile(String path, String print, long nullRows, List<Days> days) {
+public record SourceFile(
+        String path,
+        String print,
+        long nullRows,
+        List<Days> days,
+        @Nullable Map<String, Long> sums) {
     /** The rows of each of some days that follow one another. */
     public record Days(LocalDate first, List<Long> rows) {
         public LocalDate last() {
@@ -30,7 +38,21 @@ public record SourceFile(String path, String print, long nullRows, List<Days> da
             }
             runs.get(runs.size() - 1).rows().add(rows);
         });
-        return new SourceFile(path, print, nullRows, runs);
+        return new SourceFile(path, print, nullRows, runs, null);
+    }
+
+    /** With the checksum of each of its days. */
+    public SourceFile summed(Function<LocalDate, Long> sum) {
+        Map<String, Long> all = new TreeMap<>();
+        rowsByDay().keySet().forEach(day -> all.put(day.toString(), sum.apply(day)));
+        return new SourceFile(path, print, nullRows, days, all);
+    }
+
+    /** Only some of its days. */
+    public SourceFile part(Map<LocalDate, Long> rowsByDay) {
+        SourceFile part = of(path, print, 0, rowsByDay);
+        Map<String, Long> all = sums;
+        return all == null ? part : part.summed(day -> all.getOrDefault(day.toString(), 0L));
     }
 
     public long rows() {
