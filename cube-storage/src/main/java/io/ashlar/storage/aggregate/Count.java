@@ -40,7 +40,7 @@ final class Count implements Accumulator {
         }
     }
 
-    private static long sum(long[] values, int from, int to) {
+    static long sum(long[] values, int from, int to) {
         long sum = 0;
         for (int row = from; row < to; row++) {
             sum += values[row];

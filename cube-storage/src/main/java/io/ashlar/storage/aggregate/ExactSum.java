@@ -23,6 +23,10 @@ final class ExactSum implements Accumulator {
     private final Room room;
     private long[] sums = {};
     private long[] carries = {};
+
+    /** While this is not negative, every sum can grow by as much without wrapping. */
+    private double headroom = 0x1p62;
+
     private @Nullable BigInteger[] wide = {};
 
     ExactSum(SqlType type, Room room) {
@@ -44,14 +48,26 @@ final class ExactSum implements Accumulator {
     public void add(Vector[] args, long @Nullable [] weights, Groups groups, Scratch scratch) {
         Vector vector = args[0];
         int[] ends = groups.ends();
-        if (weights != null || !vector.isLongs()) {
+        boolean plain = weights == null && vector.isLongs();
+        int bits = plain ? vector.bits() : Long.SIZE;
+        headroom -= Math.scalb((double) groups.rows(), bits);
+        if (!plain) {
             addProducts(vector, weights, groups.byRow(scratch), groups.rows());
-        } else if (ends == null) {
-            addRows(vector.longs(), groups.ids(), groups.count());
-        } else {
+        } else if (ends != null && bits <= SAFE_BITS) {
             for (int run = 0, start = 0; run < groups.count(); start = ends[run++]) {
-                addRun(vector.longs(), start, ends[run], groups.ids()[run]);
+                addTo(sums, groups.ids()[run], Count.sum(vector.longs(), start, ends[run]));
             }
+        } else if (headroom >= 0) {
+            addUnchecked(vector.longs(), groups.byRow(scratch), groups.rows());
+        } else {
+            addRows(vector.longs(), groups.byRow(scratch), groups.rows());
+        }
+    }
+
+    private void addUnchecked(long[] values, int[] ids, int count) {
+        long[] totals = sums;
+        for (int row = 0; row < count; row++) {
+            totals[ids[row]] += values[row];
         }
     }
 
@@ -59,23 +75,6 @@ final class ExactSum implements Accumulator {
         long[] totals = sums;
         for (int row = 0; row < count; row++) {
             addTo(totals, ids[row], values[row]);
-        }
-    }
-
-    private void addRun(long[] values, int from, int to, int group) {
-        long sum = 0;
-        long bits = 0;
-        for (int row = from; row < to; row++) {
-            long value = values[row];
-            sum += value;
-            bits |= value + (1L << SAFE_BITS);
-        }
-        if (bits >>> (SAFE_BITS + 1) == 0) {
-            addTo(sums, group, sum);
-            return;
-        }
-        for (int row = from; row < to; row++) {
-            addTo(sums, group, values[row]);
         }
     }
 

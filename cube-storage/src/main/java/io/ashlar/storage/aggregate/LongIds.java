@@ -22,6 +22,9 @@ final class LongIds {
     private int size;
     private boolean ascending = true;
     private boolean dense;
+
+    /** Whether the last batch brought no new long. */
+    private boolean settled;
     /** Each id plus one; zero is a free slot. */
     private int[] slots = {};
 
@@ -60,7 +63,11 @@ final class LongIds {
             index(most);
         }
         if (dense) {
-            numberDense(input, from, count, ids);
+            int before = size;
+            if (!settled || !numberKnown(input, from, count, ids)) {
+                numberDense(input, from, count, ids);
+            }
+            settled = size == before;
         } else {
             numberHashed(input, from, count, ids);
         }
@@ -107,6 +114,18 @@ final class LongIds {
         }
         size = id + 1;
         return row;
+    }
+
+    /** False if any of the longs is new. */
+    private boolean numberKnown(long[] input, int from, int to, int[] ids) {
+        int[] table = slots;
+        int all = 0;
+        for (int row = from; row < to; row++) {
+            int id = table[(int) input[row]] - 1;
+            ids[row] = id;
+            all |= id;
+        }
+        return all >= 0;
     }
 
     private void numberDense(long[] input, int from, int to, int[] ids) {

@@ -55,7 +55,7 @@ public final class Scratch {
         if (!vector.isLongs() || vector.nulls() != null) {
             return vector.take(rows, count);
         }
-        return Vector.ofLongs(vector.type(), take(vector.longs(), rows, count), null, count);
+        return vector.drawn(take(vector.longs(), rows, count), null, count);
     }
 
     long[] take(long[] values, int[] rows, int count) {

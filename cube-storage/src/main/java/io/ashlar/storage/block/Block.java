@@ -140,6 +140,24 @@ public final class Block {
         Sequence.gather(bytes, longs(column), rows(), rows, count, into);
     }
 
+    /**
+     * Looks for a rare value in the rows {@code [from, to)} without unpacking them, and writes its places among them.
+     *
+     * @return how many there are, or -1 when the column's form does not allow it
+     */
+    public int find(int column, int from, int to, long value, int[] positions) {
+        return Sequence.find(bytes, longs(column), from, to, value, positions);
+    }
+
+    /**
+     * Writes the value of each run of equal longs, and the row where it starts; {@code starts} ends with the block's size.
+     *
+     * @return how many there are, or -1 unless the column is stored as at most {@code most} runs
+     */
+    public int readRuns(int column, int most, long[] values, int[] starts) {
+        return Sequence.readRuns(bytes, longs(column), rows(), most, values, starts);
+    }
+
     /** Any column, at the first {@code count} of these rows. An opaque value comes as a {@code ByteBuffer}. */
     public Vector read(int column, SqlType type, int[] rows, int count) {
         long[] longs = new long[count];

@@ -5,7 +5,6 @@ import static io.ashlar.storage.block.Bytes.intAt;
 import static io.ashlar.storage.block.Bytes.longAt;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /** Reads a stored sequence of longs in place. Every form finds any one value in constant time. */
 final class Sequence {
@@ -19,9 +18,6 @@ final class Sequence {
     static final int TABLE = 3;
 
     static final int HEADER = 30;
-    /** The start bits of 64 values, and how many runs started before them. */
-    static final int RUN_GROUP = Long.BYTES + Short.BYTES;
-
     private static final int WIDTH = 1;
     private static final int PACKED_AT = 2;
     private static final int MIN = 6;
@@ -63,16 +59,30 @@ final class Sequence {
         }
         int first = form == RUNS ? run(bytes, at, from) : from;
         int packed = form == RUNS ? run(bytes, at, to - 1) - first + 1 : count;
-        BitPacking.unpack(bytes, packedAt(bytes, at), width(bytes, at), base(bytes, at), first, packed, into);
-        finish(bytes, at, packed, into);
+        unpack(bytes, at, first, packed, into);
         if (form == RUNS) {
-            spread(bytes, at, from, to, packed, into);
+            RunStarts.spread(bytes, at + HEADER, from, to, packed, into);
         }
     }
 
     /** {@code size} is the length of the whole sequence. */
     static void gather(ByteBuffer bytes, int at, int size, int[] indexes, int count, long[] into) {
         int form = byteAt(bytes, at);
+        if (form == RUNS && size <= Unpacker.MOST_NUMBERS && count > size / 16) {
+            long[] ofRuns = Unpacker.ofThread().whole;
+            unpack(bytes, at, 0, run(bytes, at, size - 1) + 1, ofRuns);
+            RunStarts.gather(bytes, at + HEADER, size, ofRuns, indexes, count, into);
+            return;
+        }
+        // Unpacking in order is so much quicker that it pays to unpack some that are not wanted.
+        if (size <= Unpacker.MOST_NUMBERS && count > size * 3 / 4) {
+            long[] whole = Unpacker.ofThread().whole;
+            read(bytes, at, 0, size, whole);
+            for (int i = 0; i < count; i++) {
+                into[i] = whole[indexes[i]];
+            }
+            return;
+        }
         long base = base(bytes, at);
         int packedAt = packedAt(bytes, at);
         int width = width(bytes, at);
@@ -80,10 +90,6 @@ final class Sequence {
             for (int i = 0; i < count; i++) {
                 into[i] = base + indexes[i];
             }
-        } else if (form == RUNS && count > size / Long.SIZE && count <= Unpacker.MOST_NUMBERS) {
-            int[] runs = Unpacker.ofThread().indexes;
-            findRuns(bytes, at, size, indexes, count, runs);
-            BitPacking.gather(bytes, packedAt, run(bytes, at, size - 1) + 1, width, base, runs, count, into);
         } else if (form == RUNS) {
             for (int i = 0; i < count; i++) {
                 into[i] = base + BitPacking.get(bytes, packedAt, width, run(bytes, at, indexes[i]));
@@ -91,6 +97,39 @@ final class Sequence {
         } else {
             BitPacking.gather(bytes, packedAt, size, width, base, indexes, count, into);
         }
+        finish(bytes, at, count, into);
+    }
+
+    /** As {@link Block#readRuns}. */
+    static int readRuns(ByteBuffer bytes, int at, int size, int most, long[] values, int[] starts) {
+        int runs = byteAt(bytes, at) == RUNS ? run(bytes, at, size - 1) + 1 : -1;
+        if (runs < 0 || runs > most) {
+            return -1;
+        }
+        unpack(bytes, at, 0, runs, values);
+        RunStarts.list(bytes, at + HEADER, size, starts);
+        return runs;
+    }
+
+    /** As {@link Block#find}. */
+    static int find(ByteBuffer bytes, int at, int from, int to, long value, int[] positions) {
+        int width = width(bytes, at);
+        if (byteAt(bytes, at) != PACKED
+                || longAt(bytes, at + STEP) != 1
+                || width == 0
+                || width > BitPacking.WIDEST_UNALIGNED
+                || to - from > Unpacker.MOST_NUMBERS) {
+            return -1;
+        }
+        return value < min(bytes, at) || value > max(bytes, at)
+                ? 0
+                : Unpacker.ofThread()
+                        .find(bytes, packedAt(bytes, at), width, from, to - from, value - min(bytes, at), positions);
+    }
+
+    /** The values of some of the packed numbers. */
+    private static void unpack(ByteBuffer bytes, int at, int first, int count, long[] into) {
+        BitPacking.unpack(bytes, packedAt(bytes, at), width(bytes, at), base(bytes, at), first, count, into);
         finish(bytes, at, count, into);
     }
 
@@ -116,43 +155,8 @@ final class Sequence {
         }
     }
 
-    /** Spreads the runs' values over their rows. Going backwards, it never overwrites one that it still needs. */
-    private static void spread(ByteBuffer bytes, int at, int from, int to, int runs, long[] into) {
-        int run = runs - 1;
-        for (int end = to; end > from; ) {
-            int group = (end - 1) >>> 6;
-            int start = Math.max(from, group << 6);
-            long starts = longAt(bytes, at + HEADER + group * RUN_GROUP);
-            if (starts == 0) {
-                Arrays.fill(into, start - from, end - from, into[run]);
-            } else {
-                for (int row = end - 1; row >= start; row--) {
-                    into[row - from] = into[run];
-                    run -= (int) (starts >>> row) & 1;
-                }
-            }
-            end = start;
-        }
-    }
-
-    /** {@link #run} for many indexes, reading each group once. */
-    private static void findRuns(ByteBuffer bytes, int at, int size, int[] indexes, int count, int[] runs) {
-        long[] starts = new long[(size + 63) >>> 6];
-        int[] last = new int[starts.length];
-        for (int group = 0; group < starts.length; group++) {
-            starts[group] = longAt(bytes, at + HEADER + group * RUN_GROUP);
-            last[group] = (intAt(bytes, at + HEADER + group * RUN_GROUP + Long.BYTES) & 0xffff) - 1;
-        }
-        for (int i = 0; i < count; i++) {
-            int index = indexes[i];
-            runs[i] = last[index >>> 6] + Long.bitCount(starts[index >>> 6] << ~index);
-        }
-    }
-
     private static int run(ByteBuffer bytes, int at, int index) {
-        int group = at + HEADER + (index >>> 6) * RUN_GROUP;
-        int before = intAt(bytes, group + Long.BYTES) & 0xffff;
-        return before + Long.bitCount(longAt(bytes, group) << ~index) - 1;
+        return RunStarts.runOf(bytes, at + HEADER, index);
     }
 
     private static long tableValue(ByteBuffer bytes, int at, long entry) {

@@ -12,13 +12,14 @@ import java.nio.ByteOrder;
 final class Unpacker {
     static final int MOST_NUMBERS = Block.MAX_ROWS;
 
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final ThreadLocal<Unpacker> OF_THREAD = ThreadLocal.withInitial(Unpacker::new);
 
-    /** Room for the indexes of a gather. */
-    final int[] indexes = new int[MOST_NUMBERS];
+    /** Room for a whole sequence. */
+    final long[] whole = new long[MOST_NUMBERS];
 
-    private final byte[] copy = new byte[(MOST_NUMBERS + 2) * Long.BYTES];
+    /** Holds nothing from one call to the next. */
+    final byte[] copy = new byte[(MOST_NUMBERS + 2) * Long.BYTES];
 
     private Unpacker() {}
 
@@ -28,17 +29,15 @@ final class Unpacker {
 
     /** Unpacks up to {@link #MOST_NUMBERS} from {@code first} on into {@code into[from, to)}: as many to a load as fit. */
     void unpack(ByteBuffer bytes, int at, int width, long base, int first, long[] into, int from, int to) {
-        long start = (long) first * width;
-        int bit = (int) start & 7;
-        bytes.get(at + (int) (start >>> 3), copy, 0, (bit + (to - from) * width + 7) >>> 3);
+        int bit = load(bytes, at, width, first, to - from);
         int perLoad = (width % Byte.SIZE == 0 ? Long.SIZE : BitPacking.WIDEST_UNALIGNED) / width;
-        int done = from;
+        int done = perLoad < 2 ? from : to - ((to - from) & 7);
         if (perLoad >= 8) {
-            done = eights(copy, width, base, bit, into, from, to);
+            eights(copy, width, base, bit, into, from, done);
         } else if (perLoad >= 4) {
-            done = fours(copy, width, base, bit, into, from, to);
-        } else if (perLoad >= 2) {
-            done = pairs(copy, width, base, bit, into, from, to);
+            fours(copy, width, base, bit, into, from, done);
+        } else {
+            pairs(copy, width, base, bit, into, from, done);
         }
         ones(copy, width, base, bit + (done - from) * width, into, done, to);
     }
@@ -46,42 +45,78 @@ final class Unpacker {
     /** Unpacks some of {@code size} numbers, which are at most {@link #MOST_NUMBERS}. */
     void gather(ByteBuffer bytes, int at, int size, int width, long base, int[] wanted, int count, long[] into) {
         byte[] packed = copy;
-        bytes.get(at, packed, 0, (size * width + 7) >>> 3);
+        load(bytes, at, width, 0, size);
         long mask = BitPacking.mask(width);
         for (int i = 0; i < count; i++) {
             into[i] = base + (word(packed, wanted[i] * width) & mask);
         }
     }
 
-    private static int eights(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
+    /** Writes where one number is among up to {@link #MOST_NUMBERS} from {@code first} on, and returns how often. */
+    int find(ByteBuffer bytes, int at, int width, int first, int count, long number, int[] positions) {
+        byte[] packed = copy;
+        int start = load(bytes, at, width, first, count);
+        int lanes = BitPacking.WIDEST_UNALIGNED / width;
         long mask = BitPacking.mask(width);
-        int whole = to - ((to - from) & 7);
-        for (int i = from; i < whole; i += 8, bit += 8 * width) {
-            long word = word(packed, bit);
+        long lowBits = BitPacking.mask(lanes * width) / mask;
+        long highBits = lowBits << (width - 1);
+        long repeated = number * lowBits;
+        int found = 0;
+        for (int load = 0, bit = start, loads = (count + lanes - 1) / lanes;
+                load < loads;
+                load++, bit += lanes * width) {
+            // A lane that is zero borrows, which sets its high bit.
+            long difference = word(packed, bit) ^ repeated;
+            if (((difference - lowBits) & ~difference & highBits) != 0) {
+                found = zeros(difference, width, load * lanes, Math.min(count, (load + 1) * lanes), positions, found);
+            }
+        }
+        return found;
+    }
+
+    private static int zeros(long lanes, int width, int from, int to, int[] positions, int found) {
+        for (int i = from; i < to; i++, lanes >>>= width) {
+            if ((lanes & BitPacking.mask(width)) == 0) {
+                positions[found++] = i;
+            }
+        }
+        return found;
+    }
+
+    /** Copies some numbers' bytes, and returns the bit at which the first now starts. */
+    private int load(ByteBuffer bytes, int at, int width, int first, int count) {
+        long start = (long) first * width;
+        int bit = (int) start & 7;
+        bytes.get(at + (int) (start >>> 3), copy, 0, (bit + count * width + 7) >>> 3);
+        return bit;
+    }
+
+    // Eight numbers take whole bytes, so in these three loops every shift is the same from round to round.
+    private static void eights(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
+        long mask = BitPacking.mask(width);
+        for (int i = from, at = 0; i < to; i += 8, at += width) {
+            long word = word(packed, at, bit);
             four(word, width, mask, base, into, i);
             four(word >>> (4 * width), width, mask, base, into, i + 4);
         }
-        return whole;
     }
 
-    private static int fours(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
+    private static void fours(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
         long mask = BitPacking.mask(width);
-        int whole = to - ((to - from) & 3);
-        for (int i = from; i < whole; i += 4, bit += 4 * width) {
-            four(word(packed, bit), width, mask, base, into, i);
+        for (int i = from, at = 0; i < to; i += 8, at += width) {
+            four(word(packed, at, bit), width, mask, base, into, i);
+            four(word(packed, at, bit + 4 * width), width, mask, base, into, i + 4);
         }
-        return whole;
     }
 
-    private static int pairs(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
+    private static void pairs(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
         long mask = BitPacking.mask(width);
-        int whole = to - ((to - from) & 1);
-        for (int i = from; i < whole; i += 2, bit += 2 * width) {
-            long word = word(packed, bit);
-            into[i] = base + (word & mask);
-            into[i + 1] = base + ((word >>> width) & mask);
+        for (int i = from, at = 0; i < to; i += 8, at += width) {
+            two(word(packed, at, bit), width, mask, base, into, i);
+            two(word(packed, at, bit + 2 * width), width, mask, base, into, i + 2);
+            two(word(packed, at, bit + 4 * width), width, mask, base, into, i + 4);
+            two(word(packed, at, bit + 6 * width), width, mask, base, into, i + 6);
         }
-        return whole;
     }
 
     private static void ones(byte[] packed, int width, long base, int bit, long[] into, int from, int to) {
@@ -92,13 +127,20 @@ final class Unpacker {
     }
 
     private static void four(long word, int width, long mask, long base, long[] into, int i) {
+        two(word, width, mask, base, into, i);
+        two(word >>> (2 * width), width, mask, base, into, i + 2);
+    }
+
+    private static void two(long word, int width, long mask, long base, long[] into, int i) {
         into[i] = base + (word & mask);
         into[i + 1] = base + ((word >>> width) & mask);
-        into[i + 2] = base + ((word >>> (2 * width)) & mask);
-        into[i + 3] = base + ((word >>> (3 * width)) & mask);
     }
 
     private static long word(byte[] packed, int bit) {
-        return (long) LONGS.get(packed, bit >>> 3) >>> (bit & 7);
+        return word(packed, 0, bit);
+    }
+
+    private static long word(byte[] packed, int at, int bit) {
+        return (long) LONGS.get(packed, at + (bit >>> 3)) >>> (bit & 7);
     }
 }

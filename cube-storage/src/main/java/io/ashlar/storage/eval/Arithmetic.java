@@ -56,15 +56,41 @@ final class Arithmetic {
         }
         boolean[] nulls = Comparisons.nulls(left, right);
         long[] result = new long[left.size()];
+        int bits = switch (op) {
+            case ADD, SUBTRACT -> Math.max(left.bits(), right.bits()) + 1;
+            case MULTIPLY -> left.bits() + right.bits() + 1;
+            default -> Long.SIZE;
+        };
+        if (bits < Long.SIZE) {
+            unchecked(op, left.longs(), right.longs(), result);
+            Vector values = Vector.ofLongs(type, result, nulls, result.length).withBits(bits);
+            return Decimals.fit(values, type) ? values : null;
+        }
         boolean sound = switch (op) {
             case ADD -> add(left.longs(), right.longs(), result);
             case SUBTRACT -> subtract(left.longs(), right.longs(), result);
             case MULTIPLY -> multiply(left.longs(), right.longs(), result);
             default -> divide(op, left.longs(), right.longs(), nulls, result);
         };
-        return sound && Decimals.fit(result, result.length, type)
-                ? Vector.ofLongs(type, result, nulls, result.length)
-                : null;
+        Vector values = Vector.ofLongs(type, result, nulls, result.length);
+        return sound && Decimals.fit(values, type) ? values : null;
+    }
+
+    /** For operands too small to overflow. */
+    private static void unchecked(Op op, long[] a, long[] b, long[] result) {
+        if (op == Op.ADD) {
+            for (int row = 0; row < result.length; row++) {
+                result[row] = a[row] + b[row];
+            }
+        } else if (op == Op.SUBTRACT) {
+            for (int row = 0; row < result.length; row++) {
+                result[row] = a[row] - b[row];
+            }
+        } else {
+            for (int row = 0; row < result.length; row++) {
+                result[row] = a[row] * b[row];
+            }
+        }
     }
 
     private static boolean add(long[] a, long[] b, long[] result) {

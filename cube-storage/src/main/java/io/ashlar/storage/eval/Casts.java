@@ -25,7 +25,7 @@ public final class Casts {
         }
         if (from.isExact() && to.isExact() && from.scale() <= to.scale()) {
             Vector scaled = Decimals.scaleUp(vector, to.scale());
-            if (scaled.isLongs() && Decimals.fit(scaled.longs(), scaled.size(), to)) {
+            if (scaled.isLongs() && Decimals.fit(scaled, to)) {
                 return scaled.as(to);
             }
         }

@@ -26,7 +26,7 @@ final class Decimals {
         int size = vector.size();
         if (vector.isLongs() && shift <= LONG_DIGITS) {
             long factor = LongMath.pow(10, shift);
-            if (within(vector.longs(), size, Long.MAX_VALUE / factor)) {
+            if (within(vector, Long.MAX_VALUE / factor)) {
                 long[] scaled = new long[size];
                 long[] longs = vector.longs();
                 for (int row = 0; row < size; row++) {
@@ -43,12 +43,12 @@ final class Decimals {
     }
 
     /** Whether these unscaled values are surely within a type's range. */
-    static boolean fit(long[] longs, int size, SqlType type) {
+    static boolean fit(Vector vector, SqlType type) {
         if (type.kind() == SqlType.Kind.DECIMAL) {
-            return type.precision() > LONG_DIGITS || within(longs, size, LongMath.pow(10, type.precision()) - 1);
+            return type.precision() > LONG_DIGITS || within(vector, LongMath.pow(10, type.precision()) - 1);
         }
         int bits = Values.bits(type);
-        return bits == Long.SIZE || within(longs, size, (1L << (bits - 1)) - 1);
+        return bits == Long.SIZE || within(vector, (1L << (bits - 1)) - 1);
     }
 
     /** A value that is not NULL, of any type that is a number underneath. */
@@ -68,7 +68,12 @@ final class Decimals {
     }
 
     /** The limit is below 2^62, so neither term wraps for a value within it. */
-    private static boolean within(long[] longs, int size, long limit) {
+    private static boolean within(Vector vector, long limit) {
+        if (limit >>> vector.bits() != 0) {
+            return true;
+        }
+        long[] longs = vector.longs();
+        int size = vector.size();
         // With no branch and no comparison, the loop is vectorised.
         long outside = 0;
         for (int row = 0; row < size; row++) {

@@ -142,7 +142,7 @@ final class BlockReader {
         for (int row = 0; row < size; row++) {
             into[row] = values[(int) from[row]];
         }
-        return Vector.ofLongs(table.type(), into, nulls(from, size, table.nulls()), size);
+        return table.drawn(into, nulls(from, size, table.nulls()), size);
     }
 
     /** A dictionary's values always end in NULL, though few rows have its code; no NULLs is the faster form. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies a selection's column filters to one block after another, learning which of them drop the most rows. */
 final class ColumnFilters {
     private static final int RARE = 64;
+    private static final int SHORTEST_RUN = 3;
 
     private final Check[] checks;
     private final @Nullable LongSet[] keySets;
@@ -65,10 +66,15 @@ final class ColumnFilters {
         KeyRuns runs = new KeyRuns(block, keySets, width, positions);
         Rows rows = new Rows(block, runs, scratch);
         long[] buffer = scratch.longs();
+        int[] starts = scratch.ints();
         for (int i = 0; i < checks.length && rows.count() > 0; i++) {
             Check check = checks[i];
             if (check.needed && check.column >= runs.settled()) {
-                test(check, block, rows, buffer, positions);
+                check.tested += rows.count();
+                if (!testRuns(check, block, rows, buffer, starts, positions)) {
+                    test(check, block, rows, buffer, positions);
+                }
+                check.passed += rows.count();
                 if (i > 0 && check.isStricterThan(checks[i - 1])) {
                     checks[i] = checks[i - 1];
                     checks[i - 1] = check;
@@ -78,7 +84,33 @@ final class ColumnFilters {
         return rows.count() == 0 ? null : rows;
     }
 
+    /** Tests each run of equal values once, if the column is stored in few enough. */
+    private static boolean testRuns(Check check, Block block, Rows rows, long[] buffer, int[] starts, int[] positions) {
+        int column = check.column;
+        int runs = rows.isWholeBlock() && block.isPlainLongs(column)
+                ? block.readRuns(column, rows.count() / SHORTEST_RUN, buffer, starts)
+                : -1;
+        if (runs >= 0) {
+            int kept = check.values
+                    .membership()
+                    .select(buffer, runs, block.min(column), block.max(column), check.passesRarely(), positions);
+            rows.keepRuns(starts, positions, kept);
+        }
+        return runs >= 0;
+    }
+
     private static void test(Check check, Block block, Rows rows, long[] buffer, int[] positions) {
+        LongSet set = check.values;
+        boolean needle = check.passesRarely() && set.ranges() == 1 && set.first(0) == set.last(0);
+        int kept = needle ? rows.find(check.column, set.first(0), positions) : -1;
+        if (kept < 0) {
+            kept = select(check, block, rows, buffer, positions);
+        }
+
+        rows.keep(positions, kept);
+    }
+
+    private static int select(Check check, Block block, Rows rows, long[] buffer, int[] positions) {
         Vector values = rows.read(check.column, SqlType.BIGINT, buffer);
         boolean[] nulls = values.nulls();
         // The long under a NULL may be anything.
@@ -95,8 +127,6 @@ final class ColumnFilters {
                 kept += nulls[position] ? 0 : 1;
             }
         }
-        check.tested += rows.count();
-        check.passed += kept;
-        rows.keep(positions, kept);
+        return kept;
     }
 }

@@ -30,7 +30,7 @@ public final class CuboidScan {
             Comparator.comparingInt(Selection.ColumnFilter::column);
 
     private static final int MOST_BLOCKS_AHEAD = 256;
-    private static final long MOST_BYTES_AHEAD = 16 << 20;
+    private static final long MOST_BYTES_AHEAD = 32 << 20;
 
     private final Store store;
     private final int keyWidth;

@@ -6,7 +6,9 @@ import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ final class ReadAhead implements Cursor<Batch> {
     /** What is left of the wave: the blocks that were read, and any that a task left. */
     private final Queue<Supplier<@Nullable Batch>> ready = new ArrayDeque<>();
 
+    /** Readers are used again, for what they have learnt of the filters. */
+    private final Queue<Function<Block, @Nullable Batch>> idle = new ConcurrentLinkedQueue<>();
+
     private int wave = 1;
     private long rowsOfWave = FEW_ROWS;
 
@@ -39,6 +44,7 @@ final class ReadAhead implements Cursor<Batch> {
         this.readers = readers;
         this.reader = readers.get();
         this.longestWave = longestWave;
+        idle.add(reader);
     }
 
     @Override
@@ -65,7 +71,7 @@ final class ReadAhead implements Cursor<Batch> {
         int tasks = taken.size() / BLOCKS_PER_TASK;
         if (tasks > 1) {
             new Workers().run(tasks, task -> {
-                Function<Block, @Nullable Batch> own = readers.get();
+                Function<Block, @Nullable Batch> own = Objects.requireNonNullElseGet(idle.poll(), readers);
                 long bytes = 0;
                 int end = taken.size() * (task + 1) / tasks;
                 for (int i = taken.size() * task / tasks; i < end && bytes < TASK_BYTES; i++) {
@@ -73,6 +79,7 @@ final class ReadAhead implements Cursor<Batch> {
                     bytes += batch == null ? 0 : batch.bytes();
                     results.set(i, () -> batch);
                 }
+                idle.add(own);
             });
         }
         return ready.addAll(results);

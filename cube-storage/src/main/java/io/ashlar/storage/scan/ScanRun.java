@@ -25,7 +25,7 @@ final class ScanRun {
     private static final int BLOCKS_PER_SLICE = 16;
 
     /** With few groups a merge costs nothing, and more slices than cores even out the work. */
-    private static final int SLICES_PER_CORE = 4;
+    private static final int SLICES_PER_CORE = 12;
 
     private static final long FEW_GROUPS = 1024;
 

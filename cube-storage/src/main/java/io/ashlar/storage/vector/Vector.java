@@ -26,6 +26,9 @@ public final class Vector {
     private final boolean @Nullable [] nulls;
     private final @Nullable Object[] objects;
 
+    /** A promised {@link #bits}, or -1. */
+    private final int bits;
+
     private Vector(
             SqlType type,
             int size,
@@ -33,6 +36,18 @@ public final class Vector {
             long[] longs,
             boolean @Nullable [] nulls,
             @Nullable Object[] objects) {
+        this(type, size, isLongs, longs, nulls, objects, -1);
+    }
+
+    private Vector(
+            SqlType type,
+            int size,
+            boolean isLongs,
+            long[] longs,
+            boolean @Nullable [] nulls,
+            @Nullable Object[] objects,
+            int bits) {
+        this.bits = bits;
         this.type = type;
         this.size = size;
         this.isLongs = isLongs;
@@ -68,7 +83,7 @@ public final class Vector {
         }
         long[] longs = new long[size];
         Arrays.fill(longs, one.longs[0]);
-        return ofLongs(type, longs);
+        return ofLongs(type, longs).within(one.longs[0], one.longs[0]);
     }
 
     /** A double as a long of the same order. There is one zero and one NaN, which sorts highest. */
@@ -131,7 +146,41 @@ public final class Vector {
 
     /** The same bits under another type. */
     public Vector as(SqlType other) {
-        return new Vector(other, size, isLongs, longs, nulls, objects);
+        return new Vector(other, size, isLongs, longs, nulls, objects, bits);
+    }
+
+    /**
+     * For longs: all are at least {@code -2^bits} and below {@code 2^bits}, under NULLs too. It lets sums and products
+     * skip their tests for overflow, and costs a pass unless it was promised.
+     */
+    public int bits() {
+        if (bits >= 0) {
+            return bits;
+        }
+        long all = 0;
+        for (int row = 0; row < size; row++) {
+            all |= longs[row] ^ (longs[row] >> 63);
+        }
+        return bitsOf(all);
+    }
+
+    /** The same, with a promise of its {@link #bits}. */
+    public Vector withBits(int promised) {
+        return new Vector(type, size, isLongs, longs, nulls, objects, promised);
+    }
+
+    /** The same, with a promise that its longs are within these bounds. */
+    public Vector within(long min, long max) {
+        return withBits(Math.max(bitsOf(min), bitsOf(max)));
+    }
+
+    /** Other longs, each of which is one of these. */
+    public Vector drawn(long[] some, boolean @Nullable [] theirNulls, int count) {
+        return new Vector(type, count, true, some, theirNulls, NO_OBJECTS, bits);
+    }
+
+    private static int bitsOf(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63));
     }
 
     public boolean isNull(int row) {

@@ -70,8 +70,29 @@ class BlockTest {
             long[] read = new long[to - from];
             block.readLongs(0, from, to, read);
             assertThat(read).isEqualTo(Arrays.copyOfRange(values, from, to));
+            long sought = values[random.nextInt(values.length)] + trial / 3;
+            int[] places = new int[to - from];
+            int found = block.find(0, from, to, sought, places);
+            if (found >= 0) {
+                assertThat(Arrays.copyOf(places, found))
+                        .isEqualTo(IntStream.range(0, read.length)
+                                .filter(i -> read[i] == sought)
+                                .toArray());
+            }
         }
-        int[] rows = random.ints(50, 0, values.length).toArray();
+        long[] ofRuns = new long[values.length];
+        int[] starts = new int[values.length + 1];
+        int runs = block.readRuns(0, values.length, ofRuns, starts);
+        if (runs >= 0) {
+            assertThat(IntStream.range(0, runs)
+                            .boxed()
+                            .flatMapToLong(run -> IntStream.range(starts[run], starts[run + 1])
+                                    .mapToLong(row -> ofRuns[run]))
+                            .toArray())
+                    .isEqualTo(values);
+        }
+        int[] rows = random.ints(1 + random.nextInt(1 << random.nextInt(13)), 0, values.length)
+                .toArray();
         long[] gathered = new long[rows.length];
         block.readLongs(0, rows, rows.length, gathered);
         assertThat(gathered)

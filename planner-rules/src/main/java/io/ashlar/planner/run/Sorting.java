@@ -45,9 +45,8 @@ final class Sorting {
                     .map(batch -> Evaluator.project(columns, batch));
         }
         if (plan instanceof Plan.Rollup rollup && key.column() >= rollup.keys().size()) {
-            Shortlist shortlist = new Shortlist(
-                    key.column() - rollup.keys().size(),
-                    values -> new RowOrder(Batch.of(values), List.of(on(0, key))).firstWithTies(wanted));
+            Shortlist shortlist =
+                    new Shortlist(key.column() - rollup.keys().size(), new Contenders(on(0, key), wanted)::among);
             return Cursor.of(List.of(StarScans.rollup(rollup, shortlist, context)));
         }
         return Executor.open(plan, context, false);

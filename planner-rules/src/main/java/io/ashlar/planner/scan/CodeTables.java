@@ -82,12 +82,10 @@ final class CodeTables {
 
     /** The term's value for each code of its pivot. */
     static @Nullable Vector values(Term term, QueryContext context) {
-        return cached(
-                context.store(),
-                key(Kind.VALUES, term),
-                Vector.class,
-                Vector::bytes,
-                () -> evaluate(term, 0, pivot(term).size, context));
+        return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> {
+            Vector values = evaluate(term, 0, pivot(term).size, context);
+            return values != null && values.isLongs() ? values.withBits(values.bits()) : values;
+        });
     }
 
     static @Nullable Ranks ranks(Term term, QueryContext context) {

@@ -140,9 +140,7 @@ final class Inputs {
             // The NULL that ends the table would cost a pass over the rows, to find that none has its code.
             return new ScanInput.Mapped(
                     codes,
-                    field.hasNulls || !values.isLongs()
-                            ? values
-                            : Vector.ofLongs(values.type(), values.longs(), null, values.size()));
+                    field.hasNulls || !values.isLongs() ? values : values.drawn(values.longs(), null, values.size()));
         }
         Dictionary dictionary = context.store().dictionary(field.dictionary);
         return new ScanInput.Computed(List.of(codes), vectors -> dictionary.decode(vectors.get(0)));

@@ -9,6 +9,7 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -59,6 +60,37 @@ class RowOrderTest {
                                 .filter(row -> order.compare(row, last) <= 0)
                                 .toArray());
             }
+        }
+    }
+
+    @Test
+    void contendersHoldTheFirstOfAllTheirVectors() {
+        Random random = new Random(3);
+        for (int round = 0; round < 200; round++) {
+            Plan.SortKey key = new Plan.SortKey(0, random.nextBoolean(), random.nextBoolean());
+            int wanted = 1 + random.nextInt(10);
+            Contenders contenders = new Contenders(key, wanted);
+            List<Long> all = new ArrayList<>();
+            List<Long> kept = new ArrayList<>();
+            for (int vector = 0; vector < 6; vector++) {
+                List<Long> values = new ArrayList<>(
+                        random.longs(random.nextInt(300), -200, 200).boxed().toList());
+                if (random.nextInt(4) == 0) {
+                    values.add(null);
+                }
+                all.addAll(values);
+                Arrays.stream(contenders.among(Vector.of(SqlType.BIGINT, values)))
+                        .forEach(row -> kept.add(values.get(row)));
+            }
+            Comparator<Long> direction = key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
+            Comparator<Long> order =
+                    key.nullsFirst() ? Comparator.nullsFirst(direction) : Comparator.nullsLast(direction);
+            all.sort(order);
+            kept.sort(order);
+            assertThat(kept.subList(0, wanted)).isEqualTo(all.subList(0, wanted));
+            assertThat(Collections.frequency(kept, all.get(wanted - 1)))
+                    .isEqualTo(Collections.frequency(all, all.get(wanted - 1)));
+            assertThat(kept.size()).isLessThan(all.size());
         }
     }
 
