@@ -87,7 +87,9 @@ final class BlockFetcher {
     }
 
     private Cursor<Block> fetch(Chosen chosen) {
-        Rows rows = new Rows(cluster, chosen.table(), chosen.scan());
+        Cursor<Result> rows = chosen.blocks().length == 1
+                ? Rows.of(cluster, chosen.table(), chosen.get())
+                : new Rows(cluster, chosen.table(), chosen.scan());
         return new Cursor<>() {
             private int next;
 

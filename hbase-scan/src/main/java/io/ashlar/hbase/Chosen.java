@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
 import org.apache.hadoop.hbase.filter.MultiRowRangeFilter.RowRange;
@@ -73,6 +74,13 @@ record Chosen(TableName table, Part part, BlockIndex index, int[] blocks, BitSet
             }
         });
         return ranges.size() == 1 ? scan : scan.setFilter(new MultiRowRangeFilter(ranges));
+    }
+
+    /** For the first block alone. */
+    Get get() {
+        Get get = new Get(key(0));
+        get.getFamilyMap().putAll(scan().getFamilyMap());
+        return get;
     }
 
     String describe(int block) {

@@ -123,11 +123,8 @@ final class RemoteAggregation {
 
     /** Returns how many of the piece's blocks, from its start, were delivered. */
     private int aggregateThere(Chosen piece) {
-        Scan scan = piece.scan().setCaching(REPLIES_PER_CALL);
-        scan.setAttribute(Reply.REQUEST, wire);
-        scan.setAttribute(Reply.MOST_BLOCKS, Bytes.toBytes(context.mostBlocks()));
         int done = 0;
-        try (Rows rows = new Rows(context.cluster(), piece.table(), scan)) {
+        try (Cursor<Result> rows = ask(piece)) {
             while (done < piece.blocks().length && !failed) {
                 control.check();
                 Result row = rows.next();
@@ -141,6 +138,18 @@ final class RemoteAggregation {
             }
         }
         return done;
+    }
+
+    private Cursor<Result> ask(Chosen piece) {
+        int blocks = piece.blocks().length;
+        if (blocks == 1) {
+            return Rows.of(context.cluster(), piece.table(), piece.get().setAttribute(Reply.REQUEST, wire));
+        }
+        Scan scan = piece.scan().setCaching(REPLIES_PER_CALL);
+        scan.setAttribute(Reply.REQUEST, wire);
+        // The server sizes its tables by this.
+        scan.setAttribute(Reply.MOST_BLOCKS, Bytes.toBytes(Math.min(blocks, context.mostBlocks())));
+        return new Rows(context.cluster(), piece.table(), scan);
     }
 
     private @Nullable Reply read(Chosen piece, Result row) {

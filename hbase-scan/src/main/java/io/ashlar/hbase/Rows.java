@@ -3,9 +3,11 @@ package io.ashlar.hbase;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.vector.Cursor;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -22,6 +24,18 @@ final class Rows implements Cursor<Result> {
         this.cluster = cluster;
         this.table = cluster.call(connection -> connection.getTable(name));
         this.scanner = cluster.call(connection -> table.getScanner(scan));
+    }
+
+    /** One row, by a Get. */
+    static Cursor<Result> of(Cluster cluster, TableName name, Get get) {
+        Result row = cluster.withTable(name, table -> {
+            try {
+                return table.get(get);
+            } catch (TableNotFoundException e) {
+                throw missing(name);
+            }
+        });
+        return Cursor.of(row.isEmpty() ? List.of() : List.of(row));
     }
 
     static AshlarException missing(TableName table) {

@@ -66,8 +66,8 @@ final class HBaseRows implements AutoCloseable {
                 "A 3M-row cuboid scanned by the coprocessor",
                 "one cell per row, as in Kylin 3",
                 "ms",
-                bench.time(bench.ashlar, Bench.engine(store), queries, 5, judge),
-                bench.time(bench.peers, theirs, queries, 3, judge),
+                bench.time(bench.ashlar, Bench.engine(store), queries, 10, judge),
+                bench.time(bench.peers, theirs, queries, 10, judge),
                 30);
     }
 

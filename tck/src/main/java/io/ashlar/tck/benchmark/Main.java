@@ -103,7 +103,10 @@ public final class Main implements Callable<Integer> {
         }
         failures.forEach(System.out::println);
         if (publish) {
-            Results.read(kept).publish(Checkout.HOME.resolve("docs/performance.md"));
+            Path published = Checkout.HOME.resolve("docs/performance.json");
+            Results all = Results.read(published).with(Results.read(kept));
+            all.write(published);
+            all.publish(Checkout.HOME.resolve("docs/performance.md"));
         }
         return failures.isEmpty() ? 0 : 1;
     }

@@ -1,5 +1,6 @@
 package io.ashlar.tck.benchmark;
 
+import com.google.common.collect.Multimaps;
 import com.sun.management.OperatingSystemMXBean;
 import io.ashlar.tck.benchmark.Figure.Measure;
 import java.io.IOException;
@@ -40,6 +41,17 @@ record Results(List<Figure> figures) {
                 .sorted(Comparator.comparing((Figure figure) -> Row.named(figure.row()))
                         .thenComparing(figure -> new BigDecimal(figure.scale())))
                 .toList());
+    }
+
+    /** With all the rows that later runs have measured replaced. */
+    Results with(Results later) {
+        Results all = this;
+        for (List<Figure> measured : Multimaps.asMap(
+                        Multimaps.index(later.figures, figure -> List.of(figure.row(), figure.scale())))
+                .values()) {
+            all = all.with(measured.get(0).row(), measured.get(0).scale(), measured);
+        }
+        return all;
     }
 
     String summary() {

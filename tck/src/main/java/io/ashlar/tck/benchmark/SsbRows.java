@@ -69,10 +69,10 @@ final class SsbRows implements AutoCloseable {
         if (preparedOnly()) {
             return;
         }
-        Measure uncached = time(Bench.engine(store + SandboxHBase.NO_CACHE), 10);
+        Measure uncached = time(Bench.engine(store + SandboxHBase.NO_CACHE), 30);
         bench.add("SSB, HBase without the cache", DuckDbPeer.ON_AGGREGATES, "ms", uncached, Measure.of(judge()), 2);
         String work = "SSB, HBase with the cache";
-        Measure cached = time(Bench.engine(store), 5);
+        Measure cached = time(Bench.engine(store), 8);
         bench.add(work, DuckDbPeer.ON_AGGREGATES, "ms", cached, Measure.of(judge()), 2);
         addAgainstPinot(work, cached, 2);
     }
