@@ -99,6 +99,14 @@ public final class Block {
         return intAt(bytes, 0);
     }
 
+    /** The heap that it keeps in use: none, if it is mapped from a file. */
+    public long heapBytes() {
+        long payloads = detached == null
+                ? 0
+                : detached.values().stream().mapToLong(ByteBuffer::limit).sum();
+        return payloads + (bytes.isDirect() ? 0 : bytes.limit());
+    }
+
     public int rows() {
         return intAt(bytes, ROWS);
     }

@@ -29,9 +29,6 @@ public final class CuboidScan {
     private static final Comparator<Selection.ColumnFilter> BY_COLUMN =
             Comparator.comparingInt(Selection.ColumnFilter::column);
 
-    private static final int MOST_BLOCKS_AHEAD = 256;
-    private static final long MOST_BYTES_AHEAD = 32 << 20;
-
     private final Store store;
     private final int keyWidth;
     private final List<PartBlocks> parts = new ArrayList<>();
@@ -102,12 +99,7 @@ public final class CuboidScan {
 
     /** The selected rows in stored order, for a reader that wants them all: blocks are filtered ahead of it. */
     public Cursor<Batch> read(Selection selection, List<Expr> columns, QueryControl control) {
-        long blockBytes = 1;
-        for (PartBlocks part : parts) {
-            blockBytes = Math.max(blockBytes, part.part().bytes() / part.index().blocks());
-        }
-        return new ReadAhead(blocks(selection, columns), () -> reader(selection, columns, control), (int)
-                Math.max(1, Math.min(MOST_BLOCKS_AHEAD, MOST_BYTES_AHEAD / blockBytes)));
+        return new ReadAhead(blocks(selection, columns), () -> reader(selection, columns, control));
     }
 
     /** The same, fetched as the cursor advances. {@code passed} hears the size of each block that was not enough. */

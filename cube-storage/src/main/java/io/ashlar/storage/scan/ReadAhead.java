@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead implements Cursor<Batch> {
     private static final int BLOCKS_PER_TASK = 8;
+    private static final int LONGEST_WAVE = 512;
+    private static final long WAVE_HEAP_BYTES = 2 << 20;
     private static final int FEW_ROWS = Block.MAX_ROWS;
 
     /** A task has ended once its rows take so much, which bounds what a wave holds should many rows start to pass. */
@@ -27,7 +29,6 @@ final class ReadAhead implements Cursor<Batch> {
     private final Cursor<Block> blocks;
     private final Supplier<Function<Block, @Nullable Batch>> readers;
     private final Function<Block, @Nullable Batch> reader;
-    private final int longestWave;
 
     /** What is left of the wave: the blocks that were read, and any that a task left. */
     private final Queue<Supplier<@Nullable Batch>> ready = new ArrayDeque<>();
@@ -39,11 +40,11 @@ final class ReadAhead implements Cursor<Batch> {
     private long rowsOfWave = FEW_ROWS;
 
     /** Each of the {@code readers} is for one thread, and gives null for a block of which no row is selected. */
-    ReadAhead(Cursor<Block> blocks, Supplier<Function<Block, @Nullable Batch>> readers, int longestWave) {
+    ReadAhead(Cursor<Block> blocks, Supplier<Function<Block, @Nullable Batch>> readers) {
         this.blocks = blocks;
         this.readers = readers;
         this.reader = readers.get();
-        this.longestWave = longestWave;
+
         idle.add(reader);
     }
 
@@ -60,11 +61,13 @@ final class ReadAhead implements Cursor<Batch> {
     }
 
     private boolean readWave() {
-        wave = rowsOfWave < FEW_ROWS / 2 ? Math.min(longestWave, 4 * wave) : 1;
+        wave = rowsOfWave < FEW_ROWS / 2 ? Math.min(LONGEST_WAVE, 4 * wave) : 1;
         rowsOfWave = 0;
         List<Block> taken = new ArrayList<>();
-        for (Block block; taken.size() < wave && (block = blocks.next()) != null; ) {
+        long held = 0;
+        for (Block block; taken.size() < wave && held < WAVE_HEAP_BYTES && (block = blocks.next()) != null; ) {
             taken.add(block);
+            held += block.heapBytes();
         }
         List<Supplier<@Nullable Batch>> results = new ArrayList<>(taken.size());
         taken.forEach(block -> results.add(() -> reader.apply(block)));
