@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.server.http.Need;
 import io.ashlar.server.query.QuerySession;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -56,6 +60,21 @@ class LimitsTest {
     @AfterEach
     void stopThreads() {
         threads.shutdownNow();
+    }
+
+    @Test
+    void strangersWhoSendSlowlyHoldUpNobodyWhoLogsIn() throws Exception {
+        try (AshlarServer server = start("{\"queries\": 4}");
+                Closer sockets = Closer.create()) {
+            for (int i = 0; i < 150; i++) {
+                sockets.register(new Socket(server.uri().getHost(), server.uri().getPort()))
+                        .getOutputStream()
+                        .write("POST /avatica HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
+                                .getBytes(StandardCharsets.UTF_8));
+            }
+            assertThat(threads.submit(() -> admin(server).rows("SELECT 1")).get(1, TimeUnit.MINUTES))
+                    .isEqualTo("[[1]]");
+        }
     }
 
     @Test

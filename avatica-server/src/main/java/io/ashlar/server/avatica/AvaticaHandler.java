@@ -54,7 +54,9 @@ final class AvaticaHandler extends Handler.Abstract {
                     CharMatcher.is('/')
                             .trimFrom(request.getHttpURI().getDecodedPath().substring(PATH.length())));
             long limit = server.limits().requestBytes();
-            byte[] body = Bodies.read(request, signed ? limit : Math.min(limit, UNSIGNED_BYTES));
+            byte[] body = signed
+                    ? Bodies.read(request, limit)
+                    : Bodies.readAnonymous(request, Math.min(limit, UNSIGNED_BYTES));
             Serialization serialization = Serialization.of(body);
             HandlerResponse<byte[]> reply = answer(sender, serialization, body);
             server.metrics().request("POST " + PATH, reply.getStatusCode());

@@ -5,12 +5,28 @@ import io.ashlar.server.Refusals;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.Semaphore;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 
 /** Reads requests' bodies within a limit. */
 public final class Bodies {
+    /** A read holds a thread, so strangers who send slowly get fewer than the server has to spare. */
+    private static final Semaphore STRANGERS = new Semaphore(64);
+
     private Bodies() {}
+
+    /** From a caller who has not logged in. */
+    public static byte[] readAnonymous(Request request, long limit) throws IOException {
+        if (!STRANGERS.tryAcquire()) {
+            throw Refusals.busy("Too many requests without a login are arriving. Try again shortly.");
+        }
+        try {
+            return read(request, limit);
+        } finally {
+            STRANGERS.release();
+        }
+    }
 
     public static byte[] read(Request request, long limit) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

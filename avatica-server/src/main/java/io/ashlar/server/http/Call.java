@@ -101,7 +101,9 @@ public final class Call {
     }
 
     public byte[] bytes() throws IOException {
-        return Bodies.read(request, caller == null ? ANONYMOUS_BYTES : limits.requestBytes());
+        return caller == null
+                ? Bodies.readAnonymous(request, ANONYMOUS_BYTES)
+                : Bodies.read(request, limits.requestBytes());
     }
 
     public Request request() {

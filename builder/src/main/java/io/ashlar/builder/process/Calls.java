@@ -10,33 +10,44 @@ import io.ashlar.builder.source.Survey;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.star.Source;
+import io.ashlar.storage.Variables;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /** Carries out calls, and puts any failure into words. */
 record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
     void answer(byte[] call) {
+        List<String> secrets = Variables.namesIn(new String(call, StandardCharsets.UTF_8));
+        UnaryOperator<String> conceal = text -> Variables.ofProcess().conceal(text, secrets);
         try {
             spark.awaitLogin();
-            replies.accept(carryOut(Json.read(call, BuilderCall.class)));
+            replies.accept(carryOut(Json.read(call, BuilderCall.class), conceal));
         } catch (Throwable failure) {
             LoggerFactory.getLogger(Calls.class).error("The call failed", failure);
-            replies.accept(explain(failure));
+            BuilderReply.Failed failed = explain(failure);
+            replies.accept(new BuilderReply.Failed(failed.code(), conceal.apply(failed.message()), failed.foreseen()));
         }
     }
 
-    private BuilderReply carryOut(BuilderCall call) {
+    private BuilderReply carryOut(BuilderCall call, UnaryOperator<String> conceal) {
         if (call instanceof BuilderCall.Describe describe) {
             return new BuilderReply.Described(
                     Sources.describe(ready(describe.source()), describe.pinned(), describe.excluded()));
         }
         if (call instanceof BuilderCall.Tables tables) {
-            return new BuilderReply.Listed(Sources.tables(ready(tables.place())));
+            return new BuilderReply.Listed(Sources.tables(ready(tables.place())).stream()
+                    .map(table -> new Source(
+                            table.kind(),
+                            table.kind().equals(Source.PATH) ? conceal.apply(table.location()) : table.location(),
+                            table.options()))
+                    .toList());
         }
         if (call instanceof BuilderCall.Profile profile) {
             return new BuilderReply.Profiled(Profiler.profile(

@@ -2,7 +2,6 @@ package io.ashlar.builder.source;
 
 import com.google.common.base.Throwables;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.NearNames;
 import io.ashlar.schema.star.Source;
 import io.ashlar.storage.Variables;
 import java.util.List;
@@ -62,8 +61,7 @@ record Metastore(String address, SparkSession spark) {
             if (chosen.isEmpty()) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_SOURCE,
-                        "Hive at %s has no database '%s'.%s"
-                                .formatted(address, database, NearNames.suggest(database, databases)));
+                        "Hive at %s has no database '%s'.".formatted(address, database));
             }
             return chosen.stream()
                     .flatMap(name -> CollectionConverters.asJava(catalog().listTables(name)).stream()
@@ -88,12 +86,11 @@ record Metastore(String address, SparkSession spark) {
                 : Optional.empty());
     }
 
+    /** It suggests no table, since a server's user may be allowed this name and no other. */
     HiveTable require(String name) {
         return find(name)
                 .orElseThrow(() -> new AshlarException(
-                        AshlarException.Code.BAD_SOURCE,
-                        "Hive at %s has no table '%s'.%s"
-                                .formatted(address, name, NearNames.suggest(name, tables("*")))));
+                        AshlarException.Code.BAD_SOURCE, "Hive at %s has no table '%s'.".formatted(address, name)));
     }
 
     ExternalCatalog catalog() {

@@ -67,6 +67,18 @@ class SparkBuildEngineIT {
     }
 
     @Test
+    void noReplyHoldsTheValueOfAVariable() throws IOException {
+        String secret = System.getenv("PATH");
+        Files.writeString(Files.createDirectories(Path.of(folder + secret)).resolve("a.csv"), "a\n1\n");
+        assertThat(engine.tables(new Source("path", folder + "${PATH}", Map.of())))
+                .extracting(Source::location)
+                .containsExactly(folder + "${PATH}/a.csv");
+        assertThatThrownBy(() -> engine.tables(new Source("path", "nowhere:/${PATH}", Map.of())))
+                .hasMessageContaining("${PATH}")
+                .hasMessageNotContaining(secret);
+    }
+
+    @Test
     void oneProcessServesEveryKindOfCall() throws IOException {
         assertThat(builders()).isEmpty();
         assertThat(engine.fingerprint(source())).isEmpty();
