@@ -154,7 +154,7 @@ final class TimeSpelling {
                 .appendValue(ChronoField.YEAR, 4)
                 .appendPattern(separator + "M" + separator + "d[[' ']['T']")
                 .append(CLOCK)
-                .appendPattern("[[' '][XXX][X]][' UTC']]"));
+                .appendPattern("[' UTC'][[' '][XXX][X]]]"));
     }
 
     private static DateTimeFormatter strict(DateTimeFormatterBuilder builder) {

@@ -70,6 +70,13 @@ class CsvSourceTest extends SourceFixture {
     }
 
     @Test
+    void readsEachSpellingOfAZone() throws IOException {
+        assertThat(rows(csv("at\n2024-01-01 01:30:00 UTC\n2024-01-01T01:30:00Z\n2024-01-01 03:30:00 +02:00\n")))
+                .hasSize(3)
+                .containsOnly("2024-01-01 01:30:00");
+    }
+
+    @Test
     void readsExtremeValuesExactly() throws IOException {
         assertThat(rows(csv("""
                         big,wide,at,day,text
