@@ -2,6 +2,7 @@ package io.ashlar.tck.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
 import io.ashlar.tck.Workbench;
@@ -13,13 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One build with everything real: spark-submit, a standalone master and two workers, HBase on HDFS, and Kerberos. */
-@Disabled("It has not yet been seen to pass as a whole")
 class ClusterIT {
     private static final int ROWS = 400_000;
     private static final List<String> QUERIES = List.of(
@@ -112,7 +111,8 @@ class ClusterIT {
                 Launch.of(stranger).assertFailsNaming("Kerberos", "ASHLAR_KERBEROS_KEYTAB");
 
                 reader.await("second: ");
-                assertThat(reader.output()).contains("first: [[" + ROWS, "renewed unasked", "second: [[" + ROWS);
+                String count = "[[" + Answer.cell(ROWS) + "]]";
+                assertThat(reader.output()).contains("first: " + count, "renewed unasked", "second: " + count);
             }
         }
     }
