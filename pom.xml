@@ -264,6 +264,11 @@
         <artifactId>archunit</artifactId>
         <version>1.4.2</version>
       </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

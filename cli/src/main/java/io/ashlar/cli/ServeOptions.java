@@ -2,8 +2,10 @@ package io.ashlar.cli;
 
 import io.ashlar.manager.TextFiles;
 import io.ashlar.server.AshlarServer;
+import io.ashlar.server.FrontEnd;
 import io.ashlar.server.ServerOptions;
 import io.ashlar.server.ServerSettings;
+import io.ashlar.server.postgres.PostgresFrontEnd;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +20,14 @@ final class ServeOptions {
 
     @Option(names = "--port", paramLabel = "N", description = "Default: 7070. With 0, any free port.")
     int port = 7070;
+
+    @Option(
+            names = "--pg-port",
+            paramLabel = "N",
+            description =
+                    "Also speaks PostgreSQL's protocol on this port, for ODBC, psql and Python. With 0, any free port.")
+    @Nullable
+    Integer pgPort;
 
     @Option(
             names = "--bind",
@@ -47,19 +57,25 @@ final class ServeOptions {
         if (port < 0 || port > 65_535) {
             throw command.wrongCall("--port takes a number from 0 to 65535.");
         }
+        if (pgPort != null && (pgPort < 0 || pgPort > 65_535)) {
+            throw command.wrongCall("--pg-port takes a number from 0 to 65535.");
+        }
+        List<PostgresFrontEnd> postgres = pgPort == null ? List.of() : List.of(new PostgresFrontEnd(pgPort));
         String store = command.main().store();
         Path own =
                 folder != null ? folder : store.contains("://") ? Path.of("ashlar-server") : Path.of(store, "server");
         ServerSettings settings = config == null
                 ? ServerSettings.DEFAULT
                 : ServerSettings.parse(TextFiles.read(config, "Settings file", MOST_SETTINGS_BYTES));
-        AshlarServer server = AshlarServer.start(new ServerOptions(
-                store,
-                bind,
-                port,
-                own.toAbsolutePath(),
-                settings,
-                command.main().settings()));
+        AshlarServer server = AshlarServer.start(
+                new ServerOptions(
+                        store,
+                        bind,
+                        port,
+                        own.toAbsolutePath(),
+                        settings,
+                        command.main().settings()),
+                postgres.toArray(FrontEnd[]::new));
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "ashlar-shutdown"));
         Optional<String> password = resetAdmin
                 ? Optional.ofNullable(
@@ -67,6 +83,7 @@ final class ServeOptions {
                 : server.firstPassword();
         List<String> lines = new ArrayList<>();
         password.ifPresent(shown -> lines.add("The user admin has the password " + shown + " (shown only this once)."));
+        postgres.forEach(frontEnd -> lines.add("postgres " + frontEnd.uri()));
         lines.add("ready " + server.uri());
         boolean local = bind.equals("localhost") || bind.equals("::1") || bind.startsWith("127.");
         command.streams()

@@ -2,10 +2,12 @@ package io.ashlar.planner;
 
 import io.ashlar.planner.algebra.Algebra;
 import io.ashlar.planner.plan.Plan;
+import io.ashlar.planner.postgres.PgCatalog;
 import io.ashlar.planner.remainder.Explanation;
 import io.ashlar.planner.remainder.Inputs;
 import io.ashlar.planner.rules.Folding;
 import io.ashlar.planner.sql.Clock;
+import io.ashlar.planner.sql.PostgresLabels;
 import io.ashlar.planner.sql.RelConverter;
 import io.ashlar.planner.sql.SqlErrors;
 import io.ashlar.planner.sql.Statement;
@@ -72,15 +74,31 @@ public final class SqlPlanner {
         return plan(Statement.query(sql), defaultSchema, parameters);
     }
 
+    public QueryPlan plan(String sql, String defaultSchema, List<@Nullable SqlType> parameters, Dialect dialect) {
+        if (!dialect.postgres()) {
+            return plan(sql, defaultSchema, parameters);
+        }
+        Statement statement = Statement.postgres(sql);
+        PostgresLabels labels =
+                SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> PostgresLabels.of(statement));
+        PgCatalog catalog = new PgCatalog(tables.all(), stars, defaultSchema, dialect);
+        QueryPlan plan = plan(statement, new RelConverter(catalog), parameters);
+        return new QueryPlan(
+                plan.plan(), labels.relabel(plan.columns()), plan.parameters(), plan.cacheable() && !catalog.wasRead());
+    }
+
     public List<VisibleTable> tables() {
         return tables.all().stream().map(SqlTable::description).toList();
     }
 
     QueryPlan plan(Statement statement, String defaultSchema, List<@Nullable SqlType> parameters) {
+        return plan(statement, new RelConverter(tables.root(), defaultSchema), parameters);
+    }
+
+    private QueryPlan plan(Statement statement, RelConverter converter, List<@Nullable SqlType> parameters) {
         return SqlErrors.guard(AshlarException.Code.BAD_QUERY, tables::names, () -> {
             Algebra algebra = new Algebra(stars, statement.parameters());
             Clock clock = new Clock();
-            RelConverter converter = new RelConverter(tables.root(), defaultSchema);
             RelRoot root = converter.convert(statement, parameters, clock);
             Plan plan = algebra.finish(fold(root, algebra, (table, alias) -> rowFilter(table, alias, algebra, clock)));
             List<SqlType> types = new ArrayList<>();

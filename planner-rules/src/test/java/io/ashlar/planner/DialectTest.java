@@ -36,6 +36,9 @@ class DialectTest {
         TRUE::int, INITCAP('wéb élan'), LTRIM('xxa', 'x'), RTRIM('axy', 'yx'), BTRIM('xax', 'x'), COUNT_IF(TRUE) => 1,Wéb Élan,a,a,a,1
         DATEDIFF('month', DATE '2024-01-31', DATE '2024-02-01'), DATE_DIFF('day', DATE '2024-01-31', DATE '2024-02-02'), \
             DATEADD('day', 1, DATE '2024-01-31') => 1,2,2024-02-01
+        7 / 2::float8, 1 + ABS(-1)::float8 / 4, 1 = '1'::int, 1 / (1 + 1)::double precision, 1 / 2.5::decimal(2, 1)::float8 => 3.5,1.25,TRUE,0.5,0.4
+        1 / CASE WHEN TRUE THEN 2 END::float8, 1 / COUNT(*) FILTER (WHERE TRUE)::float8, 'a' || DATE '2024-01-01'::text => 0.5,1.0,a2024-01-01
+        1 / t.x::float8, 1 / SUM(x) OVER ()::float8, 2 * -x::float8, 'a' LIKE E'a' FROM (VALUES 2) t(x) => 0.5,0.5,-4.0,TRUE
         BITXOR(2, 3), BITAND(6, 4294967299), BITOR(1, 2), 6 & 3 => 1,2,3,2
         CAST('2024-01-01 01:02:03.9' AS TIMESTAMP(0)), CAST(DATE '2024-01-01' AS TIMESTAMP(0)), CAST('01:02:03.9' AS TIME(0)) \
             => 2024-01-01 01:02:03,2024-01-01 00:00:00,01:02:03

@@ -87,6 +87,10 @@ public final class Sales {
     /** The rows of a query that reads no table, as in {@code 1,a; 2,NULL}. */
     public static String rows(String sql, Expr.Literal... parameters) {
         Plan plan = plan(sql, Stream.of(parameters).map(Expr::type).toArray(SqlType[]::new));
+        return rows(plan, parameters);
+    }
+
+    public static String rows(Plan plan, Expr.Literal... parameters) {
         QueryContext context =
                 new QueryContext(null, null, Stream.of(parameters).map(List::of).toList(), QueryControl.unlimited());
         List<String> rows = new ArrayList<>();

@@ -10,9 +10,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code ./ashlar serve} on a free port of the loopback address. It needs a checkout whose jars are built. */
-public record ServerProcess(Process process, URI uri) implements AutoCloseable {
-    private static final Pattern READY = Pattern.compile("^ready (\\S+)\\R", Pattern.MULTILINE);
+/** {@code ./ashlar serve} on free ports of the loopback address. It needs a checkout whose jars are built. */
+public record ServerProcess(Process process, URI uri, URI postgres) implements AutoCloseable {
+    private static final Pattern READY = Pattern.compile("^postgres (\\S+)\\Rready (\\S+)\\R", Pattern.MULTILINE);
     private static final long POLL_MILLIS = 50;
 
     /** Its own files and its output go in {@code folder}. */
@@ -21,7 +21,16 @@ public record ServerProcess(Process process, URI uri) implements AutoCloseable {
                 Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath().resolve("ashlar");
         Path log = folder.resolve("output.log");
         ProcessBuilder command = new ProcessBuilder(
-                        launcher.toString(), "serve", "--store", store, "--port", "0", "--dir", folder.toString())
+                        launcher.toString(),
+                        "serve",
+                        "--store",
+                        store,
+                        "--port",
+                        "0",
+                        "--pg-port",
+                        "0",
+                        "--dir",
+                        folder.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         command.environment()
@@ -39,7 +48,7 @@ public record ServerProcess(Process process, URI uri) implements AutoCloseable {
             while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 Matcher ready = READY.matcher(Files.readString(log));
                 if (ready.find()) {
-                    return new ServerProcess(process, URI.create(ready.group(1)));
+                    return new ServerProcess(process, URI.create(ready.group(2)), URI.create(ready.group(1)));
                 }
             }
             throw new IOException("The server did not start: " + Files.readString(log));

@@ -3,10 +3,12 @@ package io.ashlar.server.query;
 import io.ashlar.jdbc.session.Result;
 import io.ashlar.jdbc.session.Session;
 import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.Dialect;
 import io.ashlar.planner.QueryPlan;
 import io.ashlar.planner.SqlPlanner;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.server.Limits;
 import io.ashlar.server.Refusals;
 import io.ashlar.server.access.Caller;
@@ -96,11 +98,22 @@ public final class QuerySession implements AutoCloseable {
     /** Likewise, under an id by which it can be cancelled. */
     public RunningQuery execute(
             String id, String sql, List<Expr.Literal> arguments, String schema, long maxRows, QueryControl control) {
+        return execute(id, sql, arguments, schema, Dialect.ASHLAR, maxRows, control);
+    }
+
+    public RunningQuery execute(
+            String id,
+            String sql,
+            List<Expr.Literal> arguments,
+            String schema,
+            Dialect dialect,
+            long maxRows,
+            QueryControl control) {
         Rights rights = rights();
         Session session = session(rights.policy());
         RunningQuery query = new RunningQuery(
                 service, new RunningQuery.Origin(id, caller, project, via, sql, rights), control, open);
-        query.start(() -> session.execute(sql, arguments, schema, maxRows, control));
+        query.start(() -> session.execute(sql, arguments, schema, dialect, maxRows, control));
         return query;
     }
 
@@ -110,6 +123,10 @@ public final class QuerySession implements AutoCloseable {
 
     public QueryPlan describe(String sql, String schema) {
         return session(rights().policy()).describe(sql, schema);
+    }
+
+    public QueryPlan describe(String sql, List<@Nullable SqlType> types, String schema, Dialect dialect) {
+        return session(rights().policy()).describe(sql, types, schema, dialect);
     }
 
     public List<SqlPlanner.VisibleTable> tables() {

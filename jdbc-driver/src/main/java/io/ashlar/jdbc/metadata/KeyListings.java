@@ -1,8 +1,8 @@
 package io.ashlar.jdbc.metadata;
 
 import io.ashlar.jdbc.session.Outline;
-import io.ashlar.jdbc.session.Outline.ForeignKey;
 import io.ashlar.jdbc.session.Result;
+import io.ashlar.planner.ForeignKey;
 import io.ashlar.schema.star.TableName;
 import java.sql.DatabaseMetaData;
 import java.util.Comparator;

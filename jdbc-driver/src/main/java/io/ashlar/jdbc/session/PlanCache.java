@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ashlar.jdbc.sql.Constants;
 import io.ashlar.jdbc.sql.LiftedSql;
-import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.Dialect;
 import io.ashlar.planner.QueryPlan;
 import io.ashlar.planner.SqlPlanner;
 import io.ashlar.planner.sql.SqlLimits;
@@ -16,7 +16,6 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +33,7 @@ final class PlanCache {
 
     private record Owner(List<Star> stars, AccessPolicy policy) {}
 
-    private record Shape(String sql, List<@Nullable SqlType> types, String schema) {}
+    private record Shape(String sql, List<@Nullable SqlType> types, String schema, boolean postgres) {}
 
     /** A plan, and the values of its parameters for one execution. */
     record Bound(QueryPlan plan, List<List<Expr.Literal>> parameters) {}
@@ -64,22 +63,22 @@ final class PlanCache {
     }
 
     /** The plan for a statement whose parameters have no values yet. */
-    QueryPlan describe(String sql, String schema) {
-        return plan(new Shape(sql, Collections.nCopies(SqlScript.parameters(sql), null), schema));
+    QueryPlan describe(String sql, List<@Nullable SqlType> types, String schema, Dialect dialect) {
+        return plan(new Shape(sql, types, schema, dialect.postgres()), dialect);
     }
 
-    Bound bind(String sql, List<Expr.Literal> arguments, String schema) {
+    Bound bind(String sql, List<Expr.Literal> arguments, String schema, Dialect dialect) {
         // The planner sees only what is left once the constants are lifted out.
         SqlLimits.LENGTH.check(sql.length());
         LiftedSql lifted = LiftedSql.of(sql, arguments);
-        Shape shape = new Shape(lifted.text(), lifted.types(), schema);
+        Shape shape = new Shape(lifted.text(), lifted.types(), schema, dialect.postgres());
         Optional<QueryPlan> known = plans.getIfPresent(shape);
         if (known != null && known.isPresent()) {
             return bound(known.get(), lifted);
         }
         if (known == null) {
             try {
-                return bound(plan(shape), lifted);
+                return bound(plan(shape, dialect), lifted);
             } catch (AshlarException e) {
                 if (lifted.text().equals(sql)) {
                     throw e;
@@ -88,7 +87,7 @@ final class PlanCache {
         }
         // The user's own text either plans, or fails with a message that points into it.
         LiftedSql verbatim = LiftedSql.verbatim(sql, arguments);
-        QueryPlan plan = plan(new Shape(sql, verbatim.types(), schema));
+        QueryPlan plan = plan(new Shape(sql, verbatim.types(), schema, dialect.postgres()), dialect);
         if (!lifted.text().equals(sql)) {
             plans.put(shape, Optional.empty());
         }
@@ -96,26 +95,26 @@ final class PlanCache {
     }
 
     /** Clients that bring one new shape together wait for the first to plan it, where each would slow the others. */
-    private QueryPlan plan(Shape shape) {
+    private QueryPlan plan(Shape shape, Dialect dialect) {
         CompletableFuture<Boolean> own = new CompletableFuture<>();
         CompletableFuture<Boolean> first = planning.putIfAbsent(shape, own);
         if (first != null) {
             first.join();
         }
         try {
-            return planUnlessKnown(shape);
+            return planUnlessKnown(shape, dialect);
         } finally {
             planning.remove(shape, own);
             own.complete(true);
         }
     }
 
-    private QueryPlan planUnlessKnown(Shape shape) {
+    private QueryPlan planUnlessKnown(Shape shape, Dialect dialect) {
         Optional<QueryPlan> known = plans.getIfPresent(shape);
         if (known != null && known.isPresent()) {
             return known.get();
         }
-        QueryPlan plan = planner.plan(shape.sql(), shape.schema(), shape.types());
+        QueryPlan plan = planner.plan(shape.sql(), shape.schema(), shape.types(), dialect);
         if (plan.cacheable()) {
             plans.put(shape, Optional.of(plan));
         }

@@ -1,6 +1,8 @@
 package io.ashlar.jdbc.session;
 
+import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.Dialect;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.planner.QueryPlan;
 import io.ashlar.planner.SqlPlanner;
@@ -12,7 +14,9 @@ import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Project;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One user's queries on one project of a store, with nothing of JDBC in it. */
 public final class Session implements AutoCloseable {
@@ -48,8 +52,18 @@ public final class Session implements AutoCloseable {
      * @param maxRows 0 for all
      */
     public Result execute(String sql, List<Expr.Literal> arguments, String schema, long maxRows, QueryControl control) {
+        return execute(sql, arguments, schema, Dialect.ASHLAR, maxRows, control);
+    }
+
+    public Result execute(
+            String sql,
+            List<Expr.Literal> arguments,
+            String schema,
+            Dialect dialect,
+            long maxRows,
+            QueryControl control) {
         Version current = current();
-        PlanCache.Bound bound = current.plans().bind(sql, arguments, schema);
+        PlanCache.Bound bound = current.plans().bind(sql, arguments, schema, dialect);
         QueryContext context = new QueryContext(store, current.project(), bound.parameters(), control);
         Plan plan = bound.plan().plan();
         return new Result(bound.plan().columns(), Executor.open(maxRows > 0 ? limited(plan, maxRows) : plan, context));
@@ -57,7 +71,12 @@ public final class Session implements AutoCloseable {
 
     /** A statement's columns and parameters, without running it. */
     public QueryPlan describe(String sql, String schema) {
-        return current().plans().describe(sql, schema);
+        return describe(sql, Collections.nCopies(SqlScript.parameters(sql), null), schema, Dialect.ASHLAR);
+    }
+
+    /** @param types for each {@code ?}, its type, or null to infer it */
+    public QueryPlan describe(String sql, List<@Nullable SqlType> types, String schema, Dialect dialect) {
+        return current().plans().describe(sql, types, schema, dialect);
     }
 
     public List<SqlPlanner.VisibleTable> tables() {

@@ -1,8 +1,8 @@
 package io.ashlar.jdbc.sql;
 
 /** Walks SQL a token at a time, knowing just enough to tell code from strings, quoted names and comments. */
-final class SqlLexer {
-    enum Token {
+public final class SqlLexer {
+    public enum Token {
         WORD,
         NUMBER,
         /** In plain quotes, with no prefix. */
@@ -20,36 +20,36 @@ final class SqlLexer {
     private int start;
     private int end;
 
-    SqlLexer(String sql) {
+    public SqlLexer(String sql) {
         this.sql = sql;
     }
 
-    Token token() {
+    public Token token() {
         return token;
     }
 
-    int start() {
+    public int start() {
         return start;
     }
 
-    int end() {
+    public int end() {
         return end;
     }
 
-    String text() {
+    public String text() {
         return sql.substring(start, end);
     }
 
     /** The value of a {@link Token#STRING}. */
-    String string() {
+    public String string() {
         return sql.substring(start + 1, end - 1).replace("''", "'");
     }
 
-    boolean is(char symbol) {
+    public boolean is(char symbol) {
         return token == Token.SYMBOL && sql.charAt(start) == symbol;
     }
 
-    boolean is(String word) {
+    public boolean is(String word) {
         return token == Token.WORD
                 && end - start == word.length()
                 && sql.regionMatches(true, start, word, 0, end - start);
@@ -61,7 +61,7 @@ final class SqlLexer {
         return next();
     }
 
-    Token next() {
+    public Token next() {
         start = skipBlanks(end);
         end = Math.min(start + 1, sql.length());
         token = start == sql.length() ? Token.END : read(sql.charAt(start));

@@ -32,6 +32,7 @@ public final class SqlFunctions implements FunctionLibrary {
 
     private static Function<Batch, Vector> create(Signature signature) {
         Function<Batch, Vector> function = DateFunctions.find(signature)
+                .or(() -> PostgresFunctions.find(signature))
                 .or(() -> TextFunctions.find(signature))
                 .or(() -> NumberFunctions.find(signature))
                 .orElseGet(() -> CompiledFunctions.compile(signature));

@@ -292,7 +292,10 @@ final class DialectCalls {
     }
 
     private String unit(int position) {
-        SqlNode node = operands.get(position);
+        return unit(operands.get(position));
+    }
+
+    static String unit(SqlNode node) {
         if (node instanceof SqlIntervalQualifier qualifier) {
             return Datetimes.unit(Objects.requireNonNullElse(qualifier.timeFrameName, qualifier.timeUnitRange.name()));
         }

@@ -2,6 +2,7 @@ package io.ashlar.planner.sql;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.ashlar.planner.postgres.PgCatalog;
 import io.ashlar.planner.typing.Scalars;
 import io.ashlar.planner.typing.Unsupported;
 import io.ashlar.schema.AshlarException;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJdbcFunctionCall;
@@ -31,6 +33,7 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +43,14 @@ import org.jspecify.annotations.Nullable;
 final class DialectRewriter extends SqlShuttle {
     private final List<@Nullable SqlType> parameters;
     private final Clock clock;
+    private final @Nullable PgCatalog postgres;
     private final Set<SqlNode> rowCounts = Sets.newIdentityHashSet();
     private int depth;
     private int calls;
 
-    DialectRewriter(List<@Nullable SqlType> parameters, Clock clock) {
+    /** @param postgres null for Ashlar's own dialect */
+    DialectRewriter(List<@Nullable SqlType> parameters, Clock clock, @Nullable PgCatalog postgres) {
+        this.postgres = postgres;
         this.parameters = parameters;
         this.clock = clock;
     }
@@ -82,19 +88,25 @@ final class DialectRewriter extends SqlShuttle {
                 throw SqlErrors.at(e.code(), literal.getParserPosition(), String.valueOf(e.getMessage()));
             }
         }
-        return literal;
+        // Calcite gives E'...' a character set of its own, and then will not compare it with other text.
+        return literal instanceof SqlCharStringLiteral text
+                        && text.getValueAs(NlsString.class).getCharsetName() != null
+                ? SqlLiteral.createCharString(text.getValueAs(String.class), literal.getParserPosition())
+                : literal;
     }
 
     @Override
     public SqlNode visit(SqlCall call) {
         SqlLimits.DEPTH.check(++depth);
         SqlLimits.OPERATORS.check(++calls);
-        SqlNode result = rewriteCall(call);
+        SqlNode foreign = postgres == null ? null : PostgresCalls.rewrite(new Rewriting(call, this), postgres);
+        SqlNode result = foreign != null ? foreign : inOwnDialect(call);
         depth--;
         return result;
     }
 
-    private SqlNode rewriteCall(SqlCall call) {
+    /** Gives the call Ashlar's meaning, whatever the dialect of its operands. */
+    SqlNode inOwnDialect(SqlCall call) {
         SqlOperator operator = call.getOperator();
         SqlParserPos position = call.getParserPosition();
         if (operator instanceof SqlJdbcFunctionCall escape) {

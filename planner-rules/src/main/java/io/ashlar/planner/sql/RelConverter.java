@@ -3,10 +3,12 @@ package io.ashlar.planner.sql;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import io.ashlar.planner.postgres.PgCatalog;
 import io.ashlar.planner.typing.Types;
 import io.ashlar.planner.typing.Unsupported;
 import io.ashlar.schema.expr.SqlType;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -35,6 +37,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -86,9 +89,23 @@ public final class RelConverter {
     private final RelDataTypeFactory types = new DialectTypeFactory();
     private final CalciteCatalogReader catalog;
     private final Validator validator;
+    private final @Nullable PgCatalog postgres;
 
     public RelConverter(CalciteSchema root, String defaultSchema) {
-        catalog = new CalciteCatalogReader(root, List.of(defaultSchema), types, ANY_CASE) {
+        this(root, List.of(defaultSchema), null);
+    }
+
+    /** For a statement in PostgreSQL's dialect. */
+    public RelConverter(PgCatalog postgres) {
+        this(postgres.root(), postgres.path(), postgres);
+    }
+
+    private RelConverter(CalciteSchema root, List<String> schemas, @Nullable PgCatalog postgres) {
+        this.postgres = postgres;
+        List<List<String>> paths = new ArrayList<>();
+        schemas.forEach(schema -> paths.add(List.of(schema)));
+        paths.add(List.of());
+        catalog = new CalciteCatalogReader(root, SqlNameMatchers.withCaseSensitive(false), paths, types, ANY_CASE) {
             @Override
             public @Nullable RelDataType getNamedType(SqlIdentifier id) {
                 String name = Ascii.toUpperCase(String.join(".", id.names));
@@ -101,7 +118,7 @@ public final class RelConverter {
 
     /** @param parameters the type of each {@code ?}, or null to infer it */
     public RelRoot convert(Statement statement, List<@Nullable SqlType> parameters, Clock clock) {
-        return convert(new DialectRewriter(parameters, clock).rewrite(statement.node()));
+        return convert(new DialectRewriter(parameters, clock, postgres).rewrite(statement.node()));
     }
 
     /** Converts a query as Calcite reads it. */

@@ -31,23 +31,29 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
     private static final List<String> EXPLAIN = List.of("EXPLAIN", "PLAN", "FOR");
 
     public static Statement query(String sql) {
-        return query(only(sql));
+        return query(only(Tokens.statements(sql)), Casing.UNCHANGED);
+    }
+
+    /** A query in PostgreSQL's syntax, whose names are in lower case unless they are quoted. */
+    public static Statement postgres(String sql) {
+        return query(only(Tokens.statements(sql, PostgresTokens::respell)), Casing.TO_LOWER);
     }
 
     public static List<Statement> script(String sql) {
-        return Tokens.statements(sql).stream().map(Statement::query).toList();
+        return Tokens.statements(sql).stream()
+                .map(tokens -> query(tokens, Casing.UNCHANGED))
+                .toList();
     }
 
     /** The query that selects one expression from some tables. Positions in errors count from the expression. */
     public static Statement select(String expression, String from) {
-        List<Token> tokens = only(expression);
+        List<Token> tokens = only(Tokens.statements(expression));
         SqlSelect select = (SqlSelect) query("SELECT 1 FROM " + from).node();
-        select.setSelectList(SqlNodeList.of(parse(tokens, SqlBabelParserImpl::SqlExpressionEof)));
+        select.setSelectList(SqlNodeList.of(parse(tokens, Casing.UNCHANGED, SqlBabelParserImpl::SqlExpressionEof)));
         return new Statement(select, false, countParameters(tokens));
     }
 
-    private static List<Token> only(String sql) {
-        List<List<Token>> statements = Tokens.statements(sql);
+    private static List<Token> only(List<List<Token>> statements) {
         if (statements.isEmpty()) {
             throw new AshlarException(AshlarException.Code.SYNTAX, "The SQL is empty.");
         }
@@ -57,7 +63,7 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
         return statements.get(0);
     }
 
-    private static Statement query(List<Token> tokens) {
+    private static Statement query(List<Token> tokens, Casing unquoted) {
         int start = 0;
         while (start < EXPLAIN.size() && Tokens.word(tokens.get(start)).equals(EXPLAIN.get(start))) {
             start++;
@@ -69,7 +75,7 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
                     "Ashlar runs only queries and EXPLAIN, and '%s' starts neither.%s"
                             .formatted(first.image, NearNames.suggest(first.image, List.of("SELECT", "EXPLAIN"))));
         }
-        SqlNode node = parse(tokens.subList(start, tokens.size()), SqlBabelParserImpl::SqlStmtEof);
+        SqlNode node = parse(tokens.subList(start, tokens.size()), unquoted, SqlBabelParserImpl::SqlStmtEof);
         return new Statement(node, start > 0, countParameters(tokens));
     }
 
@@ -83,10 +89,10 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
         SqlNode parse(SqlBabelParserImpl parser) throws ParseException;
     }
 
-    private static SqlNode parse(List<Token> tokens, Production production) {
+    private static SqlNode parse(List<Token> tokens, Casing unquoted, Production production) {
         SqlBabelParserImpl parser = new SqlBabelParserImpl(replay(tokens));
         parser.setQuotedCasing(Casing.UNCHANGED);
-        parser.setUnquotedCasing(Casing.UNCHANGED);
+        parser.setUnquotedCasing(unquoted);
         parser.setIdentifierMaxLength(LONGEST_NAME);
         parser.setConformance(Conformance.INSTANCE);
         return SqlErrors.guard(AshlarException.Code.SYNTAX, List::of, () -> {

@@ -22,6 +22,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -77,12 +78,24 @@ final class Tokens {
     private static final Pattern QUOTED_WORD = Pattern.compile("'[A-Za-z_]+'");
     private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("' *([+-]?[\\d.]+) *([A-Z]+) *'");
 
+    /** A tab is one column, like any other character. */
+    private static final class Text extends SimpleCharStream {
+        Text(String sql) {
+            super(new StringReader(sql), 1, 1, sql.length() + 1);
+            setTabSize(1);
+        }
+    }
+
     private Tokens() {}
 
     /** Each statement that is not empty, with a last token of kind EOF. */
     static List<List<Token>> statements(String sql) {
+        return statements(sql, UnaryOperator.identity());
+    }
+
+    static List<List<Token>> statements(String sql, UnaryOperator<List<Token>> respell) {
         SqlLimits.LENGTH.check(sql.length());
-        SimpleCharStream text = new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1);
+        SimpleCharStream text = new Text(sql);
         SqlBabelParserImplTokenManager lexer = new SqlBabelParserImplTokenManager(text, DQID);
         List<List<Token>> statements = new ArrayList<>();
         List<Token> tokens = new ArrayList<>();
@@ -93,12 +106,23 @@ final class Tokens {
             if (token.kind == SEMICOLON || !more) {
                 token.kind = EOF;
                 if (tokens.size() > 1) {
-                    statements.add(LongChains.bracket(adjust(tokens)));
+                    statements.add(LongChains.bracket(InfixCasts.bracket(adjust(respell.apply(tokens)))));
                 }
                 tokens = new ArrayList<>();
             }
         }
         return statements;
+    }
+
+    /** The tokens of a piece of SQL, all in the place of another. */
+    static List<Token> spell(String sql, Token place) {
+        SimpleCharStream text = new Text(sql + " ");
+        SqlBabelParserImplTokenManager lexer = new SqlBabelParserImplTokenManager(text, DQID);
+        List<Token> tokens = new ArrayList<>();
+        for (Token token = next(lexer, text); token.kind != EOF; token = next(lexer, text)) {
+            tokens.add(at(place, token.kind, token.image));
+        }
+        return tokens;
     }
 
     static String word(Token token) {

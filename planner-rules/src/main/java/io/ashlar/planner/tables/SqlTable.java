@@ -6,8 +6,10 @@ import io.ashlar.planner.typing.Types;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.star.TableName;
 import java.util.function.Function;
+import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table as SQL sees it, and the plan that reads it. */
@@ -22,13 +24,20 @@ public final class SqlTable extends AbstractTable {
         RowFilters NONE = (table, alias) -> Expr.Literal.TRUE;
     }
 
-    SqlTable(SqlPlanner.VisibleTable description, Function<RowFilters, Plan> rows) {
+    public SqlTable(SqlPlanner.VisibleTable description, Function<RowFilters, Plan> rows) {
         this.description = description;
         this.rows = rows;
     }
 
     public SqlPlanner.VisibleTable description() {
         return description;
+    }
+
+    /** Puts it in its schema, which is made if need be. */
+    public void addTo(CalciteSchema root) {
+        TableName name = description.name();
+        CalciteSchema schema = root.getSubSchema(name.schema(), false);
+        (schema != null ? schema : root.add(name.schema(), new AbstractSchema())).add(name.name(), this);
     }
 
     public Plan read(RowFilters filters) {

@@ -103,8 +103,7 @@ public final class SqlTables {
     private void add(SqlTable table) {
         TableName name = table.description().name();
         if (!table.description().fields().isEmpty() && shows(name) && tables.putIfAbsent(name, table) == null) {
-            CalciteSchema schema = root.getSubSchema(name.schema(), false);
-            (schema != null ? schema : root.add(name.schema(), new AbstractSchema())).add(name.name(), table);
+            table.addTo(root);
         }
     }
 

@@ -21,6 +21,7 @@ enum Row {
     ADD_A_DAY(false),
     SEGMENTS(false),
     LAUNCH(false),
+    POSTGRES(false),
     STREAM(false),
     HBASE(true),
     SERVER(true),

@@ -30,6 +30,10 @@ final class Server implements AutoCloseable {
         return Bench.engine(server.uri() + ";user=admin;password=" + PASSWORD);
     }
 
+    Jdbc postgres() {
+        return new Jdbc("jdbc:" + server.postgres() + "/default?user=admin&password=" + PASSWORD, List.of());
+    }
+
     /** The mebibytes that survive a full collection. */
     double liveHeap() throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();

@@ -9,6 +9,7 @@ import io.ashlar.server.ServerOptions;
 import io.ashlar.server.ServerSettings;
 import io.ashlar.server.access.Accounts;
 import io.ashlar.server.access.Grant;
+import io.ashlar.server.postgres.PostgresFrontEnd;
 import io.ashlar.server.query.QueryRecord;
 import io.ashlar.storage.Variables;
 import io.ashlar.storage.catalog.Project;
@@ -25,6 +26,7 @@ final class InnerServer implements AutoCloseable {
     private static final ServerSettings HASTY = ServerSettings.parse("{\"limits\": {\"shutdownSeconds\": 1}}");
 
     private final ServerOptions options;
+    private final PostgresFrontEnd postgres = new PostgresFrontEnd(0);
     private AshlarServer server;
 
     InnerServer() {
@@ -32,12 +34,17 @@ final class InnerServer implements AutoCloseable {
     }
 
     InnerServer(String store, ServerSettings.Tls tls) {
-        server = AshlarServer.start(options(store, 0, tls));
+        server = AshlarServer.start(options(store, 0, tls), postgres);
         options = options(store, server.uri().getPort(), tls);
     }
 
     URI uri() {
         return server.uri();
+    }
+
+    /** Until it is first stopped. */
+    URI postgres() {
+        return postgres.uri();
     }
 
     ServerContext context() {

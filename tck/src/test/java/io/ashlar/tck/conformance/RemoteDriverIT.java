@@ -243,7 +243,7 @@ class RemoteDriverIT {
                 .assertFailsNaming("Sign in");
     }
 
-    private static String keytool(Path keys, String... arguments) throws Exception {
+    static String keytool(Path keys, String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
         command.addAll(List.of(arguments));

@@ -20,6 +20,10 @@ final class Served {
         return SERVER.get().uri();
     }
 
+    static URI postgres() {
+        return SERVER.get().postgres();
+    }
+
     /** For Ashlar's own driver, with the login. */
     static String url() {
         return url(uri());

@@ -1,0 +1,206 @@
+package io.ashlar.server.postgres;
+
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.planner.Dialect;
+import io.ashlar.planner.QueryPlan;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.server.Limits;
+import io.ashlar.server.query.QuerySession;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** What a connection holds once it has logged in. Only {@link #cancel} is called from other threads. */
+final class Backend {
+    static final int LONGEST_NAME = 1024;
+
+    private static final int BYTES_FOR_AN_ENTRY = 2 * LONGEST_NAME;
+    private static final int REQUESTS_HELD = 8;
+
+    final Settings settings;
+    final Transaction transaction;
+    final Queue<String> warnings = new ArrayDeque<>();
+    private final QuerySession queries;
+    private final String database;
+    private final long mostBytes;
+    private final Map<String, Prepared> statements = new HashMap<>();
+    private final Map<String, Portal> portals = new HashMap<>();
+    private long heldBytes;
+    private volatile @Nullable QueryControl working;
+
+    Backend(QuerySession queries, String database, Settings settings, Limits limits) {
+        this.queries = queries;
+        this.database = database;
+        this.settings = settings;
+        this.transaction = new Transaction(queries, settings);
+        this.mostBytes = REQUESTS_HELD * Math.min(limits.requestBytes(), Integer.MAX_VALUE);
+    }
+
+    QueryPlan describe(String sql, List<@Nullable SqlType> types) {
+        return queries.describe(sql, types, schema(), dialect());
+    }
+
+    Result execute(String sql, List<Expr.Literal> arguments) {
+        transaction.beforeQuery();
+        QueryControl control = queries.control(settings.timeout());
+        working = control;
+        Result result = queries.execute(QuerySession.newId(), sql, arguments, schema(), dialect(), 0, control)
+                .result();
+        return new Result(result.columns(), new Cursor<>() {
+            @Override
+            public @Nullable Batch next() {
+                working = control;
+                return result.rows().next();
+            }
+
+            @Override
+            public void close() {
+                result.rows().close();
+            }
+        });
+    }
+
+    /** Stops the query that the client is waiting for, if there is one. */
+    void cancel() {
+        QueryControl control = working;
+        if (control != null) {
+            control.cancel();
+        }
+    }
+
+    /** The client has all that it asked for. Outside a transaction, that ends the one that was implied. */
+    void rest() {
+        working = null;
+        if (!transaction.isOpen()) {
+            endTransaction(true);
+        }
+    }
+
+    void endTransaction(boolean commit) {
+        for (String name : List.copyOf(portals.keySet())) {
+            if (!portal(name).hold) {
+                closePortal(name);
+            }
+        }
+        transaction.end(commit);
+    }
+
+    void prepare(String name, Prepared statement) {
+        if (statements.containsKey(name)) {
+            throw PgError.of("42P05", "There is already a prepared statement '" + name + "'.");
+        }
+        hold(name, statement.bytes());
+        statements.put(name, statement);
+    }
+
+    Prepared statement(String name) {
+        Prepared statement = statements.get(name);
+        if (statement == null) {
+            throw PgError.of("26000", "There is no prepared statement '" + name + "'.");
+        }
+        return statement;
+    }
+
+    /** @param name of a prepared statement, or null for all */
+    void forget(@Nullable String name) {
+        for (String each : name == null ? List.copyOf(statements.keySet()) : List.of(name)) {
+            Prepared statement = statements.remove(each);
+            heldBytes -= statement == null ? 0 : statement.bytes() + BYTES_FOR_AN_ENTRY;
+        }
+    }
+
+    void open(String name, Portal portal) {
+        if (name.isEmpty()) {
+            closePortal(name);
+        } else if (portals.containsKey(name)) {
+            throw PgError.of("42P03", "There is already a cursor '" + name + "'.");
+        }
+        hold(name, portal.bytes);
+        portals.put(name, portal);
+    }
+
+    void declare(String name, Portal cursor) {
+        if (!cursor.hold && !transaction.isOpen()) {
+            throw PgError.of("25P01", "A cursor needs a transaction, or WITH HOLD.");
+        }
+        open(name, cursor);
+        try {
+            var unused = cursor.rows();
+        } catch (RuntimeException e) {
+            closePortal(name);
+            throw e;
+        }
+    }
+
+    Portal portal(String name) {
+        Portal portal = portals.get(name);
+        if (portal == null) {
+            throw PgError.of("34000", "There is no cursor '" + name + "'.");
+        }
+        return portal;
+    }
+
+    void closePortal(String name) {
+        Portal portal = portals.remove(name);
+        if (portal != null) {
+            heldBytes -= portal.bytes + BYTES_FOR_AN_ENTRY;
+            portal.close();
+        }
+    }
+
+    /** @param name null for all */
+    void closeCursor(@Nullable String name) {
+        if (name != null) {
+            var unused = portal(name);
+        }
+        (name == null ? List.copyOf(portals.keySet()) : List.of(name)).forEach(this::closePortal);
+    }
+
+    void discard() {
+        closeCursor(null);
+        forget(null);
+        settings.reset();
+    }
+
+    private void hold(String name, long bytes) {
+        if (name.length() > LONGEST_NAME) {
+            throw PgError.of("42622", "A name has at most " + LONGEST_NAME + " characters.");
+        }
+        if (heldBytes + bytes + BYTES_FOR_AN_ENTRY > mostBytes) {
+            throw PgError.of(
+                    "54000", "The connection's statements and portals would pass " + mostBytes + " bytes. Close some.");
+        }
+        heldBytes += bytes + BYTES_FOR_AN_ENTRY;
+    }
+
+    private Dialect dialect() {
+        return new Dialect(true, database, queries.caller().name(), settings.all());
+    }
+
+    /** The first in the search path that there is. */
+    private String schema() {
+        String path = settings.get(Settings.SEARCH_PATH);
+        if (!path.equals(Settings.DEFAULT_PATH)) {
+            List<String> schemas = queries.tables().stream()
+                    .map(table -> table.name().schema())
+                    .toList();
+            for (Words names = new Words(path); !names.atEnd(); names.take(",")) {
+                String name = names.take("\"\"") ? "" : names.value();
+                for (String schema : schemas) {
+                    if (schema.equalsIgnoreCase(name)) {
+                        return schema;
+                    }
+                }
+            }
+        }
+        return TableName.DEFAULT_SCHEMA;
+    }
+}

@@ -1,0 +1,75 @@
+package io.ashlar.server.postgres;
+
+import io.ashlar.server.Limits;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The open connections, and the limits on their number. */
+final class Clients {
+    private static final int MOST_LOGGING_IN = 256;
+    private static final int CONNECTIONS_FOR_A_QUERY = 4;
+
+    private record Admitted(Client client, String user) {}
+
+    private final SecureRandom random = new SecureRandom();
+    private final Limits limits;
+    private final Set<Client> loggingIn = new LinkedHashSet<>();
+    private final Map<Long, Admitted> admitted = new HashMap<>();
+    private boolean stopped;
+
+    Clients(Limits limits) {
+        this.limits = limits;
+    }
+
+    /** When too many are logging in, the slowest makes way, so that stalled ones keep nobody out. */
+    synchronized boolean arrive(Client client) {
+        if (loggingIn.size() >= MOST_LOGGING_IN) {
+            Client slowest = loggingIn.iterator().next();
+            loggingIn.remove(slowest);
+            slowest.close();
+        }
+        return !stopped && loggingIn.add(client);
+    }
+
+    /** Gives the secret by which its queries can be cancelled. */
+    synchronized long admit(Client client, String user) {
+        long own = admitted.values().stream()
+                .filter(other -> other.user().equals(user))
+                .count();
+        long most = (long) CONNECTIONS_FOR_A_QUERY * limits.queries();
+        long mostOwn = (long) CONNECTIONS_FOR_A_QUERY * limits.queriesPerUser();
+        if (admitted.size() >= most || own >= mostOwn) {
+            throw PgError.fatal(
+                    "53300", "There can be %s connections, and %s for one user. Close some.".formatted(most, mostOwn));
+        }
+        // The first half is shown as a process id, which is never negative.
+        long key = random.nextLong() >>> 1;
+        loggingIn.remove(client);
+        admitted.put(key, new Admitted(client, user));
+        return key;
+    }
+
+    synchronized void leave(Client client) {
+        loggingIn.remove(client);
+        admitted.values().removeIf(entry -> entry.client().equals(client));
+    }
+
+    synchronized void cancel(long key) {
+        Admitted entry = admitted.get(key);
+        if (entry != null) {
+            entry.client().cancel();
+        }
+    }
+
+    synchronized void stop(Consumer<Client> how) {
+        stopped = true;
+        Set<Client> all = new HashSet<>(loggingIn);
+        admitted.values().forEach(entry -> all.add(entry.client()));
+        all.forEach(how);
+    }
+}

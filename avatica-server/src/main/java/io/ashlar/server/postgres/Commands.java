@@ -1,0 +1,246 @@
+package io.ashlar.server.postgres;
+
+import com.google.common.primitives.Longs;
+import io.ashlar.jdbc.session.Result;
+import io.ashlar.planner.QueryPlan.ResultColumn;
+import io.ashlar.planner.postgres.PgText;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.server.postgres.Command.Action;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Parses the statements about settings, transactions and cursors, and refuses those that write. */
+final class Commands {
+    private static final String[] WRITES = """
+            INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP GRANT REVOKE COMMENT VACUUM ANALYZE REINDEX CLUSTER \
+            REFRESH LOCK""".split(" ");
+    private static final Set<String> UTC = Set.of("UTC", "utc", "Etc/UTC", "GMT", "gmt", "Z", "0", "+00:00");
+
+    private final String sql;
+    private final Words words;
+
+    private Commands(String sql) {
+        this.sql = sql;
+        this.words = new Words(sql);
+    }
+
+    static Command parse(String sql) {
+        Commands parser = new Commands(sql);
+        Command command = parser.command();
+        if (command instanceof Action || command instanceof Command.Listing) {
+            parser.words.end();
+        }
+        return command;
+    }
+
+    private Command command() {
+        if (words.atEnd()) {
+            return new Action("", backend -> {});
+        }
+        if (words.take("SELECT", "WITH", "VALUES", "TABLE", "EXPLAIN", "(")) {
+            return new Command.Query(sql);
+        }
+        if (words.take(WRITES)) {
+            throw PgError.of("25006", "Ashlar is read-only. Its data changes by builds.");
+        }
+        if (words.take("COPY", "PREPARE", "EXECUTE", "LISTEN", "NOTIFY", "CALL", "DO", "MOVE")) {
+            throw PgError.unsupported("Ashlar does not run this kind of statement.");
+        }
+        return switch (words.name()) {
+            case "set" -> set();
+            case "reset" -> words.take("ALL") ? new Action("RESET", backend -> backend.settings.reset()) : reset();
+            case "show" -> show();
+            case "begin", "start" -> begin();
+            case "commit", "end" -> finish(true);
+            case "rollback", "abort" -> finish(false);
+            case "savepoint" -> {
+                String name = words.name();
+                yield new Action("SAVEPOINT", backend -> backend.transaction.save(name));
+            }
+            case "release" -> {
+                String name = savepoint();
+                yield new Action("RELEASE", backend -> backend.transaction.release(name));
+            }
+            case "declare" -> declare();
+            case "fetch" -> fetch();
+            case "close" -> {
+                String name = words.take("ALL") ? null : words.name();
+                yield new Action("CLOSE CURSOR", backend -> backend.closeCursor(name));
+            }
+            case "deallocate" -> {
+                words.take("PREPARE");
+                String name = words.take("ALL") ? null : words.name();
+                yield new Action(name == null ? "DEALLOCATE ALL" : "DEALLOCATE", backend -> backend.forget(name));
+            }
+            case "discard" -> {
+                if (words.take("TEMP", "TEMPORARY", "PLANS", "SEQUENCES")) {
+                    yield new Action("DISCARD", backend -> {});
+                }
+                words.expect("ALL");
+                yield new Action("DISCARD ALL", Backend::discard);
+            }
+            case "unlisten" -> {
+                words.expect("*");
+                yield new Action("UNLISTEN", backend -> {});
+            }
+            default -> new Command.Query(sql);
+        };
+    }
+
+    private Command set() {
+        boolean local = words.take("LOCAL");
+        if (words.take("SESSION") && words.take("CHARACTERISTICS")) {
+            words.expect("AS", "TRANSACTION");
+            return new Action("SET", modes(Settings.DEFAULT_ISOLATION));
+        }
+        if (words.take("TRANSACTION")) {
+            return new Action("SET", modes(Settings.ISOLATION));
+        }
+        String name = words.take("NAMES") ? "client_encoding" : words.take("SCHEMA") ? Settings.SEARCH_PATH : setting();
+        words.take("TO", "=");
+        String value = words.take("DEFAULT", "LOCAL") ? null : values(name.equals(Settings.SEARCH_PATH));
+        return new Action("SET", backend -> {
+            backend.settings.set(name, value, local || name.equals(Settings.ISOLATION));
+            if (name.equals("timezone") && value != null && !UTC.contains(value)) {
+                backend.warnings.add("The time zone stays UTC: Ashlar's dates and times have none.");
+            }
+        });
+    }
+
+    private Command reset() {
+        String name = setting();
+        return new Action("RESET", backend -> backend.settings.set(name, null, false));
+    }
+
+    private String values(boolean names) {
+        List<String> values = new ArrayList<>();
+        do {
+            values.add(words.value());
+        } while (words.take(","));
+        return values.stream().map(value -> names ? PgText.name(value) : value).collect(Collectors.joining(", "));
+    }
+
+    private String setting() {
+        if (words.take("TIME")) {
+            words.expect("ZONE");
+            return "timezone";
+        }
+        if (words.take("TRANSACTION")) {
+            words.expect("ISOLATION", "LEVEL");
+            return Settings.ISOLATION;
+        }
+        if (words.take("AUTHORIZATION") || (words.take("SESSION") && words.take("AUTHORIZATION"))) {
+            return "session_authorization";
+        }
+        String name = words.name();
+        return words.take(".") ? name + "." + words.name() : name;
+    }
+
+    private Command show() {
+        if (words.take("ALL")) {
+            return new Command.Listing("SHOW", backend -> {
+                Map<String, String> all = backend.settings.all();
+                return table(List.of("name", "setting"), List.of(List.copyOf(all.keySet()), List.copyOf(all.values())));
+            });
+        }
+        String name = setting();
+        return new Command.Listing(
+                "SHOW", backend -> table(List.of(name), List.of(List.of(backend.settings.get(name)))));
+    }
+
+    private static Result table(List<String> labels, List<List<String>> columns) {
+        List<Vector> vectors = columns.stream()
+                .map(column -> Vector.of(SqlType.VARCHAR, column))
+                .toList();
+        return new Result(
+                labels.stream()
+                        .map(label -> new ResultColumn(label, SqlType.VARCHAR, false, null, label))
+                        .toList(),
+                Cursor.of(List.of(new Batch(columns.get(0).size(), vectors))));
+    }
+
+    private Command begin() {
+        words.take("WORK", "TRANSACTION");
+        Consumer<Backend> begin = backend -> backend.transaction.begin();
+        return new Action("BEGIN", begin.andThen(modes(Settings.ISOLATION)));
+    }
+
+    /** READ WRITE is let pass, since many clients say it and never write. */
+    private Consumer<Backend> modes(String setting) {
+        String level = null;
+        while (!words.atEnd()) {
+            if (words.take("ISOLATION")) {
+                words.expect("LEVEL");
+                level = words.take("SERIALIZABLE") ? "serializable" : words.name() + " " + words.name();
+            } else if (!words.take("READ", "ONLY", "WRITE", "NOT", "DEFERRABLE", ",")) {
+                throw words.unexpected();
+            }
+        }
+        String chosen = level;
+        return backend -> {
+            if (chosen != null) {
+                backend.settings.set(setting, chosen, setting.equals(Settings.ISOLATION));
+            }
+        };
+    }
+
+    private Command finish(boolean commit) {
+        words.take("WORK", "TRANSACTION");
+        if (!commit && words.take("TO")) {
+            String name = savepoint();
+            return new Action("ROLLBACK", backend -> backend.transaction.rollBackTo(name));
+        }
+        return new Action(commit ? "COMMIT" : "ROLLBACK", backend -> backend.endTransaction(commit));
+    }
+
+    private String savepoint() {
+        words.take("SAVEPOINT");
+        return words.name();
+    }
+
+    private Command declare() {
+        String name = words.name();
+        words.take("INSENSITIVE", "ASENSITIVE");
+        if (words.take("BINARY", "SCROLL")) {
+            throw PgError.unsupported("A cursor can be neither BINARY nor SCROLL.");
+        }
+        if (words.take("NO")) {
+            words.expect("SCROLL");
+        }
+        words.expect("CURSOR");
+        boolean hold = words.take("WITH");
+        if (hold || words.take("WITHOUT")) {
+            words.expect("HOLD");
+        }
+        words.expect("FOR");
+        // Blanks keep the query where it was, for the positions of errors.
+        String before = sql.substring(0, words.position()).replaceAll("[^\r\n]", " ");
+        return new Command.Declare(name, hold, new Command.Query(before + sql.substring(words.position())));
+    }
+
+    private Command fetch() {
+        words.take("FORWARD", "NEXT");
+        Long count = 1L;
+        if (words.take("ALL")) {
+            count = Long.MAX_VALUE;
+        } else if (words.atNumber()) {
+            count = Longs.tryParse(words.value());
+        }
+        if (count == null
+                || count == 0
+                || words.take("BACKWARD", "PRIOR", "FIRST", "LAST", "ABSOLUTE", "RELATIVE", "-")) {
+            throw PgError.unsupported("A cursor only moves forward, by a whole number of rows.");
+        }
+        words.take("FROM", "IN");
+        String name = words.name();
+        long rows = count;
+        return new Command.Listing("FETCH", backend -> backend.portal(name).fetch(rows));
+    }
+}

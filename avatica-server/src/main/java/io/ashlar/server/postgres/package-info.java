@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.server.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.planner.postgres;
+
+import org.jspecify.annotations.NullMarked;

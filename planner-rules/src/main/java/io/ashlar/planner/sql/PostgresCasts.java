@@ -1,0 +1,129 @@
+package io.ashlar.planner.sql;
+
+import com.google.common.base.Ascii;
+import io.ashlar.planner.postgres.PgCatalog;
+import io.ashlar.planner.postgres.PgIntervals;
+import io.ashlar.planner.typing.Coercion;
+import io.ashlar.planner.typing.Scalars;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's casts: numbers round where Ashlar cuts them, text is spelled its way, and there are more types. */
+record PostgresCasts(Rewriting cast, PgCatalog catalog) {
+    /** The name of the type that a node is a cast to, in lower case; empty if it is none. */
+    static String target(SqlNode node) {
+        return node instanceof SqlCall call
+                        && call.getKind() == SqlKind.CAST
+                        && call.getOperandList().get(1) instanceof SqlDataTypeSpec type
+                ? Ascii.toLowerCase(String.join(".", type.getTypeName().names))
+                : "";
+    }
+
+    /** A value as a cast to text gives it. */
+    static Expr text(Expr value) {
+        return value.type().equals(SqlType.BOOLEAN)
+                ? Calls.function("LOWER", List.of(Scalars.cast(value, SqlType.VARCHAR)), SqlType.VARCHAR)
+                : output(value);
+    }
+
+    /** A value as a result shows it. */
+    static Expr output(Expr value) {
+        SqlType type = value.type();
+        return type.isApproximate() || Coercion.isInterval(type) || type.equals(SqlType.BOOLEAN)
+                ? Calls.function("PG_TEXT", List.of(value), SqlType.VARCHAR)
+                : Scalars.cast(value, SqlType.VARCHAR);
+    }
+
+    @Nullable
+    SqlNode rewrite() {
+        String target = target(cast.call());
+        String inner = target(cast.operand(0));
+        CatalogCalls names = new CatalogCalls(cast, catalog);
+        if (CatalogCalls.NAMING_TYPES.contains(inner)
+                && List.of("text", "varchar", "name", "oid").contains(target)) {
+            return names.identify(inner, ((SqlCall) cast.operand(0)).operand(0), !target.equals("oid"));
+        }
+        if (CatalogCalls.NAMING_TYPES.contains(target)) {
+            return names.identify(target, cast.operand(0), null);
+        }
+        SqlBasicTypeNameSpec sized = cast.operand(1) instanceof SqlDataTypeSpec type
+                        && type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic
+                        && basic.getPrecision() >= 0
+                ? basic
+                : null;
+        return switch (target) {
+            case "smallint", "int2" -> number(SqlType.SMALLINT);
+            case "integer", "int4" -> number(SqlType.INTEGER);
+            case "bigint", "int8", "oid" -> number(SqlType.BIGINT);
+            case "decimal" ->
+                sized == null ? null : number(SqlType.decimal(sized.getPrecision(), Math.max(0, sized.getScale())));
+            case "text", "varchar", "name", "bpchar", "regproc", "pg_array" ->
+                sized == null ? to(SqlType.VARCHAR, PostgresCasts::text) : cut(sized.getPrecision());
+            case "char" -> cut(sized == null ? 1 : sized.getPrecision());
+            case "timestamptz" -> to(SqlType.TIMESTAMP, value -> read("PG_TIMESTAMPTZ", value, SqlType.TIMESTAMP));
+            case "interval" -> interval();
+            default -> null;
+        };
+    }
+
+    private SqlNode to(SqlType type, UnaryOperator<Expr> convert) {
+        return cast.as("CAST_" + type, List.of(cast.operand(0)), List.of(type), args -> convert.apply(args.get(0)));
+    }
+
+    private SqlNode cut(int length) {
+        return cast.as(
+                "CUT_" + length,
+                List.of(cast.operand(0)),
+                List.of(SqlType.VARCHAR),
+                args -> Calls.function("LEFT", List.of(text(args.get(0)), Scalars.integer(length)), SqlType.VARCHAR));
+    }
+
+    private SqlNode number(SqlType type) {
+        return to(type, value -> Scalars.cast(rounded(value, type), type));
+    }
+
+    private SqlNode interval() {
+        String text = Rewriting.text(cast.operand(0));
+        if (text != null) {
+            Expr.Literal interval = PgIntervals.parse(text);
+            return cast.asConstant(interval.value(), interval.type());
+        }
+        return to(
+                SqlType.INTERVAL_MILLIS,
+                value -> Coercion.isInterval(value.type())
+                        ? value
+                        : read("PG_INTERVAL", Scalars.cast(value, SqlType.VARCHAR), SqlType.INTERVAL_MILLIS));
+    }
+
+    private static Expr read(String function, Expr value, SqlType type) {
+        return Coercion.isText(value.type())
+                ? Calls.function(function, List.of(value), type)
+                : Scalars.cast(value, type);
+    }
+
+    /** A half goes away from zero, except from a floating-point number to an integer, where it goes to the even one. */
+    private static Expr rounded(Expr value, SqlType to) {
+        SqlType from = value.type();
+        if (Coercion.isText(from) && !to.isInteger()) {
+            // Only the first place that is dropped decides.
+            int places = Math.min(SqlType.MAX_PRECISION, to.scale() + 1);
+            return rounded(Scalars.cast(value, SqlType.decimal(SqlType.MAX_PRECISION, places)), to);
+        }
+        if (from.isApproximate() && to.isInteger()) {
+            return Calls.function("PG_RINT", List.of(value), from);
+        }
+        if (!from.isApproximate() && from.scale() <= to.scale()) {
+            return value;
+        }
+        SqlType type = from.isApproximate() ? from : SqlType.decimal(from.precision(), to.scale());
+        return Calls.function("ROUND", List.of(value, Scalars.integer(to.scale())), type);
+    }
+}

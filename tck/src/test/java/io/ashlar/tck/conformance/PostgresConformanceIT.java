@@ -1,0 +1,11 @@
+package io.ashlar.tck.conformance;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+class PostgresConformanceIT extends JdbcConformance {
+    @Override
+    Connection connect() throws SQLException {
+        return PgJdbcIT.connect("");
+    }
+}
