@@ -28,6 +28,8 @@ class DialectTest {
             => 2024-03-04,2024-03-01,1500-01-01
         DATE '2024-01-31' + INTERVAL '1' MONTH, DATE '2024-01-01' + INTERVAL '365 days', DATE '2024-01-01' + INTERVAL '1' HOUR \
             => 2024-02-29,2024-12-31,2024-01-01 01:00:00
+        DATE '2024-01-01' + INTERVAL '1' YEAR * 1.5, DATE '2024-01-01' - INTERVAL '1' YEAR / 4, EXTRACT(DAY FROM INTERVAL '1' YEAR) \
+            => 2025-07-01,2023-10-01,0
         DATE '2024-03-01' - DATE '2024-02-01', TIMESTAMPDIFF(MONTH, DATE '2024-01-31', DATE '2024-03-01'), DAYOFWEEK(DATE '2024-03-10') => 29,1,1
         {fn TIMESTAMPADD(SQL_TSI_DAY, {fn TRUNCATE(1 - {fn EXTRACT(DAY FROM {d '2024-03-10'})}, 0)}, {ts '2024-03-10 00:00:00'})}, \
             {fn convert(1, SQL_DOUBLE)} => 2024-03-01 00:00:00,1.0
@@ -114,6 +116,10 @@ class DialectTest {
         SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY day) FROM orders => Use PERCENTILE_DISC
         WITH RECURSIVE r(n) AS (SELECT 1.0 UNION ALL SELECT n * 2 FROM r WHERE n < 4) SELECT * FROM r => Cast it to one type
         SELECT * FROM UNNEST(ARRAY[1]) => UNNEST is not supported
+        SELECT EXTRACT(EPOCH FROM INTERVAL '1' MONTH) => The EPOCH of an interval of months
+        SELECT EXTRACT(DOW FROM INTERVAL '1' YEAR) => The DOW of an interval of months
+        SELECT DATE '2024-01-01' + INTERVAL '1' MONTH * 1.5 => 1 * 1.5 is not a whole number of months
+        SELECT DATE '2024-01-01' + INTERVAL '3' MONTH / x FROM (VALUES 1, 2) t(x) => 3 / 2 is not a whole number of months
         SELECT 2 ^ 3 => Use POWER or BITXOR
         SELECT 2147483647 + 1 => Overflow
         SELECT (VALUES 1, 2) => more than one row

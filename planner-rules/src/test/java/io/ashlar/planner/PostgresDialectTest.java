@@ -30,6 +30,7 @@ class PostgresDialectTest {
             EXTRACT(MONTH FROM DATE '2024-03-10') / 2 = 1.5, EXTRACT(SECOND FROM TIMESTAMP '2024-03-10 00:00:01.5') => TRUE,1.500
             EXTRACT(EPOCH FROM TIMESTAMP '1969-12-31 23:59:59.25'), EXTRACT(EPOCH FROM INTERVAL '-1.5 seconds') => -0.750,-1.500
             2.5::int, (-2.5)::int8, 2.5::float8::int, 3.5::float8::int, 9.995::numeric(5, 2), '1.005'::numeric(5, 2), NULL::int => 3,-3,2,4,10.00,1.01,NULL
+            0.29::float4::numeric(5, 2), 0.29::float8::numeric(5, 2), NULL::timestamptz => 0.29,0.29,NULL
             TRUE::text, 1::float8::text, 1e20::float8::text, 'a' || FALSE, concat(TRUE, NULL, 2), 'abc'::char => true,1,1e+20,afalse,t2,a
             'a_c' LIKE 'a\\_c', 'abc' LIKE 'a\\_c', 'A%' ILIKE 'a\\%', 'abc' NOT LIKE 'a\\_c', 'a_' LIKE E'a\\\\_' => TRUE,FALSE,TRUE,TRUE,TRUE
             'abc' ~ '^a', 'abc' !~ 'b', 'abc' ~* 'B', 'a1' ~ '^[[:alpha:]][[:digit:]]$', 'ab' ~~ 'a%', 'ab' !~~* 'A%' => TRUE,FALSE,TRUE,TRUE,TRUE,FALSE
@@ -121,6 +122,9 @@ class PostgresDialectTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
             SELECT INTERVAL '1 month 2 days' => one after the other
             SELECT INTERVAL '1.5 months' => whole months
+            SELECT EXTRACT(EPOCH FROM INTERVAL '1 month') => The EPOCH of an interval of months
+            SELECT INTERVAL '1 month' / 2 => not a whole number of months
+            SELECT 1 = ANY('{' || REPEAT('1,', 1000000) || '1}') => at most 1000000 elements
             SELECT 'a' COLLATE "de_DE" => collation
             SELECT 'absent'::regclass => There is no regclass 'absent'
             SELECT * FROM generate_series(1, 999999999) => more than 10000

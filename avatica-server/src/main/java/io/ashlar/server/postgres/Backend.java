@@ -16,14 +16,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a connection holds once it has logged in. Only {@link #cancel} is called from other threads. */
-final class Backend {
+final class Backend implements AutoCloseable {
     static final int LONGEST_NAME = 1024;
 
     private static final int BYTES_FOR_AN_ENTRY = 2 * LONGEST_NAME;
     private static final int REQUESTS_HELD = 8;
+
+    /** No connection is refused so little because of what others hold. */
+    private static final int SMALL_BYTES = 256 << 10;
 
     final Settings settings;
     final Transaction transaction;
@@ -31,17 +35,21 @@ final class Backend {
     private final QuerySession queries;
     private final String database;
     private final long mostBytes;
+    private final long mostForAll;
+    private final AtomicLong heldByAll;
     private final Map<String, Prepared> statements = new HashMap<>();
     private final Map<String, Portal> portals = new HashMap<>();
     private long heldBytes;
     private volatile @Nullable QueryControl working;
 
-    Backend(QuerySession queries, String database, Settings settings, Limits limits) {
+    Backend(QuerySession queries, String database, Settings settings, Limits limits, AtomicLong heldByAll) {
         this.queries = queries;
         this.database = database;
         this.settings = settings;
         this.transaction = new Transaction(queries, settings);
         this.mostBytes = REQUESTS_HELD * Math.min(limits.requestBytes(), Integer.MAX_VALUE);
+        this.mostForAll = limits.queryMemoryBytes();
+        this.heldByAll = heldByAll;
     }
 
     QueryPlan describe(String sql, List<@Nullable SqlType> types) {
@@ -113,7 +121,7 @@ final class Backend {
     void forget(@Nullable String name) {
         for (String each : name == null ? List.copyOf(statements.keySet()) : List.of(name)) {
             Prepared statement = statements.remove(each);
-            heldBytes -= statement == null ? 0 : statement.bytes() + BYTES_FOR_AN_ENTRY;
+            release(statement == null ? 0 : statement.bytes() + BYTES_FOR_AN_ENTRY);
         }
     }
 
@@ -151,7 +159,7 @@ final class Backend {
     void closePortal(String name) {
         Portal portal = portals.remove(name);
         if (portal != null) {
-            heldBytes -= portal.bytes + BYTES_FOR_AN_ENTRY;
+            release(portal.bytes + BYTES_FOR_AN_ENTRY);
             portal.close();
         }
     }
@@ -170,15 +178,32 @@ final class Backend {
         settings.reset();
     }
 
+    @Override
+    public void close() {
+        release(heldBytes);
+    }
+
     private void hold(String name, long bytes) {
         if (name.length() > LONGEST_NAME) {
             throw PgError.of("42622", "A name has at most " + LONGEST_NAME + " characters.");
         }
-        if (heldBytes + bytes + BYTES_FOR_AN_ENTRY > mostBytes) {
+        long amount = bytes + BYTES_FOR_AN_ENTRY;
+        if (heldBytes + amount > mostBytes) {
             throw PgError.of(
                     "54000", "The connection's statements and portals would pass " + mostBytes + " bytes. Close some.");
         }
-        heldBytes += bytes + BYTES_FOR_AN_ENTRY;
+        heldBytes += amount;
+        if (heldByAll.addAndGet(amount) > mostForAll && heldBytes > SMALL_BYTES) {
+            release(amount);
+            throw PgError.of(
+                    "53200",
+                    "The statements and portals of all connections would pass " + mostForAll + " bytes. Close some.");
+        }
+    }
+
+    private void release(long bytes) {
+        heldBytes -= bytes;
+        heldByAll.addAndGet(-bytes);
     }
 
     private Dialect dialect() {

@@ -107,6 +107,7 @@ final class BinaryValues {
         }
         List<@Nullable String> elements = new ArrayList<>();
         int length = dimensions == 0 ? 0 : (int) (in.getLong() >> Integer.SIZE);
+        PgArrays.checkLength(length);
         while (elements.size() < length) {
             int size = in.getInt();
             Expr.Literal element = size == -1 ? null : read(take(in, size), type.oid);

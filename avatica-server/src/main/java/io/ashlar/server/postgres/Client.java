@@ -117,8 +117,9 @@ final class Client implements Runnable {
         String user = wishes.getOrDefault("user", "");
         Caller caller = new Login(server, in, replies, socket.getInetAddress().getHostAddress()).of(user);
         String database = wishes.getOrDefault("database", user);
-        try (QuerySession queries = open(caller, database)) {
-            Backend session = new Backend(queries, database, new Settings(wishes, caller.name()), server.limits());
+        try (QuerySession queries = open(caller, database);
+                Backend session = new Backend(
+                        queries, database, new Settings(wishes, caller.name()), server.limits(), clients.heldBytes)) {
             backend = session;
             replies.authentication(0, "");
             replies.cancelKey(clients.admit(this, caller.name()));

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** The open connections, and the limits on their number. */
@@ -15,6 +16,9 @@ final class Clients {
     private static final int CONNECTIONS_FOR_A_QUERY = 4;
 
     private record Admitted(Client client, String user) {}
+
+    /** The memory of all their prepared statements and portals. */
+    final AtomicLong heldBytes = new AtomicLong();
 
     private final SecureRandom random = new SecureRandom();
     private final Limits limits;

@@ -123,6 +123,7 @@ final class Commands {
         List<String> values = new ArrayList<>();
         do {
             values.add(words.value());
+            Settings.checkLength(values.size());
         } while (words.take(","));
         return values.stream().map(value -> names ? PgText.name(value) : value).collect(Collectors.joining(", "));
     }

@@ -152,10 +152,14 @@ final class Settings {
         return duration(get("statement_timeout"));
     }
 
-    private static String checked(String name, String value) {
-        if (value.length() > LONGEST_VALUE) {
+    static void checkLength(int characters) {
+        if (characters > LONGEST_VALUE) {
             throw PgError.of("22023", "A setting has at most " + LONGEST_VALUE + " characters.");
         }
+    }
+
+    private static String checked(String name, String value) {
+        checkLength(value.length());
         if (name.equals("statement_timeout")) {
             var unused = duration(value);
         } else if (name.endsWith(ISOLATION)) {

@@ -48,7 +48,7 @@ class ProtocolTest {
 
     @BeforeAll
     static void start() {
-        server = start("usual", "{\"requestBytes\": 100000}", POSTGRES);
+        server = start("usual", "{\"requestBytes\": 100000, \"queryMemoryBytes\": 1000000}", POSTGRES);
         server.context().accounts().createUser("token", PASSWORD);
         server.context().accounts().grant("default", Accounts.Holder.USER, "token", Grant.of(Role.QUERY));
     }
@@ -82,6 +82,39 @@ class ProtocolTest {
                         message('E', "", 0),
                         SYNC))
                 .isEqualTo("1 t T 2 D:2 D:3 s D:4 C:SELECT 1 Z:I E:34000 Z:I");
+    }
+
+    @Test
+    void aParameterOfNoTypeKeepsItsOffsetWhenCastToTimestamptz() throws IOException {
+        byte[] moment = "2024-01-01 00:00:00+02".getBytes(UTF_8);
+        assertThat(exchange(
+                        message('P', "", "SELECT $1::timestamptz", NONE),
+                        message('B', "", "", NONE, ONE, moment.length, moment, NONE),
+                        message('E', "", 0),
+                        SYNC))
+                .isEqualTo("1 2 D:2023-12-31 22:00:00 C:SELECT 1 Z:I");
+    }
+
+    @Test
+    void allConnectionsShareOneLimitOnTheirStatements() throws IOException {
+        String large = "SELECT 1" + " ".repeat(90_000);
+        byte[] two = Bytes.concat(message('P', "a", large, NONE), message('P', "b", large, NONE), SYNC);
+        try (Socket holder = connect(POSTGRES)) {
+            holder.getOutputStream().write(Bytes.concat(LOGIN, two));
+            DataInputStream in = new DataInputStream(holder.getInputStream());
+            for (int ready = 0; ready < 2; in.skipNBytes(in.readInt() - Integer.BYTES)) {
+                ready += in.readByte() == 'Z' ? 1 : 0;
+            }
+            assertThat(exchange(two, message('P', "c", "SELECT 1", NONE), SYNC)).isEqualTo("E:53200 Z:I 1 Z:I");
+            assertThat(replies(holder, message('X'))).isEmpty();
+        }
+        assertThat(exchange(two)).isEqualTo("1 1 Z:I");
+    }
+
+    @Test
+    void aLongListInASetIsRefusedAsItIsRead() throws IOException {
+        assertThat(exchange(message('P', "", "SET search_path = a" + ",a".repeat(2000), NONE), SYNC))
+                .isEqualTo("E:22023 Z:I");
     }
 
     @Test

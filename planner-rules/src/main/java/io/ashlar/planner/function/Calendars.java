@@ -113,6 +113,10 @@ final class Calendars {
     }
 
     private static LongUnaryOperator intervalPart(String unit, boolean ofMonths) {
+        if (ofMonths && !MONTHS.containsKey(unit) && !MILLIS.containsKey(unit) && !PER_MILLI.containsKey(unit)) {
+            // Such as EPOCH: a month is no fixed number of seconds.
+            throw Unsupported.feature("The " + unit + " of an interval of months");
+        }
         if (ofMonths != MONTHS.containsKey(unit)) {
             return length -> 0;
         }

@@ -50,8 +50,8 @@ final class DateFunctions {
                     }
                     case "+", "-" -> shift(call, unit.equals("+") ? 1 : -1);
                     case "*", "/" ->
-                        call.strict(
-                                args -> scale((Long) args[0], new BigDecimal(args[1].toString()), unit.equals("/")));
+                        call.strict(args ->
+                                scale((Long) args[0], new BigDecimal(args[1].toString()), unit.equals("/"), first));
                     case "REINTERPRET" ->
                         call.strict(args -> Values.fit(new BigDecimal(args[0].toString()), call.type()));
                     case "DAYNAME" ->
@@ -90,9 +90,16 @@ final class DateFunctions {
         return call.onLongs((a, b) -> moment(add.applyAsLong(a * tick(left), sign * b * tick(right)), call.type()));
     }
 
-    private static long scale(long interval, BigDecimal factor, boolean divide) {
+    private static long scale(long interval, BigDecimal factor, boolean divide, SqlType type) {
         BigDecimal length = BigDecimal.valueOf(interval);
         BigDecimal scaled = divide ? length.divide(factor, 0, RoundingMode.DOWN) : length.multiply(factor);
+        if (type.kind() == SqlType.Kind.INTERVAL_MONTHS
+                && (divide ? length.remainder(factor) : scaled.remainder(BigDecimal.ONE)).signum() != 0) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_VALUE,
+                    "%s %s %s is not a whole number of months. Use an interval of days."
+                            .formatted(interval, divide ? "/" : "*", factor));
+        }
         return (Long) Values.fit(scaled, SqlType.BIGINT);
     }
 

@@ -2,6 +2,8 @@ package io.ashlar.planner.function;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.ashlar.planner.postgres.PgArrays;
 import io.ashlar.planner.postgres.PgIntervals;
 import io.ashlar.planner.postgres.PgText;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that PostgreSQL's dialect is rewritten into. No SQL names them itself. */
 final class PostgresFunctions {
+    private static final int ARRAYS_KEPT = 16;
+
     private PostgresFunctions() {}
 
     static Optional<Function<Batch, Vector>> find(Signature call) {
@@ -47,7 +51,15 @@ final class PostgresFunctions {
                                 .map(type -> type.format((Long) args[1]))
                                 .orElse((Long) args[0] == 0 ? "-" : "???"));
                     case "PG_JSON_OBJECT" -> PostgresFunctions::jsonObject;
-                    case "PG_ANY" -> PostgresFunctions::any;
+                    case "PG_ANY" -> {
+                        // A long array would otherwise be parsed again for each block of rows.
+                        Cache<Object, Set<@Nullable Object>> parsed = CacheBuilder.newBuilder()
+                                .weakKeys()
+                                .softValues()
+                                .maximumSize(ARRAYS_KEPT)
+                                .build();
+                        yield batch -> any(batch, parsed);
+                    }
                     case "PG_SPREAD" -> call.strict(args -> spread(args[0]));
                     case "PG_NTH" -> call.strict(args -> nth(args[0], (Long) args[1]));
                     case "PG_SUBSCRIPT" ->
@@ -97,14 +109,16 @@ final class PostgresFunctions {
     }
 
     /** {@code value = ANY(array)}, which is NULL where an IN list would be. */
-    private static Vector any(Batch batch) {
+    private static Vector any(Batch batch, Cache<Object, Set<@Nullable Object>> parsed) {
         SqlType type = batch.column(0).type();
         Map<Object, Set<@Nullable Object>> sets = new HashMap<>();
+        Function<Object, Set<@Nullable Object>> parse =
+                array -> parsed.asMap().computeIfAbsent(array, text -> members(text, type));
         VectorBuilder result = new VectorBuilder(SqlType.BOOLEAN, batch.size());
         for (int row = 0; row < batch.size(); row++) {
             Object value = batch.column(0).get(row);
             Object array = batch.column(1).get(row);
-            Set<@Nullable Object> set = array == null ? null : sets.computeIfAbsent(array, text -> members(text, type));
+            Set<@Nullable Object> set = array == null ? null : sets.computeIfAbsent(array, parse);
             if (set != null && value != null && set.contains(member(Values.format(value, type), type))) {
                 result.add(true);
             } else {

@@ -1,6 +1,7 @@
 package io.ashlar.planner.postgres;
 
 import com.google.common.base.Splitter;
+import io.ashlar.schema.AshlarException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,6 +13,7 @@ public final class PgArrays {
     /** The most elements that a function in a select list spreads over rows, and so the most columns in a key. */
     public static final int MOST_SPREAD = 32;
 
+    private static final int MOST_ELEMENTS = 1_000_000;
     private static final Pattern PLAIN = Pattern.compile("(?i)(?!null$)[\\w.-]+");
 
     private PgArrays() {}
@@ -27,8 +29,16 @@ public final class PgArrays {
         return !text.isEmpty() && Character.isDigit(text.charAt(0));
     }
 
+    public static void checkLength(long elements) {
+        if (elements > MOST_ELEMENTS) {
+            throw new AshlarException(
+                    AshlarException.Code.LIMIT_EXCEEDED, "An array has at most " + MOST_ELEMENTS + " elements.");
+        }
+    }
+
     public static List<@Nullable String> parse(String text) {
         if (isVector(text)) {
+            checkLength(text.chars().filter(c -> c == ' ').count() + 1);
             return new ArrayList<>(Splitter.on(' ').splitToList(text));
         }
         String bare = text.strip();
@@ -49,6 +59,7 @@ public final class PgArrays {
                 throw PgText.invalid(text, "array of one dimension");
             } else if (!quoted && c == ',') {
                 elements.add(element(inner.substring(start, at).strip()));
+                checkLength(elements.size() + 1L);
                 start = at + 1;
             }
         }

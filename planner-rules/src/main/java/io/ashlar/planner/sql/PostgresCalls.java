@@ -148,9 +148,6 @@ final class PostgresCalls {
         if (unit.equals("DOW")) {
             return Scalars.arithmetic(Op.SUBTRACT, own, Scalars.integer(1));
         }
-        if (unit.equals("EPOCH") && value.type().equals(SqlType.INTERVAL_MONTHS)) {
-            throw Unsupported.feature("The EPOCH of an interval of months");
-        }
         if (value.type().equals(SqlType.DATE) || !(unit.equals("SECOND") || unit.equals("EPOCH"))) {
             return own;
         }

@@ -68,7 +68,7 @@ record PostgresCasts(Rewriting cast, PgCatalog catalog) {
             case "text", "varchar", "name", "bpchar", "regproc", "pg_array" ->
                 sized == null ? to(SqlType.VARCHAR, PostgresCasts::text) : cut(sized.getPrecision());
             case "char" -> cut(sized == null ? 1 : sized.getPrecision());
-            case "timestamptz" -> to(SqlType.TIMESTAMP, value -> read("PG_TIMESTAMPTZ", value, SqlType.TIMESTAMP));
+            case "timestamptz" -> inUtc();
             case "interval" -> interval();
             default -> null;
         };
@@ -76,6 +76,15 @@ record PostgresCasts(Rewriting cast, PgCatalog catalog) {
 
     private SqlNode to(SqlType type, UnaryOperator<Expr> convert) {
         return cast.as("CAST_" + type, List.of(cast.operand(0)), List.of(type), args -> convert.apply(args.get(0)));
+    }
+
+    /** A parameter of no type comes as text, since a timestamp would have lost its offset on the way. */
+    private SqlNode inUtc() {
+        return cast.as(
+                "CAST_TIMESTAMPTZ",
+                List.of(cast.operand(0)),
+                List.of(SqlType.VARCHAR),
+                args -> read("PG_TIMESTAMPTZ", args.get(0), SqlType.TIMESTAMP));
     }
 
     private SqlNode cut(int length) {
