@@ -385,6 +385,73 @@ class ConsoleIT {
 
     @Test
     @Order(10)
+    void segmentsAreMergedAndRefreshed() {
+        for (String action : List.of("Merge", "Refresh")) {
+            browser.open("/default/cubes/orders")
+                    .see(".stats", "100,000")
+                    .click("More actions")
+                    .click(action);
+            browser.see("dialog", "all the segments").click(action).see("h1", action + " orders");
+            browser.see(".page-head", "Succeeded");
+        }
+        JsonNode model = admin.get(MODEL).ok();
+        assertThat(model.get("segments").asInt()).isEqualTo(1);
+        assertThat(model.get("rows").asInt()).isEqualTo(ORDERS);
+    }
+
+    @Test
+    @Order(11)
+    void keywordsAndShortTableNamesKeepTheirMeaning() throws IOException {
+        String definition = "/projects/default/models/games/definition";
+        admin.put(
+                        "/projects/default/files/games.csv",
+                        "current_date,sets,rows,hall,court\n2020-01-01,3,10,A,1\n2020-01-02,5,20,B,1\n")
+                .ok();
+        admin.put("/projects/default/files/courts.csv", "hall,id\nA,1\nB,1\n").ok();
+        admin.put(definition, """
+                {"name": "games", "fact": "games",
+                 "tables": [{"name": "club.games", "source": "games.csv"}, {"name": "club.courts", "source": "courts.csv"}],
+                 "joins": [{"table": "courts", "on": {"hall": "games.hall", "id": "games.court"}}],
+                 "cubes": [{"name": "games_cube", "dimensions": ["games.current_date", "games.sets"],
+                            "measures": [{"name": "rows", "expression": "SUM(games.rows)"},
+                                         {"name": "Most sets", "expression": "MAX(games.sets)"}]}]}
+                """).ok();
+        long job = admin.post("/projects/default/models/games/build", "{}")
+                .ok()
+                .get("id")
+                .asLong();
+        server.context().jobs().await("default", job, Duration.ofMinutes(10));
+
+        browser.open("/default/pivot?cube=games_cube").see("tbody tr", "2020-01-02 1 20");
+        browser.choose("Add to Rows", "sets")
+                .choose("Add to Values", "Most sets")
+                .see("tfoot", "Total 2 30 5");
+
+        browser.open("/default/design/games")
+                .click("Table courts")
+                .click("Edit join")
+                .see("No key repeats.");
+        browser.click("Remove").see("Repeated: 1 key").click("Cancel");
+        browser.click("More for this table").click("Remove join").click("JSON");
+        assertThat(ApiJson.MAPPER.readTree(browser.editorText()).path("tables").findValuesAsText("name"))
+                .containsExactly("club.games");
+
+        browser.click("Settings")
+                .click("Add an override")
+                .fill("Setting", "ashlar.jobs.retries")
+                .fill("Value", "2");
+        browser.click("Discard").see("dialog", "Discard your changes?").click("Discard");
+        browser.await(
+                "the override to go",
+                () -> browser.texts("[aria-label=Setting]").isEmpty());
+        JsonNode expected = ((ObjectNode) admin.get(definition).ok()).put("allowGaps", true);
+        browser.click("Answer queries that reach into a gap between segments").click("Save");
+        browser.see("dialog", "Nothing has to be rebuilt.").click("Save").see(".page-head", "Ready");
+        assertThat(admin.get(definition).ok()).isEqualTo(expected);
+    }
+
+    @Test
+    @Order(12)
     void anAdministratorLetsInAUserWhoSeesOnlyWhatIsGranted() {
         browser.open("/default/admin")
                 .click("New project")
@@ -440,6 +507,15 @@ class ConsoleIT {
         signIn("ann");
         assertThat(browser.editorText()).isEqualTo("SELECT SUM(qty) FROM orders");
         assertThat(browser.errors()).allMatch(line -> line.contains(" 401 "));
+
+        String another = "another long password";
+        browser.click("ann").click("Change password").fill("Current password", PASSWORD);
+        browser.fill("New password", another)
+                .fill("New password again", another)
+                .click("Change");
+        browser.await("the dialog to close", () -> browser.texts("dialog[open]").isEmpty());
+        browser.click("Query").click("Run").see("1 row in");
+        Client.anonymous(server).as("ann", another).get("/session").ok();
     }
 
     private static void signIn(String user) {

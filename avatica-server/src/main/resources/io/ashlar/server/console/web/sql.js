@@ -5,9 +5,12 @@ const RESERVED = new Set(`all and any array as asc avg between both by call case
   limit local match max measure member merge method min minus natural new no not null of offset old on one only open or
   order out outer over partition pattern percent period position range rank ref release result return returns right
   rollup row rows select set some start stream sum table then to trailing true union unique unknown update
-  using values when where window with`.split(/\s+/));
+  using values when where window with asof asymmetric classifier define describe explain lateral localtime localtimestamp
+  match_condition match_number match_recognize multiset next prev qualify session_user sets skip specific symmetric
+  system_user tablesample unnest current_catalog current_date current_default_transform_group current_path current_role
+  current_schema current_time current_timestamp current_user`.split(/\s+/));
 
-const quoted = name => `"${name.replaceAll('"', '""')}"`;
+export const quoted = name => `"${name.replaceAll('"', '""')}"`;
 
 /** A name, in quotes only if it needs them. */
 export const identifier = name => (/^[a-z_]\w*$/i.test(name) && !RESERVED.has(name.toLowerCase()) ? name : quoted(name));

@@ -118,10 +118,13 @@ export function Rows({ value = [], onChange, blank, add, children }) {
 
 /** An object's keys and values. A row counts once it has both. */
 export function Pairs({ value = {}, onChange, keys, add, names = ['Key', 'Value'] }) {
-  const [rows, setRows] = useState(() => Object.entries(value));
+  const [typed, setTyped] = useState(null);
+  const objectOf = pairs => Object.fromEntries(pairs.filter(([key, text]) => key && (text !== '' || value[key] === '')));
+  // Once the value has changed from outside, as by a discard, what was typed must not come back with the next edit.
+  const rows = typed && JSON.stringify(objectOf(typed)) === JSON.stringify(value) ? typed : Object.entries(value);
   const change = next => {
-    setRows(next);
-    onChange(Object.fromEntries(next.filter(([key, text]) => key && text !== '')));
+    setTyped(next);
+    onChange(objectOf(next));
   };
   return html`
     <${Rows} value=${rows} onChange=${change} blank=${['', '']} add=${add}>${([key, text], set) => html`

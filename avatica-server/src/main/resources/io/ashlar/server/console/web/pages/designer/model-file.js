@@ -37,9 +37,9 @@ export function parseModel(text) {
   if (!names.every(isText)) throw new Error("Each table and cube needs a 'name', and each join a 'table'. Names are text.");
   if (!tables.every(({ exclude = [] }) => Array.isArray(exclude) && exclude.every(isText))) throw new Error("'exclude' is a list of names.");
   for (const cube of cubes) {
-    for (const key of MODEL_WIDE.filter(key => key in cube && !(key in model))) {
-      model[key] = cube[key];
-      delete cube[key];
+    for (const key of MODEL_WIDE.filter(key => key in cube)) {
+      model[key] ??= cube[key];
+      if (JSON.stringify(model[key]) === JSON.stringify(cube[key])) delete cube[key];
     }
   }
   return model;
@@ -74,7 +74,11 @@ export const bareName = table => table.slice(table.indexOf('.') + 1);
 
 export const aliasOf = join => join.as ?? bareName(join.table);
 
-export const tableOf = (model, name) => model.tables?.find(table => sameName(table.name, name));
+const withoutDefault = table => table.replace(/^default\./i, '');
+
+/** By its full name, or else by its name without the schema. */
+export const tableOf = ({ tables = [] }, name) =>
+  tables.find(table => sameName(withoutDefault(table.name), withoutDefault(name))) ?? tables.find(table => sameName(bareName(table.name), name));
 
 export const sourceOf = table => table?.source && expanded(table.source, 'path');
 

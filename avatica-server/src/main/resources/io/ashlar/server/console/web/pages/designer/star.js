@@ -13,7 +13,7 @@ async function describe(project, table, saved) {
   const before = tableOf(saved?.model ?? {}, table.name);
   if (!source) return { columns: Object.entries(table.columns ?? {}).map(([name, type]) => ({ name, type })) };
   if (JSON.stringify(sourceOf(before)) !== JSON.stringify(source)) return profile(project, source, before && saved.name);
-  const stored = saved.tables.find(one => sameName(bareName(one.name), bareName(table.name)));
+  const stored = tableOf({ tables: saved.tables }, before.name);
   if (!stored?.rows) return profile(project, source, saved.name).catch(error => stored ?? Promise.reject(error));
   // Its cardinalities are those of its largest segment.
   const atLeast = stored.fact && saved.cuboids.some(cuboid => cuboid.segments > 1);
@@ -104,7 +104,7 @@ export function withoutJoin(model, join, star) {
   const joins = model.joins.filter(other => !aliases.includes(aliasOf(other)));
   return changed(model, {
     joins,
-    tables: model.tables.filter(table => [model.fact, ...joins.map(other => other.table)].some(name => sameName(name, table.name))),
+    tables: model.tables.filter(table => [model.fact, ...joins.map(other => other.table)].some(name => tableOf(model, name) === table)),
     cubes: model.cubes?.map(cube =>
       withoutDimensions(cube, (cube.dimensions ?? []).filter(dimension => isGone(expanded(dimension, 'column').column)), star)),
   });

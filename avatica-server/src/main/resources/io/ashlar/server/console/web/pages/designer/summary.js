@@ -1,7 +1,7 @@
 // What the draft would come to, kept up to date as it changes.
 import { html, useState } from '../../lib.js';
 import { post } from '../../api.js';
-import { bytes, compact, number, span, sum } from '../../format.js';
+import { bytes, compact, count, number, span, sum } from '../../format.js';
 import { useProject } from '../../project.js';
 import { Button, Notice, Spinner } from '../../ui/controls.js';
 import { useSettled } from '../../ui/hooks.js';
@@ -50,6 +50,8 @@ export function Summary({ text, check, lacking, rows, stored, onShowProblem }) {
           ['Size of cuboids', planned(() => '≈ ' + bytes(plan.cuboidBytes))],
           ['Size of raw rows', planned(() => '≈ ' + bytes(plan.rawBytes))],
         ]} />
+        ${stored.length > 0 && estimate.data?.cuboids.length > 0 && html`
+          <p class="muted small">The plan covers the ${count(estimate.data.rows, 'row')} that the next build would cube.</p>`}
         ${valid && !wanted && cubes.length > 0 && html`<${Button} icon="calculator" onClick=${() => setAsked(text)}>Estimate the size<//>`}
         ${lacking && html`<${Notice}>${lacking}<//>`}
         ${check.error && html`

@@ -1,20 +1,25 @@
 // The SQL behind a pivot {rows, columns, values, filters} of a cube, and its answer as a cross table.
-import { identifier, literal, tableName } from '../../sql.js';
+// Every column is quoted: bare, one named current_date would be today.
+import { identifier, literal, quoted, sameName, tableName } from '../../sql.js';
 
-const ROW_COUNT = { name: 'rows', sql: 'COUNT(*)' };
+const ROW_COUNT = 'COUNT(*)';
+
+const short = sql =>
+  sql.replace(/"(?:[^"]|"")*"\."((?:[^"]|"")*)"|'(?:[^']|'')*'/g, (all, column) => (column ? identifier(column.replaceAll('""', '"')) : all));
 
 /** Each has a `label`, which is its name, or its SQL where it was given none. */
-export const measuresOf = cube => [ROW_COUNT, ...cube.measures.filter(one => one.sql !== ROW_COUNT.sql)].map(({ name, sql }) => {
-  const short = sql.replace(/"(?:[^"]|"")*"\."((?:[^"]|"")*)"|'(?:[^']|'')*'/g, (all, column) => (column ? identifier(column.replaceAll('""', '"')) : all));
-  return { sql: short, label: /[( ]/.test(name) ? short : name };
-});
+export function measuresOf(cube) {
+  const own = cube.measures.filter(one => one.sql !== ROW_COUNT).map(({ name, sql }) => ({ sql, label: /^\w+\(/.test(name) ? short(sql) : name }));
+  const taken = [...cube.dimensions, ...own.map(one => one.label)].some(name => sameName(name, 'rows'));
+  return [{ sql: ROW_COUNT, label: taken ? ROW_COUNT : 'rows' }, ...own.filter((one, i) => own.findIndex(other => other.label === one.label) === i)];
+}
 
 function where(cube, filters) {
   const terms = filters.filter(filter => filter.values.length).map(({ dimension, values }) => {
     const { type } = cube.columns.find(column => column.name === dimension);
     const listed = values.filter(value => value !== null).map(value => literal(String(value), type));
     const tests = [listed.length && `IN (${listed.join(', ')})`, values.includes(null) && 'IS NULL'].filter(Boolean);
-    const either = tests.map(test => `${identifier(dimension)} ${test}`).join(' OR ');
+    const either = tests.map(test => `${quoted(dimension)} ${test}`).join(' OR ');
     return tests.length > 1 ? `(${either})` : either;
   });
   return terms.length ? `\nWHERE ${terms.join('\n  AND ')}` : '';
@@ -22,10 +27,10 @@ function where(cube, filters) {
 
 /** With `totals`, it also groups by the rows alone, the columns alone and nothing, since not every measure can be summed. */
 export function pivotSql(cube, pivot, totals) {
-  const [rows, columns] = [pivot.rows, pivot.columns].map(names => names.map(identifier));
+  const [rows, columns] = [pivot.rows, pivot.columns].map(names => names.map(quoted));
   const keys = [...rows, ...columns];
   const measures = measuresOf(cube);
-  const values = pivot.values.map(label => `${measures.find(one => one.label === label).sql} AS ${identifier(label)}`);
+  const values = pivot.values.map(label => `${measures.find(one => one.label === label).sql} AS ${quoted(label)}`);
   const flags = totals ? [rows, columns].map(axis => (axis.length ? `GROUPING(${axis[0]})` : '1')) : [];
   const sets = [...new Set([keys, rows, columns, []].map(set => `(${set.join(', ')})`))];
   const grouping = `\nGROUP BY ${totals ? `GROUPING SETS (${sets.join(', ')})` : keys.join(', ')}\nORDER BY ${keys.map((_, i) => i + 1).join(', ')}`;
@@ -33,7 +38,7 @@ export function pivotSql(cube, pivot, totals) {
 }
 
 export const valuesSql = (cube, dimension, text) => {
-  const name = identifier(dimension);
+  const name = quoted(dimension);
   const like = text && ` WHERE POSITION(${literal(text.toLowerCase(), 'VARCHAR')} IN LOWER(CAST(${name} AS VARCHAR))) > 0`;
   return `SELECT ${name} FROM ${tableName(cube)}${like} GROUP BY 1 ORDER BY 1`;
 };

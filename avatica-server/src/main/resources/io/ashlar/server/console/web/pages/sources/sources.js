@@ -28,6 +28,8 @@ export function Sources({ parts: [name] }) {
   const show = shown => go(project.link(['sources', shown]));
   const uploads = useUploads(catalog, show);
   const onLoad = tables => {
+    const clash = tables.find(table => catalog.data?.some(one => one.file && one.name === table.name));
+    if (clash) throw new Error(`An upload is already named ${clash.name}. Delete it, or leave this table out.`);
     catalog.keep(tables);
     show(tables[0].name);
   };
