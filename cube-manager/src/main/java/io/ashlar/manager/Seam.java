@@ -1,6 +1,7 @@
 package io.ashlar.manager;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -12,6 +13,7 @@ import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.History;
@@ -19,12 +21,18 @@ import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.dictionary.Dictionary;
+import io.ashlar.storage.scan.CuboidScan;
+import io.ashlar.storage.scan.ScanInput;
+import io.ashlar.storage.scan.Selection;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -82,28 +90,21 @@ public final class Seam {
         List<PartitionRange> unfinished = new ArrayList<>(unfinished(before));
         unfinished.removeIf(
                 rest -> touched.test(Objects.requireNonNull(rest.from()).toLocalDate()));
-        dated(built)
-                .filter(segment -> segment.rows() > 0)
-                .reduce((earlier, later) -> later)
-                .ifPresent(last -> {
-                    newest(
-                                    last,
-                                    Objects.requireNonNull(built.star().partitioning())
-                                            .column(),
-                                    store)
-                            .ifPresent(millis -> {
-                                LocalDate day = Values.timestamp(millis).toLocalDate();
-                                Range<LocalDateTime> rest = Ranges.between(
-                                        Values.timestamp(millis + 1), whole(day).upperEndpoint());
-                                boolean finished = asked.test(day) && day.isBefore(LocalDate.now(ZoneOffset.UTC));
-                                if (!finished
-                                        && !rest.isEmpty()
-                                        && (touched.test(day)
-                                                || StreamedSegments.of(before).isEmpty())) {
-                                    unfinished.add(Ranges.partition(rest));
-                                }
-                            });
-                });
+        // No clock is past tomorrow, so a row that is says nothing of whether the days before it are over.
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        for (long limit : List.of(Values.millis(whole(today.plusDays(1)).upperEndpoint()), Long.MAX_VALUE)) {
+            newest(built, limit, store).ifPresent(millis -> {
+                LocalDate day = Values.timestamp(millis).toLocalDate();
+                Range<LocalDateTime> rest =
+                        Ranges.between(Values.timestamp(millis + 1), whole(day).upperEndpoint());
+                boolean finished = asked.test(day) && day.isBefore(today);
+                if (!finished
+                        && !rest.isEmpty()
+                        && (touched.test(day) || StreamedSegments.of(before).isEmpty())) {
+                    unfinished.add(Ranges.partition(rest));
+                }
+            });
+        }
         return with(built, unfinished.stream().distinct().toList());
     }
 
@@ -143,8 +144,21 @@ public final class Seam {
                 .sum();
     }
 
-    /** Empty unless the segment stores the timestamps. */
-    private static OptionalLong newest(Segment segment, Expr.Column time, StoreHandle store) {
+    /** The time of the source's newest row before a limit. Empty unless the timestamps are stored. */
+    private static OptionalLong newest(ModelState model, long limit, StoreHandle store) {
+        for (Segment segment :
+                Lists.reverse(dated(model).filter(each -> each.rows() > 0).toList())) {
+            Expr.Column time =
+                    Objects.requireNonNull(model.star().partitioning()).column();
+            OptionalLong newest = newest(segment, time, limit, store);
+            if (newest.isPresent()) {
+                return newest;
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    private static OptionalLong newest(Segment segment, Expr.Column time, long limit, StoreHandle store) {
         Cuboid raw = segment.raw();
         for (int column = 0;
                 time.type().equals(SqlType.TIMESTAMP)
@@ -154,22 +168,41 @@ public final class Seam {
             if (stored instanceof StoredColumn.Coded coded
                     && coded.expr().equals(time)
                     && coded.dictionary().size() > 0) {
-                int size = coded.dictionary().size();
-                return OptionalLong.of(store.dictionary(coded.dictionary())
-                        .values(size - 1, size)
-                        .longs()[0]);
+                Dictionary times = store.dictionary(coded.dictionary());
+                return IntStream.iterate(coded.dictionary().size() - 1, code -> code >= 0, code -> code - 1)
+                        .mapToLong(code -> times.values(code, code + 1).longs()[0])
+                        .filter(millis -> millis < limit)
+                        .findFirst();
             }
             if (raw != null
                     && stored instanceof StoredColumn.Plain plain
                     && plain.expr().equals(time)) {
-                int position = raw.columns().indexOf(column);
-                return raw.parts().stream()
-                        .map(store::index)
-                        .flatMapToLong(index ->
-                                IntStream.range(0, index.blocks()).mapToLong(block -> index.max(block, position)))
-                        .max();
+                return newest(raw, raw.columns().indexOf(column), limit, store);
             }
         }
         return OptionalLong.empty();
+    }
+
+    /** The blocks' bounds tell, unless some row is past the limit. */
+    private static OptionalLong newest(Cuboid raw, int position, long limit, StoreHandle store) {
+        OptionalLong ofAll = raw.parts().stream()
+                .map(store::index)
+                .flatMapToLong(
+                        index -> IntStream.range(0, index.blocks()).mapToLong(block -> index.max(block, position)))
+                .max();
+        if (ofAll.orElse(Long.MIN_VALUE) < limit) {
+            return ofAll;
+        }
+        Expr time = new Expr.Input(0, SqlType.TIMESTAMP);
+        Selection earlier = new Selection(
+                List.of(),
+                List.of(new ScanInput.Stored(position, time.type())),
+                Exprs.predicate(Op.LESS, time, new Expr.Literal(limit, time.type())));
+        LongSummaryStatistics found = new LongSummaryStatistics();
+        CuboidScan.of(store, raw, List.of())
+                .read(earlier, List.of(time), QueryControl.unlimited())
+                .drain(rows ->
+                        Arrays.stream(rows.column(0).longs(), 0, rows.size()).forEach(found));
+        return found.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(found.getMax());
     }
 }

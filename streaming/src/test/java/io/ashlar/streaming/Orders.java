@@ -27,6 +27,10 @@ public final class Orders {
     private Orders() {}
 
     public static Shape shape(Expr filter) {
+        return shape(filter, true);
+    }
+
+    public static Shape shape(Expr filter, boolean rawRows) {
         Table table = new Table(
                 new TableName("default", "orders"),
                 new Source(Source.STREAM, "orders", Map.of()),
@@ -34,7 +38,7 @@ public final class Orders {
                         .map(column -> new Table.Field(column.name(), column.type()))
                         .toList());
         return Shape.of(new Star(
-                "orders", List.of(table), List.of(), filter, new Partitioning(TS, null), List.of(), true, false));
+                "orders", List.of(table), List.of(), filter, new Partitioning(TS, null), List.of(), rawRows, false));
     }
 
     /** The events, at the offsets from the first on. */

@@ -24,6 +24,8 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -85,8 +87,17 @@ public final class Topic implements AutoCloseable {
         return offsets(partitions, OffsetSpec.latest());
     }
 
-    /** One that joins no group, commits no offsets and never resets one. */
-    public KafkaConsumer<byte[], byte[]> consumer() {
+    /**
+     * One that joins no group, commits no offsets and never resets one. It follows the name to a topic that was made
+     * again, without a word, but only after new metadata, for which it runs {@code onMetadata}.
+     */
+    public KafkaConsumer<byte[], byte[]> consumer(Runnable onMetadata) {
+        class Listening extends ByteArrayDeserializer implements ClusterResourceListener {
+            @Override
+            public void onUpdate(ClusterResource cluster) {
+                onMetadata.run();
+            }
+        }
         Map<String, Object> settings = new HashMap<>(Map.of(
                 "max.poll.records",
                 Block.MAX_ROWS,
@@ -110,7 +121,7 @@ public final class Topic implements AutoCloseable {
                 "allow.auto.create.topics",
                 false));
         try {
-            return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+            return new KafkaConsumer<>(settings, new Listening(), new ByteArrayDeserializer());
         } catch (KafkaException e) {
             throw failure(e);
         }

@@ -3,6 +3,7 @@ package io.ashlar.streaming.fragment;
 import io.ashlar.storage.block.Block;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The first stage. Events wait as vectors until a query wants them as blocks, so ingest pays nothing for queries that do
@@ -25,15 +26,19 @@ final class Memory {
         this.shape = shape;
     }
 
+    /** If it fails, as when the heap is full, it has kept none of the chunk, whose offsets will be read again. */
     synchronized void add(Chunk chunk) {
-        waiting.add(chunk);
-        waitingRows += chunk.rows().size();
-        summary = summary.and(chunk.summary(shape));
+        Summary grown = summary.and(chunk.summary(shape));
         // A flush decodes all again, so they go on counting at this size.
-        bytes += chunk.bytes();
-        if (!shape.star().rawRows() && waitingRows >= Block.MAX_ROWS) {
-            seal();
+        long size = chunk.bytes();
+        if (!shape.star().rawRows() && waitingRows + chunk.rows().size() >= Block.MAX_ROWS) {
+            seal(Stream.concat(waiting.stream(), Stream.of(chunk)).toList());
+        } else {
+            waiting.add(chunk);
+            waitingRows += chunk.rows().size();
         }
+        summary = grown;
+        bytes += size;
     }
 
     synchronized List<Fragment> fragments() {
@@ -44,7 +49,7 @@ final class Memory {
                 fragments.removeAll(due);
                 fragments.add(merged);
             }
-            seal();
+            seal(waiting);
         }
         return List.copyOf(fragments);
     }
@@ -68,8 +73,8 @@ final class Memory {
         return bytes;
     }
 
-    private void seal() {
-        fragments.add(FragmentWriter.plain(store, shape, Chunk.concat(shape, waiting)));
+    private void seal(List<Chunk> unsealed) {
+        fragments.add(FragmentWriter.plain(store, shape, Chunk.concat(shape, unsealed)));
         waiting.clear();
         waitingRows = 0;
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -43,6 +44,7 @@ final class Intake implements AutoCloseable {
     private final BooleanSupplier hasRoom;
     private final Map<Integer, PartitionLog> assigned = new HashMap<>();
     private final AtomicLong received = new AtomicLong();
+    private final AtomicBoolean newMetadata = new AtomicBoolean();
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
     private boolean swept;
     private long countedSince = System.nanoTime();
@@ -111,10 +113,8 @@ final class Intake implements AutoCloseable {
 
     private KafkaConsumer<byte[], byte[]> consumer(Map<Integer, PartitionLog> open) {
         if (consumer == null) {
-            if (!topic.layout().map(Topic.Layout::id).equals(Optional.ofNullable(holding.feed.state().topicId))) {
-                throw topic.failure(new IOException("it is gone, or is not the one that was being read."));
-            }
-            consumer = topic.consumer();
+            requireSameTopic();
+            consumer = topic.consumer(() -> newMetadata.set(true));
         }
         KafkaConsumer<byte[], byte[]> kafka = consumer;
         if (!assigned.equals(open)) {
@@ -126,6 +126,12 @@ final class Intake implements AutoCloseable {
         return kafka;
     }
 
+    private void requireSameTopic() {
+        if (!topic.layout().map(Topic.Layout::id).equals(Optional.ofNullable(holding.feed.state().topicId))) {
+            throw topic.failure(new IOException("it is gone, or is not the one that was being read."));
+        }
+    }
+
     private void read(KafkaConsumer<byte[], byte[]> kafka) {
         ConsumerRecords<byte[], byte[]> records;
         try {
@@ -134,6 +140,9 @@ final class Intake implements AutoCloseable {
             e.partitions().forEach(partition -> skipExpired(partition.partition()));
             assigned.clear();
             return;
+        }
+        if (!records.nextOffsets().isEmpty() && newMetadata.getAndSet(false)) {
+            requireSameTopic();
         }
         // The next offset may be well past the last record: transactions' markers and aborted events have offsets too.
         records.nextOffsets().forEach((partition, next) -> {
@@ -160,8 +169,8 @@ final class Intake implements AutoCloseable {
     private void skipExpired(int partition) {
         PartitionLog log = Objects.requireNonNull(assigned.get(partition));
         long start = topic.starts(List.of(partition)).getOrDefault(partition, 0L);
-        if (start <= log.end()
-                || !topic.layout().map(Topic.Layout::id).equals(Optional.ofNullable(holding.feed.state().topicId))) {
+        requireSameTopic();
+        if (start <= log.end()) {
             throw topic.failure(new IOException("partition %s has lost events below offset %s, which were already read."
                     .formatted(partition, log.end())));
         }

@@ -1,6 +1,7 @@
 package io.ashlar.streaming.fragment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.StoreHandle;
@@ -10,6 +11,7 @@ import io.ashlar.storage.catalog.StoredColumn;
 import io.ashlar.storage.scan.CuboidScan;
 import io.ashlar.storage.scan.LongSet;
 import io.ashlar.storage.scan.Selection;
+import io.ashlar.storage.vector.Batch;
 import io.ashlar.streaming.Orders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,6 +74,21 @@ class PartitionLogTest {
         assertThat(log(150).end()).isEqualTo(400);
         assertThat(log(1000).end()).isEqualTo(1000);
         assertThat(folder.resolve("log")).isEmptyDirectory();
+    }
+
+    @Test
+    void keepsNothingOfAnAppendThatFails() throws IOException {
+        PartitionLog log = new PartitionLog(store, Orders.shape(Expr.Literal.TRUE, false), folder.resolve("log"), 0);
+        log.append(chunk(0, 10));
+        Chunk whole = chunk(10, Block.MAX_ROWS);
+        // It fails where a full heap would: when the events are rolled up.
+        Chunk broken = new Chunk(10, whole.to(), Batch.of(whole.rows().column(0)), List.of(), List.of());
+        assertThatThrownBy(() -> log.append(broken)).isInstanceOf(RuntimeException.class);
+
+        log.append(whole);
+        assertThat(log.sizes(0).summary().rows()).isEqualTo(whole.to());
+        assertThat(offsets(log, 0))
+                .isEqualTo(LongStream.range(0, whole.to()).boxed().toList());
     }
 
     @Test

@@ -10,10 +10,17 @@ import io.ashlar.manager.settings.Settings;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.ServerOptions;
 import io.ashlar.server.ServerSettings;
+import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.Variables;
 import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.Segment;
+import io.ashlar.streaming.cluster.Feed;
+import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.Peer;
+import io.ashlar.streaming.cluster.SharedStorage;
+import io.ashlar.streaming.receiver.Receiver;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.Stores;
 import java.io.IOException;
@@ -26,6 +33,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,6 +44,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One server with no ZooKeeper, and a real broker. Each test has a model and a topic of its own. */
 class StreamIT {
@@ -160,6 +170,88 @@ class StreamIT {
             sales.assertAgrees(server.uri(), RAW);
         } finally {
             drop("seam");
+        }
+    }
+
+    /** Trap 35: the source's last day stays open to the stream, although one row of the source is later. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void isNotHiddenByHistoryFromTheFuture(boolean timeIsDimension) throws Exception {
+        String name = timeIsDimension ? "coded" : "plain";
+        try (Sales sales = new Sales(name)) {
+            List<String> old = Stream.concat(
+                            events(sales, 200, Sales.START).stream(),
+                            events(sales, 1, Instant.parse("2099-01-01T08:00:00Z")).stream())
+                    .toList();
+            Files.write(sales.folder.resolve("history.jsonl"), old);
+            old.forEach(sales::expect);
+            Path model = sales.model("\"source\": {\"path\": \"history.jsonl\"},", "", "");
+            String dimensions = "\"dimensions\": [";
+            build(
+                    timeIsDimension
+                            ? Files.writeString(
+                                    model,
+                                    Files.readString(model).replace(dimensions, dimensions + "\"" + name + ".ts\", "))
+                            : model);
+
+            old.subList(150, 201).forEach(event -> sales.sendText(0, event));
+            sales.send(30, Sales.START.plusMillis(200));
+            Sales.await(
+                    "the events", () -> sales.status(server.uri()).path("lag").asLong(-1) == 0);
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM " + name))
+                    .isEqualTo(231);
+        } finally {
+            drop(name);
+        }
+    }
+
+    /** With no coordinator to halt it, a receiver must see for itself that its offsets mean nothing any more. */
+    @Test
+    void readsNothingOfATopicThatWasMadeAgain() throws Exception {
+        String store = Stores.create(Stores.Kind.LOCAL);
+        try (Sales sales = new Sales("again");
+                Admin admin = Sales.kafka().admin()) {
+            ModelState model =
+                    Stores.manager(store).build(sales.model("", "", "")).model();
+            Feed.Key key =
+                    new Feed.Key(Project.DEFAULT, model.star(), Events.of(model.segments()).orElseThrow().stream());
+            try (StoreHandle handle = StoreHandle.open(store);
+                    Feed feed = new Feed(key, model, handle, new Variables(Map.of()))) {
+                String topic = feed.topic().layout().orElseThrow().id();
+                feed.update(state -> {
+                    state.topicId = topic;
+                    state.starts.put(0, 0L);
+                    state.owners.put(0, "a");
+                });
+                Receiver receiver = new Receiver(
+                        handle.store(), "a", new Receiver.Limits(1 << 20, Duration.ofHours(1), Duration.ZERO));
+                Supplier<Peer.Status> status = () -> receiver.status(feed.name());
+                Runnable stop = receiver.start(
+                        feed,
+                        Stores.folder(),
+                        new SharedStorage(Stores.folder().toUri().toString()),
+                        new Membership.Alone(new Membership.Member("only", "a", receiver)));
+                try {
+                    sales.send(9, Sales.START);
+                    Sales.await("the events", () -> status.get().received() == 3);
+
+                    // The pause lets the new topic grow past the consumer's position before it next fetches.
+                    feed.update(state -> state.paused = true);
+                    admin.deleteTopics(List.of("again")).all().get();
+                    Sales.await("the topic to go", () -> feed.topic().layout().isEmpty());
+                    try (Sales anew = new Sales("again")) {
+                        anew.send(30, Sales.START);
+                    }
+                    feed.update(state -> state.paused = false);
+                    Sales.await(
+                            "a refusal",
+                            () -> !status.get().problems().isEmpty()
+                                    || status.get().received() > 3);
+                    assertThat(status.get().received()).isEqualTo(3);
+                } finally {
+                    stop.run();
+                }
+            }
         }
     }
 
