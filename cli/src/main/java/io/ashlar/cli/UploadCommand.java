@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,9 +40,15 @@ final class UploadCommand extends Subcommand {
             if (!Files.isRegularFile(file)) {
                 throw Refusals.notFound("file", file.toString());
             }
+            // Asked first, since a refusal would break off a long upload and go unread.
+            String name = file.getFileName().toString();
+            if (Stream.of(remote.get("/files", Uploads.Upload[].class))
+                    .anyMatch(there -> !replace && there.name().equals(name))) {
+                throw Refusals.conflict("There is already a file '" + name + "'. Add --replace to replace it.");
+            }
             Uploads.Upload sent = remote.call(
                     "PUT",
-                    "/files/" + Remote.part(file.getFileName().toString()) + "?replace=" + replace,
+                    "/files/" + Remote.part(name) + "?replace=" + replace,
                     HttpRequest.BodyPublishers.ofFile(file),
                     Uploads.Upload.class);
             streams().print("Uploaded %s, %s.".formatted(sent.name(), Units.bytes(sent.bytes())));

@@ -204,7 +204,7 @@ class HiveIT {
                         .map(Source::location)
                         .containsExactly("defs.big", "defs.sales", "defs.stores", "defs.titled");
                 assertThatThrownBy(() -> manager.profile(new Source("hive", "defs.sale", way), 1))
-                        .hasMessageContaining("defs.sales");
+                        .hasMessageContaining("has no table 'defs.sale'");
             }
             SourceProfile view = manager.profile(new Source("hive", "DEFS.Big", direct), 3);
             assertThat(view.rows()).isEqualTo(142);

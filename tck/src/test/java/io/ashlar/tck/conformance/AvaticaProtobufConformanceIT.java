@@ -1,15 +1,11 @@
 package io.ashlar.tck.conformance;
 
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 
 class AvaticaProtobufConformanceIT extends JdbcConformance {
     @Override
     Connection connect() throws SQLException {
-        return DriverManager.getConnection(
-                "jdbc:avatica:remote:url=" + Served.uri() + "/avatica;serialization=protobuf;fetch_size=5000",
-                Served.USER,
-                Served.PASSWORD);
+        return StockAvatica.connect("serialization=protobuf;fetch_size=5000");
     }
 }

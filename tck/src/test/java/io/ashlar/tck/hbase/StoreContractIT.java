@@ -114,9 +114,10 @@ class StoreContractIT {
         assertThat(firstKeys).containsExactly(4L, 8L, 20L, 45L);
 
         handle.catalog("default").cleanUp(Duration.ZERO);
+        // In HBase the last part takes its table with it.
         assertThatThrownBy(() ->
                         store.read(facts.part(), index, chosen, new BitSet()).drain(Block::rows))
-                .hasMessageContainingAll(facts.part().id(), "missing");
+                .hasMessageMatching(".*(" + facts.part().id() + "|HBase table).*missing.*");
     }
 
     @Test
