@@ -29,7 +29,7 @@ record SegmentRows(Bench bench) {
                 List.of(year.data()
                         .asSource()
                         .getOrDefault("views", "")
-                        .replace("lineorder.parquet", "lineorder.parquet/*/*")));
+                        .replace("lineorder.parquet", "lineorder.parquet/*/*.parquet")));
         if (bench.settings.prepare()) {
             return;
         }
