@@ -1,8 +1,11 @@
 package io.ashlar.manager;
 
+import io.ashlar.manager.ModelChange.Need;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What the next build of an applied model must do.
@@ -17,6 +20,29 @@ public record ApplyReport(
         List<PartitionRange> read,
         String reason,
         List<String> warnings) {
+
+    static ApplyReport of(Optional<ModelState> stored, Draft draft) {
+        ModelState before = stored.filter(model -> !model.segments().isEmpty())
+                .orElse(new ModelState(draft.version(), null, List.of(), List.of()));
+        ModelChange change = ModelChange.between(before.star(), draft.star());
+        boolean fits = change.need() == Need.NOTHING;
+        List<PartitionRange> ranges =
+                before.segments().stream().map(Segment::range).toList();
+        return new ApplyReport(
+                new ModelState(
+                        fits ? draft.version() : before.live(),
+                        fits ? null : draft.version(),
+                        before.segments(),
+                        before.distinctDictionaries(),
+                        draft.history(
+                                before.history().files(),
+                                stored.map(model -> model.history().dropped()).orElse(List.of()))),
+                change.need() == Need.RECUBE ? ranges : List.of(),
+                change.readsAnew() ? ranges : List.of(),
+                change.reason(),
+                draft.warnings());
+    }
+
     public List<String> lines() {
         String applied = "Applied the model '" + model.name() + "'. ";
         String build = "ashlar build " + model.name();

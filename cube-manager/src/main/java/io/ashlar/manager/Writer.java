@@ -1,0 +1,60 @@
+package io.ashlar.manager;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.catalog.Lease;
+import io.ashlar.storage.catalog.Project;
+import java.time.Instant;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * The right to change a project: commits that ask a guard first, the lease that they need, and the clean-up after them.
+ *
+ * @param doneSince as {@link Builder} has it
+ */
+record Writer(Attempts attempts, BuildEngine engine, Runnable guard, Instant doneSince) {
+    @SuppressWarnings("try")
+    <T> T leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, T> work) {
+        Catalog catalog = catalog(handle);
+        // The lease keeps clean-up away from what the work reads and writes.
+        try (Lease lease = catalog.lease()) {
+            return work.apply(
+                    new Builder(
+                            engine,
+                            attempts.progress(),
+                            handle.store().location(),
+                            attempts.project(),
+                            dryRun,
+                            doneSince),
+                    catalog);
+        } finally {
+            // After a failure too, or a build that fails every night would fill the disk.
+            if (!dryRun && !Thread.currentThread().isInterrupted()) {
+                cleanUp(catalog);
+            }
+        }
+    }
+
+    Catalog catalog(StoreHandle handle) {
+        return handle.catalog(attempts.project()).guardedBy(guard);
+    }
+
+    void change(UnaryOperator<Project> change) {
+        try (StoreHandle handle = StoreHandle.open(attempts.store())) {
+            catalog(handle).commit(change);
+            cleanUp(catalog(handle));
+        }
+    }
+
+    /** This must not change the outcome of the call. The next one cleans up what is left. */
+    private void cleanUp(Catalog catalog) {
+        try {
+            catalog.cleanUp(Operations.GRACE);
+        } catch (AshlarException e) {
+            attempts.progress().report("Old data was not cleaned up: " + e.getMessage(), 1);
+        }
+    }
+}
