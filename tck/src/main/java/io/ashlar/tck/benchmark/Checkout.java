@@ -1,6 +1,7 @@
 package io.ashlar.tck.benchmark;
 
 import com.google.common.collect.Lists;
+import io.ashlar.tck.benchmark.engine.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,10 @@ final class Checkout {
     static String classPath(String module) throws IOException {
         return Files.readString(HOME.resolve(module).resolve("target/classpath.txt"))
                 .strip();
+    }
+
+    static Command sql(String store) {
+        return new Command(HOME.resolve("ashlar").toString(), store);
     }
 
     /** Runs {@code ./ashlar} as a user would, and returns all that it printed. */

@@ -133,6 +133,7 @@ public final class Main implements Callable<Integer> {
             case SEGMENTS -> new SegmentRows(bench)::manySegments;
             case LAUNCH -> ssb::launch;
             case POSTGRES -> ssb::throughPostgres;
+            case INTERFACES -> new InterfaceRows(bench)::run;
             case STREAM -> new StreamRows(bench)::run;
             case HBASE -> () -> ssb.onHBase(hbase);
             case SERVER -> () -> ssb.throughServer(hbase);

@@ -22,6 +22,7 @@ enum Row {
     SEGMENTS(false),
     LAUNCH(false),
     POSTGRES(false),
+    INTERFACES(false),
     STREAM(false),
     HBASE(true),
     SERVER(true),

@@ -2,6 +2,7 @@ package io.ashlar.tck.benchmark;
 
 import io.ashlar.tck.ServerProcess;
 import io.ashlar.tck.benchmark.engine.Jdbc;
+import io.ashlar.tck.benchmark.engine.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,17 @@ final class Server implements AutoCloseable {
 
     Jdbc postgres() {
         return new Jdbc("jdbc:" + server.postgres() + "/default?user=admin&password=" + PASSWORD, List.of());
+    }
+
+    Jdbc avatica() {
+        return new Jdbc(
+                "jdbc:avatica:remote:url=%s/avatica;serialization=protobuf;authentication=BASIC;avatica_user=admin;avatica_password=%s"
+                        .formatted(server.uri(), PASSWORD),
+                List.of());
+    }
+
+    Rest rest(Rest.Format format) {
+        return new Rest(server.uri(), "admin", PASSWORD, format);
     }
 
     /** The mebibytes that survive a full collection. */

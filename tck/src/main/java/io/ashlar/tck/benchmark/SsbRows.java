@@ -11,7 +11,6 @@ import io.ashlar.tck.hbase.SandboxHBase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that run the 13 queries. Each peer is timed once, for all of them. */
@@ -117,19 +116,8 @@ final class SsbRows implements AutoCloseable {
             return;
         }
         List<QueryTemplate> query = List.of(Ssb.queries().get(3));
-        Engine command = () -> (sql, cells) -> {
-            List<String> lines = Checkout.ashlar("sql", "--store", store, "--format", "csv", "-e", sql)
-                    .lines()
-                    .filter(line -> line.matches("\\w+,\\w+,[\\w#]+"))
-                    .toList();
-            cells.start(sql, lines.get(0).split(",", -1));
-            lines.stream()
-                    .skip(1)
-                    .flatMap(Pattern.compile(",")::splitAsStream)
-                    .forEach(cell -> cells.add(cell.matches("\\d+") ? Long.valueOf(cell) : cell));
-        };
         Timings answers = bench.peers.run(new Trial(duckDb, query, Duration.ZERO, 3, Duration.ZERO));
-        Measure ours = bench.time(bench.peers, command, query, 0, answers);
+        Measure ours = bench.time(bench.peers, Checkout.sql(store), query, 0, answers);
         bench.add(
                 "`ashlar sql -e`, launch to exit", Results.LIMIT, "ms", Measure.of(ours.value()), Measure.of(1500), 1);
     }
