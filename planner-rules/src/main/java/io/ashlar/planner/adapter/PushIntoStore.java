@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
@@ -47,17 +48,36 @@ final class PushIntoStore extends RelOptRule {
     @Override
     public void onMatch(RelOptRuleCall call) {
         RelNode rel = call.rel(0);
-        RelSubset subset = call.getPlanner() instanceof VolcanoPlanner planner && !(rel instanceof RelSubset)
-                ? planner.getSubset(rel)
-                : null;
-        if (subset == null || !(rel.equals(original(subset)) || rel instanceof TableScan || rel instanceof Sort)) {
+        if (!(call.getPlanner() instanceof VolcanoPlanner planner) || rel instanceof RelSubset) {
             return;
         }
+        RelSubset subset = planner.getSubset(rel);
+        if (subset == null || (rel instanceof TableScan && takeWholeQuery(planner))) {
+            return;
+        }
+        if (rel.equals(original(subset)) || rel instanceof TableScan || rel instanceof Sort) {
+            fold(rel, new Survey()).ifPresent(call::transformTo);
+        }
+    }
+
+    /** Scans match first. If all of the query folds, no plan is better, and the search through join orders is spared. */
+    private static boolean takeWholeQuery(VolcanoPlanner planner) {
+        RelNode root = Objects.requireNonNull(planner.getRoot());
         Survey survey = new Survey();
+        Optional<AshlarQuery> whole =
+                fold(root, survey).filter(query -> query.getTraitSet().satisfies(root.getTraitSet()));
+        if (whole.isPresent()) {
+            planner.ensureRegistered(whole.get(), root);
+            survey.operators.forEach(planner::prune);
+        }
+        return whole.isPresent();
+    }
+
+    private static Optional<AshlarQuery> fold(RelNode rel, Survey survey) {
         RelNode tree = survey.copy(rel);
         if (!survey.foldable
                 || survey.tables.stream().map(table -> table.project).distinct().count() != 1) {
-            return;
+            return Optional.empty();
         }
         StoreTable first = survey.tables.get(0);
         Algebra algebra = new Algebra(first.stars, survey.parameterCount());
@@ -69,11 +89,11 @@ final class PushIntoStore extends RelOptRule {
                     .fold(tree);
         } catch (AshlarException e) {
             // Calcite runs this operator itself, on the parts beneath it that do fold.
-            return;
+            return Optional.empty();
         }
-        if (algebra.slots().isIndependent(plan)) {
-            call.transformTo(new AshlarQuery(tree, first.project, algebra.finish(plan), survey.parameters));
-        }
+        return algebra.slots().isIndependent(plan)
+                ? Optional.of(new AshlarQuery(tree, first.project, algebra.finish(plan), survey.parameters))
+                : Optional.empty();
     }
 
     /** The oldest operator of a set. Its own idea of the original may be a rewrite, once it has merged with another. */
@@ -93,6 +113,7 @@ final class PushIntoStore extends RelOptRule {
     /** Copies the original operators out of the planner's sets, and notes what they read. */
     private static final class Survey extends RexShuttle {
         private final List<StoreTable> tables = new ArrayList<>();
+        private final List<RelNode> operators = new ArrayList<>();
         private final Map<Integer, SqlType> parameters = new HashMap<>();
         private final Set<RelNode> path = Sets.newIdentityHashSet();
         private boolean foldable = true;
@@ -108,6 +129,7 @@ final class PushIntoStore extends RelOptRule {
                 StoreTable table = scan.getTable().unwrap(StoreTable.class);
                 foldable = table != null && tables.add(table);
             }
+            operators.add(rel);
             rel.accept(this);
             List<RelNode> inputs = rel.getInputs().stream().map(this::copy).toList();
             path.remove(rel);
@@ -130,7 +152,6 @@ final class PushIntoStore extends RelOptRule {
 
         @Override
         public RexNode visitDynamicParam(RexDynamicParam parameter) {
-
             parameters.put(parameter.getIndex(), Types.of(parameter.getType()));
             return parameter;
         }
