@@ -7,12 +7,17 @@ import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.QueryTemplate;
 import io.ashlar.tck.benchmark.engine.Rest;
 import io.ashlar.tck.benchmark.engine.Timings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Small answers and a large one through each way in. The peer is DuckDB in process, which crosses no socket. */
 record InterfaceRows(Bench bench) {
+    private static final String SMALL = "SSB, through ";
     private static final String LARGE = "Half a million rows, through ";
+    private static final String REMOTE = "Ashlar's remote driver";
+    private static final String PGJDBC = "pgjdbc";
 
     void run() throws Exception {
         String store = bench.store(Ssb.model(bench));
@@ -27,17 +32,28 @@ record InterfaceRows(Bench bench) {
         Timings large = bench.judge(star, export, 2);
         try (Server server = new Server(bench, store)) {
             Map<String, Engine> ways = ImmutableMap.of(
-                    "Ashlar's remote driver", server.engine(),
-                    "pgjdbc", server.postgres(),
-                    "REST as JSON", server.rest(Rest.Format.JSON),
-                    "REST as CSV", server.rest(Rest.Format.CSV),
-                    "Avatica's driver", server.avatica(),
-                    "a Calcite model file", calcite(store));
+                    REMOTE,
+                    server.engine(),
+                    PGJDBC,
+                    server.postgres(),
+                    "REST as JSON",
+                    server.rest(Rest.Format.JSON),
+                    "REST as CSV",
+                    server.rest(Rest.Format.CSV),
+                    "Avatica's driver",
+                    server.avatica(),
+                    "a Calcite model file",
+                    calcite(store));
+            // The ways share the server's code, so the first must not be the one that warms it up.
+            var unused = bench.time(bench.peers, server.engine(), Ssb.queries(), 12, small);
+            Map<String, Measure> ssb = new HashMap<>();
             for (Map.Entry<String, Engine> way : ways.entrySet()) {
-                Measure ssb = bench.time(bench.peers, way.getValue(), Ssb.queries(), 8, small);
-                bench.add("SSB, through " + way.getKey(), DuckDbPeer.ON_AGGREGATES, "ms", ssb, Measure.of(small), 0);
+                Measure ours = bench.time(bench.peers, way.getValue(), Ssb.queries(), 10, small);
+                ssb.put(way.getKey(), ours);
+                bench.add(SMALL + way.getKey(), DuckDbPeer.ON_AGGREGATES, "ms", ours, Measure.of(small), 0);
                 addLarge(way.getKey(), bench.time(bench.peers, way.getValue(), export, 2, large), large);
             }
+            bench.add(SMALL + PGJDBC, REMOTE, "ms", Objects.requireNonNull(ssb.get(PGJDBC)), ssb.get(REMOTE), 1);
         }
         addLarge("`ashlar sql -e`", bench.time(bench.peers, Checkout.sql(store), export, 0, large), large);
     }

@@ -132,7 +132,6 @@ public final class Main implements Callable<Integer> {
             case ADD_A_DAY -> new SegmentRows(bench)::addADay;
             case SEGMENTS -> new SegmentRows(bench)::manySegments;
             case LAUNCH -> ssb::launch;
-            case POSTGRES -> ssb::throughPostgres;
             case INTERFACES -> new InterfaceRows(bench)::run;
             case STREAM -> new StreamRows(bench)::run;
             case HBASE -> () -> ssb.onHBase(hbase);

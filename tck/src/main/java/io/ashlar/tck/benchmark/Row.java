@@ -21,7 +21,6 @@ enum Row {
     ADD_A_DAY(false),
     SEGMENTS(false),
     LAUNCH(false),
-    POSTGRES(false),
     INTERFACES(false),
     STREAM(false),
     HBASE(true),

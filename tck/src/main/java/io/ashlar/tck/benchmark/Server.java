@@ -37,7 +37,7 @@ final class Server implements AutoCloseable {
 
     Jdbc avatica() {
         return new Jdbc(
-                "jdbc:avatica:remote:url=%s/avatica;serialization=protobuf;authentication=BASIC;avatica_user=admin;avatica_password=%s"
+                "jdbc:avatica:remote:url=%s/avatica;serialization=protobuf;fetch_size=10000;authentication=BASIC;avatica_user=admin;avatica_password=%s"
                         .formatted(server.uri(), PASSWORD),
                 List.of());
     }

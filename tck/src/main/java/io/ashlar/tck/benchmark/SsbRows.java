@@ -94,20 +94,6 @@ final class SsbRows implements AutoCloseable {
         }
     }
 
-    void throughPostgres() throws Exception {
-        String store = bench.store(Ssb.model(bench));
-        if (bench.settings.prepare()) {
-            var unused = duckDb().onAggregates();
-            return;
-        }
-        var unused = judge();
-        try (Server server = new Server(bench, store)) {
-            // The two share the server's code, so the one that is timed second has the warmer server.
-            Measure ours = time(server.postgres(), 20);
-            bench.add("SSB, through pgjdbc", "Ashlar's remote driver", "ms", ours, time(server.engine(), 20), 1);
-        }
-    }
-
     /** Times {@code ./ashlar sql -e} from its launch to its exit. */
     void launch() throws Exception {
         String store = bench.store(Ssb.model(bench));

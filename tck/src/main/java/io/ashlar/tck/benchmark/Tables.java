@@ -44,10 +44,10 @@ final class Tables {
         return table(rows);
     }
 
-    /** One table for each kind of work that has several queries, with all its peers side by side. */
+    /** One table for each kind of work that has a target and several queries, with all its peers side by side. */
     static String byQuery(List<Figure> figures) {
         Map<String, List<Figure>> works = figures.stream()
-                .filter(figure -> figure.ours().queries().size() > 1 && figure.theirs() != null)
+                .filter(figure -> figure.ours().queries().size() > 1 && figure.theirs() != null && figure.target() > 0)
                 .collect(Collectors.groupingBy(
                         figure -> figure.work() + ", scale " + figure.scale(),
                         LinkedHashMap::new,
