@@ -3,9 +3,11 @@ package io.ashlar.builder.process;
 import com.google.common.base.Throwables;
 import io.ashlar.builder.Pipeline;
 import io.ashlar.builder.source.KeyCheck;
+import io.ashlar.builder.source.KeySearch;
 import io.ashlar.builder.source.Profiler;
 import io.ashlar.builder.source.PushedScan;
 import io.ashlar.builder.source.Sources;
+import io.ashlar.builder.source.Studies;
 import io.ashlar.builder.source.Survey;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
@@ -55,6 +57,16 @@ record Calls(BackgroundSpark spark, Consumer<BuilderReply> replies) {
         }
         if (call instanceof BuilderCall.CheckKeys check) {
             return new BuilderReply.KeysChecked(KeyCheck.of(spark::get, check.source(), check.pinned(), check.key()));
+        }
+        if (call instanceof BuilderCall.Outline outline) {
+            return new BuilderReply.Outlined(Studies.outline(outline.path(), outline.defaults()));
+        }
+        if (call instanceof BuilderCall.Study study) {
+            return new BuilderReply.Studied(
+                    Studies.study(spark::get, ready(study.source()), study.pinned(), study.excluded()));
+        }
+        if (call instanceof BuilderCall.FindKeys find) {
+            return new BuilderReply.KeysFound(KeySearch.among(spark::get, find.table(), find.keys()));
         }
         if (call instanceof BuilderCall.Scan scan) {
             return new BuilderReply.Scanned(PushedScan.run(spark.get(), scan.scan()));

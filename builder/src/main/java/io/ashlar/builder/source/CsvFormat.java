@@ -12,8 +12,9 @@ final class CsvFormat implements FileFormat {
     static final String SKIP_LINES = "skipLines";
     static final String NULL_TEXT = "nullText";
     static final String EMPTY_ROWS = "emptyRows";
+    static final String TOTAL_ROWS = "totalRows";
     static final List<String> OPTIONS =
-            List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS);
+            List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS, TOTAL_ROWS);
 
     private final SourceOptions options;
     private final Configuration hadoop;

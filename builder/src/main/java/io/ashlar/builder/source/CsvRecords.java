@@ -34,15 +34,12 @@ final class CsvRecords implements AutoCloseable {
         this.file = file;
         this.nullText = options.text(CsvFormat.NULL_TEXT).orElse(null);
         char quote = options.character(CsvFormat.QUOTE).orElse('"');
-        String delimiter = options.text(CsvFormat.DELIMITER)
-                .map(given -> given.equals("\\t") ? "\t" : given)
-                .orElse(TAB_SEPARATED.matcher(file.uri().getPath()).find() ? "\t" : ",");
+        String delimiter = delimiter(file, options);
         if (!delimiter.matches("[^\\r\\n\\p{Alnum}]+") || delimiter.indexOf(quote) >= 0) {
             throw options.invalid(
                     CsvFormat.DELIMITER, "what stands between fields, such as \";\" or \"\\t\", and not the quote");
         }
-        int skipLines = options.read(CsvFormat.SKIP_LINES, "a number of lines", Integer::parseUnsignedInt)
-                .orElse(0);
+        int skipLines = linesToSkip(options);
         try {
             this.text = TextFile.open(file, options, hadoop);
         } catch (IOException e) {
@@ -63,6 +60,17 @@ final class CsvRecords implements AutoCloseable {
             throw options.invalid(CsvFormat.SKIP_LINES, "less than the number of lines in " + file);
         }
         this.records = reader.iterator();
+    }
+
+    static String delimiter(DataFile file, SourceOptions options) {
+        return options.text(CsvFormat.DELIMITER)
+                .map(given -> given.equals("\\t") ? "\t" : given)
+                .orElse(TAB_SEPARATED.matcher(file.uri().getPath()).find() ? "\t" : ",");
+    }
+
+    static int linesToSkip(SourceOptions options) {
+        return options.read(CsvFormat.SKIP_LINES, "a number of lines", Integer::parseUnsignedInt)
+                .orElse(0);
     }
 
     boolean advance() {
@@ -104,7 +112,11 @@ final class CsvRecords implements AutoCloseable {
     }
 
     AshlarException refuse(String problem) {
-        return new AshlarException(AshlarException.Code.BAD_SOURCE, file.line(line) + ": " + problem);
+        return refuse(line, problem);
+    }
+
+    AshlarException refuse(long atLine, String problem) {
+        return new AshlarException(AshlarException.Code.BAD_SOURCE, file.line(atLine) + ": " + problem);
     }
 
     @Override

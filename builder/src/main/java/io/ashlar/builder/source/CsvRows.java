@@ -7,11 +7,13 @@ import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a CSV file's records to the shape of its header, and gathers them into columns of text. */
 final class CsvRows implements Cursor<FileFormat.Rows> {
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub-?)?totals?:? *");
     private static final String USUAL_DELIMITERS = ";\t|,";
     private static final String TITLE_ADVICE = " If a title stands above the header, set the source's \"skipLines\".";
 
@@ -19,6 +21,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private final SourceOptions options;
     private final boolean hasHeader;
     private final Optional<String> emptyRows;
+    private final Optional<String> totalRows;
     /** One for each field; empty where the header has none. */
     private final List<String> header = new ArrayList<>();
 
@@ -27,6 +30,8 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private final int[] wanted;
     private boolean atUnreadRow;
     private boolean seenValue;
+    /** The line of the latest row if that is named as a total, or else 0. */
+    private long totalLine;
 
     /** {@code columns} are positions among the {@link #names}. */
     CsvRows(CsvRecords records, SourceOptions options, List<Integer> columns) {
@@ -34,6 +39,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         this.options = options;
         this.hasHeader = options.flag(CsvFormat.HEADER, true);
         this.emptyRows = options.oneOf(CsvFormat.EMPTY_ROWS, List.of("skip", "keep"));
+        this.totalRows = options.oneOf(CsvFormat.TOTAL_ROWS, List.of("skip", "keep"));
         readHeader();
         this.spacedHeader = hasHeader && spacedFields() == header.size() - 1;
         int[] named = IntStream.range(0, header.size())
@@ -51,11 +57,22 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         return header.stream().filter(name -> !name.isEmpty()).toList();
     }
 
+    /** A name for each field, which is empty where the file has none. */
+    List<String> header() {
+        return header;
+    }
+
+    /** Moves the records to the next row. */
+    boolean nextRecord() {
+        boolean found = atUnreadRow || advance();
+        atUnreadRow = false;
+        return found;
+    }
+
     @Override
     public FileFormat.@Nullable Rows next() {
         TextRows rows = new TextRows(records.file(), wanted.length, options);
-        while (!rows.isFull() && (atUnreadRow || advance())) {
-            atUnreadRow = false;
+        while (!rows.isFull() && nextRecord()) {
             for (int i = 0; i < wanted.length; i++) {
                 rows.set(i, header.get(wanted[i]), records.field(wanted[i]), records.line());
             }
@@ -113,8 +130,27 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private boolean advance() {
         while (records.advance()) {
             if (isRow()) {
-                requireShape();
-                return true;
+                totalLine = isTotal() ? records.line() : 0;
+                if (totalLine == 0 || !totalRows.orElse("keep").equals("skip")) {
+                    requireShape();
+                    return true;
+                }
+            }
+        }
+        if (totalLine > 0 && totalRows.isEmpty()) {
+            throw records.refuse(
+                    totalLine,
+                    "the last row looks like a total, which would count every amount twice. Set the source's \"totalRows\" to \"skip\" or \"keep\".");
+        }
+        return false;
+    }
+
+    private boolean isTotal() {
+        for (int i = 0; i < records.size() && header.size() > 1; i++) {
+            String field = records.field(i);
+            if (field != null && !field.isEmpty()) {
+                return Character.isLetter(field.charAt(0))
+                        && TOTAL.matcher(field).matches();
             }
         }
         return false;

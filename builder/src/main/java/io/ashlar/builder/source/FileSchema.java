@@ -121,7 +121,7 @@ final class FileSchema {
     }
 
     /** Works on all cores, yet of several failures reports the same one each time. */
-    private static <T, R> List<R> eachInOrder(List<T> items, Function<T, R> work) {
+    static <T, R> List<R> eachInOrder(List<T> items, Function<T, R> work) {
         List<Supplier<R>> outcomes = items.parallelStream()
                 .<Supplier<R>>map(item -> {
                     try {

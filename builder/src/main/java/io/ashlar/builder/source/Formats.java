@@ -54,6 +54,17 @@ enum Formats {
                         format -> format.fileName.matcher(file.uri().getPath()).find());
     }
 
+    /** Whether {@link #of} finds a format. */
+    static boolean isOne(SourceOptions options, List<DataFile> files) {
+        return options.text(SourceOptions.FORMAT).isPresent()
+                || files.stream().allMatch(file -> isNamed(file) && byName(file) == byName(files.get(0)));
+    }
+
+    /** Whether an option is one of other formats only. */
+    boolean leavesToOthers(String option) {
+        return !options.contains(option) && Stream.of(values()).anyMatch(other -> other.options.contains(option));
+    }
+
     FileFormat open(SourceOptions given, Configuration hadoop) {
         given.requireKnown(label(), options);
         return factory.apply(given, hadoop);

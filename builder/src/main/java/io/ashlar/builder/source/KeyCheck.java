@@ -16,7 +16,6 @@ import io.ashlar.storage.vector.Vector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -52,7 +51,8 @@ public final class KeyCheck {
                 .toList();
         JavaPairRDD<String, Long> repeated = Sources.read(
                         spark.get(), new Table(new TableName(TableName.DEFAULT_SCHEMA, "source"), source, fields))
-                .flatMapToPair(KeyCheck::keys)
+                .flatMap(batch -> keys(batch).iterator())
+                .mapToPair(values -> new Tuple2<>(new String(Json.write(values), UTF_8), 1L))
                 .reduceByKey(Long::sum)
                 .filter(count -> count._2() > 1);
         long count = repeated.count();
@@ -65,8 +65,9 @@ public final class KeyCheck {
                         .toList());
     }
 
-    private static Iterator<Tuple2<String, Long>> keys(Batch batch) {
-        List<Tuple2<String, Long>> keys = new ArrayList<>();
+    /** Each row that has no NULL, as text. */
+    static List<List<String>> keys(Batch batch) {
+        List<List<String>> keys = new ArrayList<>();
         for (int row = 0; row < batch.size(); row++) {
             List<String> key = new ArrayList<>();
             for (Vector column : batch.columns()) {
@@ -76,10 +77,10 @@ public final class KeyCheck {
                 }
             }
             if (key.size() == batch.columns().size()) {
-                keys.add(new Tuple2<>(new String(Json.write(key), UTF_8), 1L));
+                keys.add(key);
             }
         }
-        return keys.iterator();
+        return keys;
     }
 
     private record MostFirst() implements Comparator<Tuple2<String, Long>>, Serializable {

@@ -39,11 +39,9 @@ public final class PathSource implements SourceKind {
 
     @Override
     public List<String> unstorable(Source source) {
-        Configuration hadoop = withoutSpark();
-        List<DataFile> files = files(source, hadoop);
-        SourceOptions options = new SourceOptions(source);
-        FileFormat format = Formats.of(options, files).open(options, hadoop);
-        return files.stream()
+        FileSet files = FileSet.of(source);
+        FileFormat format = files.open();
+        return files.files().stream()
                 .flatMap(file -> format.columns(file).stream())
                 .filter(column -> column.content() instanceof FileFormat.Unsupported)
                 .map(column -> column.name().strip())
@@ -53,10 +51,8 @@ public final class PathSource implements SourceKind {
 
     @Override
     public List<Table.Field> describe(Source source, ColumnChoice choice) {
-        Configuration hadoop = withoutSpark();
-        List<DataFile> files = files(source, hadoop);
-        SourceOptions options = new SourceOptions(source);
-        return FileSchema.describe(files, Formats.of(options, files).open(options, hadoop), options, choice);
+        FileSet files = FileSet.of(source);
+        return FileSchema.describe(files.files(), files.open(), files.options(), choice);
     }
 
     @Override
@@ -96,7 +92,7 @@ public final class PathSource implements SourceKind {
                 run -> reader.open(run).map(batch -> new Tuple2<>(run.file().toString(), batch))));
     }
 
-    private static List<DataFile> files(Source source, Configuration hadoop) {
+    static List<DataFile> files(Source source, Configuration hadoop) {
         List<DataFile> all = FileListing.list(Variables.ofProcess().resolve(source.location()), hadoop);
         List<DataFile> files = all.stream().filter(file -> file.length() > 0).toList();
         if (files.isEmpty()) {
@@ -110,7 +106,7 @@ public final class PathSource implements SourceKind {
     }
 
     /** The settings that Spark would give Hadoop, for work that need not wait for Spark to start. */
-    private static Configuration withoutSpark() {
+    static Configuration withoutSpark() {
         Configuration hadoop = new Configuration();
         for (String name : System.getProperties().stringPropertyNames()) {
             if (name.startsWith(HADOOP_SETTING)) {

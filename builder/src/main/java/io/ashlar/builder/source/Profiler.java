@@ -1,22 +1,25 @@
 package io.ashlar.builder.source;
 
-import io.ashlar.builder.spark.Step;
+import io.ashlar.builder.flat.PartitionClock;
 import io.ashlar.builder.stats.HyperLogLog;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Partitioning;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
-import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -24,12 +27,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts a table's rows and estimates its columns' cardinalities, in one pass. */
 public final class Profiler {
+    private static final List<String> DATE_PATTERNS = List.of("yyyyMMdd", "yyyy-MM-dd");
+    private static final int MOST_SAMPLE_CELLS = 1_000_000;
+    private static final int TASK_BITS = 40;
+
     /** What some of one column's values hold. */
     private static final class Tally implements Serializable {
         private final HyperLogLog distinct = new HyperLogLog();
         private long nulls;
         private @Nullable Object min;
         private @Nullable Object max;
+        /** Those in which every value so far spells a date. */
+        private final List<String> datePatterns = new ArrayList<>();
 
         void add(Vector values) {
             long[] hashes = new long[values.size()];
@@ -56,6 +65,7 @@ public final class Profiler {
             nulls += other.nulls;
             see(other.min);
             see(other.max);
+            datePatterns.retainAll(other.datePatterns);
         }
 
         private void see(@Nullable Object value) {
@@ -66,9 +76,60 @@ public final class Profiler {
         }
     }
 
-    /** {@code first} is the lowest task among those merged. */
-    private record Summary(long rows, List<Tally> columns, int first, List<List<@Nullable String>> sample)
+    /** {@code sample} has the rows of the lowest ranks. */
+    private record Summary(long rows, List<Tally> columns, NavigableMap<Long, List<@Nullable String>> sample)
             implements Serializable {}
+
+    record Outcome(SourceProfile profile, Map<String, String> datePatterns) {}
+
+    /** @param scattered whether the sample is drawn from all the rows, or is the first of them */
+    private record Summing(int width, int sampleRows, boolean scattered) implements Passes.Summing<Summary> {
+        @Override
+        public Summary summarize(int task, Iterator<Batch> batches) {
+            List<Tally> columns = Stream.generate(Tally::new).limit(width).toList();
+            columns.forEach(column -> column.datePatterns.addAll(DATE_PATTERNS));
+            NavigableMap<Long, List<@Nullable String>> sample = new TreeMap<>();
+            Map<String, PartitionClock> clocks = new HashMap<>();
+            long rows = 0;
+            while (batches.hasNext()) {
+                Batch batch = batches.next();
+                for (int column = 0; column < width; column++) {
+                    Vector values = batch.column(column);
+                    columns.get(column).add(values);
+                    columns.get(column).datePatterns.removeIf(pattern -> !spellDates(values, pattern, clocks));
+                }
+                for (int row = 0; row < batch.size() && sampleRows > 0; row++) {
+                    long position = ((long) task << TASK_BITS) + rows + row;
+                    long rank = scattered ? HyperLogLog.mix(position) : position;
+                    if (sample.size() < sampleRows || rank < sample.lastKey()) {
+                        sample.put(rank, cells(batch, row));
+                        trim(sample);
+                    }
+                }
+                rows += batch.size();
+            }
+            return new Summary(rows, columns, sample);
+        }
+
+        @Override
+        public Summary merge(List<Summary> summaries) {
+            Summary first = summaries.get(0);
+            for (Summary other : summaries.subList(1, summaries.size())) {
+                for (int column = 0; column < width; column++) {
+                    first.columns().get(column).merge(other.columns().get(column));
+                }
+                first.sample().putAll(other.sample());
+                trim(first.sample());
+            }
+            return new Summary(summaries.stream().mapToLong(Summary::rows).sum(), first.columns(), first.sample());
+        }
+
+        private void trim(NavigableMap<Long, ?> sample) {
+            while (sample.size() > sampleRows) {
+                sample.pollLastEntry();
+            }
+        }
+    }
 
     private Profiler() {}
 
@@ -88,17 +149,31 @@ public final class Profiler {
                 source,
                 pinned,
                 Stream.concat(excluded.stream(), unstorable.stream()).toList());
-        int width = fields.size();
-        Summary all = Step.QUIET.merge(
-                Sources.read(spark.get(), new Table(new TableName(TableName.DEFAULT_SCHEMA, "source"), source, fields))
-                        .mapPartitionsWithIndex(
-                                (task, batches) -> List.of(summarize(task, batches, width, sampleRows))
-                                        .iterator(),
-                                false),
-                summaries -> merge(summaries, sampleRows));
+        return profile(spark, source, fields, unstorable, new Summing(fields.size(), sampleRows, false))
+                .profile();
+    }
+
+    /** With a sample that is drawn from all the rows, and is smaller for a very wide table. */
+    static Outcome scattered(
+            Supplier<SparkSession> spark, Source source, List<Table.Field> fields, List<String> unstorable) {
+        int sampleRows = Math.min(SourceProfile.MOST_SAMPLE_ROWS, MOST_SAMPLE_CELLS / Math.max(1, fields.size()));
+        return profile(spark, source, fields, unstorable, new Summing(fields.size(), sampleRows, true));
+    }
+
+    private static Outcome profile(
+            Supplier<SparkSession> spark,
+            Source source,
+            List<Table.Field> fields,
+            List<String> unstorable,
+            Summing summing) {
+        Summary all = Passes.over(spark, source, fields, summing);
+        Map<String, String> datePatterns = new HashMap<>();
         List<SourceProfile.Column> columns = new ArrayList<>();
         for (Table.Field field : fields) {
             Tally tally = all.columns().get(columns.size());
+            if (tally.min != null && !tally.datePatterns.isEmpty()) {
+                datePatterns.put(field.name(), tally.datePatterns.get(0));
+            }
             columns.add(new SourceProfile.Column(
                     field.name(),
                     field.type(),
@@ -107,48 +182,38 @@ public final class Profiler {
                     text(tally.min, field.type()),
                     text(tally.max, field.type())));
         }
-        return new SourceProfile(all.rows(), columns, unstorable, all.sample());
+        return new Outcome(
+                new SourceProfile(
+                        all.rows(),
+                        columns,
+                        unstorable,
+                        List.copyOf(all.sample().values())),
+                datePatterns);
     }
 
-    private static Summary summarize(int task, Iterator<Batch> batches, int width, int sampleRows) {
-        List<Tally> columns = Stream.generate(Tally::new).limit(width).toList();
-        List<List<@Nullable String>> sample = new ArrayList<>();
-        long rows = 0;
-        while (batches.hasNext()) {
-            Batch batch = batches.next();
-            rows += batch.size();
-            for (int column = 0; column < width; column++) {
-                columns.get(column).add(batch.column(column));
-            }
-            for (int row = 0; row < batch.size() && sample.size() < sampleRows; row++) {
-                List<@Nullable String> cells = new ArrayList<>();
-                for (Vector column : batch.columns()) {
-                    cells.add(text(column.get(row), column.type()));
-                }
-                sample.add(cells);
-            }
+    /** Whether a model could be partitioned by these values. */
+    private static boolean spellDates(Vector values, String pattern, Map<String, PartitionClock> clocks) {
+        if (!values.type().isInteger() && !values.type().equals(SqlType.VARCHAR)) {
+            return false;
         }
-        return new Summary(rows, columns, task, sample);
+        try {
+            clocks.computeIfAbsent(
+                            pattern,
+                            unused -> new PartitionClock(
+                                    new Partitioning(new Expr.Column("", "", SqlType.VARCHAR), pattern)))
+                    .millis(values);
+            return true;
+        } catch (AshlarException e) {
+            return false;
+        }
     }
 
-    private static Summary merge(List<Summary> summaries, int sampleRows) {
-        List<Summary> ordered = summaries.stream()
-                .sorted(Comparator.comparingInt(Summary::first))
-                .toList();
-        List<Tally> columns = ordered.get(0).columns();
-        for (Summary other : ordered.subList(1, ordered.size())) {
-            for (int column = 0; column < columns.size(); column++) {
-                columns.get(column).merge(other.columns().get(column));
-            }
+    private static List<@Nullable String> cells(Batch batch, int row) {
+        List<@Nullable String> cells = new ArrayList<>();
+        for (Vector column : batch.columns()) {
+            cells.add(text(column.get(row), column.type()));
         }
-        return new Summary(
-                ordered.stream().mapToLong(Summary::rows).sum(),
-                columns,
-                ordered.get(0).first(),
-                ordered.stream()
-                        .flatMap(summary -> summary.sample().stream())
-                        .limit(sampleRows)
-                        .toList());
+        return cells;
     }
 
     private static @Nullable String text(@Nullable Object value, SqlType type) {

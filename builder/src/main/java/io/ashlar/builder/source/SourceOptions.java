@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -54,6 +55,12 @@ record SourceOptions(String location, Map<String, String> values) implements Ser
                                         String.join(", ", known)));
             }
         }
+    }
+
+    SourceOptions with(String name, String value) {
+        Map<String, String> more = new TreeMap<>(values);
+        more.put(name, value);
+        return new SourceOptions(location, more);
     }
 
     Optional<String> text(String name) {

@@ -172,16 +172,22 @@ final class TypeInference {
             keepIf(Reading.DAY, isDay);
             keepIf(Reading.TIME, moment != null && !isDay);
             noteIf(Trait.TIME_OF_DAY, moment != null && moment.time() != null);
-            if (!isDay
-                    && keepIf(
-                            Reading.DATE_IN_SOME_LOCALE,
-                            DATE_IN_SOME_LOCALE.matcher(text).matches())) {
+            if (!isDay && keepIf(Reading.DATE_IN_SOME_LOCALE, looksLikeDate(text))) {
                 ask(row, text, places, "a date that cannot be read as it stands", TimeSpelling.ADVICE);
             }
         }
     }
 
-    private static boolean isStray(String text) {
+    static boolean looksLikeDate(String text) {
+        return DATE_IN_SOME_LOCALE.matcher(text).matches();
+    }
+
+    /** In any spelling. */
+    static boolean isNumberOrDate(String text) {
+        return NumberSpelling.looksLikeNumber(text) || looksLikeDate(text);
+    }
+
+    static boolean isStray(String text) {
         return !Character.isDigit(text.charAt(text.length() - 1))
                 && STRAY.matcher(text).matches();
     }

@@ -170,7 +170,8 @@ class CsvSourceTest extends SourceFixture {
             a,b/1,2/,/3,4        | line 3 | "emptyRows"
             a, b/1, x            | line 2 | "delimiter" to ", "
             Title//a;b/1;2       | line 3 | "skipLines"
-            a,b/1,2/Total,2      | line 3 | stands among numbers
+            a,b/1,2/Total,2/3,4  | line 3 | stands among numbers
+            a,b/x,2/Total,2      | line 3 | "totalRows"
             a,b/1,NA/2,5         | line 2 | "nullText"
             a,b/1,5.00/2,(4.00)  | line 3 | VARCHAR
             a,A/1,2              | t.csv  | twice

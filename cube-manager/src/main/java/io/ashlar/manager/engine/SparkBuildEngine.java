@@ -12,8 +12,10 @@ import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.build.BuilderCall;
 import io.ashlar.storage.build.BuilderReply;
 import io.ashlar.storage.build.RepeatedKeys;
+import io.ashlar.storage.build.SourceOutline;
 import io.ashlar.storage.build.SourceProfile;
 import io.ashlar.storage.build.SourceScan;
+import io.ashlar.storage.build.SourceStudy;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +63,21 @@ public final class SparkBuildEngine implements BuildEngine {
     @Override
     public RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key) {
         return ((BuilderReply.KeysChecked) call(new BuilderCall.CheckKeys(source, pinned, key), UNHEARD)).keys();
+    }
+
+    @Override
+    public SourceOutline outline(Source path, Map<String, String> defaults) {
+        return ((BuilderReply.Outlined) call(new BuilderCall.Outline(path, defaults), UNHEARD)).outline();
+    }
+
+    @Override
+    public SourceStudy study(Source source, Map<String, SqlType> pinned, List<String> excluded) {
+        return ((BuilderReply.Studied) call(new BuilderCall.Study(source, pinned, excluded), UNHEARD)).study();
+    }
+
+    @Override
+    public List<List<String>> findKeys(Table table, List<List<String>> keys) {
+        return ((BuilderReply.KeysFound) call(new BuilderCall.FindKeys(table, keys), UNHEARD)).keys();
     }
 
     SourceScan.Result scan(SourceScan scan) {

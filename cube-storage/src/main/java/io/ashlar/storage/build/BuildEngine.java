@@ -33,6 +33,19 @@ public interface BuildEngine extends AutoCloseable {
     /** Reads some columns of a whole table, to find the values that they repeat. */
     RepeatedKeys repeatedKeys(Source source, Map<String, SqlType> pinned, List<String> key);
 
+    /**
+     * Reads the top of a path's files, for their layout and their columns' names.
+     *
+     * @param defaults options for where the source does not set them and its format has them
+     */
+    SourceOutline outline(Source path, Map<String, String> defaults);
+
+    /** Reads a whole table, to find how it spells its values and what they are. */
+    SourceStudy study(Source source, Map<String, SqlType> pinned, List<String> excluded);
+
+    /** Those of some keys that are among a table's rows. Each has a value for each field, spelled as in a sample. */
+    List<List<String>> findKeys(Table table, List<List<String>> keys);
+
     /** Text that changes when the source does, from its metadata alone. Empty when nothing is there. */
     Optional<String> fingerprint(Source source);
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
 import io.ashlar.storage.catalog.SourceFile;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,9 @@ import java.util.Map;
     @JsonSubTypes.Type(BuilderCall.Tables.class),
     @JsonSubTypes.Type(BuilderCall.Profile.class),
     @JsonSubTypes.Type(BuilderCall.CheckKeys.class),
+    @JsonSubTypes.Type(BuilderCall.Outline.class),
+    @JsonSubTypes.Type(BuilderCall.Study.class),
+    @JsonSubTypes.Type(BuilderCall.FindKeys.class),
     @JsonSubTypes.Type(BuilderCall.Scan.class),
     @JsonSubTypes.Type(BuilderCall.Fingerprint.class),
     @JsonSubTypes.Type(BuilderCall.Survey.class),
@@ -30,6 +34,12 @@ public sealed interface BuilderCall {
             implements BuilderCall {}
 
     record CheckKeys(Source source, Map<String, SqlType> pinned, List<String> key) implements BuilderCall {}
+
+    record Outline(Source path, Map<String, String> defaults) implements BuilderCall {}
+
+    record Study(Source source, Map<String, SqlType> pinned, List<String> excluded) implements BuilderCall {}
+
+    record FindKeys(Table table, List<List<String>> keys) implements BuilderCall {}
 
     record Scan(SourceScan scan) implements BuilderCall {}
 

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(BuilderReply.Listed.class),
     @JsonSubTypes.Type(BuilderReply.Profiled.class),
     @JsonSubTypes.Type(BuilderReply.KeysChecked.class),
+    @JsonSubTypes.Type(BuilderReply.Outlined.class),
+    @JsonSubTypes.Type(BuilderReply.Studied.class),
+    @JsonSubTypes.Type(BuilderReply.KeysFound.class),
     @JsonSubTypes.Type(BuilderReply.Scanned.class),
     @JsonSubTypes.Type(BuilderReply.Fingerprinted.class),
     @JsonSubTypes.Type(BuilderReply.Surveyed.class),
@@ -40,6 +43,12 @@ public sealed interface BuilderReply {
     record Profiled(SourceProfile profile) implements BuilderReply {}
 
     record KeysChecked(RepeatedKeys keys) implements BuilderReply {}
+
+    record Outlined(SourceOutline outline) implements BuilderReply {}
+
+    record Studied(SourceStudy study) implements BuilderReply {}
+
+    record KeysFound(List<List<String>> keys) implements BuilderReply {}
 
     record Scanned(SourceScan.Result result) implements BuilderReply {}
 

@@ -9,7 +9,9 @@ import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.build.RepeatedKeys;
+import io.ashlar.storage.build.SourceOutline;
 import io.ashlar.storage.build.SourceProfile;
+import io.ashlar.storage.build.SourceStudy;
 import io.ashlar.storage.catalog.SourceFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -110,6 +112,22 @@ final class Builds {
         public RepeatedKeys repeatedKeys(
                 io.ashlar.schema.star.Source source, Map<String, SqlType> pinned, List<String> key) {
             return engine.repeatedKeys(source, pinned, key);
+        }
+
+        @Override
+        public SourceOutline outline(io.ashlar.schema.star.Source path, Map<String, String> defaults) {
+            return engine.outline(path, defaults);
+        }
+
+        @Override
+        public SourceStudy study(
+                io.ashlar.schema.star.Source source, Map<String, SqlType> pinned, List<String> excluded) {
+            return engine.study(source, pinned, excluded);
+        }
+
+        @Override
+        public List<List<String>> findKeys(io.ashlar.schema.star.Table table, List<List<String>> keys) {
+            return engine.findKeys(table, keys);
         }
 
         @Override

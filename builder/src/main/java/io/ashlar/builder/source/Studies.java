@@ -1,0 +1,105 @@
+package io.ashlar.builder.source;
+
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.Source;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.build.SourceOutline;
+import io.ashlar.storage.build.SourceStudy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+
+/** Looks at a source that no model describes yet, and finds the options that it needs. */
+public final class Studies {
+    private Studies() {}
+
+    public static SourceOutline outline(Source source, Map<String, String> defaults) {
+        FileSet all = FileSet.of(source);
+        Map<String, String> options = new HashMap<>(defaults);
+        options.putAll(source.options());
+        SourceOptions given = new SourceOptions(source.location(), options);
+        if (all.files().size() > 1 && !Formats.isOne(given, all.files())) {
+            return new SourceOutline(source, List.of(), false, List.of());
+        }
+        Formats format = all.with(given).format();
+        options.keySet().removeIf(name -> !source.options().containsKey(name) && format.leavesToOthers(name));
+        Findings findings = new Findings(new SourceOptions(source.location(), options));
+        DataFile first = all.files().get(0);
+        if (format == Formats.CSV) {
+            CsvLayout.find(first, all.hadoop(), findings);
+        }
+        // Whether to keep such rows is settled later, from all of them.
+        FileFormat reader = all.with(
+                        format == Formats.CSV
+                                ? findings.options().with(CsvFormat.EMPTY_ROWS, "skip")
+                                : findings.options())
+                .open();
+        List<String> columns = names(reader, first);
+        boolean alike = reader.omitsNulls()
+                || findings.options().flag(SourceOptions.ALLOW_MISSING_COLUMNS, false)
+                || all.files().stream().skip(1).allMatch(file -> hasColumns(reader, file, columns));
+        return new SourceOutline(with(source, findings), columns, alike, findings.notes());
+    }
+
+    public static SourceStudy study(
+            Supplier<SparkSession> spark, Source given, Map<String, SqlType> pinned, List<String> excluded) {
+        Findings findings = new Findings(new SourceOptions(given));
+        FileSet files = Sources.kindOf(given) instanceof PathSource ? FileSet.of(given) : null;
+        boolean untyped = files != null && Set.of(Formats.CSV, Formats.JSON).contains(files.format());
+        List<String> unstorable = files != null && files.format() == Formats.CSV
+                ? List.of()
+                : Sources.kindOf(given).unstorable(given);
+        ColumnChoice choice = new ColumnChoice(
+                pinned, Stream.concat(excluded.stream(), unstorable.stream()).toList());
+        List<Table.Field> fields = files != null && untyped
+                ? describeText(given, files, choice, findings)
+                : Sources.describe(given, pinned, choice.excluded());
+        Source source = with(given, findings);
+        Profiler.Outcome outcome = Profiler.scattered(spark, source, fields, unstorable);
+        return new SourceStudy(source, untyped, outcome.profile(), outcome.datePatterns(), findings.notes());
+    }
+
+    /** Files that read as they stand are spared the search for spellings, which takes a pass over them. */
+    private static List<Table.Field> describeText(Source given, FileSet files, ColumnChoice choice, Findings findings) {
+        if (!NumberClues.hasSemicolons(files.options()) && choice.pinned().isEmpty()) {
+            try {
+                return Sources.describe(given, choice.pinned(), choice.excluded());
+            } catch (AshlarException e) {
+                if (e.code() != AshlarException.Code.BAD_SOURCE) {
+                    throw e;
+                }
+            }
+        }
+        Spellings.find(files, choice, findings);
+        return Sources.describe(with(given, findings), choice.pinned(), choice.excluded());
+    }
+
+    private static boolean hasColumns(FileFormat reader, DataFile file, List<String> columns) {
+        try {
+            return keys(names(reader, file)).equals(keys(columns));
+        } catch (AshlarException e) {
+            // It has another layout, or a fault that reading it alone will tell.
+            return false;
+        }
+    }
+
+    private static List<String> names(FileFormat reader, DataFile file) {
+        return reader.columns(file).stream()
+                .map(column -> column.name().strip())
+                .toList();
+    }
+
+    private static Set<String> keys(List<String> names) {
+        return names.stream().map(ColumnChoice::key).collect(Collectors.toSet());
+    }
+
+    private static Source with(Source source, Findings findings) {
+        return new Source(source.kind(), source.location(), findings.options().values());
+    }
+}
