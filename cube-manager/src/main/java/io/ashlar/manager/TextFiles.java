@@ -10,8 +10,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 
-/** Reads the UTF-8 text that users write, without its byte-order mark. */
+/** Reads the text that users write: UTF-8, or the UTF-16 that Windows saves with a byte-order mark. */
 public final class TextFiles {
     private TextFiles() {}
 
@@ -34,11 +37,14 @@ public final class TextFiles {
                         "%s is larger than %s MiB, which is the limit. Is it the right file?"
                                 .formatted(name, mostBytes >> 20));
             }
-            String text = StandardCharsets.UTF_8
+            BOMInputStream marked = BOMInputStream.builder()
+                    .setByteArray(bytes)
+                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                    .get();
+            return Charsets.toCharset(marked.getBOMCharsetName(), StandardCharsets.UTF_8)
                     .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
+                    .decode(ByteBuffer.wrap(marked.readAllBytes()))
                     .toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (IOException e) {
             throw unreadable(name, e);
         }

@@ -53,7 +53,7 @@ final class CubeReader {
                 measures,
                 cube.list("aggregationGroups", CubeReader::group),
                 cube.list("cuboids", Node::texts),
-                cube.optionalText("workload"),
+                cube.get("workload").map(Node::path).orElse(null),
                 cube.get("budget").map(Quantities::budget).orElse(new Cube.Budget(0, 1)));
     }
 

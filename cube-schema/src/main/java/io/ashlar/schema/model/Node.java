@@ -144,6 +144,16 @@ sealed interface Node {
         return new Text(text.strip(), at());
     }
 
+    /** A path, with Windows's backslashes as slashes, so that a model means the same on every system. */
+    default Text path() {
+        Text path = text();
+        if (path.value().chars().anyMatch(Character::isISOControl)) {
+            throw at().error(
+                            "The path holds a control character, which is what JSON makes of \\t or \\n. Write / between folders.");
+        }
+        return new Text(path.value().replace('\\', '/'), at());
+    }
+
     default Text name() {
         Text name = text();
         if (name.value().length() > LONGEST_NAME || name.value().chars().anyMatch(Character::isISOControl)) {

@@ -55,7 +55,10 @@ final class NodeParser {
                     ? "the file ends before a closing quote, ] or }"
                     : JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
             throw new Location(file, path, at.getLineNr(), at.getColumnNr())
-                    .error("This is not valid JSON: " + reason + ".");
+                    .error("This is not valid JSON: " + reason + "."
+                            + (reason.contains("escape")
+                                    ? " Write a backslash twice, or in a path, write / instead."
+                                    : ""));
         }
     }
 
