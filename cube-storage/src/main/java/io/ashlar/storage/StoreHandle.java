@@ -91,7 +91,8 @@ public final class StoreHandle implements AutoCloseable {
         }
         throw new AshlarException(
                 AshlarException.Code.BAD_ARGUMENT,
-                "No kind of store goes by '%s://'. Give a folder, or hbase://host:2181/namespace.".formatted(scheme));
+                "No kind of store goes by '%s://'. Give a folder or hbase://host:2181/namespace, or put that kind's jar in plugins/ or ASHLAR_PLUGINS."
+                        .formatted(scheme));
     }
 
     public Store store() {

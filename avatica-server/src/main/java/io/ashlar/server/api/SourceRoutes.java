@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Uploaded files, and a look at any source before a model names it. */
 record SourceRoutes(ServerContext server) {
-    private static final List<String> KINDS = List.of(Source.HIVE, Source.JDBC, Source.PATH);
     private static final String IN_MODEL =
             "Read a relative path as this stored model does, in place of among the uploads.";
     private static final int SAMPLE_ROWS = 20;
@@ -146,10 +145,10 @@ record SourceRoutes(ServerContext server) {
     }
 
     private static Source parse(Map<String, String> written) {
-        String kind = KINDS.stream()
+        String kind = Source.KINDS.stream()
                 .filter(written::containsKey)
                 .findFirst()
-                .orElseThrow(() -> Refusals.bad("A 'source' has one of the keys " + KINDS + "."));
+                .orElseThrow(() -> Refusals.bad("A 'source' has one of the keys " + Source.KINDS + "."));
         Map<String, String> options = new LinkedHashMap<>(written);
         return new Source(kind, Objects.requireNonNull(options.remove(kind)), options);
     }

@@ -88,7 +88,7 @@ final class Database implements Serializable {
         }
         throw new AshlarException(
                 AshlarException.Code.BAD_SOURCE,
-                "No JDBC driver takes %s. Check the URL, and name the driver's jar in the setting spark.jars."
+                "No JDBC driver takes %s. Check the URL, and put the driver's jar in plugins/ or name it in the setting spark.jars."
                         .formatted(shown));
     }
 

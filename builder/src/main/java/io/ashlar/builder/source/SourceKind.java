@@ -18,7 +18,7 @@ public interface SourceKind {
     /** The name of the one part of a source that is not partitioned. */
     String WHOLE = "";
 
-    /** The key that holds the location in a model file. */
+    /** For a plug-in, the scheme in {@code {"plugin": "scheme://..."}}. Ashlar's own give the key of their location. */
     String kind();
 
     /** Whether Spark must be running before any call, and not only for {@link #read}. */
@@ -27,10 +27,14 @@ public interface SourceKind {
     }
 
     /** The tables at a place, such as a folder or a database, in order of name. */
-    List<Source> tables(Source place);
+    default List<Source> tables(Source place) {
+        return List.of();
+    }
 
     /** The columns of a type that cannot be stored. */
-    List<String> unstorable(Source source);
+    default List<String> unstorable(Source source) {
+        return List.of();
+    }
 
     /** The chosen columns, in the source's order. */
     List<Table.Field> describe(Source source, ColumnChoice choice);

@@ -88,17 +88,30 @@ public final class Sources {
     }
 
     static SourceKind kindOf(Source source) {
+        if (source.kind().equals(Source.PLUGIN)) {
+            // Never one of Ashlar's own, which a server admits by other rules.
+            return find(source.location().replaceFirst("(?s)://.*", ""), kind -> !Source.KINDS.contains(kind));
+        }
         boolean throughServer =
                 source.kind().equals(Source.HIVE) && source.options().containsKey(Source.JDBC);
-        String name = throughServer ? Source.JDBC : source.kind();
-        return KINDS.stream()
-                .filter(kind -> kind.kind().equals(name))
+        return find(throughServer ? Source.JDBC : source.kind(), Source.KINDS::contains);
+    }
+
+    private static SourceKind find(String name, Predicate<String> eligible) {
+        List<SourceKind> kinds =
+                KINDS.stream().filter(kind -> eligible.test(kind.kind())).toList();
+        return kinds.stream()
+                .filter(kind -> kind.kind().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new AshlarException(
                         AshlarException.Code.BAD_MODEL,
-                        "There is no source of kind '%s'. Use one of: %s."
+                        "There is no source of kind '%s'. Put its plug-in's jar in plugins/ or ASHLAR_PLUGINS%s."
                                 .formatted(
-                                        source.kind(),
-                                        KINDS.stream().map(SourceKind::kind).collect(Collectors.joining(", ")))));
+                                        name,
+                                        kinds.isEmpty()
+                                                ? ""
+                                                : kinds.stream()
+                                                        .map(SourceKind::kind)
+                                                        .collect(Collectors.joining(", ", ", or use one of: ", "")))));
     }
 }

@@ -133,9 +133,8 @@ public final class ModelReader {
                 tableName(name), name.at(), kind, source.require(kind).text(), options, pins, exclude);
     }
 
-    /** A Hive table may be reached through JDBC, so "hive" decides where both are there. */
     private static String kind(Members source) {
-        String kind = Stream.of(Source.HIVE, Source.JDBC)
+        String kind = Source.KINDS.stream()
                 .filter(key -> source.get(key).isPresent())
                 .findFirst()
                 .orElse(Source.PATH);
@@ -150,6 +149,12 @@ public final class ModelReader {
                 throw url.at().error("A JDBC URL starts with \"jdbc:\", as in jdbc:postgresql://host/database.");
             }
             source.require("table");
+        }
+        if (kind.equals(Source.PLUGIN)) {
+            Node url = source.require(kind);
+            if (!Secrets.checked(kind, url).matches("(?s)[A-Za-z][A-Za-z0-9+.-]*://.*")) {
+                throw url.at().error("A plug-in's source is a URL that starts with its kind, as in kind://host/table.");
+            }
         }
         return kind;
     }

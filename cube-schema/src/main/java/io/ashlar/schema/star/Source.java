@@ -1,6 +1,7 @@
 package io.ashlar.schema.star;
 
 import com.google.common.collect.ImmutableMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,6 +15,12 @@ public record Source(String kind, String location, Map<String, String> options) 
     public static final String PATH = "path";
     public static final String HIVE = "hive";
     public static final String JDBC = "jdbc";
+
+    /** Read by a plug-in. Its location is a URL, whose scheme chooses the plug-in. */
+    public static final String PLUGIN = "plugin";
+
+    /** The keys that can hold a location. A Hive table may be reached through JDBC, so the first that is there decides. */
+    public static final List<String> KINDS = List.of(HIVE, JDBC, PLUGIN, PATH);
 
     /** A fact table whose rows all come from its model's stream. Its location is the topic. */
     public static final String STREAM = "stream";

@@ -6,9 +6,9 @@ import { useLoad, useStored } from '../../ui/hooks.js';
 const SAMPLE_ROWS = 100;
 const profiles = new Map();
 
-export const kindOf = source => ['hive', 'jdbc', 'path'].find(kind => source && kind in source);
+export const kindOf = source => ['hive', 'jdbc', 'plugin', 'path'].find(kind => source && kind in source);
 
-export const SOURCE_ICONS = { path: 'file-earmark-spreadsheet', hive: 'hexagon', jdbc: 'database' };
+export const SOURCE_ICONS = { path: 'file-earmark-spreadsheet', hive: 'hexagon', jdbc: 'database', plugin: 'plug' };
 
 /** One pass over a source, which is kept while the page is open. `model` is the stored one that names it, if any. */
 export function profile(project, source, model) {
