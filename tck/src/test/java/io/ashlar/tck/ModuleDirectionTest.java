@@ -81,7 +81,8 @@ class ModuleDirectionTest {
     void coversEveryModuleAndKeepsDuckDbOutOfTheProduct() throws IOException {
         try (Stream<Path> folders = Files.list(HOME)) {
             assertThat(folders.filter(folder -> Files.exists(folder.resolve("pom.xml")))
-                            .map(folder -> folder.getFileName().toString()))
+                            .map(folder -> folder.getFileName().toString())
+                            .filter(name -> !name.equals("examples")))
                     .containsExactlyInAnyOrderElementsOf(Arrays.stream(Part.values())
                             .map(part -> part.folder)
                             .toList());
