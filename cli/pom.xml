@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>cli</artifactId>
-  <description>The ashlar command.</description>
+  <description>The ashlar command and the release archive.</description>
+
+  <properties>
+    <!-- gzip's level, from 0 to 9. The archive is nearly all jars, which are compressed already. -->
+    <archive.compression>0</archive.compression>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -38,6 +43,13 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only for writing the release archive. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -54,6 +66,61 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+          <excludes>
+            <exclude>io/ashlar/cli/release/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.ashlar.cli.release.Archive</argument>
+                    <argument>${maven.multiModuleProjectDirectory}</argument>
+                    <argument>${settings.localRepository}</argument>
+                    <argument>${project.version}</argument>
+                    <argument>${archive.compression}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

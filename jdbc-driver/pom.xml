@@ -45,6 +45,19 @@
               <outputFile>${project.build.directory}/ashlar-jdbc.jar</outputFile>
             </configuration>
           </plugin>
+          <!-- The next two list what the jar holds, for the release's third-party notices. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>class-path</id>
+                <phase>package</phase>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>

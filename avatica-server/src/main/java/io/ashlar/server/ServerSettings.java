@@ -2,6 +2,7 @@ package io.ashlar.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ashlar.server.http.ApiJson;
 import java.util.List;
@@ -47,9 +48,14 @@ public record ServerSettings(
             List<String> options,
             List<String> variables) {}
 
-    /** Reads the file's text. */
+    /** Reads the file's text, which may have comments, and commas after last items. */
     public static ServerSettings parse(String json) {
-        ObjectNode given = ApiJson.read(json.getBytes(UTF_8), ObjectNode.class);
+        ObjectNode given = ApiJson.read(
+                ApiJson.MAPPER
+                        .reader()
+                        .withFeatures(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA),
+                json.getBytes(UTF_8),
+                ObjectNode.class);
         ObjectNode limits = ApiJson.MAPPER.valueToTree(Limits.DEFAULT);
         if (given.path("limits") instanceof ObjectNode changed) {
             given.set("limits", limits.setAll(changed));

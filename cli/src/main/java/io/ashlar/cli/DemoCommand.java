@@ -8,6 +8,7 @@ import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.Units;
+import io.ashlar.manager.engine.Installation;
 import io.ashlar.manager.jobs.JobRequest;
 import java.awt.Desktop;
 import java.io.IOException;
@@ -90,18 +91,18 @@ final class DemoCommand extends Subcommand {
                 streams().print(String.format(Locale.ROOT, "%.0f ms the first time, %.1f ms the second", first, again));
             }
         }
-        String sql = "  ./ashlar sql" + main().options();
+        String sql = "  " + Main.command() + " sql" + main().options();
         streams()
                 .print(
                         "",
                         "JDBC URL: " + main().url(),
-                        "Driver:   " + Main.home("jdbc-driver/target/ashlar-jdbc.jar"),
+                        "Driver:   " + Installation.current().driver(),
                         "",
                         "Try next:",
                         sql + " -e \"SELECT hour, COUNT(*) AS flights FROM flight_cube GROUP BY hour ORDER BY hour\"",
                         sql + " -e \"EXPLAIN PLAN FOR SELECT origin, COUNT(*) FROM flights GROUP BY origin\"",
                         sql,
-                        "  ./ashlar demo --serve" + main().options(),
+                        "  " + Main.command() + " demo --serve" + main().options(),
                         "To model your own files, start from " + model + " and docs/modelling.md.");
     }
 

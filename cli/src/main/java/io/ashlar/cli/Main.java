@@ -1,5 +1,6 @@
 package io.ashlar.cli;
 
+import io.ashlar.manager.engine.Installation;
 import io.ashlar.manager.settings.Setting;
 import io.ashlar.manager.settings.Settings;
 import io.ashlar.schema.AshlarException;
@@ -20,8 +21,9 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "ashlar",
         description = "Builds cubes from files, and answers SQL from them.",
+        versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        footer = {"%nExample:", "  ashlar demo", "  ashlar build --help"},
+        footer = {"%nExamples:", "  ashlar demo", "  ashlar build --help"},
         subcommands = {
             DemoCommand.class,
             ApplyCommand.class,
@@ -39,7 +41,9 @@ import picocli.CommandLine.ScopeType;
             ImportKylinCommand.class,
             ServeCommand.class,
             UploadCommand.class,
-            SandboxCommand.class
+            SandboxCommand.class,
+            CompletionCommand.class,
+            HelpCommand.class
         })
 public final class Main {
     private final Streams streams;
@@ -74,6 +78,12 @@ public final class Main {
             description = "Shows this help.")
     boolean help;
 
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version, and where Ashlar and Java are.")
+    boolean version;
+
     private Main(Streams streams) {
         this.streams = streams;
     }
@@ -87,14 +97,7 @@ public final class Main {
         Streams streams = new Streams(out, err);
         Failures failures = new Failures(streams);
         try {
-            int status = new CommandLine(new Main(streams))
-                    .setOut(streams.helpOut())
-                    .setErr(streams.err())
-                    .setExpandAtFiles(false)
-                    .setOverwrittenOptionsAllowed(true)
-                    .setCaseInsensitiveEnumValuesAllowed(true)
-                    .setUsageHelpWidth(100)
-                    .registerConverter(LocalDateTime.class, RangeOptions::time)
+            int status = parser(streams)
                     .setParameterExceptionHandler((e, words) -> failures.wrongCall(e))
                     .setExecutionExceptionHandler((e, command, parsed) -> failures.failure(e))
                     .execute(args);
@@ -103,6 +106,17 @@ public final class Main {
         } catch (UncheckedIOException | VirtualMachineError | LinkageError e) {
             return failures.failure(e);
         }
+    }
+
+    static CommandLine parser(Streams streams) {
+        return new CommandLine(new Main(streams))
+                .setOut(streams.helpOut())
+                .setErr(streams.err())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .registerConverter(LocalDateTime.class, RangeOptions::time);
     }
 
     Streams streams() {
@@ -147,9 +161,14 @@ public final class Main {
                 + (project.equals(Project.DEFAULT) ? "" : " --project " + quoted(project));
     }
 
-    /** A file of the checkout. */
+    /** How the user called the launcher, for hints that can be pasted. */
+    static String command() {
+        return quoted(System.getProperty("ashlar.command", "ashlar"));
+    }
+
+    /** A file of the checkout or the release. */
     static Path home(String file) {
-        return Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath().resolve(file);
+        return Installation.current().home().resolve(file);
     }
 
     private static String quoted(String word) {

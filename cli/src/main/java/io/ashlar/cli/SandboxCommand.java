@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "sandbox",
-        description = "Runs a real service on this machine, to try Ashlar with.",
+        description = "Runs a real service on this machine, to try Ashlar with. Only in a checkout.",
         synopsisSubcommandLabel = "SERVICE",
         footer = {"%nExample:", "  ashlar sandbox hbase --port 2181 --dir /tmp/hbase"},
         subcommands = {SandboxCommand.HBase.class, SandboxCommand.Hive.class, SandboxCommand.Kafka.class})
@@ -140,7 +140,9 @@ final class SandboxCommand {
                     .start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
             if (process.waitFor() != 0 && !stopping) {
-                throw new AshlarException(AshlarException.Code.IO, "The sandbox has stopped.");
+                throw new AshlarException(
+                        AshlarException.Code.IO,
+                        "The sandbox has stopped. Its logs are in " + folder.toAbsolutePath() + ".");
             }
         }
 

@@ -1,12 +1,15 @@
 package io.ashlar.cli;
 
 import io.ashlar.manager.TextFiles;
+import io.ashlar.manager.settings.Setting;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.FrontEnd;
 import io.ashlar.server.ServerOptions;
 import io.ashlar.server.ServerSettings;
 import io.ashlar.server.postgres.PostgresFrontEnd;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +41,8 @@ final class ServeOptions {
     @Option(
             names = "--settings",
             paramLabel = "FILE",
-            description = "Settings in JSON: limits, TLS, LDAP, and what clients' models may name.")
+            description =
+                    "Limits, TLS, LDAP, and what clients' models may name. Default: the setting ashlar.server.settings, or else conf/server.json.")
     @Nullable
     Path config;
 
@@ -64,9 +68,8 @@ final class ServeOptions {
         String store = command.main().store();
         Path own =
                 folder != null ? folder : store.contains("://") ? Path.of("ashlar-server") : Path.of(store, "server");
-        ServerSettings settings = config == null
-                ? ServerSettings.DEFAULT
-                : ServerSettings.parse(TextFiles.read(config, "Settings file", MOST_SETTINGS_BYTES));
+        ServerSettings settings =
+                settingsFile(command.main()).map(ServeOptions::read).orElse(ServerSettings.DEFAULT);
         AshlarServer server = AshlarServer.start(
                 new ServerOptions(
                         store,
@@ -92,8 +95,25 @@ final class ServeOptions {
                         local || settings.tls() != null
                                 ? List.of()
                                 : List.of(
-                                        "Passwords and data cross the network unencrypted. Set 'tls' in --settings, or put a TLS proxy in front."));
+                                        "Passwords and data cross the network unencrypted. Set 'tls' in conf/server.json or --settings, or put a TLS proxy in front."));
         command.streams().flush();
         return server.uri();
+    }
+
+    private Optional<Path> settingsFile(Main main) {
+        return Optional.ofNullable(config)
+                .or(() -> Optional.of(main.settings().text(Setting.SERVER_SETTINGS))
+                        .filter(file -> !file.isEmpty())
+                        .map(Path::of))
+                .or(() -> Optional.of(Main.home("conf/server.json")).filter(Files::exists));
+    }
+
+    private static ServerSettings read(Path file) {
+        String text = TextFiles.read(file, "settings file", MOST_SETTINGS_BYTES);
+        try {
+            return ServerSettings.parse(text);
+        } catch (AshlarException e) {
+            throw new AshlarException(e.code(), file.toAbsolutePath() + ": " + e.getMessage(), e);
+        }
     }
 }

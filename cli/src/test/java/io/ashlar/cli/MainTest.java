@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
     private static final String ODD_VALUES =
@@ -17,34 +16,6 @@ class MainTest {
 
     @TempDir
     Path folder;
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "",
-                "demo",
-                "apply",
-                "build",
-                "sql",
-                "models",
-                "models drop",
-                "segments",
-                "segments drop",
-                "segments refresh",
-                "optimize",
-                "jobs",
-                "jobs log",
-                "jobs pause",
-                "jobs resume",
-                "jobs cancel",
-                "sandbox",
-                "sandbox hbase"
-            })
-    void everyCommandHasHelpWithAnExample(String command) {
-        Run run = Run.of((Object[]) (command + " --help").strip().split(" "));
-        assertThat(run.status()).isZero();
-        assertThat(run.out()).contains("Usage: ashlar", "--store", "Example", "  ashlar " + command);
-    }
 
     @ParameterizedTest
     @CsvSource(

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
@@ -63,8 +64,13 @@ public final class ApiJson {
 
     /** Its messages say where the fault is, and never quote a value, which may be a password. */
     public static <T> T read(byte[] json, Class<T> type) {
+        return read(MAPPER.reader(), json, type);
+    }
+
+    /** With a reader of {@link #MAPPER} that allows more syntax. */
+    public static <T> T read(ObjectReader reader, byte[] json, Class<T> type) {
         try {
-            JsonNode tree = MAPPER.readTree(json);
+            JsonNode tree = reader.readTree(json);
             if (!tree.isObject()) {
                 throw Refusals.bad("A JSON object was expected.");
             }

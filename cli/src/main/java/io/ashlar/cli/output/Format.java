@@ -3,6 +3,7 @@ package io.ashlar.cli.output;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Locale;
 
 /** How rows are printed. */
 public enum Format {
@@ -16,5 +17,11 @@ public enum Format {
             case CSV -> new CsvWriter(headings, out);
             case JSON -> new JsonWriter(headings, out);
         };
+    }
+
+    /** As it is typed, for help and completion. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

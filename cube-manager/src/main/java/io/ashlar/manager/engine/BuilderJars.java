@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The builder's class path, with the builder's own jar first and the user's, such as JDBC drivers, last. */
+/** The builder's class path, with the builder's own jar first and the user's, which are plug-ins and JDBC drivers, last. */
 record BuilderJars(List<String> own, List<String> users) {
     /** What the builder needs that a distribution of Spark lacks. */
     private static final Pattern BEYOND_SPARK = Pattern.compile(
@@ -20,13 +20,7 @@ record BuilderJars(List<String> own, List<String> users) {
                     + "|postgresql|hive-jdbc|hive-service)-.*");
 
     static BuilderJars of(EngineSettings settings) throws IOException {
-        Path file = settings.home().resolve("builder/target/classpath.txt");
-        if (!Files.exists(file)) {
-            throw new AshlarException(
-                    AshlarException.Code.NOT_FOUND,
-                    "The builder was not found: %s is missing. Run 'mvn package' in the checkout, and name the checkout in the system property ashlar.home."
-                            .formatted(file));
-        }
+        List<Path> own = new Installation(settings.home()).classPath("builder");
         List<String> users = Splitter.on(',')
                 .trimResults()
                 .omitEmptyStrings()
@@ -40,9 +34,8 @@ record BuilderJars(List<String> own, List<String> users) {
             }
         }
         return new BuilderJars(
-                Splitter.on(File.pathSeparatorChar)
-                        .splitToList(Files.readString(file).strip()),
-                users);
+                own.stream().map(Path::toString).toList(),
+                Stream.concat(Installation.plugins().stream(), users.stream()).toList());
     }
 
     String classPath() {
@@ -59,7 +52,10 @@ record BuilderJars(List<String> own, List<String> users) {
                                         .matcher(jar.getFileName().toString())
                                         .matches())
                                 .map(jar -> jar.toUri().toString()),
-                        users.stream())
+                        users.stream()
+                                .map(jar -> jar.contains(":/")
+                                        ? jar
+                                        : Path.of(jar).toUri().toString()))
                 .collect(Collectors.joining(","));
     }
 }

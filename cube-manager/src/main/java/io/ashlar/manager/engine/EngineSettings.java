@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /**
  * How the builder process is launched.
  *
- * @param home a checkout whose {@code builder/target/classpath.txt} has been built
+ * @param home the folder of an {@link Installation}
  * @param heap as for {@code -Xmx}, such as {@code 4g}; empty for half the machine's memory
  * @param temporary where its scratch folder and its log go
  * @param spark settings that start with {@code spark.}; {@code spark.master} is {@code local[*]} unless given
@@ -47,7 +47,7 @@ public record EngineSettings(Path home, Optional<String> heap, Path temporary, M
                 .filter(name -> name.startsWith(SPARK_PREFIX))
                 .forEach(name -> spark.put(name, System.getProperty(name)));
         return new EngineSettings(
-                Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath(),
+                Installation.current().home(),
                 Optional.ofNullable(System.getenv(HEAP_VARIABLE)).filter(heap -> !heap.isEmpty()),
                 Path.of(System.getProperty("java.io.tmpdir")),
                 spark);

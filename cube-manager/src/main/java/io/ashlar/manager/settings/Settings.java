@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The global settings: system properties, over environment variables, over the configuration file, over defaults. */
 public final class Settings {
     private static final String SPARK = "spark.";
+    private static final String PLUGIN = "ashlar.plugin.";
     private static final int MOST_BYTES = 1 << 20;
     private static final Map<String, Setting> BY_KEY = Maps.uniqueIndex(Arrays.asList(Setting.values()), Setting::key);
 
@@ -58,7 +59,7 @@ public final class Settings {
             variables.get(setting.variable()).ifPresent(value -> values.put(setting.key(), value));
         }
         system.stringPropertyNames().stream()
-                .filter(key -> BY_KEY.containsKey(key) || key.startsWith(SPARK))
+                .filter(Settings::isKnown)
                 .forEach(key -> values.put(key, system.getProperty(key)));
         return new Settings(values, variables);
     }
@@ -82,9 +83,13 @@ public final class Settings {
         return values;
     }
 
+    private static boolean isKnown(String key) {
+        return BY_KEY.containsKey(key) || key.startsWith(SPARK) || key.startsWith(PLUGIN);
+    }
+
     private static void check(String key, String value) {
         Setting setting = BY_KEY.get(key);
-        if (setting == null && !key.startsWith(SPARK)) {
+        if (!isKnown(key)) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
                     "There is no setting '%s'.%s They are listed in conf/ashlar.properties."
@@ -100,6 +105,11 @@ public final class Settings {
     /** Empty if it is not set and has no default. */
     public String text(Setting setting) {
         return variables.resolve(values.getOrDefault(setting.key(), setting.usual()));
+    }
+
+    /** A plug-in's own setting, {@code ashlar.plugin.NAME}. */
+    public Optional<String> plugin(String name) {
+        return Optional.ofNullable(values.get(PLUGIN + name)).map(variables::resolve);
     }
 
     public int number(Setting setting) {

@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.cli.release;
+
+import org.jspecify.annotations.NullMarked;
