@@ -13,6 +13,7 @@ import io.ashlar.planner.sql.SqlErrors;
 import io.ashlar.planner.sql.Statement;
 import io.ashlar.planner.tables.SqlTable;
 import io.ashlar.planner.tables.SqlTables;
+import io.ashlar.planner.tables.Suggestions;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -79,8 +80,7 @@ public final class SqlPlanner {
             return plan(sql, defaultSchema, parameters);
         }
         Statement statement = Statement.postgres(sql);
-        PostgresLabels labels =
-                SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> PostgresLabels.of(statement));
+        PostgresLabels labels = SqlErrors.guard(AshlarException.Code.BAD_QUERY, () -> PostgresLabels.of(statement));
         PgCatalog catalog = new PgCatalog(tables.all(), stars, defaultSchema, dialect);
         QueryPlan plan = plan(statement, new RelConverter(catalog), parameters);
         return new QueryPlan(
@@ -96,7 +96,7 @@ public final class SqlPlanner {
     }
 
     private QueryPlan plan(Statement statement, RelConverter converter, List<@Nullable SqlType> parameters) {
-        return SqlErrors.guard(AshlarException.Code.BAD_QUERY, tables::names, () -> {
+        return SqlErrors.guard(AshlarException.Code.BAD_QUERY, new Suggestions(tables, statement.node()), () -> {
             Algebra algebra = new Algebra(stars, statement.parameters());
             Clock clock = new Clock();
             RelRoot root = converter.convert(statement, parameters, clock);
@@ -142,7 +142,6 @@ public final class SqlPlanner {
             Statement statement = Statement.select(sql, quote(table.schema(), table.name()));
             plan = SqlErrors.guard(
                     AshlarException.Code.BAD_QUERY,
-                    List::of,
                     () -> fold(
                             new RelConverter(allTables.root(), table.schema()).convert(statement, List.of(), clock),
                             algebra,

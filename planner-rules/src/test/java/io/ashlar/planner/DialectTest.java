@@ -30,6 +30,10 @@ class DialectTest {
             => 2024-02-29,2024-12-31,2024-01-01 01:00:00
         DATE '2024-01-01' + INTERVAL '1' YEAR * 1.5, DATE '2024-01-01' - INTERVAL '1' YEAR / 4, EXTRACT(DAY FROM INTERVAL '1' YEAR) \
             => 2025-07-01,2023-10-01,0
+        DATE '2024-01-01' + INTERVAL '1' DAY * 0.5, DATE '2024-01-01' - 2 * -INTERVAL '1' DAY, DATE '2024-01-01' - INTERVAL x DAY, \
+            DATE '2024-01-01' + x * INTERVAL '1' DAY * 2 FROM (VALUES 0.25) t(x) \
+            => 2024-01-01 12:00:00,2024-01-03,2023-12-31 18:00:00,2024-01-01 12:00:00
+        'ab' SIMILAR TO '(a|b)%', REGEXP_REPLACE('aXa', 'a', 'i'), 'ab' RLIKE '^a', REGEXP_EXTRACT('a12', '[0-9]+') => TRUE,iXa,TRUE,12
         DATE '2024-03-01' - DATE '2024-02-01', TIMESTAMPDIFF(MONTH, DATE '2024-01-31', DATE '2024-03-01'), DAYOFWEEK(DATE '2024-03-10') => 29,1,1
         {fn TIMESTAMPADD(SQL_TSI_DAY, {fn TRUNCATE(1 - {fn EXTRACT(DAY FROM {d '2024-03-10'})}, 0)}, {ts '2024-03-10 00:00:00'})}, \
             {fn convert(1, SQL_DOUBLE)} => 2024-03-01 00:00:00,1.0
@@ -120,12 +124,29 @@ class DialectTest {
         SELECT EXTRACT(DOW FROM INTERVAL '1' YEAR) => The DOW of an interval of months
         SELECT DATE '2024-01-01' + INTERVAL '1' MONTH * 1.5 => 1 * 1.5 is not a whole number of months
         SELECT DATE '2024-01-01' + INTERVAL '3' MONTH / x FROM (VALUES 1, 2) t(x) => 3 / 2 is not a whole number of months
+        SELECT REPEAT('a', 60) RLIKE '(.*a){20}b' => steps on one value
+        SELECT REGEXP_REPLACE(REPEAT('A', 60), '(.*a){20}b', '', 'i') => steps on one value
+        SELECT REPEAT('a', 60) SIMILAR TO '(%a){20}b' => steps on one value
         SELECT 2 ^ 3 => Use POWER or BITXOR
         SELECT 2147483647 + 1 => Overflow
         SELECT (VALUES 1, 2) => more than one row
         """)
     void refusesWithTheReason(String sql, String message) {
         assertThatThrownBy(() -> rows(sql)).isInstanceOf(AshlarException.class).hasMessageContaining(message);
+    }
+
+    @Test
+    void suggestsOnlyWhatTheStatementCouldHaveMeant() {
+        assertThatThrownBy(() -> Sales.plan("SELECT regon FROM stores")).hasMessageContaining("Did you mean 'region'?");
+        assertThatThrownBy(() -> Sales.plan("SELECT s.regon FROM orders, stores s"))
+                .hasMessageContaining("Did you mean 'region'?");
+        assertThatThrownBy(() -> Sales.plan("SELECT 1 FROM storse")).hasMessageContaining("Did you mean 'stores'?");
+        for (String sql :
+                List.of("SELECT regon FROM orders", "SELECT o.regon FROM orders o, stores", "SELECT 1 FROM countri")) {
+            assertThatThrownBy(() -> Sales.plan(sql))
+                    .hasMessageContaining("not found")
+                    .hasMessageNotContaining("Did you mean");
+        }
     }
 
     @Test

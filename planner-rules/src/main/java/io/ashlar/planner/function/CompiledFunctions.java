@@ -9,7 +9,6 @@ import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +36,7 @@ final class CompiledFunctions {
 
     static Function<Batch, Vector> compile(Signature call) {
         Function1<DataContext, @Nullable Object @Nullable []> compiled =
-                SqlErrors.guard(AshlarException.Code.BAD_QUERY, List::of, () -> generate(call));
+                SqlErrors.guard(AshlarException.Code.BAD_QUERY, () -> generate(call));
         return batch -> {
             @Nullable Object[] args = new Object[call.args().size()];
             DataContext context = DataContexts.of(Map.of(

@@ -1,13 +1,12 @@
 package io.ashlar.planner.function;
 
 import com.google.common.base.Ascii;
-import io.ashlar.schema.AshlarException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The pattern of PostgreSQL's {@code ~}. A search that backtracks without end is given up. */
 final class PosixPattern {
-    private static final long MOST_STEPS = 100_000_000;
+
     private static final Pattern DIFFERENT = Pattern.compile("\\[:([a-z]+):]|\\\\.", Pattern.DOTALL);
 
     private final Pattern pattern;
@@ -22,7 +21,7 @@ final class PosixPattern {
     }
 
     boolean isFoundIn(String text) {
-        return pattern.matcher(new Counted(text)).find();
+        return pattern.matcher(new CountedText(text)).find();
     }
 
     private static String characterClass(String name) {
@@ -39,39 +38,5 @@ final class PosixPattern {
             case "\\B" -> "\\\\";
             default -> escape;
         };
-    }
-
-    private static final class Counted implements CharSequence {
-        private final String text;
-        private long steps;
-
-        Counted(String text) {
-            this.text = text;
-        }
-
-        @Override
-        public char charAt(int index) {
-            if (++steps > MOST_STEPS) {
-                throw new AshlarException(
-                        AshlarException.Code.LIMIT_EXCEEDED,
-                        "A regular expression took more than " + MOST_STEPS + " steps on one value. Simplify it.");
-            }
-            return text.charAt(index);
-        }
-
-        @Override
-        public int length() {
-            return text.length();
-        }
-
-        @Override
-        public CharSequence subSequence(int start, int end) {
-            return text.subSequence(start, end);
-        }
-
-        @Override
-        public String toString() {
-            return text;
-        }
     }
 }

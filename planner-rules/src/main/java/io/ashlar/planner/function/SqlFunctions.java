@@ -35,7 +35,7 @@ public final class SqlFunctions implements FunctionLibrary {
                 .or(() -> PostgresFunctions.find(signature))
                 .or(() -> TextFunctions.find(signature))
                 .or(() -> NumberFunctions.find(signature))
-                .orElseGet(() -> CompiledFunctions.compile(signature));
+                .orElseGet(() -> RegexGuard.around(signature, CompiledFunctions.compile(signature)));
         return batch -> {
             try {
                 return function.apply(batch);

@@ -203,15 +203,34 @@ final class DialectCalls {
 
     /** A date stays a date when whole days are added to it, and becomes a timestamp with anything finer. */
     private SqlNode additive(Op op) {
+        if (operands.size() != 2) {
+            return call;
+        }
         boolean days = operands.stream().anyMatch(DialectCalls::isDays);
-        return operands.size() != 2
-                ? call
-                : build(op.symbol() + (days ? "DAYS" : ""), operands, args -> {
-                    Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
-                    return days && args.stream().anyMatch(arg -> arg.type().equals(SqlType.DATE))
-                            ? Exprs.cast(result, SqlType.DATE)
-                            : result;
-                });
+        // Only their types tell whether the factors of an interval leave it whole.
+        List<SqlNode> withFactors = new ArrayList<>(operands);
+        operands.stream()
+                .filter(DialectCalls::isDays)
+                .flatMap(DialectCalls::factors)
+                .forEach(withFactors::add);
+        return build(op.symbol() + (days ? "DAYS" : ""), withFactors, args -> {
+            Expr result = Scalars.arithmetic(op, args.get(0), args.get(1));
+            return days
+                            && args.stream().anyMatch(arg -> arg.type().equals(SqlType.DATE))
+                            && args.stream()
+                                    .skip(2)
+                                    .map(Expr::type)
+                                    .allMatch(type -> type.isExact() && type.scale() == 0)
+                    ? Exprs.cast(result, SqlType.DATE)
+                    : result;
+        });
+    }
+
+    private static Stream<SqlNode> factors(SqlNode days) {
+        return days instanceof SqlCall product
+                ? product.getOperandList().stream()
+                        .flatMap(operand -> isDays(operand) ? factors(operand) : Stream.of(operand))
+                : Stream.empty();
     }
 
     private static boolean isDays(SqlNode node) {

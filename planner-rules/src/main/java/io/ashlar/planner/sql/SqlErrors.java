@@ -5,22 +5,40 @@ import com.google.common.base.Throwables;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.NearNames;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Calcite's failures into messages that point at the SQL. */
 public final class SqlErrors {
     private static final Pattern MISSING = Pattern.compile(
-            "(?:Column|Object|Table) '(.*?)' not found|Unknown identifier '(.*?)'|function signature (\\w+)");
+            "(?:Column|Object|Table) '(.*?)' not found(?: in table '(?<table>.*?)')?|Unknown identifier '(?<other>.*?)'|function signature (?<function>\\w+)");
+
+    /** What may be offered for a name that is not found. */
+    public interface Names {
+        default Collection<String> tableNames() {
+            return List.of();
+        }
+
+        /** {@code qualifier} is the table or alias that the column was asked of, if any was. */
+        default Collection<String> columnNames(@Nullable String qualifier) {
+            return List.of();
+        }
+    }
 
     private SqlErrors() {}
 
-    /** Runs a step of planning. {@code names} are offered for one that is not found. */
-    public static <T> T guard(AshlarException.Code code, Supplier<Collection<String>> names, Supplier<T> step) {
+    /** Runs a step of planning. */
+    public static <T> T guard(AshlarException.Code code, Supplier<T> step) {
+        return guard(code, new Names() {}, step);
+    }
+
+    public static <T> T guard(AshlarException.Code code, Names names, Supplier<T> step) {
         try {
             return step.get();
         } catch (StackOverflowError e) {
@@ -38,8 +56,7 @@ public final class SqlErrors {
                         : "Line %s, column %s: %s".formatted(position.getLineNum(), position.getColumnNum(), message));
     }
 
-    private static AshlarException explain(
-            AshlarException.Code code, Supplier<Collection<String>> names, Throwable failure) {
+    private static AshlarException explain(AshlarException.Code code, Names names, Throwable failure) {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof AshlarException known) {
                 return known;
@@ -54,10 +71,15 @@ public final class SqlErrors {
                 if (!missing.find()) {
                     return at(code, position, message);
                 }
-                String function = missing.group(3);
-                String name =
-                        function != null ? function : Objects.requireNonNullElse(missing.group(1), missing.group(2));
-                Collection<String> candidates = (function != null ? Operators.INSTANCE.names() : names.get())
+                String function = missing.group("function");
+                String name = function != null
+                        ? function
+                        : Objects.requireNonNullElse(missing.group(1), missing.group("other"));
+                Collection<String> candidates = (function != null
+                                ? Operators.INSTANCE.names()
+                                : missing.group().matches("(?s)(Object|Table) .*")
+                                        ? names.tableNames()
+                                        : names.columnNames(missing.group("table")))
                         .stream().filter(other -> !other.equalsIgnoreCase(name)).toList();
                 return at(AshlarException.Code.NOT_FOUND, position, message + NearNames.suggest(name, candidates));
             }

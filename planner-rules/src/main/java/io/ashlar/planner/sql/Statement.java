@@ -95,7 +95,7 @@ public record Statement(SqlNode node, boolean explain, int parameters) {
         parser.setUnquotedCasing(unquoted);
         parser.setIdentifierMaxLength(LONGEST_NAME);
         parser.setConformance(Conformance.INSTANCE);
-        return SqlErrors.guard(AshlarException.Code.SYNTAX, List::of, () -> {
+        return SqlErrors.guard(AshlarException.Code.SYNTAX, () -> {
             try {
                 return production.parse(parser);
             } catch (ParseException e) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.schema.impl.AbstractSchema;
 
@@ -69,16 +68,6 @@ public final class SqlTables {
 
     public Collection<SqlTable> all() {
         return tables.values();
-    }
-
-    /** Every name that a query could have meant. */
-    public Collection<String> names() {
-        return all().stream()
-                .map(SqlTable::description)
-                .flatMap(table -> Stream.concat(
-                        Stream.of(table.name().toString()),
-                        table.fields().stream().map(Table.Field::name)))
-                .toList();
     }
 
     /** The policy's row filter for a table. */
