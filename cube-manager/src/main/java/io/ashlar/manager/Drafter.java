@@ -2,12 +2,9 @@ package io.ashlar.manager;
 
 import io.ashlar.planner.ModelExpressions;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.expr.AggregateCall;
-import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.model.Model.Pin;
 import io.ashlar.schema.model.Model.TableSpec;
-import io.ashlar.schema.model.SqlTyper;
 import io.ashlar.schema.model.StarResolver;
 import io.ashlar.schema.model.Text;
 import io.ashlar.schema.star.Demand;
@@ -56,7 +53,7 @@ final class Drafter {
                 .map(spec -> spec.location().at().blame(() -> table(spec)))
                 .toList();
         List<String> warnings = new ArrayList<>();
-        Star resolved = StarResolver.resolve(file.model(), tables, Drafter::typer);
+        Star resolved = StarResolver.resolve(file.model(), tables, ModelExpressions::new);
         Partitioning time = resolved.partitioning();
         if (resolved.settings().stream() != null
                 && time != null
@@ -72,21 +69,6 @@ final class Drafter {
                 served, state.map(model -> model.history().learned()).orElse(Map.of()));
         ModelVersion version = new ModelVersion(file.text(), file.folder().toString(), Demands.add(served, learned));
         return new Draft(version, described, learned, warnings);
-    }
-
-    private static SqlTyper typer(Star star) {
-        ModelExpressions expressions = new ModelExpressions(star);
-        return new SqlTyper() {
-            @Override
-            public Expr scalar(String sql) {
-                return expressions.scalar(sql);
-            }
-
-            @Override
-            public AggregateCall aggregate(String sql) {
-                return expressions.aggregate(sql);
-            }
-        };
     }
 
     private Table table(TableSpec spec) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Objects;
 
 /** Names blobs, and frames them with a checksum and the format's version. */
 public final class Blobs {
@@ -45,7 +46,7 @@ public final class Blobs {
         ByteBuffer content = get(store, name);
         byte[] json = new byte[content.remaining()];
         content.get(json);
-        return Json.read(json, type);
+        return Format.parsing(store.describeBlob(name), () -> Objects.requireNonNull(Json.read(json, type)));
     }
 
     /** A name that any store can hold, for names of a user's choosing. Different names give different labels. */

@@ -4,6 +4,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.AshlarException.Code;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -11,6 +12,9 @@ import java.util.zip.CRC32C;
 /** The version of all that is stored, and what is said of bytes that cannot be read. */
 public final class Format {
     public static final int VERSION = 1;
+
+    /** How every report of damage ends. */
+    public static final String REMEDY = " Restore it from a backup, or build anew.";
 
     private static final Pattern JSON_START = Pattern.compile("\\{\\s*\"format\"\\s*:\\s*(\\d{1,9})");
 
@@ -45,8 +49,26 @@ public final class Format {
         }
     }
 
-    public static AshlarException damaged(String where, String how) {
+    /** Runs code that trusts bytes because their checksum is right. Should they lead it astray, they are damaged. */
+    public static <T> T parsing(String where, Supplier<T> parse) {
+        try {
+            return parse.get();
+        } catch (RuntimeException e) {
+            throw unreadable(where, e);
+        }
+    }
+
+    /** What {@link #parsing} throws for a failure. */
+    public static AshlarException unreadable(String where, RuntimeException failure) {
+        if (failure instanceof AshlarException known) {
+            return known;
+        }
+        String how = "its checksum is right, but its content cannot be read";
         return new AshlarException(
-                Code.DAMAGED, "%s is damaged: %s. Restore it from a backup, or build anew.".formatted(where, how));
+                Code.DAMAGED, String.valueOf(damaged(where, how).getMessage()), failure);
+    }
+
+    public static AshlarException damaged(String where, String how) {
+        return new AshlarException(Code.DAMAGED, "%s is damaged: %s.%s".formatted(where, how, REMEDY));
     }
 }

@@ -132,7 +132,7 @@ final class RemoteAggregation {
                 if (reply == null || !continues(piece, done, reply)) {
                     break;
                 }
-                deliver(ScanWire.readPartial(reply.partial(), request));
+                deliver(ScanWire.readPartial(reply.partial(), request, (long) Block.MAX_ROWS * reply.blocks().length));
                 done += reply.blocks().length;
                 context.counters().aggregated.add(reply.blocks().length);
             }

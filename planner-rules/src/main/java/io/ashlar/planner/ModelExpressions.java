@@ -6,6 +6,7 @@ import io.ashlar.planner.sql.Statement;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.model.SqlTyper;
 import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Types the SQL in a model file. It yields the very trees that a query with the same SQL yields. */
-public final class ModelExpressions {
+public final class ModelExpressions implements SqlTyper {
     private static final String LOOKUPS = "lookups";
 
     private final SqlPlanner planner;
@@ -45,6 +46,7 @@ public final class ModelExpressions {
         from = clause.toString();
     }
 
+    @Override
     public Expr scalar(String sql) {
         if (plan(sql) instanceof Plan.Select select && select.columns().size() == 1) {
             return select.columns().get(0);
@@ -52,6 +54,7 @@ public final class ModelExpressions {
         throw refusal(sql, "is not an expression of one row. It may hold no aggregate, window, sub-query or RAND.");
     }
 
+    @Override
     public AggregateCall aggregate(String sql) {
         if (plan(sql) instanceof Plan.Rollup rollup) {
             AggregateCall call = rollup.calls().get(0);

@@ -5,6 +5,7 @@ import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.Format;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
@@ -23,6 +24,12 @@ public final class States {
 
     /** An aggregate's SQL value, from a vector of states for each of {@link AggregateCall#measures}. */
     public static Vector finish(AggregateCall call, List<Vector> states) {
+        return states.get(0).type().kind() == SqlType.Kind.OBJECT
+                ? Format.parsing(Summaries.WHERE, () -> result(call, states))
+                : result(call, states);
+    }
+
+    private static Vector result(AggregateCall call, List<Vector> states) {
         Vector first = states.get(0);
         SqlType type = call.type();
         if (call.distinct() && call.kind() != AggregateCall.Kind.INTERSECT_COUNT) {

@@ -1,6 +1,7 @@
 package io.ashlar.storage.aggregate;
 
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.Format;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ final class Summaries<S extends Summary> implements Accumulator {
     interface Feed<S extends Summary> {
         void feed(Summaries<S> summaries, Vector[] args, long @Nullable [] weights, int[] groups, int rows);
     }
+
+    static final String WHERE = "The stored state of a measure";
 
     private final Supplier<S> empty;
     private final Feed<S> feed;
@@ -68,7 +71,14 @@ final class Summaries<S extends Summary> implements Accumulator {
     @Override
     public void merge(Vector states, Groups groups, Scratch scratch) {
         int[] ids = groups.byRow(scratch);
-        int rows = groups.rows();
+        try {
+            merge(states, ids, groups.rows());
+        } catch (RuntimeException e) {
+            throw Format.unreadable(WHERE, e);
+        }
+    }
+
+    private void merge(Vector states, int[] ids, int rows) {
         for (int row = 0; row < rows; row++) {
             Object state = Objects.requireNonNull(states.objects()[row]);
             if (lone[ids[row]] == null && summaries.get(ids[row]) == null) {
@@ -105,6 +115,10 @@ final class Summaries<S extends Summary> implements Accumulator {
 
     @Override
     public Vector finish(int size, boolean @Nullable [] unseen) {
+        return Format.parsing(WHERE, () -> seal(size));
+    }
+
+    private Vector seal(int size) {
         for (int group = 0; group < size; group++) {
             S summary = summaries.get(group);
             if (summary != null) {

@@ -27,6 +27,10 @@ public final class BlockCodec {
 
     /** For bytes from a stranger: a few can stand for any number of rows, so this refuses more than so many. */
     public static Batch decode(ByteBuffer bytes, List<SqlType> types, int maxRows) {
+        return Format.parsing(WHERE, () -> read(bytes, types, maxRows));
+    }
+
+    private static Batch read(ByteBuffer bytes, List<SqlType> types, int maxRows) {
         BitSet all = new BitSet();
         all.set(0, types.size());
         Block block = Block.of(bytes.slice()).verify(all, () -> WHERE);

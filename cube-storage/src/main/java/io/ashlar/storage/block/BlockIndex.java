@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -45,7 +46,7 @@ public final class BlockIndex {
         for (int field = 0; field < fields.length; field++) {
             stored.readLongs(field, 0, blocks, fields[field]);
         }
-        keyWidth = (int) stored.min(KEY_WIDTH);
+        keyWidth = blocks == 0 ? 0 : Objects.checkIndex((int) stored.min(KEY_WIDTH), fields.length);
         figures = KEYS + PER_KEY * keyWidth;
         offsets = new long[blocks + 1];
         for (int block = 0; block < blocks; block++) {
@@ -56,7 +57,16 @@ public final class BlockIndex {
     }
 
     public static BlockIndex read(Store store, Part part) {
-        return new BlockIndex(Block.of(Blobs.get(store, blobName(part.space(), part.id()))));
+        String name = blobName(part.space(), part.id());
+        ByteBuffer bytes = Blobs.get(store, name);
+        return Format.parsing(store.describeBlob(name), () -> {
+            Block stored = Block.of(bytes);
+            // These two decide how much memory it takes.
+            if (stored.rows() != part.blocks() || stored.columns() > bytes.limit() / Sequence.HEADER) {
+                throw Format.damaged(store.describeBlob(name), "it does not fit its part");
+            }
+            return new BlockIndex(stored);
+        });
     }
 
     public static String blobName(String space, String id) {

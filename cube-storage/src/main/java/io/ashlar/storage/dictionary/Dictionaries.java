@@ -2,6 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Format;
 import io.ashlar.storage.MemoryCache;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.catalog.DictionaryRef;
@@ -22,7 +23,11 @@ public final class Dictionaries {
     private Dictionaries() {}
 
     public static Dictionary open(Store store, MemoryCache cache, DictionaryRef ref) {
-        return cache.get(ref, SortedValues.class, () -> load(store, cache, ref), SortedValues::heapBytes);
+        return cache.get(
+                ref,
+                SortedValues.class,
+                () -> Format.parsing("The dictionary " + ref.id(), () -> load(store, cache, ref)),
+                SortedValues::heapBytes);
     }
 
     /** The names of the blobs that a dictionary is made of, among others. */
@@ -48,11 +53,19 @@ public final class Dictionaries {
         if (pages.size() > 1 && decodedBytes > cache.capacity() / 6) {
             return new PagedDictionary(store, cache, ref, pages);
         }
+        List<OpenPage> open = pages.stream()
+                .map(page -> OpenPage.read(store, page.blob(), ref.type(), page.size()))
+                .toList();
+        if (open.stream().mapToLong(OpenPage::size).sum() != ref.size()
+                || open.stream()
+                        .anyMatch(page -> page instanceof OpenPage.Stored stored
+                                && stored.block().rows() != page.size())) {
+            throw Format.damaged("The dictionary " + ref.id(), "it does not have " + ref.size() + " values");
+        }
         VectorBuilder values = new VectorBuilder(ref.type(), ref.size() + 1);
-        for (Page page : pages) {
+        for (OpenPage page : open) {
             int[] all = IntStream.range(0, page.size()).toArray();
-            values.addAll(
-                    OpenPage.read(store, page.blob(), ref.type(), page.size()).take(all, all.length));
+            values.addAll(page.take(all, all.length));
         }
         return new DecodedDictionary(ref, values.add(null).build());
     }

@@ -9,6 +9,7 @@ import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.aggregate.States;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,6 +72,11 @@ public final class ScanWire {
     }
 
     public static Batch readPartial(ByteBuffer bytes, ScanRequest request) {
+        return readPartial(bytes, request, MAX_PARTIAL_ROWS);
+    }
+
+    /** A few bytes can stand for any number of groups, so this refuses more than there were rows to make them from. */
+    public static Batch readPartial(ByteBuffer bytes, ScanRequest request, long rows) {
         ByteBuffer in = bytes.slice();
         if (in.remaining() < Integer.BYTES) {
             throw new AshlarException(
@@ -84,7 +90,22 @@ public final class ScanWire {
         for (GroupKey key : request.keys()) {
             groups = key.bound() > 0 ? Math.min(MAX_PARTIAL_ROWS, groups * key.bound()) : MAX_PARTIAL_ROWS;
         }
-        return BlockCodec.decode(in, types, (int) groups);
+        Batch partial = BlockCodec.decode(in, types, (int) Math.min(groups, Math.max(1, rows)));
+        for (int key = 0; key < request.keys().size(); key++) {
+            requireCodes(partial.column(key), request.keys().get(key).bound());
+        }
+        return partial;
+    }
+
+    /** Keys with a bound are used as positions. */
+    private static void requireCodes(Vector codes, int bound) {
+        for (int row = 0; bound > 0 && row < codes.size(); row++) {
+            if (!codes.isLongs() || (!codes.isNull(row) && (codes.longs()[row] < 0 || codes.longs()[row] >= bound))) {
+                throw new AshlarException(
+                        AshlarException.Code.DAMAGED,
+                        "The reply to a scan has a code that is out of range. Run `ashlar check`.");
+            }
+        }
     }
 
     static void checkVersion(long version) {

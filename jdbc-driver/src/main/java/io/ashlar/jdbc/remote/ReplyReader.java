@@ -14,20 +14,29 @@ import io.ashlar.storage.vector.Vector;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a reply's {@link Frame}s as they arrive. An error among them is thrown. */
-final class ReplyReader {
+public final class ReplyReader {
     private static final List<Frame> FRAMES = List.of(Frame.values());
     private static final List<SqlType.Kind> KINDS = List.of(SqlType.Kind.values());
 
+    /** A longer frame gets its memory only as its bytes arrive. */
+    private static final int TRUSTED_LENGTH = 16 << 20;
+
+    private static final int LONGEST_DECIMAL = 100;
+
     private final DataInputStream frames;
+    private int length;
+    private int described = -1;
     private CodedInputStream in = CodedInputStream.newInstance(new byte[0]);
 
-    ReplyReader(InputStream stream) {
+    public ReplyReader(InputStream stream) {
         frames = new DataInputStream(stream);
     }
 
@@ -36,12 +45,16 @@ final class ReplyReader {
         return in.readUInt64();
     }
 
-    Outline outline() throws IOException {
+    public Outline outline() throws IOException {
         expect(Frame.OUTLINE, advance());
-        return Json.read(in.readByteArray(), Outline.class);
+        try {
+            return Json.read(in.readByteArray(), Outline.class);
+        } catch (UncheckedIOException e) {
+            throw garbled();
+        }
     }
 
-    Description description() throws IOException {
+    public Description description() throws IOException {
         expect(Frame.DESCRIPTION, advance());
         List<QueryPlan.ResultColumn> columns = new ArrayList<>();
         for (int left = in.readUInt32(); left > 0; left--) {
@@ -56,12 +69,12 @@ final class ReplyReader {
         for (int left = in.readUInt32(); left > 0; left--) {
             parameters.add(type());
         }
+        described = columns.size();
         return new Description(columns, parameters);
     }
 
     /** Null at the end. */
-    @Nullable
-    Batch rows() throws IOException {
+    public @Nullable Batch rows() throws IOException {
         Frame frame = advance();
         if (frame == Frame.END) {
             return null;
@@ -69,9 +82,16 @@ final class ReplyReader {
         expect(Frame.ROWS, frame);
         int rows = in.readUInt32();
         List<Vector> columns = new ArrayList<>();
-        for (int left = in.readUInt32(); left > 0; left--) {
+        int count = in.readUInt32();
+        // Every value takes a byte.
+        require(rows >= 0 && count == described && (long) rows * count <= length);
+        while (columns.size() < count) {
             SqlType type = type();
-            columns.add(in.readBool() ? longs(type, rows) : texts(type, rows));
+            boolean isLongs = in.readBool();
+            require(type.kind() == SqlType.Kind.DECIMAL
+                    || type.kind() == SqlType.Kind.OBJECT
+                    || isLongs != type.equals(SqlType.VARCHAR));
+            columns.add(isLongs ? longs(type, rows) : texts(type, rows));
         }
         return new Batch(rows, columns);
     }
@@ -82,12 +102,15 @@ final class ReplyReader {
 
     private Frame advance() throws IOException {
         int kind = frames.readUnsignedByte();
-        int length = frames.readInt();
-        if (kind >= FRAMES.size() || length < 0) {
-            throw new IOException("its reply is garbled");
-        }
-        byte[] body = new byte[length];
+        length = frames.readInt();
+        require(kind < FRAMES.size() && length >= 0);
+        byte[] body = new byte[Math.min(length, TRUSTED_LENGTH)];
         frames.readFully(body);
+        while (body.length < length) {
+            int read = body.length;
+            body = Arrays.copyOf(body, (int) Math.min(length, 2L * read));
+            frames.readFully(body, read, body.length - read);
+        }
         in = CodedInputStream.newInstance(body);
         if (FRAMES.get(kind) == Frame.ERROR) {
             throw new AshlarException(code(in.readString()), in.readString());
@@ -106,7 +129,34 @@ final class ReplyReader {
     }
 
     private SqlType type() throws IOException {
-        return new SqlType(KINDS.get(in.readUInt32()), in.readUInt32(), in.readUInt32());
+        int kind = in.readUInt32();
+        int precision = in.readUInt32();
+        int scale = in.readUInt32();
+        require(kind >= 0 && kind < KINDS.size());
+        require(
+                KINDS.get(kind) == SqlType.Kind.DECIMAL
+                        ? precision >= 1 && precision <= SqlType.MAX_PRECISION && scale >= 0 && scale <= precision
+                        : precision == 0 && scale == 0);
+        return new SqlType(KINDS.get(kind), precision, scale);
+    }
+
+    private static BigDecimal decimal(String text) throws IOException {
+        require(text.length() <= LONGEST_DECIMAL && text.indexOf('e') < 0 && text.indexOf('E') < 0);
+        try {
+            return new BigDecimal(text);
+        } catch (NumberFormatException e) {
+            throw garbled();
+        }
+    }
+
+    private static void require(boolean condition) throws IOException {
+        if (!condition) {
+            throw garbled();
+        }
+    }
+
+    private static IOException garbled() {
+        return new IOException("its reply is garbled");
     }
 
     private Vector longs(SqlType type, int rows) throws IOException {
@@ -129,10 +179,11 @@ final class ReplyReader {
             int mark = in.readUInt32();
             if (mark == Frame.NEW_TEXT) {
                 String text = in.readString();
-                Object value = type.kind() == SqlType.Kind.DECIMAL ? new BigDecimal(text) : text;
+                Object value = type.kind() == SqlType.Kind.DECIMAL ? decimal(text) : text;
                 seen.add(value);
                 values[row] = value;
             } else if (mark != Frame.NULL_TEXT) {
+                require(mark >= Frame.FIRST_REPEAT && mark - Frame.FIRST_REPEAT < seen.size());
                 values[row] = seen.get(mark - Frame.FIRST_REPEAT);
             }
         }

@@ -1,0 +1,89 @@
+package io.ashlar.tck.mutation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.manager.settings.Settings;
+import io.ashlar.planner.ModelExpressions;
+import io.ashlar.schema.Json;
+import io.ashlar.schema.model.Model;
+import io.ashlar.schema.model.ModelReader;
+import io.ashlar.schema.model.StarResolver;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.Table;
+import io.ashlar.storage.Variables;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Model files, through the reader, the resolver and the typing of their SQL. */
+class ModelTextTest {
+    private static final List<String> JUNK = List.of(
+            "",
+            "\"",
+            "'",
+            "\\",
+            "(",
+            ")",
+            "[",
+            "}",
+            ",",
+            ".",
+            "*",
+            " ",
+            "\n",
+            "\uFEFF",
+            "?",
+            ";",
+            "null",
+            "0",
+            "--",
+            "[".repeat(5000),
+            "(".repeat(5000));
+
+    private static final String SETTINGS = """
+            {"autoMerge": {"sizes": ["month", "year"], "keepRecent": "7 days"}, "retention": "3 years", "schedule": "30 2 * * *",
+             "notify": {"email": "ops@example.com", "on": ["failed"]}, "properties": {"ashlar.jobs.retries": 5},
+             "allowGaps": true, "rawRows": true,""";
+    private static final String GROUPS = """
+            "aggregationGroups": [{"includes": ["day", "city", "code", "buyer", "bulk"], "maxDimensions": 3, "mandatory": ["day"],
+                                   "hierarchies": [["city", "code"]], "joints": [["buyer", "bulk"]]}],
+            "budget": "2x\"""";
+    private static final String MODEL =
+            SETTINGS + Sample.MODEL.live().text().substring(1).replace("\"budget\": 0", GROUPS);
+
+    @Test
+    void aModelWithAnOddValueIsResolvedOrRefused() {
+        resolve(MODEL);
+        Mutations.run(400, random -> resolve(Mutations.json(random, MODEL)));
+    }
+
+    @Test
+    void aModelWithASlipOfTheKeysIsResolvedOrRefused() {
+        Mutations.run(400, random -> {
+            int at = random.nextInt(MODEL.length());
+            resolve(new StringBuilder(MODEL)
+                    .replace(at, at + random.nextInt(4), Mutations.pick(random, JUNK))
+                    .toString());
+        });
+    }
+
+    private static void resolve(String text) {
+        Model model = ModelReader.read("m.json", text);
+        Jobs.check(
+                model,
+                new Settings(
+                        Map.of("ashlar.mail.host", "localhost", "ashlar.mail.from", "a@example.com"),
+                        new Variables(Map.of())));
+        List<Table> stored = Sample.MODEL.star().tables();
+        List<Table> tables = IntStream.range(0, model.tables().size())
+                .mapToObj(i -> new Table(
+                        model.tables().get(i).name(),
+                        stored.get(i % 2).source(),
+                        stored.get(i % 2).fields()))
+                .toList();
+        Star star = StarResolver.resolve(model, tables, ModelExpressions::new);
+        assertThat(Json.read(Json.write(star), Star.class)).isEqualTo(star);
+    }
+}

@@ -1,0 +1,162 @@
+package io.ashlar.tck.mutation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.Bytes;
+import io.ashlar.jdbc.remote.ReplyReader;
+import io.ashlar.jdbc.remote.ReplyWriter;
+import io.ashlar.jdbc.session.Description;
+import io.ashlar.jdbc.session.Outline;
+import io.ashlar.planner.AccessPolicy;
+import io.ashlar.planner.QueryPlan;
+import io.ashlar.planner.SqlPlanner;
+import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.expr.Op;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.QueryLimits;
+import io.ashlar.storage.aggregate.Aggregation;
+import io.ashlar.storage.aggregate.Fold;
+import io.ashlar.storage.aggregate.GroupKey;
+import io.ashlar.storage.aggregate.States;
+import io.ashlar.storage.block.Block;
+import io.ashlar.storage.block.BlockCodec;
+import io.ashlar.storage.scan.LongSet;
+import io.ashlar.storage.scan.ScanInput;
+import io.ashlar.storage.scan.ScanKernel;
+import io.ashlar.storage.scan.ScanRequest;
+import io.ashlar.storage.scan.ScanWire;
+import io.ashlar.storage.scan.Selection;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What passes between a client and the coprocessor, and from a server to the driver. */
+class WireBytesTest {
+    private static final Expr CODE = new Expr.Input(0, SqlType.INTEGER);
+    private static final Expr AMOUNT = new Expr.Input(1, SqlType.BIGINT);
+    private static final Expr NAME = new Expr.Input(3, SqlType.VARCHAR);
+    private static final Block BLOCK = Block.of(ByteBuffer.wrap(BlockCodec.encode(Batch.of(
+            Vector.ofLongs(SqlType.INTEGER, 0, 0, 1, 1, 2), Vector.ofLongs(SqlType.BIGINT, 5, -7, 1L << 40, 0, 9)))));
+    private static final ScanRequest REQUEST = new ScanRequest(
+            new Selection(
+                    List.of(new Selection.ColumnFilter(0, LongSet.of(0, 1, 2, 7))),
+                    List.of(
+                            new ScanInput.Stored(0, SqlType.INTEGER),
+                            new ScanInput.Stored(1, SqlType.BIGINT),
+                            new ScanInput.Recoded(0, new int[] {1, 0, 1}),
+                            new ScanInput.Mapped(0, Vector.of(SqlType.VARCHAR, Arrays.asList("a", "é", null)))),
+                    Exprs.predicate(
+                            Op.NOT_EQUAL, AMOUNT, new Expr.Literal(new BigDecimal("2.50"), SqlType.decimal(9, 2)))),
+            List.of(new GroupKey(new Expr.Input(2, SqlType.INTEGER), 2), GroupKey.ofValues(NAME)),
+            List.of(
+                    Fold.ofValues(Measure.ROWS),
+                    Fold.ofValues(Measure.of(Measure.Kind.SUM, AMOUNT)),
+                    Fold.ofValues(Measure.of(Measure.Kind.MAX, NAME)),
+                    Fold.ofValues(Measure.of(Measure.Kind.MOMENTS, AMOUNT)),
+                    Fold.ofValues(Measure.of(Measure.Kind.HYPERLOGLOG, AMOUNT)),
+                    Fold.ofValues(Measure.of(Measure.Kind.QUANTILES, AMOUNT)),
+                    Fold.ofValues(Measure.of(Measure.Kind.DISTINCT, NAME)),
+                    new Fold(Measure.of(Measure.Kind.DISTINCT, CODE), Fold.Mode.IDS, null)));
+
+    @Test
+    void aScanRequestIsRefusedOrRunsWithinItsMemory() {
+        byte[] intact = ScanWire.writeRequest(REQUEST).orElseThrow();
+        Mutations.run(10_000, random -> {
+            ScanRequest request = ScanWire.readRequest(ByteBuffer.wrap(Mutations.bytes(random, intact)));
+            byte[] written = ScanWire.writeRequest(request).orElseThrow();
+            assertThat(ScanWire.writeRequest(ScanWire.readRequest(ByteBuffer.wrap(written))))
+                    .contains(written);
+            try {
+                ScanWire.writePartial(scan(request));
+            } catch (RuntimeException e) {
+                // The coprocessor turns whatever is thrown into a refusal, and the client then does the work.
+            }
+        });
+    }
+
+    @Test
+    void theReplyToAScanIsMergedOrRefused() {
+        byte[] intact = ScanWire.writePartial(scan(REQUEST));
+        byte[] version = Arrays.copyOf(intact, Integer.BYTES);
+        byte[] block = Arrays.copyOfRange(intact, Integer.BYTES, intact.length);
+        Mutations.run(5000, random -> {
+            byte[] reply = Bytes.concat(version, Mutations.resealed(Mutations.bytes(random, block)));
+            Aggregation merged = kernel(REQUEST).aggregation();
+            merged.merge(ScanWire.readPartial(ByteBuffer.wrap(reply), REQUEST, BLOCK.rows()));
+            States.serialize(merged.finish());
+        });
+    }
+
+    @Test
+    void aServersRowsAreReadOrRefused() {
+        Batch rows = Batch.of(
+                Vector.of(SqlType.BIGINT, Arrays.asList(1L, null, Long.MIN_VALUE)),
+                Vector.of(SqlType.VARCHAR, Arrays.asList("é", null, "é")),
+                Vector.of(SqlType.decimal(38, 2), Arrays.asList(new BigDecimal("1".repeat(30) + ".25"), null, null)),
+                Vector.of(SqlType.DOUBLE, List.of(0.5, Double.NaN, 1e300)));
+        ReplyWriter reply = new ReplyWriter();
+        reply.description(new Description(
+                rows.columns().stream()
+                        .map(column ->
+                                new QueryPlan.ResultColumn("c", column.type(), true, new TableName("s", "t"), "c"))
+                        .toList(),
+                List.of(SqlType.DATE)));
+        reply.rows(rows);
+        reply.rows(rows);
+        reply.end();
+        mutate(10_000, reply, reader -> {
+            int columns = reader.description().columns().size();
+            for (Batch batch = reader.rows(); batch != null; batch = reader.rows()) {
+                assertThat(batch.columns()).hasSize(columns);
+                batch.columns().forEach(Vector::toList);
+            }
+        });
+    }
+
+    @Test
+    void aServersOutlineIsReadOrRefused() {
+        ReplyWriter reply = new ReplyWriter();
+        reply.outline(Outline.of(
+                new SqlPlanner(List.of(Sample.MODEL.star()), AccessPolicy.OPEN).tables(), Sample.PROJECT));
+        mutate(500, reply, ReplyReader::outline);
+    }
+
+    private interface Reading {
+        void read(ReplyReader reader) throws IOException;
+    }
+
+    private static void mutate(int rounds, ReplyWriter reply, Reading reading) {
+        byte[] intact = reply.take().array();
+        Mutations.run(rounds, random -> {
+            try {
+                reading.read(new ReplyReader(new ByteArrayInputStream(Mutations.bytes(random, intact))));
+            } catch (IOException e) {
+                // The driver reports it so, with the server's address.
+                throw new AshlarException(AshlarException.Code.UNREACHABLE, e.toString());
+            }
+        });
+    }
+
+    private static Batch scan(ScanRequest request) {
+        ScanKernel kernel = kernel(request);
+        kernel.add(BLOCK);
+        return kernel.aggregation().finish();
+    }
+
+    private static ScanKernel kernel(ScanRequest request) {
+        return new ScanKernel(
+                request, 1, Block.MAX_ROWS, new QueryControl(new QueryLimits(16 << 20, Duration.ZERO, Long.MAX_VALUE)));
+    }
+}
