@@ -1,6 +1,7 @@
 package io.ashlar.server;
 
 import com.google.common.io.Closer;
+import io.ashlar.manager.engine.SparkScans;
 import io.ashlar.manager.jobs.Jobs;
 import io.ashlar.manager.jobs.Scheduler;
 import io.ashlar.server.access.Accounts;
@@ -42,6 +43,7 @@ public final class AshlarServer implements AutoCloseable {
     private AshlarServer(ServerOptions options, List<FrontEnd> more, Closer closer) {
         StoreHandle store = StoreHandle.openOrCreate(options.store());
         closer.register(store::close);
+        closer.register(SparkScans.serve(options.store(), options.global()::engine));
         Limits limits = options.settings().limits();
         AuditLog audit = closer.register(new AuditLog(options.folder()));
         Metrics metrics = new Metrics();

@@ -4,7 +4,9 @@ import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
 import io.ashlar.manager.TextFiles;
+import io.ashlar.manager.engine.SparkScans;
 import io.ashlar.storage.catalog.Project;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -55,6 +57,7 @@ final class SqlCommand extends Subcommand {
     String url = "";
 
     @Override
+    @SuppressWarnings("try")
     void run() throws IOException, SQLException {
         String target = target();
         List<String> texts = new ArrayList<>(scripts);
@@ -71,6 +74,10 @@ final class SqlCommand extends Subcommand {
         try (Connection connection = ours
                         ? DriverManager.getConnection(target, user, password)
                         : DriverManager.getConnection(target);
+                Closeable pushDown = url.isEmpty()
+                        ? SparkScans.serve(
+                                main().store(), () -> main().settings().engine())
+                        : null;
                 Statement statement = connection.createStatement()) {
             if (texts.isEmpty() && Streams.isTerminal("stdin")) {
                 new Shell(target, user, password).open(format);

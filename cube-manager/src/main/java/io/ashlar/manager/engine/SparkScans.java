@@ -1,12 +1,13 @@
 package io.ashlar.manager.engine;
 
-import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.ashlar.manager.settings.Settings;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.SourceScan;
+import java.io.Closeable;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -15,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs pushed-down queries one after another, in a builder process of their own so that no build holds them up. */
 public final class SparkScans implements SourceScan.Runner {
@@ -25,15 +27,49 @@ public final class SparkScans implements SourceScan.Runner {
             .setNameFormat("ashlar-push-down")
             .build());
 
-    private final Supplier<SparkBuildEngine> engine = Suppliers.memoize(() -> {
-        SparkBuildEngine started = new SparkBuildEngine(Settings.load().engine());
-        Runtime.getRuntime().addShutdownHook(new Thread(started::close));
-        return started;
-    });
+    private final Supplier<EngineSettings> settings;
+    private @Nullable SparkBuildEngine engine;
+
+    /** With the global settings, for a process that has chosen none. */
+    public SparkScans() {
+        this(() -> Settings.load().engine());
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+    }
+
+    private SparkScans(Supplier<EngineSettings> settings) {
+        this.settings = settings;
+    }
+
+    /** Runs a store's pushed-down queries until what is returned is closed. The first asks for the settings. */
+    public static Closeable serve(String store, Supplier<EngineSettings> settings) {
+        StoreHandle handle = StoreHandle.open(store);
+        SparkScans scans = new SparkScans(settings);
+        Runnable detach = handle.attach(SourceScan.Runner.class, scans);
+        return () -> {
+            try (handle) {
+                detach.run();
+                scans.stop();
+            }
+        };
+    }
+
+    private synchronized SparkBuildEngine engine() {
+        if (engine == null) {
+            engine = new SparkBuildEngine(settings.get());
+        }
+        return engine;
+    }
+
+    private synchronized void stop() {
+        queue.shutdown();
+        if (engine != null) {
+            engine.close();
+        }
+    }
 
     @Override
     public SourceScan.Result run(SourceScan scan, QueryControl control) {
-        Future<SourceScan.Result> result = queue.submit(() -> engine.get().scan(scan));
+        Future<SourceScan.Result> result = queue.submit(() -> engine().scan(scan));
         try {
             while (true) {
                 try {

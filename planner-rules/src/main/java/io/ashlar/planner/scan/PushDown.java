@@ -122,7 +122,9 @@ record PushDown(ModelState model, List<Segment> reached, QueryContext context) {
     }
 
     private SourceScan.Result run(SourceScan scan) {
-        SourceScan.Runner runner = RUNNER.get()
+        SourceScan.Runner runner = context.store()
+                .attached(SourceScan.Runner.class)
+                .or(RUNNER)
                 .orElseThrow(() ->
                         refusal("the JDBC driver cannot read its source by itself. Connect through `ashlar serve`."));
         long rows = reached.stream().mapToLong(Segment::rows).sum();

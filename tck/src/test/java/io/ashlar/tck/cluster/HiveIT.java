@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
+import io.ashlar.cli.Main;
 import io.ashlar.jdbc.session.Session;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
@@ -20,10 +21,12 @@ import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
 import io.ashlar.tck.Workbench;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -181,6 +184,11 @@ class HiveIT {
                     .content()
                     .contains("SELECT `id`")
                     .doesNotContain("OR 1=1");
+
+            Path config = Files.writeString(bench.file("other.properties"), "spark.jars=absent.jar");
+            ByteArrayOutputStream said = new ByteArrayOutputStream();
+            Main.run(said, said, "sql", "--store", bench.store(), "--config", config.toString(), "-e", FROM_ROWS);
+            assertThat(said.toString(StandardCharsets.UTF_8)).contains("spark.jars names", "absent.jar");
 
             sql("ALTER TABLE served.sales DROP PARTITION (dt = '2024-03-01')");
             bench.refusal(FROM_ROWS).hasMessageContaining("no longer has all the rows");
