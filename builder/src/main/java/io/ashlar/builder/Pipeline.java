@@ -99,6 +99,9 @@ public final class Pipeline {
     private BuildResult run() {
         BuildRequest request = site.request();
         List<Lookup> lookups = new LookupSnapshots(spark, site, before).take();
+        if (!request.dryRun() && segments() > 0 && !request.lookups().containsAll(lookups)) {
+            site.progress().built(result(List.of(), lookups));
+        }
         Flattening flattening = new Flattening(site.store(), request.star(), lookups, List.of(), List.of());
         List<JavaRDD<Batch>> fresh = read(flattening);
         int whole = request.read().size();

@@ -19,7 +19,13 @@ import java.util.function.Consumer;
  * @param doneSince what was built from then on needs no refreshing
  */
 record Builder(
-        BuildEngine engine, BuildProgress progress, String store, String project, boolean dryRun, Instant doneSince) {
+        BuildEngine engine,
+        BuildProgress progress,
+        String store,
+        String project,
+        boolean dryRun,
+        Instant doneSince,
+        Savings savings) {
     BuildRequest request(
             Star star,
             List<Lookup> lookups,

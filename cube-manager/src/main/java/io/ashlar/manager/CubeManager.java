@@ -36,7 +36,7 @@ public final class CubeManager {
     private final Builds builds;
 
     public CubeManager(String store, String project, BuildEngine engine, BuildProgress progress) {
-        this(new Writer(new Attempts(store, project, progress), engine, () -> {}, Instant.MAX));
+        this(new Writer(new Attempts(store, project, progress), engine, () -> {}, Instant.MAX, null));
     }
 
     private CubeManager(Writer writer) {
@@ -49,12 +49,18 @@ public final class CubeManager {
 
     /** A manager whose every commit first asks a guard, as {@link Catalog#guardedBy} has it. */
     public CubeManager guardedBy(Runnable check) {
-        return new CubeManager(new Writer(attempts, engine, check, writer.doneSince()));
+        return new CubeManager(new Writer(attempts, engine, check, writer.doneSince(), writer.job()));
     }
 
     /** A manager for another try at work that began then: a refresh passes over what has been built since. */
     public CubeManager resuming(Instant since) {
-        return new CubeManager(new Writer(attempts, engine, writer.guard(), since));
+        return new CubeManager(new Writer(attempts, engine, writer.guard(), since, writer.job()));
+    }
+
+    /** A manager for a job on a model. If a call fails, what it had finished is kept for the next with the same job. */
+    public CubeManager keepingWorkOf(String model, String job) {
+        return new CubeManager(
+                new Writer(attempts, engine, writer.guard(), writer.doneSince(), new Savings.Owner(model, job)));
     }
 
     /** Checks and stores a model. If its segments no longer fit it, it waits as pending for the next build. */
@@ -181,6 +187,10 @@ public final class CubeManager {
     public ModelState dropModel(String name) {
         ModelState model = model(name);
         writer.change(latest -> Projects.without(latest, Projects.require(latest, name)));
+        attempts.opening(handle -> {
+            writer.catalog(handle).shelf().release(work -> work.model().equalsIgnoreCase(name));
+            return handle;
+        });
         return model;
     }
 

@@ -6,6 +6,7 @@ import io.ashlar.schema.model.ModelReader;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** A model file, read and checked as far as it can be without its sources. */
 public record ModelFile(String text, Path folder, Model model) {
@@ -13,6 +14,13 @@ public record ModelFile(String text, Path folder, Model model) {
         String text = TextFiles.read(file, "model file", ModelReader.MOST_BYTES);
         Path folder = Objects.requireNonNull(file.toAbsolutePath().normalize().getParent());
         return new ModelFile(text, folder, ModelReader.read(file.toString(), text));
+    }
+
+    /** A message, with the paths and {@code file:} URLs that lie beneath a model's folder made relative to it. */
+    public static String relative(String message, Path folder) {
+        String plain = Pattern.quote(folder + "/");
+        String escaped = Pattern.quote(folder.toUri().getRawPath().replaceFirst("/?$", "/"));
+        return message.replaceAll("(?<![^\\s'\"(\\[])(file:(//)?)?(" + plain + "|" + escaped + ")", "");
     }
 
     Path resolve(String path) {

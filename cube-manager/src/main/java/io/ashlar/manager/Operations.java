@@ -2,6 +2,7 @@ package io.ashlar.manager;
 
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.catalog.Catalog;
@@ -9,6 +10,7 @@ import io.ashlar.storage.catalog.Lease;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.Readers;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoreCopy;
 import io.ashlar.storage.check.StoreCheck;
@@ -16,7 +18,10 @@ import java.io.File;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +34,10 @@ public record Operations(String store, BuildProgress progress) {
     public record Checked(int segments, long cuboids, long bytes, List<String> faults) {}
 
     /** One model and its lookups, or with none named, the whole project and the store's roots. */
+    @SuppressWarnings("try")
     public Checked check(String project, @Nullable String name) {
-        try (StoreHandle handle = StoreHandle.open(store)) {
+        try (StoreHandle handle = StoreHandle.open(store);
+                Lease lease = handle.catalog(project).leaseIfWritable()) {
             StoreCheck check = new StoreCheck(handle.store());
             // A catalog of its own reads the manifests again.
             Project current = new Catalog(handle.store(), project).current();
@@ -44,6 +51,10 @@ public record Operations(String store, BuildProgress progress) {
                 }
             }
             models.forEach(model -> check(model, check));
+            Project latest = handle.catalog(project).current();
+            if (lease == null && !segments(latest).containsAll(check.faulty())) {
+                throw Readers.overtaken("check", check.faults().get(0));
+            }
             int segments =
                     models.stream().mapToInt(model -> model.segments().size()).sum();
             return new Checked(segments, check.cuboids(), check.bytes(), check.faults());
@@ -59,8 +70,17 @@ public record Operations(String store, BuildProgress progress) {
     public StoreCopy.Copied backUp(String target, @Nullable String staging) {
         // The lease keeps clean-up away from the version being copied, however long that takes.
         try (StoreHandle from = StoreHandle.open(store);
-                Lease lease = from.catalog(Project.DEFAULT).lease()) {
-            return copy(store, target, staging);
+                Lease lease = from.catalog(Project.DEFAULT).leaseIfWritable()) {
+            List<Long> versions = lease == null ? versions(from) : List.of();
+            try {
+                return copy(store, target, staging);
+            } catch (AshlarException e) {
+                throw lease == null
+                                && e.code() == AshlarException.Code.DAMAGED
+                                && !versions(from).equals(versions)
+                        ? Readers.overtaken("backup", String.valueOf(e.getMessage()))
+                        : e;
+            }
         }
     }
 
@@ -74,6 +94,20 @@ public record Operations(String store, BuildProgress progress) {
         try (StoreHandle handle = StoreHandle.open(store)) {
             return handle.catalog(Project.DEFAULT).cleanUp(grace);
         }
+    }
+
+    private static List<Long> versions(StoreHandle handle) {
+        return Catalog.projects(handle.store()).stream()
+                .sorted()
+                .map(project -> handle.catalog(project).current().version())
+                .toList();
+    }
+
+    private static Set<Segment> segments(Project project) {
+        return Stream.concat(
+                        project.lookups().stream().map(Lookup::rows),
+                        project.models().stream().flatMap(model -> model.segments().stream()))
+                .collect(Collectors.toSet());
     }
 
     private void check(ModelState model, StoreCheck check) {

@@ -41,10 +41,12 @@ final class ProjectBuild {
         boolean early = !due.isEmpty()
                 && !builder.dryRun()
                 && !(before.segments().isEmpty() && sharing.isEmpty() && star.settings().stream() == null);
+        List<Lookup> given = builder.savings().known(snapshots);
         List<Lookup> known = early
-                ? builder.build(builder.request(star, snapshots.good(), List.of(), List.of(), List.of()))
+                ? builder.build(builder.request(star, given, List.of(), List.of(), List.of()))
                         .lookups()
-                : snapshots.good();
+                : given;
+        builder.savings().add(known);
         ModelBuild own = new ModelBuild(builder, before, draft, known, scope, options);
         List<Lookup> shared = early ? snapshots.stamp(known) : known;
         List<ModelBuild.Outcome> others =
@@ -86,6 +88,7 @@ final class ProjectBuild {
             });
             expected = next;
         }
+        builder.savings().committed();
     }
 
     /** Cubes another model anew where it stores something of a lookup that has changed. */

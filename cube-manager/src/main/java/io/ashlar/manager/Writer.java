@@ -9,27 +9,35 @@ import io.ashlar.storage.catalog.Project;
 import java.time.Instant;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to change a project: commits that ask a guard first, the lease that they need, and the clean-up after them.
  *
  * @param doneSince as {@link Builder} has it
+ * @param job null for work that is never resumed
  */
-record Writer(Attempts attempts, BuildEngine engine, Runnable guard, Instant doneSince) {
+record Writer(Attempts attempts, BuildEngine engine, Runnable guard, Instant doneSince, Savings.@Nullable Owner job) {
     @SuppressWarnings("try")
     <T> T leasing(StoreHandle handle, boolean dryRun, BiFunction<Builder, Catalog, T> work) {
         Catalog catalog = catalog(handle);
         // The lease keeps clean-up away from what the work reads and writes.
         try (Lease lease = catalog.lease()) {
-            return work.apply(
-                    new Builder(
-                            engine,
-                            attempts.progress(),
-                            handle.store().location(),
-                            attempts.project(),
-                            dryRun,
-                            doneSince),
-                    catalog);
+            Savings savings = new Savings(catalog.shelf(), dryRun ? null : job);
+            try {
+                return work.apply(
+                        new Builder(
+                                engine,
+                                attempts.progress(),
+                                handle.store().location(),
+                                attempts.project(),
+                                dryRun,
+                                doneSince,
+                                savings),
+                        catalog);
+            } finally {
+                savings.save();
+            }
         } finally {
             // After a failure too, or a build that fails every night would fill the disk.
             if (!dryRun && !Thread.currentThread().isInterrupted()) {

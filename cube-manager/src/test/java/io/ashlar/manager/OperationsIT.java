@@ -63,6 +63,26 @@ class OperationsIT {
     }
 
     @Test
+    void aCheckOrBackupKeepsItsDataThroughADropAndACleanUp() {
+        Operations overtaken = new Operations(shop.store.toString(), (step, fraction) -> {
+            if (!shop.manager.models().isEmpty()) {
+                shop.manager.dropModel("sales");
+                operations.cleanUp(Duration.ZERO);
+            }
+        });
+        Operations.Checked checked = overtaken.check(Project.DEFAULT, null);
+        assertThat(checked.segments()).isPositive();
+        assertThat(checked.faults()).isEmpty();
+
+        shop.manager.build(shop.model());
+        overtaken.backUp(backup, null);
+        assertThat(new Operations(backup, operations.progress())
+                        .check(Project.DEFAULT, "sales")
+                        .faults())
+                .isEmpty();
+    }
+
+    @Test
     void cuboidsThatAreWholeButDisagreeAreFound() {
         Segment first = shop.manager.model("sales").segments().get(0);
         shop.orders("feb", "2024-02-10,1,ann,5");

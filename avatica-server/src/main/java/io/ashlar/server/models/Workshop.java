@@ -4,6 +4,7 @@ import io.ashlar.manager.CubeManager;
 import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.engine.SparkBuildEngine;
 import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.model.Model;
 import io.ashlar.schema.model.ModelReader;
 import io.ashlar.schema.star.Source;
@@ -65,6 +66,12 @@ public final class Workshop implements Closeable {
         }
         try {
             return work.apply(manager(project));
+        } catch (AshlarException e) {
+            throw new AshlarException(
+                    e.code(),
+                    ModelFile.relative(
+                            String.valueOf(e.getMessage()), uploads(project).folder()),
+                    e);
         } finally {
             long mine = finished.incrementAndGet();
             calls.release();

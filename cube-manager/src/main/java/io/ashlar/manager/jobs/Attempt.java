@@ -2,6 +2,7 @@ package io.ashlar.manager.jobs;
 
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.CubeManager;
+import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.engine.EngineSettings;
 import io.ashlar.manager.engine.SparkBuildEngine;
 import io.ashlar.manager.jobs.Job.State;
@@ -41,6 +42,10 @@ final class Attempt {
 
     private Settings settings;
     private List<String> secrets = List.of();
+
+    /** Paths beneath it are shown as the model has them, since a server's users have no business with its folders. */
+    private @Nullable Path folder;
+
     private @Nullable SparkBuildEngine engine;
     private volatile @Nullable String stopped;
 
@@ -81,6 +86,7 @@ final class Attempt {
             String why = stopped;
             end(job -> fail(job, why, e));
             if (why != null) {
+                jobs.releaseIfCancelled(entry);
                 throw new AshlarException(Code.CANCELLED, why, e);
             }
             throw e;
@@ -110,6 +116,7 @@ final class Attempt {
     private <T> T withManager(BuildProgress listener, Function<CubeManager, T> work) {
         Subject subject = Subject.of(jobs.handle(), entry.request);
         secrets = subject.variables();
+        folder = entry.queued ? subject.folder() : null;
         settings = settings.overriddenBy(subject.settings().properties());
         if (entry.attempts > 1) {
             // Whoever ended the last claim may have died before it could do this.
@@ -126,7 +133,8 @@ final class Attempt {
                         recorder.report(conceal(step), fraction);
                         listener.report(step, fraction);
                     })
-                    .guardedBy(this::requireRightToCommit);
+                    .guardedBy(this::requireRightToCommit)
+                    .keepingWorkOf(entry.request.model(), entry.name());
             return work.apply(entry.attempts > 1 && entry.started != null ? manager.resuming(entry.started) : manager);
         } finally {
             if (letGoOfEngine()) {
@@ -230,6 +238,6 @@ final class Attempt {
     }
 
     private String conceal(String text) {
-        return settings.variables().conceal(text, secrets);
+        return settings.variables().conceal(folder == null ? text : ModelFile.relative(text, folder), secrets);
     }
 }

@@ -62,6 +62,11 @@ final class Entry {
         this.submitted = submitted;
     }
 
+    /** Ids start again in a project that is deleted and made anew, and this does not. */
+    String name() {
+        return id + " " + submitted;
+    }
+
     boolean isHeldBy(Claim holder) {
         return claim != null && claim.token().equals(holder.token());
     }

@@ -140,7 +140,7 @@ public final class Jobs implements AutoCloseable {
         return halt(project, id, State.CANCELLED, EnumSet.of(State.PENDING, State.RUNNING, State.PAUSED, State.FAILED));
     }
 
-    /** Queues a paused or failed job again. It goes on from its last commit. */
+    /** Queues a paused or failed job again. It keeps what it had finished. */
     public Job resume(String project, long id) {
         Subject subject = admitToQueue(get(project, id).request());
         ledger(project).reap();
@@ -212,6 +212,22 @@ public final class Jobs implements AutoCloseable {
 
     void warn(String warning) {
         warnings.accept(warning);
+    }
+
+    /** A cancelled job has no use for the work that it kept. */
+    void releaseIfCancelled(Entry job) {
+        String project = job.request.project();
+        try {
+            if (ledger(project)
+                    .read()
+                    .find(job.id)
+                    .filter(now -> now.state == State.CANCELLED)
+                    .isPresent()) {
+                handle.catalog(project).shelf().release(work -> work.job().equals(job.name()));
+            }
+        } catch (AshlarException e) {
+            // It expires by itself.
+        }
     }
 
     StoreHandle handle() {
@@ -300,6 +316,7 @@ public final class Jobs implements AutoCloseable {
         if (wasRunning) {
             ledger.fence();
         }
+        releaseIfCancelled(ledger.read().require(id));
         return get(project, id);
     }
 

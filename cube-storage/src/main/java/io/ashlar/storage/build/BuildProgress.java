@@ -8,7 +8,10 @@ public interface BuildProgress {
     /** {@code fraction} is of this step, from 0 to 1. */
     void report(String step, double fraction);
 
-    /** Hears of a segment that is stored while others are still to come, with the dictionaries and lookups it needs. */
+    /**
+     * Hears of a segment that is stored while others are still to come, with the dictionaries and lookups it needs. New
+     * lookups come first, with no segment.
+     */
     default void built(BuildResult segment) {}
 
     /** Reports to this, and hands finished segments to a listener. */

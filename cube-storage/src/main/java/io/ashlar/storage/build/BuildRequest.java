@@ -7,6 +7,7 @@ import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,22 @@ public record BuildRequest(
     public BuildRequest withParts(List<String> others) {
         return new BuildRequest(
                 store, project, star, lookups, distinctDictionaries, read, recube, dryRun, settings, blends, others);
+    }
+
+    /** For the segments of some of its ranges, with other dictionaries to go on from. */
+    public BuildRequest only(Predicate<PartitionRange> wanted, List<DistinctDictionary> dictionaries) {
+        return new BuildRequest(
+                store,
+                project,
+                star,
+                lookups,
+                dictionaries,
+                read.stream().filter(wanted).toList(),
+                recube.stream().filter(segment -> wanted.test(segment.range())).toList(),
+                dryRun,
+                settings,
+                blends.stream().filter(blend -> wanted.test(blend.range())).toList(),
+                parts);
     }
 
     /** Every range that is read from the source: whole segments, then what each blend takes. */

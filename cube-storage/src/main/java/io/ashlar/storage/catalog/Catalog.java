@@ -2,8 +2,10 @@ package io.ashlar.storage.catalog;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ public final class Catalog {
     private final RootFile file;
     private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
     private final Runnable guard;
+    private final Readers readers;
     private volatile Look look;
 
     public Catalog(Store store, String project) {
@@ -37,6 +40,7 @@ public final class Catalog {
         this.name = project;
         this.file = new RootFile(store, Root.PREFIX + Blobs.label(project));
         this.guard = () -> {};
+        this.readers = new Readers(store, this::current);
         this.look = new Look(load(null, Map.of()), System.nanoTime() - FRESH_NANOS);
     }
 
@@ -45,6 +49,7 @@ public final class Catalog {
         this.name = other.name;
         this.file = other.file;
         this.guard = guard;
+        this.readers = other.readers;
         this.look = other.look;
     }
 
@@ -128,6 +133,20 @@ public final class Catalog {
         return lease;
     }
 
+    /** As {@link #lease}, for work that only reads: null where it may not write, or the store is full. */
+    public @Nullable Lease leaseIfWritable() {
+        return Lease.ifWritable(store, Instant.now());
+    }
+
+    public Readers readers() {
+        return readers;
+    }
+
+    /** To find or put work there, first take a {@link #lease}. */
+    public Shelf shelf() {
+        return new Shelf(file, name, () -> leases.forEach(Lease::check));
+    }
+
     /** Deletes data that no project has referred to for the grace period, and says how many blobs that was. */
     public int cleanUp(Duration grace) {
         return new CleanUp(store).run(grace);
@@ -151,8 +170,10 @@ public final class Catalog {
     }
 
     private Version load(byte @Nullable [] bytes, Map<String, Object> known) {
-        Root root = bytes == null ? Root.empty(name) : file.parse(bytes, Root.class);
-        Manifests manifests = new Manifests(store, known);
-        return new Version(bytes, root, manifests.of(root), manifests.read(root));
+        return Format.parsing(store.describeRoot(file.name()), () -> {
+            Root root = bytes == null ? Root.empty(name) : file.parse(bytes, Root.class);
+            Manifests manifests = new Manifests(store, known);
+            return new Version(bytes, root, manifests.of(root), manifests.read(root));
+        });
     }
 }

@@ -17,13 +17,19 @@ import java.util.stream.Stream;
 record CleanUp(Store store) {
     /** The blobs that Ashlar itself makes and may delete. */
     private static final Pattern OURS =
-            Pattern.compile("(draft|lease|index|model|segment|lookup|ledger|pages|values|integers|padded)-.*");
+            Pattern.compile("(draft|lease|kept|index|model|segment|lookup|ledger|pages|values|integers|padded)-.*");
 
     static boolean isCatalogs(String blob) {
         return OURS.matcher(blob).matches();
     }
 
     int run(Duration grace) {
+        if (grace.isZero()) {
+            // Before the leases are read, so that a job that has found its work still has it.
+            store.roots().stream()
+                    .filter(name -> name.startsWith(Root.PREFIX))
+                    .forEach(name -> Root.rewrite(new RootFile(store, name), root -> root.releasing(work -> true)));
+        }
         Instant now = Instant.now();
         List<Store.Listed> candidates = store.blobs();
         // Leases are read after the candidates and before the roots, so a build is always seen in one or the other.
@@ -36,7 +42,8 @@ record CleanUp(Store store) {
         for (String project : RootFile.names(store)) {
             if (project.startsWith(Root.PREFIX)) {
                 Manifests manifests = new Manifests(store, Map.of());
-                Root root = forgetRetired(new RootFile(store, project), cutoff);
+                // The root stops naming manifests before they go, so that it never names one that is missing.
+                Root root = Root.rewrite(new RootFile(store, project), old -> old.withoutRetiredBefore(cutoff));
                 root.manifests().forEach(manifest -> needed.addAll(manifests.blobs(manifest)));
                 root.retired().forEach(retired -> needed.addAll(manifests.blobs(retired.manifest())));
             }
@@ -62,20 +69,5 @@ record CleanUp(Store store) {
                 .flatMap(blob -> BlockIndex.partOf(blob.name()).stream())
                 .map(BlockIndex.PartName::space)
                 .collect(Collectors.toSet());
-    }
-
-    /** The root stops naming manifests before they go, so that it never names one that is missing. */
-    private static Root forgetRetired(RootFile file, Instant cutoff) {
-        while (true) {
-            byte[] bytes = file.read();
-            if (bytes == null) {
-                return Root.empty(file.name());
-            }
-            Root root = file.parse(bytes, Root.class);
-            Root pruned = root.withoutRetiredBefore(cutoff);
-            if (pruned.equals(root) || file.replace(bytes, pruned)) {
-                return pruned;
-            }
-        }
     }
 }

@@ -10,14 +10,15 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Tells clean-ups that a build is running. It is a blob, written again and again, so it lapses if the process dies. */
+/** Tells clean-ups that some work is under way. It is a blob, written again and again, so it lapses if the process dies. */
 public final class Lease implements AutoCloseable {
     private static final String PREFIX = "lease-";
     private static final Duration RENEWAL = Duration.ofMinutes(1);
     private static final Duration LIFE = Duration.ofMinutes(30);
     /** How far the clocks of two machines may differ. */
-    private static final Duration SKEW = Duration.ofMinutes(5);
+    static final Duration SKEW = Duration.ofMinutes(5);
 
     private final Store store;
     private final Consumer<Lease> onClose;
@@ -26,11 +27,35 @@ public final class Lease implements AutoCloseable {
     private boolean closed;
 
     Lease(Store store, Consumer<Lease> onClose) {
+        this(store, onClose, Instant.now());
+    }
+
+    /** {@code since} may be past: what a clean-up has spared so far is then safe. */
+    Lease(Store store, Consumer<Lease> onClose, Instant since) {
         this.store = store;
         this.onClose = onClose;
-        this.name = PREFIX + renewed.toEpochMilli() + "-" + UUID.randomUUID();
+        this.name = PREFIX + since.toEpochMilli() + "-" + UUID.randomUUID();
         Blobs.put(store, name, new byte[0]);
-        renewLater();
+        later(this::renew);
+    }
+
+    /** For those who only read. Null where they may not write, or the store is full. */
+    static @Nullable Lease ifWritable(Store store, Instant since) {
+        try {
+            return new Lease(store, closed -> {}, since);
+        } catch (AshlarException e) {
+            return null;
+        }
+    }
+
+    /** Runs a task in a thread of its own, when a lease that is written now is due to be written again. */
+    static void later(Runnable work) {
+        CompletableFuture.delayedExecutor(RENEWAL.toSeconds(), TimeUnit.SECONDS, task -> {
+                    Thread thread = new Thread(task, "ashlar-lease");
+                    thread.setDaemon(true);
+                    thread.start();
+                })
+                .execute(work);
     }
 
     /** If a blob is a lease that still holds, the moment since which it protects everything. */
@@ -63,17 +88,8 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    private boolean hasLapsed() {
+    synchronized boolean hasLapsed() {
         return renewed.plus(LIFE).minus(SKEW).isBefore(Instant.now());
-    }
-
-    private void renewLater() {
-        CompletableFuture.delayedExecutor(RENEWAL.toSeconds(), TimeUnit.SECONDS, task -> {
-                    Thread thread = new Thread(task, "ashlar-lease");
-                    thread.setDaemon(true);
-                    thread.start();
-                })
-                .execute(this::renew);
     }
 
     private synchronized void renew() {
@@ -87,6 +103,6 @@ public final class Lease implements AutoCloseable {
         } catch (AshlarException e) {
             // There are many more tries before it lapses, and then the commit is refused.
         }
-        renewLater();
+        later(this::renew);
     }
 }

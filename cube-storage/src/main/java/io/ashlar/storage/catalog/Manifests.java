@@ -22,7 +22,16 @@ final class Manifests {
     private record Ledger(List<DistinctDictionary> distinctDictionaries, History history) {}
 
     private static final ImmutableMap<String, Class<?>> KINDS = ImmutableMap.of(
-            "model", ModelVersion.class, "segment", Segment.class, "lookup", Lookup.class, "ledger", Ledger.class);
+            "model",
+            ModelVersion.class,
+            "segment",
+            Segment.class,
+            "lookup",
+            Lookup.class,
+            "ledger",
+            Ledger.class,
+            Shelf.KIND,
+            KeptWork.class);
 
     private final Store store;
     private final Map<String, Object> objects;
@@ -74,7 +83,12 @@ final class Manifests {
         if (manifest instanceof Ledger ledger) {
             ledger.distinctDictionaries().forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
         }
-        if ((manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment) {
+        if (manifest instanceof KeptWork work) {
+            work.runs().values().stream()
+                    .flatMap(run -> run.dictionaries().stream())
+                    .forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
+        }
+        for (Segment segment : segments(manifest)) {
             for (StoredColumn column : segment.columns()) {
                 if (column instanceof StoredColumn.Coded coded) {
                     dictionaries.add(coded.dictionary());
@@ -87,18 +101,27 @@ final class Manifests {
     }
 
     List<Part> parts(String name) {
-        Object manifest = read(name);
+        return segments(read(name)).stream()
+                .flatMap(segment -> Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream()))
+                .flatMap(cuboid -> cuboid.parts().stream())
+                .toList();
+    }
+
+    private static List<Segment> segments(Object manifest) {
+        if (manifest instanceof KeptWork work) {
+            return work.segments();
+        }
         return (manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment
-                ? Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
-                        .flatMap(cuboid -> cuboid.parts().stream())
-                        .toList()
+                ? List.of(segment)
                 : List.of();
     }
 
     private ModelState read(Root.Model model) {
         Ledger ledger = (Ledger) read(model.ledger());
+        ModelVersion live = (ModelVersion) read(model.live());
+        Objects.requireNonNull(live.star().name());
         return new ModelState(
-                (ModelVersion) read(model.live()),
+                live,
                 model.pending() == null ? null : (ModelVersion) read(model.pending()),
                 model.segments().stream().map(name -> (Segment) read(name)).toList(),
                 ledger.distinctDictionaries(),

@@ -2,6 +2,7 @@ package io.ashlar.storage.check;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.Blobs;
+import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.DictionaryRef;
@@ -26,6 +27,7 @@ public final class StoreCheck {
     private final Store store;
     private final Set<String> blobs = new HashSet<>();
     private final List<String> faults = new ArrayList<>();
+    private final List<Segment> faulty = new ArrayList<>();
     private long cuboids;
     private long bytes;
 
@@ -36,6 +38,11 @@ public final class StoreCheck {
     /** Each says what is wrong, and where. */
     public List<String> faults() {
         return List.copyOf(faults);
+    }
+
+    /** The segments that have some of the faults. */
+    public List<Segment> faulty() {
+        return List.copyOf(faulty);
     }
 
     public long cuboids() {
@@ -56,13 +63,23 @@ public final class StoreCheck {
     }
 
     public void distinctDictionaries(ModelState model) {
-        model.distinctDictionaries().stream()
-                .flatMap(dictionary -> dictionary.runs().stream())
-                .forEach(run -> dictionary(model.name(), run));
+        attempt(
+                model.name(),
+                () -> model.distinctDictionaries().stream()
+                        .flatMap(dictionary -> dictionary.runs().stream())
+                        .forEach(run -> dictionary(model.name(), run)));
     }
 
     /** A segment's dictionaries and blocks, and that its raw rows and cuboids all tell of the same facts. */
     public void segment(String name, Segment segment) {
+        int before = faults.size();
+        attempt(name, () -> compare(name, segment));
+        if (faults.size() > before) {
+            faulty.add(segment);
+        }
+    }
+
+    private void compare(String name, Segment segment) {
         for (StoredColumn column : segment.columns()) {
             if (column instanceof StoredColumn.Coded coded) {
                 dictionary(name, coded.dictionary());
@@ -103,7 +120,8 @@ public final class StoreCheck {
     private void attempt(String where, Runnable check) {
         try {
             check.run();
-        } catch (AshlarException e) {
+        } catch (RuntimeException failure) {
+            AshlarException e = Format.unreadable("It", failure);
             if (e.code() != AshlarException.Code.DAMAGED) {
                 throw e;
             }

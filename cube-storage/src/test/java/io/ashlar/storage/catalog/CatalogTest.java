@@ -4,6 +4,7 @@ import static io.ashlar.storage.Snapshots.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
@@ -15,6 +16,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.dictionary.Dictionaries;
 import io.ashlar.storage.local.LocalStoreProvider;
+import io.ashlar.storage.vector.Cursor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -156,6 +159,78 @@ class CatalogTest {
         }
         catalog.cleanUp(Duration.ZERO);
         assertThat(handle.store().blobs()).isEmpty();
+    }
+
+    @Test
+    void aReaderGetsALeaseOnlyOnceItIsSlowAndOnlyForADay() throws IOException {
+        Lookup old = table("a", "old");
+        catalog.commit(holding(old));
+        ageEverything();
+        Readers readers = catalog.readers();
+        Cursor<String> open = readers.reading(catalog.current(), () -> Cursor.of(List.of("row")));
+        readers.look(Instant.now());
+        assertThat(leases()).isZero();
+
+        catalog.commit(holding(table("a", "new")));
+        readers.look(Instant.now().plus(HOUR));
+        catalog.cleanUp(Duration.ZERO);
+        assertThat(stored(old)).containsExactly("old");
+        open.close();
+        assertThat(leases()).isZero();
+
+        readers.hold();
+        readers.look(Instant.now().plus(HOUR));
+        assertThat(leases()).isOne();
+        readers.look(Instant.now().plus(Duration.ofDays(2)));
+        assertThat(leases()).isZero();
+    }
+
+    @Test
+    void aReaderThatCannotWriteGoesOnAndHearsIfItsDataIsGone() {
+        Lookup old = table("a", "old");
+        Project version = catalog.commit(holding(old));
+        Store readOnly = Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
+            if (method.getName().equals("putBlob")) {
+                throw new AshlarException(AshlarException.Code.IO, "Permission denied.");
+            }
+            return method.invoke(handle.store(), arguments);
+        });
+        Catalog client = new Catalog(readOnly, "default");
+        assertThat(client.leaseIfWritable()).isNull();
+        Readers readers = client.readers();
+        Cursor<List<Object>> rows = readers.reading(version, () -> () -> stored(old));
+        readers.look(Instant.now().plus(HOUR));
+        catalog.commit(holding());
+        assertThat(rows.next()).containsExactly("old");
+
+        catalog.cleanUp(Duration.ZERO);
+        assertThatThrownBy(rows::next).hasMessageContaining("Run it again").hasMessageNotContaining("backup");
+        rows.close();
+    }
+
+    @Test
+    void keptWorkThatWasFoundUnderALeaseOutlastsItsRelease() throws IOException {
+        Lookup kept = table("a", "kept");
+        catalog.shelf().put(new KeptWork("m", "1", List.of(kept), Map.of()));
+        ageEverything();
+        catalog.cleanUp(HOUR);
+        try (Lease lease = catalog.lease()) {
+            assertThat(catalog.shelf().find("2")).isEmpty();
+            assertThat(catalog.shelf().find("1")).isPresent();
+            catalog.shelf().put(new KeptWork("M", "2", List.of(), Map.of()));
+            assertThat(catalog.shelf().find("1")).isEmpty();
+            catalog.cleanUp(Duration.ZERO);
+            lease.check();
+            assertThat(stored(kept)).containsExactly("kept");
+        }
+        catalog.cleanUp(Duration.ZERO);
+        assertThat(handle.store().blobs()).allMatch(blob -> blob.name().startsWith("project-"));
+    }
+
+    private long leases() {
+        return handle.store().blobs().stream()
+                .filter(blob -> blob.name().startsWith("lease-"))
+                .count();
     }
 
     @Test

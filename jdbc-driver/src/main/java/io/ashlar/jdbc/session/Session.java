@@ -14,6 +14,7 @@ import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Project;
+import io.ashlar.storage.catalog.Readers;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public final class Session implements AutoCloseable {
     private final Catalog catalog;
     private final AccessPolicy policy;
     private volatile Version version;
-    private volatile boolean pinned;
+    private volatile Readers.@Nullable Hold pin;
 
     private Session(StoreHandle store, String project, AccessPolicy policy) {
         this.store = store;
@@ -66,7 +67,12 @@ public final class Session implements AutoCloseable {
         PlanCache.Bound bound = current.plans().bind(sql, arguments, schema, dialect);
         QueryContext context = new QueryContext(store, current.project(), bound.parameters(), control);
         Plan plan = bound.plan().plan();
-        return new Result(bound.plan().columns(), Executor.open(maxRows > 0 ? limited(plan, maxRows) : plan, context));
+        return new Result(
+                bound.plan().columns(),
+                catalog.readers()
+                        .reading(
+                                current.project(),
+                                () -> Executor.open(maxRows > 0 ? limited(plan, maxRows) : plan, context)));
     }
 
     /** A statement's columns and parameters, without running it. */
@@ -88,24 +94,31 @@ public final class Session implements AutoCloseable {
     }
 
     /** Keeps reading the present version of the catalog, whatever is committed, until {@link #unpin}. */
-    public void pin() {
-        version = current();
-        pinned = true;
+    public synchronized void pin() {
+        if (pin == null) {
+            version = current();
+            pin = catalog.readers().hold();
+        }
     }
 
-    public void unpin() {
-        pinned = false;
+    public synchronized void unpin() {
+        Readers.Hold held = pin;
+        if (held != null) {
+            pin = null;
+            held.close();
+        }
     }
 
     @Override
     public void close() {
+        unpin();
         store.close();
     }
 
     @SuppressWarnings("ReferenceEquality") // The catalog hands out one object for each version.
     private Version current() {
         Version known = version;
-        Project project = pinned ? known.project() : catalog.current();
+        Project project = pin != null ? known.project() : catalog.current();
         if (project != known.project()) {
             known = versionOf(project);
             version = known;

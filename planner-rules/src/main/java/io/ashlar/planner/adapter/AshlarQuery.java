@@ -11,6 +11,7 @@ import io.ashlar.planner.typing.Types;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.catalog.Catalog;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,8 +102,10 @@ public final class AshlarQuery extends AbstractRelNode implements EnumerableRel 
         return new AbstractEnumerable<>() {
             @Override
             public Enumerator<@Nullable Object> enumerator() {
+                QueryContext context = context(execution);
+                Catalog catalog = context.store().catalog(context.project().name());
                 return new RowEnumerator(
-                        Executor.open(plan, context(execution)),
+                        catalog.readers().reading(context.project(), () -> Executor.open(plan, context)),
                         types,
                         DataContext.Variable.CANCEL_FLAG.get(execution));
             }
