@@ -45,10 +45,14 @@ public record RootFile(Store store, String name) {
     }
 
     public boolean replace(byte @Nullable [] expected, Object content) {
+        return store.replaceRoot(name, expected, seal(content));
+    }
+
+    static byte[] seal(Object content) {
         byte[] json = Json.write(content);
-        String sealed = "{\"format\":%s,\"crc32c\":\"%s\",\"content\":%s}\n"
-                .formatted(Format.VERSION, checksum(json), new String(json, StandardCharsets.UTF_8));
-        return store.replaceRoot(name, expected, sealed.getBytes(StandardCharsets.UTF_8));
+        return "{\"format\":%s,\"crc32c\":\"%s\",\"content\":%s}\n"
+                .formatted(Format.VERSION, checksum(json), new String(json, StandardCharsets.UTF_8))
+                .getBytes(StandardCharsets.UTF_8);
     }
 
     public <T> T parse(byte[] bytes, Class<T> type) {

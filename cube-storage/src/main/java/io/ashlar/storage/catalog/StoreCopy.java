@@ -1,5 +1,6 @@
 package io.ashlar.storage.catalog;
 
+import com.google.common.hash.Hashing;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.Blobs;
 import io.ashlar.storage.PartSink;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +32,18 @@ public final class StoreCopy {
     /** There from the first write to the last. It is a draft, so a store that is put to other use sheds it. */
     private static final String UNFINISHED = "draft-copy";
 
+    private static final int RECEIPT_DIGITS = 32;
     private static final long BYTES_STAGED = 4L << 30;
 
     public record Copied(List<String> projects, int parts, long bytes) {}
 
     private final Store from;
     private final Store to;
-    private final Map<String, byte[]> otherRoots = new TreeMap<>();
-    private final Map<String, Root> projects = new TreeMap<>();
+    /** The roots that an unfinished copy left in the target. */
+    private final Map<String, byte[]> left = new TreeMap<>();
+
+    private final Map<String, byte[]> roots = new TreeMap<>();
+    private final List<String> projects = new ArrayList<>();
     private final Set<String> blobs = new TreeSet<>();
     private final Set<Part> parts = new LinkedHashSet<>();
 
@@ -50,14 +56,16 @@ public final class StoreCopy {
     @SuppressWarnings("try")
     public static Copied copy(Store from, Store to, String staging, BuildProgress progress) {
         requireCopy(from);
-        if (!to.roots().isEmpty()) {
+        StoreCopy copy = new StoreCopy(from, to);
+        to.roots().forEach(name -> to.root(name).ifPresent(bytes -> copy.left.put(name, bytes)));
+        if (!copy.left.isEmpty() && !copy.canFinish()) {
             throw new AshlarException(
                     AshlarException.Code.BAD_ARGUMENT,
                     "The store %s is not empty, and nothing is ever copied over a store. Choose a new folder or namespace."
                             .formatted(to.location()));
         }
         try (Lease lease = new Lease(to, closed -> {})) {
-            return new StoreCopy(from, to).run(staging, progress);
+            return copy.run(staging, progress);
         }
     }
 
@@ -70,24 +78,43 @@ public final class StoreCopy {
         }
     }
 
+    /** Whether the target's roots are just as a copy wrote them, and will all be replaced. */
+    private boolean canFinish() {
+        return to.blob(UNFINISHED).isPresent()
+                && from.roots().containsAll(left.keySet())
+                && left.values().stream()
+                        .allMatch(root -> to.blob(receipt(root)).isPresent());
+    }
+
+    /** A blob that is written before a root, and tells it from one that has been put to use since. */
+    private static String receipt(byte[] root) {
+        return UNFINISHED + "-" + Hashing.sha256().hashBytes(root).toString().substring(0, RECEIPT_DIGITS);
+    }
+
     private Copied run(String staging, BuildProgress progress) {
         Blobs.put(to, UNFINISHED, new byte[0]);
-        Set<String> roots = RootFile.names(from);
-        roots.forEach(this::take);
+        Set<String> names = RootFile.names(from);
+        names.forEach(this::take);
         // What the catalog does not know, such as the logs of jobs, belongs to some other root.
         from.blobs().stream()
                 .map(Store.Listed::name)
-                .filter(name -> !CleanUp.isCatalogs(name) && !roots.contains(name))
+                .filter(name -> !CleanUp.isCatalogs(name) && !names.contains(name))
                 .forEach(name -> from.blob(name).ifPresent(bytes -> to.putBlob(name, bytes)));
         progress.report("Copying dictionaries and manifests", 0);
         blobs.parallelStream().filter(CleanUp::isCatalogs).forEach(this::copyBlob);
         long bytes = copyParts(staging, progress);
         progress.report("Committing", 0);
-        otherRoots.forEach((name, content) -> requireWritten(to.replaceRoot(name, null, content)));
-        projects.forEach((name, root) -> requireWritten(new RootFile(to, name).replace(null, root)));
-        roots.stream().filter(name -> from.blob(name).isPresent()).forEach(this::copyBlob);
-        to.blobs().stream().filter(blob -> blob.name().equals(UNFINISHED)).forEach(to::deleteBlob);
-        return new Copied(projects.values().stream().map(Root::project).toList(), parts.size(), bytes);
+        roots.forEach((name, content) -> {
+            Blobs.put(to, receipt(content), new byte[0]);
+            requireWritten(to.replaceRoot(name, left.get(name), content));
+        });
+        names.stream().filter(name -> from.blob(name).isPresent()).forEach(this::copyBlob);
+        // The mark sorts before the receipts, so it never outlives one.
+        to.blobs().stream()
+                .filter(blob -> blob.name().startsWith(UNFINISHED))
+                .sorted(Comparator.comparing(Store.Listed::name))
+                .forEach(to::deleteBlob);
+        return new Copied(List.copyOf(projects), parts.size(), bytes);
     }
 
     private void take(String name) {
@@ -100,10 +127,11 @@ public final class StoreCopy {
                 blobs.addAll(manifests.blobs(manifest));
                 parts.addAll(manifests.parts(manifest));
             }
-            projects.put(name, root);
+            projects.add(root.project());
+            roots.put(name, RootFile.seal(root));
         } else if (bytes != null) {
             file.verify(bytes);
-            otherRoots.put(name, bytes);
+            roots.put(name, bytes);
         }
     }
 
