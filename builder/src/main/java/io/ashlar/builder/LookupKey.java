@@ -1,66 +1,153 @@
 package io.ashlar.builder;
 
+import io.ashlar.builder.cubing.Chunk;
+import io.ashlar.builder.cubing.Columns;
 import io.ashlar.builder.cubing.Groups;
+import io.ashlar.builder.cubing.Worker;
+import io.ashlar.builder.spark.Shipped;
+import io.ashlar.builder.spark.Step;
+import io.ashlar.builder.spark.Tasks;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.storage.dictionary.Dictionary;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.StoredColumn;
+import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
 
-/** Some columns of a lookup's rows, taken as a key. The functions take a column's name. */
-record LookupKey(
-        TableName table,
-        List<String> columns,
-        Function<String, Dictionary> dictionaries,
-        Function<String, int[]> codes) {
-    Groups group(int rows) {
-        List<Integer> radices = columns.stream()
-                .map(column -> dictionaries.apply(column).ref().size() + 1)
-                .toList();
+/**
+ * A lookup's coded rows, cut into ranges of a key, so that each task sorts and checks what its buffer holds.
+ *
+ * @param columns as the rows have them
+ * @param width how many of the first make the key
+ */
+record LookupKey(String store, TableName table, List<StoredColumn.Coded> columns, int width, int ranges) {
+    private static final int SORTING_BYTES_PER_ROW = 32;
+
+    /** Fewer rows than this are sorted sooner than they are shuffled. */
+    private static final int LEAST_ROWS_SHARED = 500_000;
+
+    /** Takes all the rows of one range, whose keys are unique. */
+    @FunctionalInterface
+    interface Sink<O> extends Serializable {
+        Cursor<O> accept(LookupKey key, StoreHandle handle, int range, Columns rows);
+    }
+
+    static LookupKey of(Site site, TableName table, List<StoredColumn.Coded> columns, int width, long rows) {
+        long bytes = rows * (SORTING_BYTES_PER_ROW + (long) Long.BYTES * columns.size());
+        long ranges = Math.max(
+                1 + bytes / site.tuning().bufferBytes(),
+                Math.min(site.spark().defaultParallelism(), rows / LEAST_ROWS_SHARED));
+        return new LookupKey(site.store(), table, columns, width, Math.toIntExact(ranges));
+    }
+
+    void requireUnique(JavaRDD<Batch> codes) {
+        var unused = byRange(codes, (key, handle, range, rows) -> Worker.nothing());
+    }
+
+    /** What a sink makes of each range, in order of key. */
+    <O> List<O> byRange(JavaRDD<Batch> codes, Sink<O> sink) {
+        Shipped<LookupKey> shipped = new Shipped<>(this, LookupKey.class);
+        JavaRDD<Chunk> dealt = Tasks.run(codes, partition -> shipped.get()::deal);
+        JavaRDD<Chunk> gathered =
+                ranges == 1 && dealt.getNumPartitions() == 1 ? dealt : Tasks.shuffle(dealt, ranges, Chunk::tag);
+        return Step.QUIET.collect(Tasks.run(gathered, range -> shipped.get().gatherer(range, sink)));
+    }
+
+    /** Numbers the rows by their first so many columns. */
+    Groups group(Columns rows, int count) {
         return Groups.of(
-                rows,
-                radices,
-                position -> Arrays.stream(codes.apply(columns.get(position)))
-                        .asLongStream()
-                        .toArray());
+                rows.size(),
+                IntStream.range(0, count).mapToObj(this::radix).toList(),
+                column -> rows.get(column).longs());
+    }
+
+    private int radix(int column) {
+        return columns.get(column).dictionary().size() + 1;
+    }
+
+    /** Every code of a dictionary has a row, so equal stretches of codes have about equal shares of the rows. */
+    private Cursor<Chunk> deal(Batch rows) {
+        long[] owners = new long[rows.size()];
+        long space = 1;
+        for (int column = 0; column < width && space < Long.MAX_VALUE / radix(column); column++) {
+            long[] codes = rows.column(column).longs();
+            long radix = radix(column);
+            Arrays.setAll(owners, row -> owners[row] * radix + codes[row]);
+            space *= radix;
+        }
+        long stretch = space / ranges + 1;
+        Arrays.setAll(owners, row -> owners[row] / stretch);
+        int[] order = Groups.of(owners.length, List.of(ranges), only -> owners).order();
+        List<Chunk> chunks = new ArrayList<>();
+        for (int from = 0, to = 1; to <= order.length; to++) {
+            if (to == order.length || owners[order[to]] != owners[order[from]]) {
+                chunks.add(
+                        Chunk.of((int) owners[order[from]], rows.take(Arrays.copyOfRange(order, from, to), to - from)));
+                from = to;
+            }
+        }
+        return Cursor.of(chunks);
+    }
+
+    private <O> Worker<Chunk, O> gatherer(int range, Sink<O> sink) {
+        List<Chunk> chunks = new ArrayList<>();
+        return new Worker<>() {
+            @Override
+            public Cursor<O> accept(Chunk chunk) {
+                chunks.add(chunk);
+                return Worker.nothing();
+            }
+
+            @Override
+            public Cursor<O> finish() {
+                StoreHandle handle = Tasks.open(store);
+                Columns rows = Columns.of(chunks, Collections.nCopies(columns.size(), SqlType.INTEGER));
+                requireUnique(handle, rows);
+                return sink.accept(LookupKey.this, handle, range, rows);
+            }
+        };
     }
 
     /** Keys with a NULL match nothing, so they may repeat. */
-    void requireUnique(int rows) {
-        Groups groups = group(rows);
-        if (groups.count() == rows) {
-            return;
-        }
+    private void requireUnique(StoreHandle handle, Columns rows) {
+        Groups groups = group(rows, width);
         BitSet seen = new BitSet();
-        for (int row = 0; row < rows; row++) {
+        for (int row = 0; row < rows.size() && groups.count() < rows.size(); row++) {
             int group = (int) groups.ids()[row];
-            if (seen.get(group) && !hasNull(row)) {
+            if (seen.get(group) && !hasNull(rows, row)) {
                 throw new AshlarException(
                         AshlarException.Code.BAD_SOURCE,
                         "The lookup table '%s' repeats a key: more than one row has %s. A join must find at most one row, so remove the repeat or join on more columns."
-                                .formatted(table, describe(row)));
+                                .formatted(table, describe(handle, rows, row)));
             }
             seen.set(group);
         }
     }
 
-    private boolean hasNull(int row) {
-        return columns.stream()
-                .anyMatch(column -> codes.apply(column)[row]
-                        == dictionaries.apply(column).ref().size());
+    private boolean hasNull(Columns rows, int row) {
+        return IntStream.range(0, width).anyMatch(column -> rows.get(column).longs()[row] == radix(column) - 1);
     }
 
-    private String describe(int row) {
-        return columns.stream()
-                .map(column -> {
-                    int code = codes.apply(column)[row];
-                    Vector value = dictionaries.apply(column).values(code, code + 1);
-                    return column + " = " + new Expr.Literal(value.get(0), value.type());
+    private String describe(StoreHandle handle, Columns rows, int row) {
+        return IntStream.range(0, width)
+                .mapToObj(column -> {
+                    int code = (int) rows.get(column).longs()[row];
+                    Vector value =
+                            handle.dictionary(columns.get(column).dictionary()).values(code, code + 1);
+                    return ((Expr.Column) columns.get(column).expr()).name() + " = "
+                            + new Expr.Literal(value.get(0), value.type());
                 })
                 .collect(Collectors.joining(" and "));
     }

@@ -1,10 +1,10 @@
 package io.ashlar.builder;
 
-import io.ashlar.builder.cubing.Chunk;
+import io.ashlar.builder.cubing.Worker;
 import io.ashlar.builder.flat.Domain;
+import io.ashlar.builder.flat.FlatTable;
 import io.ashlar.builder.flat.Flattening;
 import io.ashlar.builder.source.Sources;
-import io.ashlar.builder.spark.Destination;
 import io.ashlar.builder.spark.Shipped;
 import io.ashlar.builder.spark.Step;
 import io.ashlar.builder.spark.StoredRows;
@@ -18,7 +18,7 @@ import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoredColumn;
-import io.ashlar.storage.dictionary.LookupReader;
+import io.ashlar.storage.check.Intact;
 import io.ashlar.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,8 @@ final class LookupSnapshots {
         Lookup taken = write(table, rows, print);
         return stored.filter(old -> !site.request().dryRun()
                         && old.prints().equals(taken.prints())
-                        && sortKey(old).equals(sortKey(taken)))
+                        && sortKey(old).equals(sortKey(taken))
+                        && new Intact(site.handle().store()).test(old))
                 .map(old -> withSourcePrint(old, print))
                 .orElse(taken);
     }
@@ -124,31 +125,63 @@ final class LookupSnapshots {
             List<Flattening.Coding> codings = coded.stream()
                     .map(column -> new Flattening.Coding(column.expr(), column.dictionary()))
                     .toList();
-            Shipped<SnapshotWriter.Spec> spec = new Shipped<>(
-                    new SnapshotWriter.Spec(
-                            flattening.with(codings, List.of()),
-                            coded,
-                            keysOf(table),
-                            Math.toIntExact(rows.rows()),
-                            print),
-                    SnapshotWriter.Spec.class);
-            Destination destination = site.lookups();
-            JavaRDD<Chunk> codes = Tasks.run(rows.chunks(), partition -> SnapshotWriter.encoder(spec.get()));
-            JavaRDD<Chunk> inOneTask = codes.getNumPartitions() == 1 ? codes : Tasks.shuffle(codes, 1, chunk -> 0);
-            JavaRDD<Shipped<Lookup>> written =
-                    Tasks.run(inOneTask, partition -> new SnapshotWriter(spec.get(), destination));
-            return Step.QUIET.collect(written).get(0).get();
+            Shipped<Flattening> coding = new Shipped<>(flattening.with(codings, List.of()), Flattening.class);
+            List<List<String>> keys = keysOf(table);
+            for (List<String> other : keys.subList(1, keys.size())) {
+                LookupKey key = LookupKey.of(site, table.name(), named(coded, other), other.size(), rows.rows());
+                key.requireUnique(encode(rows, coding, key));
+            }
+            List<StoredColumn.Coded> stored = Stream.concat(named(coded, keys.get(0)).stream(), coded.stream())
+                    .distinct()
+                    .toList();
+            LookupKey key = LookupKey.of(site, table.name(), stored, keys.get(0).size(), rows.rows());
+            Lookup lookup = new SnapshotWriter(site.lookups()).write(key, encode(rows, coding, key), coded, print);
+            if (lookup.rows().rows() != rows.rows()) {
+                throw FlatTable.sourceChanged(alone);
+            }
+            return lookup;
         }
+    }
+
+    private static JavaRDD<Batch> encode(SurveyedRows rows, Shipped<Flattening> coding, LookupKey key) {
+        Shipped<LookupKey> shipped = new Shipped<>(key, LookupKey.class);
+        return Tasks.run(rows.chunks(), partition -> {
+            LookupKey wanted = shipped.get();
+            FlatTable table = new FlatTable(coding.get(), Tasks.open(wanted.store()));
+            return chunk -> {
+                FlatTable.Rows flat = table.rows(chunk);
+                return Worker.only(new Batch(
+                        chunk.rows(),
+                        wanted.columns().stream()
+                                .map(column -> flat.codes(column.expr()))
+                                .toList()));
+            };
+        });
     }
 
     /** Another model may have taken the snapshot, and checked only its own keys. */
     private void requireUniqueKeys(Table table, Lookup lookup) {
+        Segment rows = lookup.rows();
         for (List<String> key : keysOf(table)) {
             if (!key.equals(sortKey(lookup))) {
-                LookupReader reader = site.handle().lookup(lookup);
-                new LookupKey(table.name(), key, reader::dictionary, reader::codesByRow).requireUnique(reader.rows());
+                List<StoredColumn.Coded> columns = named(rows.columns(), key);
+                LookupKey.of(site, table.name(), columns, key.size(), rows.rows())
+                        .requireUnique(StoredRows.read(
+                                site.spark(),
+                                site.store(),
+                                rows,
+                                Objects.requireNonNull(rows.raw()),
+                                List.copyOf(columns)));
             }
         }
+    }
+
+    private static List<StoredColumn.Coded> named(List<? extends StoredColumn> columns, List<String> names) {
+        return names.stream()
+                .flatMap(name -> columns.stream()
+                        .map(StoredColumn.Coded.class::cast)
+                        .filter(column -> ((Expr.Column) column.expr()).name().equals(name)))
+                .toList();
     }
 
     private boolean isNew(Lookup lookup) {

@@ -2,19 +2,15 @@ package io.ashlar.builder;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import io.ashlar.builder.cubing.Chunk;
+import io.ashlar.builder.cubing.Columns;
 import io.ashlar.builder.cubing.Worker;
-import io.ashlar.builder.flat.FlatTable;
-import io.ashlar.builder.flat.Flattening;
+import io.ashlar.builder.source.RowHashes;
 import io.ashlar.builder.spark.Destination;
 import io.ashlar.builder.spark.Shipped;
-import io.ashlar.builder.spark.Tasks;
-import io.ashlar.schema.expr.SqlType;
-import io.ashlar.schema.star.Table;
-import io.ashlar.schema.star.TableName;
+import io.ashlar.builder.stats.HyperLogLog;
+import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.Block;
-import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.block.PartWriter;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.DictionaryRef;
@@ -34,152 +30,102 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
 
-/** The one task that checks, sorts and writes a lookup's coded rows. It holds four bytes for each of their values. */
-final class SnapshotWriter implements Worker<Chunk, Shipped<Lookup>> {
-    /**
-     * What to write.
-     *
-     * @param flattening has the lookup as its fact table, and a dictionary for each column
-     * @param keys must each be unique; the first is the sort key
-     */
-    record Spec(
-            Flattening flattening,
-            List<StoredColumn.Coded> columns,
-            List<List<String>> keys,
-            int rows,
-            String sourcePrint) {}
+/** Sorts and writes a lookup's coded rows, a part for each range of its key. */
+record SnapshotWriter(Destination destination) implements LookupKey.Sink<Shipped<SnapshotWriter.Written>> {
+    /** Each column's hash is a sum over rows and values, so prints do not depend on how those were shared out. */
+    record Written(List<Part> parts, List<Long> hashes) {}
 
-    private final Spec spec;
-    private final Destination destination;
-    private final StoreHandle handle;
-
-    private final List<StoredColumn.Coded> columns;
-    private final List<String> names;
-    private final int[][] codes;
-    private int rows;
-
-    SnapshotWriter(Spec spec, Destination destination) {
-        this.spec = spec;
-        this.destination = destination;
-        this.handle = Tasks.open(destination.store());
-
-        this.columns = spec.columns();
-        this.names = spec.flattening().star().fact().fields().stream()
-                .map(Table.Field::name)
-                .toList();
-        this.codes = new int[columns.size()][spec.rows()];
-    }
-
-    /** Turns values into the codes that the writer takes, in as many tasks as there are. */
-    static Worker<Chunk, Chunk> encoder(Spec spec) {
-        FlatTable table =
-                new FlatTable(spec.flattening(), Tasks.open(spec.flattening().store()));
-        return chunk -> {
-            FlatTable.Rows flat = table.rows(chunk);
-            return Worker.only(Chunk.of(
-                    0,
-                    new Batch(
-                            chunk.rows(),
-                            spec.columns().stream()
-                                    .map(column -> flat.codes(column.expr()))
-                                    .toList())));
-        };
-    }
-
-    @Override
-    public Cursor<Shipped<Lookup>> accept(Chunk chunk) {
-        if (rows + chunk.rows() > spec.rows()) {
-            throw FlatTable.sourceChanged(spec.flattening().star());
-        }
-
-        for (int column = 0; column < codes.length; column++) {
-            long[] found = chunk.codes(column);
-            for (int row = 0; row < chunk.rows(); row++) {
-                codes[column][rows + row] = (int) found[row];
-            }
-        }
-        rows += chunk.rows();
-        return Worker.nothing();
-    }
-
-    @Override
-    public Cursor<Shipped<Lookup>> finish() {
-        if (rows != spec.rows()) {
-            throw FlatTable.sourceChanged(spec.flattening().star());
-        }
-        spec.keys().forEach(key -> key(key).requireUnique(rows));
-        List<String> sortKey = spec.keys().get(0);
-        // The other columns order the rows whose key has a NULL, so that prints do not depend on the source's order.
-        List<String> stored =
-                Stream.concat(sortKey.stream(), names.stream()).distinct().toList();
-        int[] order = key(stored).group(rows).order();
+    /** {@code columns} are those of the rows, in the table's own order. */
+    Lookup write(LookupKey key, JavaRDD<Batch> codes, List<StoredColumn.Coded> columns, String sourcePrint) {
+        List<Written> ranges =
+                key.byRange(codes, this).stream().map(Shipped::get).toList();
         Map<String, String> prints = new LinkedHashMap<>();
-        for (int column = 0; column < codes.length; column++) {
-            int[] unsorted = codes[column];
-            codes[column] = Arrays.stream(order).map(row -> unsorted[row]).toArray();
-            prints.put(names.get(column), print(dictionary(column), codes[column]));
+        for (StoredColumn.Coded column : columns) {
+            int position = key.columns().indexOf(column);
+            DictionaryRef dictionary = column.dictionary();
+            Hasher print = Hashing.murmur3_128()
+                    .newHasher()
+                    .putUnencodedChars(dictionary.type().toString())
+                    .putInt(dictionary.size())
+                    .putLong(ranges.stream()
+                            .mapToLong(range -> range.hashes().get(position))
+                            .sum());
+            prints.put(((Expr.Column) column.expr()).name(), print.hash().toString());
         }
-        List<Integer> positions = stored.stream().map(names::indexOf).toList();
         Cuboid raw = new Cuboid(
-                null, positions, sortKey.size(), rows == 0 ? List.of() : List.of(write(positions, sortKey.size())));
+                null,
+                key.columns().stream().map(columns::indexOf).toList(),
+                key.width(),
+                ranges.stream().flatMap(range -> range.parts().stream()).toList());
         Segment segment = new Segment(
                 UUID.randomUUID().toString(),
                 PartitionRange.ALL,
-                rows,
+                raw.rows(),
                 List.copyOf(columns),
                 raw,
                 List.of(),
                 Map.of(),
-                spec.sourcePrint(),
+                sourcePrint,
                 Instant.now());
-        return Worker.only(new Shipped<>(new Lookup(tableName(), segment, prints), Lookup.class));
+        return new Lookup(key.table(), segment, prints);
     }
 
-    private Part write(List<Integer> positions, int keyWidth) {
+    @Override
+    public Cursor<Shipped<Written>> accept(LookupKey key, StoreHandle handle, int range, Columns rows) {
+        // The other columns order the rows whose key has a NULL, so that prints do not depend on the source's order.
+        int[] order = key.group(rows, rows.width()).order();
+        long[] identities = identities(key, rows, order);
+        List<Long> hashes = new ArrayList<>();
+        for (int column = 0; column < rows.width(); column++) {
+            long hash = hash(handle.dictionary(key.columns().get(column).dictionary()), range, key.ranges());
+            Vector codes = rows.get(column);
+            for (int row = 0; row < identities.length; row++) {
+                hash += RowHashes.extend(identities[row], codes, row);
+            }
+            hashes.add(hash);
+        }
+        List<Part> parts = order.length == 0 ? List.of() : List.of(part(handle, key.width(), rows.toBatch(), order));
+        return Worker.only(new Shipped<>(new Written(parts, hashes), Written.class));
+    }
+
+    private Part part(StoreHandle handle, int keyWidth, Batch rows, int[] order) {
         try (PartWriter writer = destination.startPart(handle, keyWidth)) {
-            for (int from = 0; from < rows; from += Block.MAX_ROWS) {
-                int to = Math.min(rows, from + Block.MAX_ROWS);
-                List<Vector> block = new ArrayList<>();
-                for (int column : positions) {
-                    block.add(Vector.ofLongs(
-                            SqlType.INTEGER,
-                            Arrays.stream(codes[column], from, to)
-                                    .asLongStream()
-                                    .toArray()));
-                }
-                writer.add(new Batch(to - from, block));
+            for (int from = 0; from < order.length; from += Block.MAX_ROWS) {
+                int to = Math.min(order.length, from + Block.MAX_ROWS);
+                writer.add(rows.take(Arrays.copyOfRange(order, from, to), to - from));
             }
             return writer.finish();
         }
     }
 
-    /** Hashes the values and not the dictionary's id, which also depends on how it was cut into pages. */
-    private static String print(Dictionary dictionary, int[] sortedCodes) {
-        DictionaryRef ref = dictionary.ref();
-        Hasher hasher = Hashing.murmur3_128()
-                .newHasher()
-                .putUnencodedChars(ref.type().toString())
-                .putInt(ref.size());
-        for (int from = 0; from < ref.size(); from += Block.MAX_ROWS) {
-            hasher.putBytes(BlockCodec.encode(
-                    Batch.of(dictionary.values(from, Math.min(ref.size(), from + Block.MAX_ROWS)))));
+    /** A hash of each row's key, and of its place among the rows that share that key. */
+    private static long[] identities(LookupKey key, Columns rows, int[] order) {
+        long[] identities = RowHashes.of(new Batch(
+                rows.size(), IntStream.range(0, key.width()).mapToObj(rows::get).toList()));
+        long previous = 0;
+        long repeats = 0;
+        for (int row : order) {
+            repeats = row != order[0] && identities[row] == previous ? repeats + 1 : 0;
+            previous = identities[row];
+            identities[row] = HyperLogLog.mix(previous + repeats);
         }
-        Arrays.stream(sortedCodes).forEach(hasher::putInt);
-        return hasher.hash().toString();
+        return identities;
     }
 
-    private LookupKey key(List<String> key) {
-        return new LookupKey(
-                tableName(), key, name -> dictionary(names.indexOf(name)), name -> codes[names.indexOf(name)]);
-    }
-
-    private Dictionary dictionary(int column) {
-        return handle.dictionary(columns.get(column).dictionary());
-    }
-
-    private TableName tableName() {
-        return spec.flattening().star().fact().name();
+    /** Of one share of the values, and not of the dictionary's id, which also depends on how it was cut into pages. */
+    private static long hash(Dictionary dictionary, int share, int shares) {
+        long size = dictionary.ref().size();
+        int end = (int) (size * (share + 1) / shares);
+        long hash = 0;
+        for (int from = (int) (size * share / shares); from < end; from += Block.MAX_ROWS) {
+            Vector values = dictionary.values(from, Math.min(end, from + Block.MAX_ROWS));
+            for (int row = 0; row < values.size(); row++) {
+                hash += RowHashes.extend(from + row, values, row);
+            }
+        }
+        return hash;
     }
 }

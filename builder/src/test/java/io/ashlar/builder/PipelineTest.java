@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.ashlar.builder.cubing.Strategy;
 import io.ashlar.builder.spark.StoredRows;
 import io.ashlar.schema.AshlarException;
@@ -25,6 +26,7 @@ import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.build.BuildResult;
 import io.ashlar.storage.catalog.Cuboid;
+import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoredColumn;
@@ -35,6 +37,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -252,6 +255,36 @@ class PipelineTest extends Builds {
                 .isInstanceOf(AshlarException.class)
                 .hasMessageStartingWith(
                         "The lookup table 'regions' repeats a key: more than one row has country = 'c1' and zone = 2.");
+    }
+
+    @Test
+    void aLookupIsTheSameHoweverManyTasksWriteIt() {
+        Sales sales = new Sales(folder, 500);
+        Tuning tight = new Tuning(Strategy.AUTO, 300);
+        List<Lookup> whole = build(sales.star(), List.of(), ROOMY).lookups();
+        Collections.reverse(sales.stores);
+        List<Lookup> shared = build(sales.star(), List.of(), tight).lookups();
+        for (int i = 0; i < whole.size(); i++) {
+            Segment one = whole.get(i).rows();
+            Segment many = shared.get(i).rows();
+            assertThat(many.raw().parts()).hasSizeGreaterThan(1);
+            assertThat(rows(many, many.raw())).isEqualTo(rows(one, one.raw()));
+            assertThat(shared.get(i).prints()).isEqualTo(whole.get(i).prints());
+        }
+        assertHolds(
+                run(request(sales.star(), shared, List.of(), EVERYTHING, List.of(), false), ROOMY)
+                        .segments()
+                        .get(0),
+                sales.flat());
+
+        Object city = sales.stores.get(5).get(1);
+        sales.stores.get(5).set(1, sales.stores.get(0).set(1, city));
+        Map<String, String> swapped =
+                build(sales.star(), List.of(), tight).lookups().get(0).prints();
+        assertThat(Maps.difference(swapped, whole.get(0).prints()).entriesDiffering())
+                .containsOnlyKeys("city");
+        sales.stores.add(sales.stores.get(5));
+        assertThatThrownBy(() -> build(sales.star(), List.of(), tight)).hasMessageContaining("'stores' repeats a key");
     }
 
     @Test

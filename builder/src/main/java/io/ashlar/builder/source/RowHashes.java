@@ -9,19 +9,24 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** Hashes of values and of rows, which do not depend on how the rows are cut into batches. */
-final class RowHashes {
+public final class RowHashes {
     private static final long OF_NULL = 0x5bd1e9955bd1e995L;
 
     private RowHashes() {}
 
-    static long[] of(Batch batch) {
+    public static long[] of(Batch batch) {
         long[] hashes = new long[batch.size()];
         for (Vector column : batch.columns()) {
             for (int row = 0; row < hashes.length; row++) {
-                hashes[row] = HyperLogLog.mix(hashes[row] + HyperLogLog.mix(of(column, row)));
+                hashes[row] = extend(hashes[row], column, row);
             }
         }
         return hashes;
+    }
+
+    /** A hash with one more value. */
+    public static long extend(long hash, Vector values, int row) {
+        return HyperLogLog.mix(hash + HyperLogLog.mix(of(values, row)));
     }
 
     static long of(Vector values, int row) {

@@ -195,6 +195,12 @@ public final class Block {
         return Vector.ofObjects(type, heap.objects(longs, nulls, longs.length), longs.length);
     }
 
+    /** For a column of text with no NULL: compares a row with some UTF-8, by code point and without decoding. */
+    public IntUnaryOperator orderAgainst(int column, byte[] text) {
+        Heap heap = new Heap(bytes, heap(column), Objects.requireNonNull(payload(column)), SqlType.VARCHAR);
+        return row -> heap.compare((int) longAt(column, row), text);
+    }
+
     /** How many byte strings a column has. */
     int heapSize(int column) {
         return isLongs(column) ? 0 : intAt(bytes, heap(column));

@@ -63,6 +63,18 @@ final class Heap {
         return objects;
     }
 
+    int compare(int entry, byte[] other) {
+        int from = (int) Sequence.get(head, at + HEADER, entry);
+        int length = (int) Sequence.get(head, at + HEADER, entry + 1) - from;
+        for (int i = 0, shared = Math.min(length, other.length); i < shared; i++) {
+            int sign = Byte.compareUnsigned(payload.get(from + i), other[i]);
+            if (sign != 0) {
+                return sign;
+            }
+        }
+        return length - other.length;
+    }
+
     private Object object(int from, int length) {
         if (type.kind() == SqlType.Kind.OBJECT) {
             return payload.slice(from, length);

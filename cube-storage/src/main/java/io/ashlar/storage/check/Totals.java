@@ -9,22 +9,19 @@ import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.aggregate.States;
 import io.ashlar.storage.block.Block;
-import io.ashlar.storage.block.BlockIndex;
 import io.ashlar.storage.catalog.Cuboid;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoredColumn;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.LongAdder;
 
 /** What must come out the same from every cuboid of a segment that holds it. */
 final class Totals {
@@ -53,19 +50,13 @@ final class Totals {
     }
 
     private void add(Store store, Part part) {
-        BlockIndex index = BlockIndex.read(store, part);
         String where = "Part " + part.id();
-        BitSet all = new BitSet();
-        all.set(0, columns.size());
-        long rows = 0;
-        try (Cursor<Block> blocks =
-                store.read(part, index, IntStream.range(0, index.blocks()).toArray(), all)) {
-            int ordinal = 0;
-            for (Block block = blocks.next(); block != null; block = blocks.next()) {
-                add(index.verify(ordinal++, block, all, () -> where), where);
-                rows += block.rows();
-            }
-        }
+        LongAdder read = new LongAdder();
+        new Intact(store).verify(part, block -> {
+            add(block, where);
+            read.add(block.rows());
+        });
+        long rows = read.sum();
         if (rows != part.rows()) {
             throw Format.damaged(where, "it has %s rows, not %s".formatted(rows, part.rows()));
         }

@@ -52,7 +52,7 @@ public final class LookupReader {
             columns.add((StoredColumn.Coded) column);
         }
         this.parts = raw == null ? List.of() : raw.parts();
-        this.keyWidth = raw == null || parts.size() > 1 ? 0 : raw.keyWidth();
+        this.keyWidth = raw == null ? 0 : raw.keyWidth();
     }
 
     public int rows() {

@@ -7,6 +7,7 @@ import io.ashlar.storage.Store;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,6 +56,24 @@ sealed interface OpenPage {
         @Override
         public Vector take(int[] rows, int count) {
             return layout.read(block, type, rows, count);
+        }
+
+        @Override
+        public int find(Object value) {
+            if (layout == PageLayout.VALUES && value instanceof String text && !hasSurrogates(text)) {
+                return SortedValues.search(size, block.orderAgainst(0, text.getBytes(StandardCharsets.UTF_8)));
+            }
+            return OpenPage.super.find(value);
+        }
+
+        /** Half of a pair has no UTF-8. */
+        private static boolean hasSurrogates(String text) {
+            for (int i = 0; i < text.length(); i++) {
+                if (Character.isSurrogate(text.charAt(i))) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         @Override
