@@ -120,11 +120,6 @@ final class Conversion {
 
     private void parseExact(String text, int row, VectorBuilder out) {
         String plain = plainNumber(text, row);
-        long unscaled = NumberSpelling.unscaled(plain, to.scale());
-        if (unscaled != NumberSpelling.NOT_SIMPLE && unscaled >= least && unscaled <= most) {
-            out.addLong(unscaled);
-            return;
-        }
         if (NumberSpelling.isNonFinite(plain)) {
             throw invalid(row, text, to, "");
         }

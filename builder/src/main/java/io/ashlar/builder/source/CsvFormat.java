@@ -1,10 +1,11 @@
 package io.ashlar.builder.source;
 
+import com.google.common.base.CharMatcher;
 import io.ashlar.storage.vector.Cursor;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** Delimited text. A file is read by one task, since a line break may lie inside quotes. */
+/** Delimited text. */
 final class CsvFormat implements FileFormat {
     static final String DELIMITER = "delimiter";
     static final String QUOTE = "quote";
@@ -26,7 +27,7 @@ final class CsvFormat implements FileFormat {
 
     @Override
     public List<Column> columns(DataFile file) {
-        try (CsvRecords records = new CsvRecords(file, options, hadoop)) {
+        try (CsvRecords records = new CsvRecords(file, Stretch.ALL, options, hadoop)) {
             return new CsvRows(records, options, List.of())
                     .names().stream()
                             .map(name -> new Column(name, new Untyped(false)))
@@ -36,11 +37,27 @@ final class CsvFormat implements FileFormat {
 
     @Override
     public List<Piece> pieces(DataFile file) {
-        return TextFile.pieces(file);
+        return Stretch.pieces(file, hadoop);
     }
 
     @Override
     public Cursor<Rows> open(DataFile file, int first, int last, List<Integer> columns) {
-        return new CsvRows(new CsvRecords(file, options, hadoop), options, columns);
+        Stretch stretch = stretch(file, first, last);
+        CsvRows rows = new CsvRows(
+                new CsvRecords(file, first == 0 ? stretch : Stretch.ALL, options, hadoop), options, columns);
+        if (first > 0) {
+            rows.skipTo(new CsvRecords(file, stretch, options, hadoop));
+        }
+        return rows;
+    }
+
+    private Stretch stretch(DataFile file, int first, int last) {
+        char quote = CsvRecords.quote(options);
+        String delimiter = CsvRecords.delimiter(file, options);
+        if (delimiter.length() != 1 || !CharMatcher.ascii().matchesAllOf(delimiter + quote)) {
+            return Stretch.uncut(first);
+        }
+        Stretch.Breaks breaks = new Stretch.Breaks(quote, delimiter.charAt(0), CsvRecords.linesToSkip(options));
+        return Stretch.of(file, first, last, breaks, options, hadoop);
     }
 }

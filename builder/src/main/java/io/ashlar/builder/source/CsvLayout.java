@@ -67,7 +67,7 @@ final class CsvLayout {
         this.file = file;
         this.given = given;
         this.hadoop = hadoop;
-        try (Reader text = TextFile.open(file, given, hadoop)) {
+        try (Reader text = TextFile.open(file, Stretch.ALL, given, hadoop)) {
             char[] top = new char[TOP_CHARS];
             this.lines = new String(top, 0, IOUtils.read(text, top)).lines().toList();
         } catch (IOException e) {
@@ -166,7 +166,7 @@ final class CsvLayout {
         options = delimiter.equals(CsvRecords.delimiter(file, given))
                 ? options
                 : options.with(CsvFormat.DELIMITER, delimiter);
-        try (CsvRecords records = new CsvRecords(file, options, hadoop)) {
+        try (CsvRecords records = new CsvRecords(file, Stretch.ALL, options, hadoop)) {
             CsvRows reader = new CsvRows(records, options, List.of());
             long firstLine = records.line();
             List<List<String>> rows = new ArrayList<>();

@@ -22,26 +22,27 @@ final class CsvRecords implements AutoCloseable {
     private static final Pattern TAB_SEPARATED = Pattern.compile("(?i)\\.(tsv|tab)(\\.\\w+)?$");
 
     private final DataFile file;
-    private final @Nullable String nullText;
+    private final Stretch stretch;
+    private final char[] nullText;
     private final Reader text;
     private final Iterator<Boolean> records;
-    private @Nullable String[] fields = new String[16];
-    private int size;
+    private final Texts fields = new Texts(16);
     private long line;
     private boolean isEmpty;
 
-    CsvRecords(DataFile file, SourceOptions options, Configuration hadoop) {
+    CsvRecords(DataFile file, Stretch stretch, SourceOptions options, Configuration hadoop) {
         this.file = file;
-        this.nullText = options.text(CsvFormat.NULL_TEXT).orElse(null);
-        char quote = options.character(CsvFormat.QUOTE).orElse('"');
+        this.stretch = stretch;
+        this.nullText = options.text(CsvFormat.NULL_TEXT).orElse("").toCharArray();
+        char quote = quote(options);
         String delimiter = delimiter(file, options);
         if (!delimiter.matches("[^\\r\\n\\p{Alnum}]+") || delimiter.indexOf(quote) >= 0) {
             throw options.invalid(
                     CsvFormat.DELIMITER, "what stands between fields, such as \";\" or \"\\t\", and not the quote");
         }
-        int skipLines = linesToSkip(options);
+        int skipLines = stretch.from() == 0 ? linesToSkip(options) : 0;
         try {
-            this.text = TextFile.open(file, options, hadoop);
+            this.text = TextFile.open(file, stretch, options, hadoop);
         } catch (IOException e) {
             throw file.unreadable("CSV", e);
         }
@@ -60,6 +61,10 @@ final class CsvRecords implements AutoCloseable {
             throw options.invalid(CsvFormat.SKIP_LINES, "less than the number of lines in " + file);
         }
         this.records = reader.iterator();
+    }
+
+    static char quote(SourceOptions options) {
+        return options.character(CsvFormat.QUOTE).orElse('"');
     }
 
     static String delimiter(DataFile file, SourceOptions options) {
@@ -84,17 +89,25 @@ final class CsvRecords implements AutoCloseable {
             Throwables.throwIfInstanceOf(cause, Error.class);
             throw refuse(
                     "the quotes of field %s do not pair up (%s). A quote inside a quoted field is written twice. If the file has another \"delimiter\" or \"quote\", set it on the source."
-                            .formatted(size + 1, BadValue.shorten(String.valueOf(cause.getMessage()), 100)));
+                            .formatted(size() + 1, BadValue.shorten(String.valueOf(cause.getMessage()), 100)));
         }
     }
 
     int size() {
-        return size;
+        return fields.size();
     }
 
     @Nullable
     String field(int index) {
-        return fields[index];
+        return fields.get(index);
+    }
+
+    Texts fields() {
+        return fields;
+    }
+
+    boolean endsFile() {
+        return stretch.endsFile();
     }
 
     /** Whether the record has nothing but delimiters. */
@@ -127,24 +140,28 @@ final class CsvRecords implements AutoCloseable {
     private final class Handler extends CsvCallbackHandler<Boolean> {
         @Override
         protected void beginRecord(long startingLine) {
-            line = startingLine;
-            size = 0;
+            line = stretch.linesBefore() + startingLine;
+            fields.clear();
             isEmpty = true;
         }
 
         @Override
         protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-            if (size == fields.length) {
-                fields = Arrays.copyOf(fields, 2 * size);
+            boolean isAbsent = length == 0 && !quoted;
+            isEmpty &= isAbsent;
+            if (isAbsent
+                    || (!quoted
+                            && length == nullText.length
+                            && Arrays.equals(nullText, 0, length, buffer, offset, offset + length))) {
+                fields.addNull();
+            } else {
+                fields.add(buffer, offset, length);
             }
-            String field = length == 0 && !quoted ? null : new String(buffer, offset, length);
-            isEmpty &= field == null;
-            fields[size++] = !quoted && nullText != null && nullText.equals(field) ? null : field;
         }
 
         @Override
         protected void setEmpty() {
-            fields[size++] = null;
+            fields.addNull();
         }
 
         @Override
@@ -157,7 +174,7 @@ final class CsvRecords implements AutoCloseable {
 
         @Override
         protected int getFieldCount() {
-            return size;
+            return fields.size();
         }
 
         @Override

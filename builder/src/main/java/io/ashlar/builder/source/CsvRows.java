@@ -17,7 +17,6 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private static final String USUAL_DELIMITERS = ";\t|,";
     private static final String TITLE_ADVICE = " If a title stands above the header, set the source's \"skipLines\".";
 
-    private final CsvRecords records;
     private final SourceOptions options;
     private final boolean hasHeader;
     private final Optional<String> emptyRows;
@@ -28,6 +27,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
     private final boolean spacedHeader;
     private final int[] unnamed;
     private final int[] wanted;
+    private CsvRecords records;
     private boolean atUnreadRow;
     private boolean seenValue;
     /** The line of the latest row if that is named as a total, or else 0. */
@@ -62,6 +62,14 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
         return header;
     }
 
+    /** Leaves the top of the file, which gave the header, for a later stretch. */
+    void skipTo(CsvRecords later) {
+        records.close();
+        records = later;
+        atUnreadRow = false;
+        totalLine = 0;
+    }
+
     /** Moves the records to the next row. */
     boolean nextRecord() {
         boolean found = atUnreadRow || advance();
@@ -71,10 +79,11 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
 
     @Override
     public FileFormat.@Nullable Rows next() {
-        TextRows rows = new TextRows(records.file(), wanted.length, options);
+        TextRows rows = new TextRows(
+                records.file(), IntStream.of(wanted).mapToObj(header::get).toList(), options);
         while (!rows.isFull() && nextRecord()) {
             for (int i = 0; i < wanted.length; i++) {
-                rows.set(i, header.get(wanted[i]), records.field(wanted[i]), records.line());
+                rows.column(i).add(records.fields(), wanted[i]);
             }
             rows.endRow(records.line());
         }
@@ -137,7 +146,7 @@ final class CsvRows implements Cursor<FileFormat.Rows> {
                 }
             }
         }
-        if (totalLine > 0 && totalRows.isEmpty()) {
+        if (totalLine > 0 && totalRows.isEmpty() && records.endsFile()) {
             throw records.refuse(
                     totalLine,
                     "the last row looks like a total, which would count every amount twice. Set the source's \"totalRows\" to \"skip\" or \"keep\".");

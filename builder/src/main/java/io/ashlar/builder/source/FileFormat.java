@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Reads files of one format, giving each column in the type that the file has for it. */
 interface FileFormat {
@@ -33,8 +34,23 @@ interface FileFormat {
      */
     record Piece(DataFile file, int part, long rows) implements Serializable {}
 
+    @FunctionalInterface
+    interface Columns {
+        /** Text may come as numbers or times already, if such a type is {@code wanted}. */
+        Vector get(int column, SqlType wanted);
+    }
+
     /** Rows, and where each lies, such as "orders.csv, line 7". */
-    record Rows(Batch batch, IntFunction<String> places) {
+    record Rows(int size, int width, Columns columns, IntFunction<String> places) {
+        /** Each column in the file's type for it. */
+        Batch batch() {
+            return new Batch(
+                    size,
+                    IntStream.range(0, width)
+                            .mapToObj(i -> columns.get(i, SqlType.VARCHAR))
+                            .toList());
+        }
+
         /** Rows that are told by their number in the file, from decoding each of the named columns in turn. */
         static Rows numbered(DataFile file, long before, int size, List<String> names, IntFunction<Vector> decode) {
             return of(size, row -> file + ", row " + (before + row + 1), names, decode);
@@ -49,7 +65,7 @@ interface FileFormat {
                     throw e.in(places, name);
                 }
             }
-            return new Rows(new Batch(size, columns), places);
+            return new Rows(size, columns.size(), (i, wanted) -> columns.get(i), places);
         }
     }
 

@@ -2,7 +2,6 @@ package io.ashlar.builder.source;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
@@ -86,24 +85,24 @@ final class FileLayout {
                 .distinct()
                 .toList();
         int[] slots = wanted.stream().mapToInt(stored::indexOf).toArray();
-        return format.open(file, first, last, stored).map(rows -> {
-            int size = rows.batch().size();
-            List<Vector> vectors = new ArrayList<>(slots.length);
-            for (int i = 0; i < slots.length; i++) {
-                vectors.add(
-                        slots[i] >= 0
-                                ? rows.batch().column(slots[i])
-                                : Vector.repeat(
-                                        SqlType.VARCHAR,
-                                        wanted.get(i) < 0
-                                                ? null
-                                                : fromFolders
-                                                        .get(wanted.get(i) - own)
-                                                        .value(),
-                                        size));
-            }
-            return new FileFormat.Rows(new Batch(size, vectors), rows.places());
-        });
+        return format.open(file, first, last, stored)
+                .map(rows -> new FileFormat.Rows(
+                        rows.size(),
+                        slots.length,
+                        (i, type) ->
+                                slots[i] >= 0 ? rows.columns().get(slots[i], type) : repeat(wanted.get(i), rows.size()),
+                        rows.places()));
+    }
+
+    private Vector repeat(int position, int size) {
+        return Vector.repeat(
+                SqlType.VARCHAR,
+                position < 0 ? null : fromFolders.get(position - own).value(),
+                size);
+    }
+
+    List<FileFormat.Piece> pieces() {
+        return format.pieces(file);
     }
 
     /** What the file's folders give for a column, when that is where it comes from. */

@@ -16,10 +16,13 @@ record FileReader(FileFormat format, SourceOptions options, List<Table.Field> fi
                 .toList();
         return layout.open(run.first(), run.last(), names)
                 .map(rows -> FileFormat.Rows.of(
-                                rows.batch().size(),
+                                rows.size(),
                                 rows.places(),
                                 names,
-                                i -> conversions.get(i).apply(rows.batch().column(i)))
+                                i -> conversions
+                                        .get(i)
+                                        .apply(rows.columns()
+                                                .get(i, fields.get(i).type())))
                         .batch());
     }
 }

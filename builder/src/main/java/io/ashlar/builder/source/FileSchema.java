@@ -5,7 +5,6 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.vector.Vector;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +42,7 @@ final class FileSchema {
     /** Looks at every value of those columns for which the file has no type. */
     private static Map<String, TypeInference> infer(FileLayout layout, List<String> names, SourceOptions options) {
         Map<String, TypeInference> inferences = new HashMap<>();
-        List<String> toRead = new ArrayList<>();
+        Map<String, FileFormat.Untyped> toRead = new LinkedHashMap<>();
         for (String name : names) {
             if (layout.content(name).orElse(null) instanceof FileFormat.Untyped text) {
                 TypeInference inference = new TypeInference(name, text, options);
@@ -53,17 +52,27 @@ final class FileSchema {
                                 folder -> inference.add(
                                         Vector.repeat(SqlType.VARCHAR, folder.value(), 1),
                                         row -> layout.file().toString()),
-                                () -> toRead.add(name));
+                                () -> toRead.put(name, text));
             }
         }
         if (!toRead.isEmpty()) {
-            List<TypeInference> inOrder = toRead.stream().map(inferences::get).toList();
-            layout.open(0, Integer.MAX_VALUE, toRead).drain(rows -> {
-                for (int i = 0; i < inOrder.size(); i++) {
-                    inOrder.get(i).add(rows.batch().column(i), rows.places());
-                }
-            });
+            eachInOrder(layout.pieces(), piece -> infer(layout, piece.part(), toRead, options))
+                    .forEach(
+                            found -> found.forEach((name, more) -> inferences.merge(name, more, TypeInference::merge)));
         }
+        return inferences;
+    }
+
+    private static Map<String, TypeInference> infer(
+            FileLayout layout, int part, Map<String, FileFormat.Untyped> columns, SourceOptions options) {
+        Map<String, TypeInference> inferences = new LinkedHashMap<>();
+        columns.forEach((name, text) -> inferences.put(name, new TypeInference(name, text, options)));
+        List<TypeInference> inOrder = List.copyOf(inferences.values());
+        layout.open(part, part, List.copyOf(columns.keySet())).drain(rows -> {
+            for (int i = 0; i < inOrder.size(); i++) {
+                inOrder.get(i).add(rows, i);
+            }
+        });
         return inferences;
     }
 

@@ -1,12 +1,16 @@
 package io.ashlar.builder.source;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.vector.Cursor;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,10 +28,13 @@ final class JsonFormat implements FileFormat {
 
     private static final JsonFactory FACTORY = new JsonFactory();
 
+    /** Finding a file's keys takes a pass over it, which for a large one the tasks of a process share. */
+    private static final Cache<List<Object>, List<Column>> OF_LARGE_FILES =
+            Caffeine.newBuilder().maximumSize(1000).build();
+
     private final SourceOptions options;
     private final Configuration hadoop;
-    /** Finding a file's keys takes a pass over it. */
-    private final Map<DataFile, List<Column>> known = new ConcurrentHashMap<>();
+    private final Map<List<Object>, List<Column>> known = new ConcurrentHashMap<>();
 
     JsonFormat(SourceOptions options, Configuration hadoop) {
         this.options = options;
@@ -41,28 +48,39 @@ final class JsonFormat implements FileFormat {
 
     @Override
     public List<Column> columns(DataFile file) {
-        return known.computeIfAbsent(file, this::findColumns);
+        // Not worked out inside either map, whose lock a thread that helps with the pieces might wait for.
+        List<Object> key = List.of(file, options);
+        Map<List<Object>, List<Column>> memory = file.length() > Stretch.PIECE_BYTES ? OF_LARGE_FILES.asMap() : known;
+        List<Column> columns = memory.get(key);
+        if (columns == null) {
+            columns = findColumns(file);
+            memory.put(key, columns);
+        }
+        return columns;
     }
 
     @Override
     public List<Piece> pieces(DataFile file) {
-        return TextFile.pieces(file);
+        return Stretch.pieces(file, hadoop);
     }
 
     @Override
     public Cursor<Rows> open(DataFile file, int first, int last, List<Integer> columns) {
         List<Column> all = columns(file);
+        List<String> names =
+                columns.stream().map(column -> all.get(column).name()).toList();
         Map<String, Integer> slots = new HashMap<>();
-        columns.forEach(column -> slots.put(all.get(column).name(), slots.size()));
-        ObjectReader objects = new ObjectReader(file);
+        names.forEach(name -> slots.put(name, slots.size()));
+        ObjectReader objects = new ObjectReader(file, first, last);
         return new Cursor<>() {
             @Override
             public @Nullable Rows next() {
-                TextRows rows = new TextRows(file, slots.size(), options);
+                TextRows rows = new TextRows(file, names, options);
                 Member keep = (name, token, parser) -> {
                     Integer slot = slots.get(name);
                     if (slot != null && token != JsonToken.VALUE_NULL) {
-                        rows.set(slot, name, parser.getText(), objects.line());
+                        rows.column(slot)
+                                .add(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
                     }
                 };
                 while (!rows.isFull() && objects.read(keep)) {
@@ -80,13 +98,9 @@ final class JsonFormat implements FileFormat {
 
     private List<Column> findColumns(DataFile file) {
         Map<String, Set<JsonToken>> tokens = new LinkedHashMap<>();
-        try (ObjectReader objects = new ObjectReader(file)) {
-            Member note = (name, token, parser) ->
-                    tokens.computeIfAbsent(name, unused -> new HashSet<>()).add(token);
-            boolean more = true;
-            while (more) {
-                more = objects.read(note);
-            }
+        for (Map<String, Key> keys : FileSchema.eachInOrder(pieces(file), this::findKeys)) {
+            keys.forEach((name, key) ->
+                    tokens.computeIfAbsent(name, unused -> new HashSet<>()).addAll(key.tokens));
         }
         return tokens.entrySet().stream()
                 .map(key -> new Column(
@@ -97,6 +111,31 @@ final class JsonFormat implements FileFormat {
                 .toList();
     }
 
+    /** This pass comes before any other, so it alone need refuse a key that an object has twice. */
+    private Map<String, Key> findKeys(Piece piece) {
+        Map<String, Key> keys = new LinkedHashMap<>();
+        try (ObjectReader objects = new ObjectReader(piece.file(), piece.part(), piece.part())) {
+            Member note = (name, token, parser) -> {
+                Key key = keys.computeIfAbsent(name, unused -> new Key());
+                if (key.lastObject == objects.count) {
+                    throw new JsonParseException(parser, "Duplicate field '" + name + "'");
+                }
+                key.lastObject = objects.count;
+                key.tokens.add(token);
+            };
+            boolean more = true;
+            while (more) {
+                more = objects.read(note);
+            }
+        }
+        return keys;
+    }
+
+    private static final class Key {
+        final Set<JsonToken> tokens = EnumSet.noneOf(JsonToken.class);
+        long lastObject;
+    }
+
     @FunctionalInterface
     private interface Member {
         void accept(String name, JsonToken token, JsonParser parser) throws IOException;
@@ -105,13 +144,15 @@ final class JsonFormat implements FileFormat {
     private final class ObjectReader implements AutoCloseable {
         private final DataFile file;
         private final JsonParser parser;
+        private final Stretch stretch;
         private long line;
+        private long count;
 
-        ObjectReader(DataFile file) {
+        ObjectReader(DataFile file, int first, int last) {
             this.file = file;
+            this.stretch = Stretch.of(file, first, last, Stretch.Breaks.BETWEEN_OBJECTS, options, hadoop);
             try {
-                this.parser = FACTORY.createParser(TextFile.open(file, options, hadoop))
-                        .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+                this.parser = FACTORY.createParser(TextFile.open(file, stretch, options, hadoop));
             } catch (IOException e) {
                 throw file.unreadable("JSON", e);
             }
@@ -127,7 +168,8 @@ final class JsonFormat implements FileFormat {
                 if (token == null) {
                     return false;
                 }
-                line = parser.currentTokenLocation().getLineNr();
+                count++;
+                line = stretch.linesBefore() + parser.currentTokenLocation().getLineNr();
                 if (token != JsonToken.START_OBJECT) {
                     throw refuse(line, "a row must be an object, such as {\"id\": 1}");
                 }
@@ -137,7 +179,9 @@ final class JsonFormat implements FileFormat {
                 }
                 return true;
             } catch (JsonProcessingException e) {
-                throw refuse(parser.currentLocation().getLineNr(), BadValue.shorten(e.getOriginalMessage(), 120));
+                throw refuse(
+                        stretch.linesBefore() + parser.currentLocation().getLineNr(),
+                        BadValue.shorten(e.getOriginalMessage(), 120));
             } catch (IOException e) {
                 throw file.unreadable("JSON", e);
             }

@@ -6,11 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How a source writes numbers as text. */
 final class NumberSpelling {
-    static final long NOT_SIMPLE = Long.MIN_VALUE;
     static final String ADVICE = "Set the source's \"decimalSeparator\" and \"thousandsSeparator\" to those it uses";
 
     private static final char MINUS_SIGN = '−';
-    private static final int LONG_DIGITS = 18;
     private static final Pattern PLAIN =
             Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
     private static final Pattern NON_FINITE = Pattern.compile("nan|[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
@@ -63,29 +61,6 @@ final class NumberSpelling {
     /** Whether other separators would make it a number. */
     static boolean looksLikeNumber(String text) {
         return IN_SOME_LOCALE.matcher(text).matches();
-    }
-
-    /** A plain number times ten to the {@code scale}; {@link #NOT_SIMPLE} unless that is a whole number of few digits. */
-    static long unscaled(String plain, int scale) {
-        int start = plain.charAt(0) == '-' ? 1 : 0;
-        int point = plain.indexOf('.');
-        int padding = scale - (point < 0 ? 0 : plain.length() - point - 1);
-        if (padding < 0 || plain.length() + padding > LONG_DIGITS) {
-            return NOT_SIMPLE;
-        }
-        long value = 0;
-        for (int i = start; i < plain.length(); i++) {
-            int digit = plain.charAt(i) - '0';
-            if (digit >= 0 && digit <= 9) {
-                value = value * 10 + digit;
-            } else if (i != point) {
-                return NOT_SIMPLE;
-            }
-        }
-        for (int i = 0; i < padding; i++) {
-            value *= 10;
-        }
-        return start == 0 ? value : -value;
     }
 
     /** The usual case, told without the cost of a pattern. */

@@ -1,6 +1,7 @@
 package io.ashlar.builder.source;
 
 import com.google.common.base.Utf8;
+import com.google.common.io.ByteStreams;
 import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,15 +10,17 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a file as text. */
 final class TextFile {
@@ -26,35 +29,74 @@ final class TextFile {
     /** Stands for bytes that are not in the encoding, so that the parser can tell their line. No text has it alone. */
     private static final char UNDECODABLE = (char) 0xDFFF;
 
-    private static final int TYPICAL_ROW_BYTES = 60;
+    private static final Pattern KEEPS_ASCII = Pattern.compile("US-ASCII|ISO-8859-\\d+|windows-125\\d");
 
     private TextFile() {}
 
-    static List<FileFormat.Piece> pieces(DataFile file) {
-        return List.of(new FileFormat.Piece(file, 0, file.length() / TYPICAL_ROW_BYTES + 1));
+    static boolean isCompressed(DataFile file, Configuration hadoop) {
+        return codec(file, hadoop) != null;
     }
 
-    static Reader open(DataFile file, SourceOptions options, Configuration hadoop) throws IOException {
-        Charset declared = encoding(options);
-        CompressionCodec codec = new CompressionCodecFactory(hadoop)
-                .getCodec(new Path(null, null, file.path().getName().toLowerCase(Locale.ROOT)));
-        InputStream stored = file.path().getFileSystem(hadoop).open(file.path());
+    /** Whether each byte below 128 is that character of ASCII, so that the file can be cut at its line breaks. */
+    static boolean keepsAscii(DataFile file, SourceOptions options, Configuration hadoop) {
+        try (InputStream stored = file.path().getFileSystem(hadoop).open(file.path())) {
+            Charset charset = charset(marked(stored), options);
+            return charset.equals(StandardCharsets.UTF_8)
+                    || KEEPS_ASCII.matcher(charset.name()).matches();
+        } catch (IOException e) {
+            throw file.unreadable("text", e);
+        }
+    }
+
+    static Reader open(DataFile file, Stretch stretch, SourceOptions options, Configuration hadoop) throws IOException {
+        CompressionCodec codec = codec(file, hadoop);
+        FSDataInputStream stored = file.path().getFileSystem(hadoop).open(file.path());
         try {
-            BOMInputStream bytes = BOMInputStream.builder()
-                    .setInputStream(codec == null ? stored : codec.createInputStream(stored))
-                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                    .get();
-            Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : declared;
+            BOMInputStream top =
+                    marked(ByteStreams.limit(codec == null ? stored : codec.createInputStream(stored), stretch.to()));
+            Charset charset = charset(top, options);
+            InputStream bytes = top;
+            if (stretch.from() > 0) {
+                stored.seek(stretch.isEmpty() ? 0 : stretch.from());
+                bytes = ByteStreams.limit(stored, stretch.to() - stretch.from());
+            }
             return new InputStreamReader(
                     bytes,
                     charset.newDecoder()
                             .onMalformedInput(CodingErrorAction.REPLACE)
                             .onUnmappableCharacter(CodingErrorAction.REPLACE)
                             .replaceWith(String.valueOf(UNDECODABLE)));
-        } catch (IOException e) {
+        } catch (IOException | AshlarException e) {
             IOUtils.closeQuietly(stored);
             throw e;
         }
+    }
+
+    private static @Nullable CompressionCodec codec(DataFile file, Configuration hadoop) {
+        return new CompressionCodecFactory(hadoop)
+                .getCodec(new Path(null, null, file.path().getName().toLowerCase(Locale.ROOT)));
+    }
+
+    private static BOMInputStream marked(InputStream bytes) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+    }
+
+    private static Charset charset(BOMInputStream bytes, SourceOptions options) throws IOException {
+        Charset declared = encoding(options);
+        return bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : declared;
+    }
+
+    /** A quick test before {@link #isDecoded}. */
+    static boolean mayBeUndecoded(char[] chars, int length) {
+        for (int at = 0; at < length; at++) {
+            if (chars[at] == UNDECODABLE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether text from {@link #open} came wholly from bytes of the encoding. */

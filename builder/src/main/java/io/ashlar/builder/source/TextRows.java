@@ -1,47 +1,72 @@
 package io.ashlar.builder.source;
 
-import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Vector;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers one batch of a text file's rows, with the line of each. */
 final class TextRows {
+    /** Rows of long texts make a batch end early. */
+    private static final int MOST_CHARS = 1 << 26;
+
     private final DataFile file;
     private final SourceOptions options;
-    private final @Nullable Object[][] columns;
+    private final List<String> names;
+    private final Texts[] columns;
     private final long[] lines = new long[FileFormat.BATCH_ROWS];
     private int size;
+    private long chars;
 
-    TextRows(DataFile file, int width, SourceOptions options) {
+    TextRows(DataFile file, List<String> names, SourceOptions options) {
         this.file = file;
         this.options = options;
-        this.columns = new Object[width][FileFormat.BATCH_ROWS];
+        this.names = names;
+        this.columns = names.stream().map(name -> new Texts(lines.length)).toArray(Texts[]::new);
     }
 
     boolean isFull() {
-        return size == lines.length;
+        return size == lines.length || chars > MOST_CHARS;
     }
 
-    /** What is not set is NULL. */
-    void set(int slot, String column, @Nullable String text, long line) {
-        if (text != null && !TextFile.isDecoded(text)) {
-            throw TextFile.notInEncoding(text, file.line(line), column, options);
-        }
-        columns[slot][size] = text;
+    /** Takes at most one value for each row. */
+    Texts column(int slot) {
+        return columns[slot];
     }
 
+    /** A column that was given no value gets NULL. */
     void endRow(long line) {
+        for (Texts column : columns) {
+            if (column.size() == size) {
+                column.addNull();
+            }
+            chars += column.length(size);
+        }
         lines[size++] = line;
     }
 
     /** Null when there are none. */
     FileFormat.@Nullable Rows build() {
-        List<Vector> vectors = Stream.of(columns)
-                .map(column -> Vector.ofObjects(SqlType.VARCHAR, column, size))
-                .toList();
-        return size == 0 ? null : new FileFormat.Rows(new Batch(size, vectors), row -> file.line(lines[row]));
+        for (int slot = 0; slot < columns.length; slot++) {
+            requireDecoded(columns[slot], names.get(slot));
+        }
+        PlainValues plain = new PlainValues(options);
+        return size == 0
+                ? null
+                : new FileFormat.Rows(
+                        size,
+                        columns.length,
+                        (slot, wanted) -> plain.read(columns[slot], wanted),
+                        row -> file.line(lines[row]));
+    }
+
+    private void requireDecoded(Texts column, String name) {
+        if (TextFile.mayBeUndecoded(column.chars(), column.start(size))) {
+            for (int row = 0; row < size; row++) {
+                String text = Objects.requireNonNullElse(column.get(row), "");
+                if (!TextFile.isDecoded(text)) {
+                    throw TextFile.notInEncoding(text, file.line(lines[row]), name, options);
+                }
+            }
+        }
     }
 }

@@ -4,7 +4,10 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Vector;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +69,38 @@ final class TypeInference {
         this.column = column;
         this.numbers = new NumberSpelling(options);
         this.times = new TimeSpelling(options);
+    }
+
+    /** Once only numbers or only days are possible, a column of plain ones is taken in whole. */
+    void add(FileFormat.Rows rows, int position) {
+        if (possible.isEmpty()) {
+            return;
+        }
+        Vector values = rows.columns().get(position, onlyReading());
+        if (values.type().equals(SqlType.VARCHAR)) {
+            add(values, rows.places());
+        } else if (values.type().isExact()) {
+            measureExtremes(values);
+        }
+    }
+
+    private SqlType onlyReading() {
+        if (possible.equals(EnumSet.of(Reading.NUMBER, Reading.NUMBER_IN_SOME_LOCALE))) {
+            return SqlType.BIGINT;
+        }
+        if (possible.equals(EnumSet.of(Reading.DAY, Reading.DATE_IN_SOME_LOCALE))) {
+            return seen.contains(Trait.TIME_OF_DAY) ? SqlType.TIMESTAMP : SqlType.DATE;
+        }
+        return SqlType.VARCHAR;
+    }
+
+    /** The longs beneath NULLs are 0, which fits any type. */
+    private void measureExtremes(Vector values) {
+        LongSummaryStatistics range =
+                Arrays.stream(values.longs(), 0, values.size()).summaryStatistics();
+        for (long unscaled : List.of(range.getMin(), range.getMax())) {
+            measure(BigDecimal.valueOf(unscaled, values.type().scale()).toPlainString());
+        }
     }
 
     void add(Vector texts, IntFunction<String> places) {
