@@ -47,12 +47,16 @@ class JobsOnHBaseIT {
             Job failed = jobs.await(Project.DEFAULT, id, PATIENCE);
             assertThat(failed.state()).isEqualTo(Job.State.FAILED);
             assertThat(failed.message()).contains("t/2.csv", "many").doesNotContain("stores-");
-            bench.rows(TOTALS).containsExactly("1|100|1");
+
+            Files.writeString(folder.resolve("2.csv"), "day,who,qty\n2024-01-02,bob,0\n");
+            jobs.resume(Project.DEFAULT, id);
+            assertThat(jobs.await(Project.DEFAULT, id, PATIENCE).message()).contains("by zero");
+            bench.rows(TOTALS).containsExactly("1, 100, 1");
 
             Files.writeString(folder.resolve("2.csv"), "day,who,qty\n2024-01-02,bob,2\n");
             jobs.resume(Project.DEFAULT, id);
             assertThat(jobs.await(Project.DEFAULT, id, PATIENCE).state()).isEqualTo(Job.State.SUCCEEDED);
-            bench.rows(TOTALS).containsExactly("2|150|2");
+            bench.rows(TOTALS).containsExactly("2, 150, 2");
             assertThat(String.join("\n", jobs.log(Project.DEFAULT, id)))
                     .containsSubsequence("FAILED", "Attempt 2", "SUCCEEDED")
                     .doesNotContain("stores-");
@@ -67,7 +71,7 @@ class JobsOnHBaseIT {
                                 .drain(Batch::size))
                         .hasMessageContaining("Run it again");
             }
-            bench.rows(TOTALS).containsExactly("1|50|1");
+            bench.rows(TOTALS).containsExactly("1, 50, 1");
         }
     }
 }
