@@ -89,7 +89,7 @@ public final class Survey {
     public static List<SourceFile> of(Supplier<SparkSession> spark, Star star, List<SourceFile> known) {
         Source source = star.fact().source();
         if (!Sources.kindOf(source).isPartitioned(source)) {
-            return DaySurvey.of(spark.get(), star);
+            return DaySurvey.of(spark.get(), star, known);
         }
         SortedMap<String, String> prints = Sources.kindOf(source).parts(source);
         Map<String, SourceFile> files = new TreeMap<>();

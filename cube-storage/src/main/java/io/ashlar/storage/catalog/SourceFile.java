@@ -16,13 +16,28 @@ import org.jspecify.annotations.Nullable;
  * @param nullRows those with NULL for their partition value
  * @param days the others, as ascending runs
  * @param sums a checksum of each day's rows, where reading a day again would change its frozen columns
+ * @param traces where it stands for one day of a table
  */
 public record SourceFile(
         String path,
         String print,
         long nullRows,
         List<Days> days,
-        @Nullable Map<String, Long> sums) {
+        @Nullable Map<String, Long> sums,
+        @Nullable Traces traces) {
+    /**
+     * What lets rows be known on another day. The hashes leave out the partition column.
+     *
+     * @param sum of the hashes of all the rows
+     * @param earliest the hash of the row that a purge by age would take first
+     * @param earliestOf the days whose earliest row, as last surveyed, is now here and nowhere else
+     */
+    public record Traces(long sum, long earliest, List<LocalDate> earliestOf) {}
+
+    public SourceFile(String path, String print, long nullRows, List<Days> days, @Nullable Map<String, Long> sums) {
+        this(path, print, nullRows, days, sums, null);
+    }
+
     /** The rows of each of some days that follow one another. */
     public record Days(LocalDate first, List<Long> rows) {
         public LocalDate last() {
@@ -46,6 +61,10 @@ public record SourceFile(
         Map<String, Long> all = new TreeMap<>();
         rowsByDay().keySet().forEach(day -> all.put(day.toString(), sum.apply(day)));
         return new SourceFile(path, print, nullRows, days, all);
+    }
+
+    public SourceFile traced(Traces found) {
+        return new SourceFile(path, print, nullRows, days, sums, found);
     }
 
     /** Only some of its days. */
