@@ -33,7 +33,7 @@ final class ProjectBuild {
         if (options.hasRange()) {
             Segments.requirePartitioned(star);
         }
-        Snapshots snapshots = Snapshots.check(base, star, scope, builder.engine());
+        Snapshots snapshots = Snapshots.check(base, star, scope, builder);
         Set<TableName> due = snapshots.due().keySet();
         ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
         List<ModelState> sharing = Projects.sharing(base, star, due);

@@ -8,10 +8,11 @@ import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.storage.build.BuildEngine;
+import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.check.Intact;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
  * @param due for each of the others, the source print that its next snapshot is to carry
  */
 record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> warnings) {
-    static Snapshots check(Project project, Star star, Scope scope, BuildEngine engine) {
+    static Snapshots check(Project project, Star star, Scope scope, Builder builder) {
         List<Lookup> good = new ArrayList<>();
         Map<TableName, String> due = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();
@@ -38,7 +39,7 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
                 good.add(stored.get());
                 continue;
             }
-            Optional<String> files = engine.fingerprint(table.source());
+            Optional<String> files = builder.engine().fingerprint(table.source());
             String print = definition(table) + files.orElse("");
             if (stored.isPresent() && files.isEmpty()) {
                 good.add(stored.get());
@@ -46,13 +47,25 @@ record Snapshots(List<Lookup> good, Map<TableName, String> due, List<String> war
                         .formatted(table.name(), table.source().location()));
             } else if (stored.isPresent()
                     && scope != Scope.REFRESH
-                    && stored.get().rows().sourcePrint().equals(print)) {
+                    && stored.get().rows().sourcePrint().equals(print)
+                    && isIntact(stored.get(), builder, warnings)) {
                 good.add(stored.get());
             } else {
                 due.put(table.name(), print);
             }
         }
         return new Snapshots(good, due, warnings);
+    }
+
+    private static boolean isIntact(Lookup lookup, Builder builder, List<String> warnings) {
+        try (StoreHandle handle = StoreHandle.open(builder.store())) {
+            boolean intact = new Intact(handle.store()).test(lookup);
+            if (!intact) {
+                warnings.add(
+                        "The snapshot of '%s' was damaged, so its source is read again.".formatted(lookup.table()));
+            }
+            return intact;
+        }
     }
 
     /** The builder's snapshots, the new ones with their prints. */

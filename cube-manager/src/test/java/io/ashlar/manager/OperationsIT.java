@@ -13,6 +13,7 @@ import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.StoredColumn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,6 +84,25 @@ class OperationsIT {
     }
 
     @Test
+    void aDamagedLookupIsReadAgain() throws IOException {
+        damage("parts/l_.*");
+        assertThat(shop.manager.build("sales").warnings())
+                .singleElement()
+                .asString()
+                .contains("'stores' was damaged");
+        assertThat(faults()).isEqualTo("[]");
+
+        String cities = shop.manager.current().lookups().get(0).rows().columns().stream()
+                .map(column -> ((StoredColumn.Coded) column).dictionary().id())
+                .toList()
+                .get(1);
+        damage("blobs/(index-l_.*|" + cities + ")");
+        shop.manager.refresh("sales", BuildOptions.CHANGES);
+        assertThat(faults()).isEqualTo("[]");
+        assertThat(shop.query(BY_CITY)).isEqualTo("Oslo 5; Rome 2");
+    }
+
+    @Test
     void cuboidsThatAreWholeButDisagreeAreFound() {
         Segment first = shop.manager.model("sales").segments().get(0);
         shop.orders("feb", "2024-02-10,1,ann,5");
@@ -147,6 +167,19 @@ class OperationsIT {
         shop.manager.setEnabled("sales", "sales_cube", false);
         assertThat(shop.explain(BY_CITY)).contains("RawScan");
         assertThat(shop.query(BY_CITY)).isEqualTo("Oslo 5; Rome 2");
+    }
+
+    private void damage(String paths) throws IOException {
+        try (Stream<Path> all = Files.walk(shop.store)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                if (shop.store.relativize(file).toString().matches(paths)) {
+                    byte[] bytes = Files.readAllBytes(file);
+                    bytes[bytes.length - 3] ^= 1;
+                    Files.write(file, bytes);
+                }
+            }
+        }
+        assertThat(faults()).contains("is damaged");
     }
 
     private String faults() {

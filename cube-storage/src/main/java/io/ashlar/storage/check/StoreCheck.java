@@ -1,7 +1,6 @@
 package io.ashlar.storage.check;
 
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.catalog.Cuboid;
@@ -11,7 +10,6 @@ import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.StoreCopy;
 import io.ashlar.storage.catalog.StoredColumn;
-import io.ashlar.storage.dictionary.Dictionaries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -108,12 +106,7 @@ public final class StoreCheck {
 
     private void dictionary(String owner, DictionaryRef ref) {
         if (blobs.add(ref.id())) {
-            attempt(
-                    owner,
-                    () -> Dictionaries.blobs(store, ref).stream()
-                            .filter(Dictionaries::isStored)
-                            .distinct()
-                            .forEach(blob -> bytes += Blobs.get(store, blob).remaining()));
+            attempt(owner, () -> bytes += new Intact(store).verify(ref));
         }
     }
 
