@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Names blobs, and frames them with a checksum and the format's version. */
 public final class Blobs {
@@ -32,9 +33,18 @@ public final class Blobs {
 
     /** The content of a blob that must exist. */
     public static ByteBuffer get(Store store, String name) {
+        return content(store, name, store.blob(name).map(ByteBuffer::wrap));
+    }
+
+    /** The same, by {@link Store#mappedBlob}. */
+    public static ByteBuffer map(Store store, String name) {
+        return content(store, name, store.mappedBlob(name));
+    }
+
+    private static ByteBuffer content(Store store, String name, Optional<ByteBuffer> stored) {
         String where = store.describeBlob(name);
-        ByteBuffer framed = ByteBuffer.wrap(store.blob(name).orElseThrow(() -> Format.damaged(where, "it is missing")))
-                .order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer framed =
+                stored.orElseThrow(() -> Format.damaged(where, "it is missing")).order(ByteOrder.LITTLE_ENDIAN);
         if (framed.limit() < HEADER || framed.getInt(0) != checksum(name, framed)) {
             throw Format.damaged(where, "its checksum is wrong");
         }

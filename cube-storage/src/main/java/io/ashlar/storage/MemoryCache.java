@@ -33,6 +33,11 @@ public final class MemoryCache {
         return capacity;
     }
 
+    /** Whether a table of so many ints is small enough that one query may hold several, and all stay cached. */
+    public boolean affordsTable(long ints) {
+        return Integer.BYTES * ints <= capacity / 8;
+    }
+
     /** The value for a key, made by one thread at a time. {@code make} may use this cache for other keys. */
     public <T> T get(Object key, Class<T> type, Supplier<T> make, ToLongFunction<T> bytes) {
         Entry entry = entries.getIfPresent(key);

@@ -7,6 +7,7 @@ import io.ashlar.storage.scan.ScanRequest;
 import io.ashlar.storage.scan.Selection;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,11 @@ public interface Store extends AutoCloseable {
     List<String> roots();
 
     Optional<byte[]> blob(String name);
+
+    /** The same bytes, outside the heap where a store can map them. */
+    default Optional<ByteBuffer> mappedBlob(String name) {
+        return blob(name).map(ByteBuffer::wrap);
+    }
 
     /** Writing a name again, which is done only with the same content, makes the blob young again. */
     void putBlob(String name, byte[] bytes);

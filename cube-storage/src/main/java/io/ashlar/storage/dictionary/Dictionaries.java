@@ -54,7 +54,7 @@ public final class Dictionaries {
             return new PagedDictionary(store, cache, ref, pages);
         }
         List<OpenPage> open = pages.stream()
-                .map(page -> OpenPage.read(store, page.blob(), ref.type(), page.size()))
+                .map(page -> OpenPage.read(name -> Blobs.get(store, name), page.blob(), ref.type(), page.size()))
                 .toList();
         if (open.stream().mapToLong(OpenPage::size).sum() != ref.size()
                 || open.stream()

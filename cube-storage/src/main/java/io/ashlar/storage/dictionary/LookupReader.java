@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Joins to a lookup snapshot, for builds and queries alike. Row number {@link #rows} stands for no match. Thread-safe. */
@@ -101,6 +102,21 @@ public final class LookupReader {
     /** For each row, a column's code, and then NULL's code for no match. Cached and shared. */
     public int[] codesByRow(String column) {
         return codesByRow(position(column));
+    }
+
+    /** From row numbers to the same codes, with no array of them all. It runs on any thread. */
+    public UnaryOperator<Vector> codesAt(String column) {
+        int position = position(column);
+        Supplier<PackedCodes> read = () -> new PackedCodes(store, parts, position, nullCode(position));
+        PackedCodes packed = parts.isEmpty()
+                ? read.get()
+                : store.cache()
+                        .get(
+                                new Made(parts.get(0).id(), "packed codes", position),
+                                PackedCodes.class,
+                                read,
+                                PackedCodes::heapBytes);
+        return packed::at;
     }
 
     public Dictionary dictionary(String column) {

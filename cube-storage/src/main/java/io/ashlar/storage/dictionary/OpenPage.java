@@ -2,8 +2,6 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
-import io.ashlar.storage.Blobs;
-import io.ashlar.storage.Store;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
@@ -11,16 +9,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One page of a dictionary, read in place. */
 sealed interface OpenPage {
-    static OpenPage read(Store store, String name, SqlType type, int size) {
+    static OpenPage read(Function<String, ByteBuffer> blobs, String name, SqlType type, int size) {
         Optional<Progression> progression = Progression.named(name);
         if (progression.isPresent()) {
             return new Computed(progression.get(), type, size);
         }
-        ByteBuffer bytes = Blobs.get(store, name);
-        return new Stored(Block.of(bytes), PageLayout.of(name), type, size, bytes.limit());
+        ByteBuffer bytes = blobs.apply(name);
+        return new Stored(Block.of(bytes), PageLayout.of(name), type, size, bytes.isDirect() ? 0 : bytes.limit());
     }
 
     SqlType type();

@@ -2,6 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.Blobs;
 import io.ashlar.storage.MemoryCache;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.catalog.DictionaryRef;
@@ -15,6 +16,9 @@ import java.util.function.IntUnaryOperator;
 
 /** A dictionary too large to hold. Pages are cached as they are stored, and a call fetches each at most once. */
 final class PagedDictionary extends SortedValues {
+    /** Mapped pages take no heap, but Linux allows a process only 65,530 mappings. */
+    private static final int MOST_PAGES = 24_576;
+
     private record PageKey(String blob, SqlType type, int size) {}
 
     @FunctionalInterface
@@ -125,8 +129,8 @@ final class PagedDictionary extends SortedValues {
         return cache.get(
                 key,
                 OpenPage.class,
-                () -> OpenPage.read(store, key.blob(), key.type(), key.size()),
-                OpenPage::heapBytes);
+                () -> OpenPage.read(name -> Blobs.map(store, name), key.blob(), key.type(), key.size()),
+                open -> Math.max(open.heapBytes(), cache.capacity() / MOST_PAGES));
     }
 
     private static int floor(int searchResult) {

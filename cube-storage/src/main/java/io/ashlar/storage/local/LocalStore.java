@@ -11,6 +11,8 @@ import io.ashlar.storage.block.EncodedBlock;
 import io.ashlar.storage.catalog.Part;
 import io.ashlar.storage.vector.Cursor;
 import java.io.FileOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -91,6 +93,18 @@ final class LocalStore implements Store {
     @Override
     public Optional<byte[]> blob(String name) {
         return Disk.read(blobFile(name));
+    }
+
+    @Override
+    public Optional<ByteBuffer> mappedBlob(String name) {
+        Path file = blobFile(name);
+        return Disk.call(file, () -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+                return Optional.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
+            } catch (NoSuchFileException e) {
+                return Optional.empty();
+            }
+        });
     }
 
     @Override

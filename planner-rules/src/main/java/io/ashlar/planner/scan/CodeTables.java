@@ -18,8 +18,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,13 @@ final class CodeTables {
 
     private record Key(Kind kind, Expr expr, List<?> sources) {}
 
+    /** A term's values for the codes {@code [from, to)} of its pivot. */
+    @FunctionalInterface
+    private interface Evaluation {
+        @Nullable
+        Vector of(int from, int to);
+    }
+
     private record Entry(@Nullable Object table) {}
 
     /**
@@ -63,12 +72,47 @@ final class CodeTables {
         }
         Key key = new Key(Kind.CODES, Expr.Literal.TRUE, List.of(from.path, to.path));
         return Objects.requireNonNull(cached(store, key, int[].class, table -> 4L * table.length, () -> {
-            int[] before = codes(from, parent, store);
-            int[] step = step(to, store);
+            UnaryOperator<Vector> recode = recoder(from, to, store);
             int[] table = new int[from.size];
-            Arrays.setAll(table, code -> step[before[code]]);
+            for (int first = 0; first < table.length; first += CHUNK) {
+                int end = Math.min(table.length, first + CHUNK);
+                long[] codes = recode.apply(run(first, end)).longs();
+                for (int code = first; code < end; code++) {
+                    table[code] = (int) codes[code - first];
+                }
+            }
             return table;
         }));
+    }
+
+    /** The same for any of its codes, step by step. It makes no table of a large lookup's column. */
+    static UnaryOperator<Vector> recoder(Field.Coded from, Field.Coded to, StoreHandle store) {
+        if (to == from) {
+            return codes -> codes;
+        }
+        UnaryOperator<Vector> before = recoder(from, Objects.requireNonNull(to.parent), store);
+        UnaryOperator<Vector> last =
+                to instanceof Field.Cell cell && !store.cache().affordsTable(cell.row.size)
+                        ? store.lookup(cell.row.lookup).codesAt(cell.name)
+                        : through(step(to, store));
+        return codes -> last.apply(before.apply(codes));
+    }
+
+    private static UnaryOperator<Vector> through(int[] table) {
+        return given -> {
+            long[] from = given.longs();
+            long[] codes = new long[given.size()];
+            for (int i = 0; i < codes.length; i++) {
+                codes[i] = table[(int) from[i]];
+            }
+            return Vector.ofLongs(SqlType.INTEGER, codes);
+        };
+    }
+
+    private static Vector run(int from, int to) {
+        long[] codes = new long[to - from];
+        Arrays.setAll(codes, i -> from + i);
+        return Vector.ofLongs(SqlType.INTEGER, codes);
     }
 
     private static int[] step(Field.Coded to, StoreHandle store) {
@@ -83,7 +127,7 @@ final class CodeTables {
     /** The term's value for each code of its pivot. */
     static @Nullable Vector values(Term term, QueryContext context) {
         return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> {
-            Vector values = evaluate(term, 0, pivot(term).size, context);
+            Vector values = evaluator(term, context).of(0, pivot(term).size);
             return values != null && values.isLongs() ? values.withBits(values.bits()) : values;
         });
     }
@@ -95,7 +139,7 @@ final class CodeTables {
                 Ranks.class,
                 ranks -> 4L * ranks.codes.length + ranks.values.bytes(),
                 () -> {
-                    Vector values = evaluate(term, 0, pivot(term).size, context);
+                    Vector values = evaluator(term, context).of(0, pivot(term).size);
                     return values == null ? null : rank(values);
                 });
     }
@@ -122,8 +166,9 @@ final class CodeTables {
         return cached(context.store(), key(Kind.SET, condition), LongSet.class, CodeTables::bytes, () -> {
             int size = pivot(condition).size;
             BitSet codes = new BitSet(size);
+            Evaluation evaluator = evaluator(condition, context);
             for (int from = 0; from < size; from += CHUNK) {
-                Vector truths = evaluate(condition, from, Math.min(size, from + CHUNK), context);
+                Vector truths = evaluator.of(from, Math.min(size, from + CHUNK));
                 if (truths == null) {
                     return null;
                 }
@@ -144,13 +189,28 @@ final class CodeTables {
         return Objects.requireNonNull(cached(store, key, LongSet.class, set -> bytes(set) + bytes(codes), () -> {
             long[] wanted = Arrays.copyOf(bits(codes).toLongArray(), field.size / Long.SIZE + 1);
             int size = field.top().size;
-            int[] table = codes(field.top(), field, store);
             long[] found = new long[size / Long.SIZE + 1];
-            for (int code = 0; code < size; code++) {
-                found[code >>> 6] |= ((wanted[table[code] >>> 6] >>> table[code]) & 1) << code;
+            if (store.cache().affordsTable(size)) {
+                int[] table = codes(field.top(), field, store);
+                for (int code = 0; code < size; code++) {
+                    found[code >>> 6] |= bit(wanted, table[code]) << code;
+                }
+            } else {
+                UnaryOperator<Vector> recode = recoder(field.top(), field, store);
+                for (int first = 0; first < size; first += CHUNK) {
+                    long[] own = recode.apply(run(first, Math.min(size, first + CHUNK)))
+                            .longs();
+                    for (int i = 0; i < own.length; i++) {
+                        found[(first + i) >>> 6] |= bit(wanted, (int) own[i]) << (first + i);
+                    }
+                }
             }
             return LongSet.of(BitSet.valueOf(found));
         }));
+    }
+
+    private static long bit(long[] words, int position) {
+        return (words[position >>> 6] >>> position) & 1;
     }
 
     static BitSet bits(LongSet codes) {
@@ -162,24 +222,15 @@ final class CodeTables {
     }
 
     /** For each of some codings, a table from its codes to ids that equal values share in all of them. */
-    static int[][] sharedIds(List<Coding> codings, StoreHandle store) {
+    static int[][] sharedIds(List<Coding> codings, QueryContext context) {
         Key key = new Key(
                 Kind.IDS,
                 Expr.Literal.TRUE,
                 codings.stream().map(Coding::meaning).toList());
         ToLongFunction<int[][]> bytes = tables ->
                 Stream.of(tables).mapToLong(table -> 4L * table.length).sum();
-        return Objects.requireNonNull(cached(store, key, int[][].class, bytes, () -> {
-            Map<@Nullable Object, Integer> ids = new HashMap<>();
-            Map<Object, int[]> tables = new HashMap<>();
-            return codings.stream()
-                    .map(coding -> tables.computeIfAbsent(
-                            coding.meaning(),
-                            unused -> coding.allValues().toList().stream()
-                                    .mapToInt(value -> ids.computeIfAbsent(value, absent -> ids.size()))
-                                    .toArray()))
-                    .toArray(int[][]::new);
-        }));
+        return Objects.requireNonNull(
+                cached(context.store(), key, int[][].class, bytes, () -> SharedIds.of(codings, context.control())));
     }
 
     /** Equal for terms whose tables are equal. */
@@ -187,23 +238,29 @@ final class CodeTables {
         return key(Kind.RANKS, term);
     }
 
-    private static @Nullable Vector evaluate(Term term, int from, int to, QueryContext context) {
-        context.control().check();
+    /** It holds the tables that it needs, so they are made once even if the cache cannot keep them. */
+    private static Evaluation evaluator(Term term, QueryContext context) {
         Field.Coded pivot = pivot(term);
-        List<Vector> columns = new ArrayList<>();
+        List<BiFunction<Integer, Integer, Vector>> columns = new ArrayList<>();
         for (Field field : term.fields()) {
             Field.Valued valued = (Field.Valued) field;
             Dictionary dictionary = context.store().dictionary(valued.dictionary);
-            if (valued == pivot) {
-                columns.add(dictionary.values(from, to));
-            } else {
-                long[] codes = Arrays.stream(codes(pivot, valued, context.store()), from, to)
-                        .asLongStream()
-                        .toArray();
-                columns.add(dictionary.decode(Vector.ofLongs(SqlType.INTEGER, codes)));
-            }
+            UnaryOperator<Vector> recode = recoder(pivot, valued, context.store());
+            columns.add(
+                    valued == pivot
+                            ? dictionary::values
+                            : (from, to) -> dictionary.decode(recode.apply(run(from, to))));
         }
-        return attempt(term.expr(), new Batch(to - from, columns));
+        return (from, to) -> {
+            context.control().check();
+            return attempt(
+                    term.expr(),
+                    new Batch(
+                            to - from,
+                            columns.stream()
+                                    .map(column -> column.apply(from, to))
+                                    .toList()));
+        };
     }
 
     /** An expression's values, or null if it fails for any row. */

@@ -3,8 +3,8 @@ package io.ashlar.planner.scan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Vector;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * A term's values as codes in their order, with NULL as the last.
@@ -17,9 +17,9 @@ record Coding(int input, int size, boolean hasNulls, Object meaning, UnaryOperat
         return new Expr.Input(input, SqlType.INTEGER);
     }
 
-    Vector allValues() {
-        long[] codes = new long[size];
-        Arrays.setAll(codes, code -> code);
+    /** The values of the codes {@code [from, to)}. */
+    Vector values(int from, int to) {
+        long[] codes = LongStream.range(from, to).toArray();
         return decoder.apply(Vector.ofLongs(SqlType.INTEGER, codes));
     }
 }

@@ -5,6 +5,7 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.MemoryCache;
 import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.dictionary.LookupReader;
 import io.ashlar.storage.scan.LongSet;
@@ -12,10 +13,12 @@ import io.ashlar.storage.scan.ScanInput;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the inputs of one scan. It works by the code where the scan is large enough to pay for a table. */
@@ -103,6 +106,17 @@ final class Inputs {
     /** A condition: that a field's code is in a set. */
     Expr isAmong(Field.Coded field, LongSet set) {
         int input = codes(field);
+        if (set.ranges() > MAX_COMPARED_RANGES && !context.store().cache().affordsTable(2L * field.size)) {
+            BitSet members = CodeTables.bits(set);
+            return new Expr.Input(
+                    add(new ScanInput.Computed(List.of(input), codes -> {
+                        long[] given = codes.get(0).longs();
+                        long[] truths = new long[codes.get(0).size()];
+                        Arrays.setAll(truths, row -> members.get((int) given[row]) ? 1 : 0);
+                        return Vector.ofLongs(SqlType.BOOLEAN, truths);
+                    })),
+                    SqlType.BOOLEAN);
+        }
         if (set.ranges() > MAX_COMPARED_RANGES) {
             long[] members = new long[field.size];
             CodeTables.bits(set).stream().forEach(code -> members[code] = 1);
@@ -160,8 +174,16 @@ final class Inputs {
             return new ScanInput.Stored(stored.column, SqlType.INTEGER);
         }
         Field.Coded top = field.top();
-        if (top != field && top.size <= codeLimit) {
+        MemoryCache cache = context.store().cache();
+        // Finding a row by its key costs far more than reading its cell, so that one table is made at any size.
+        if (top != field
+                && top.size <= codeLimit
+                && (cache.affordsTable(top.size) || (field instanceof Field.Row && field.parent == top))) {
             return new ScanInput.Recoded(codes(top), CodeTables.codes(top, field, context.store()));
+        }
+        if (field instanceof Field.Cell cell && !cache.affordsTable(cell.row.size)) {
+            UnaryOperator<Vector> recode = CodeTables.recoder(cell.row, cell, context.store());
+            return new ScanInput.Computed(List.of(codes(cell.row)), rows -> recode.apply(rows.get(0)));
         }
         if (field instanceof Field.Cell cell) {
             return new ScanInput.Recoded(codes(cell.row), CodeTables.codes(cell.row, cell, context.store()));

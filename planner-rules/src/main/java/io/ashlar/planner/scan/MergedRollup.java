@@ -4,7 +4,6 @@ import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.QueryControl;
-import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.aggregate.GroupKey;
@@ -20,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Aggregates the segments of a rollup, merges their partials, and finishes the result. */
 final class MergedRollup {
-    private static final int MAX_SHARED_IDS = 1 << 21;
+    private static final int ROWS_DECODED = 1 << 14;
 
     private final Approach approach;
     private final List<Expr> keys;
     private final long rows;
-    private final StoreHandle store;
+    private final QueryContext context;
     private final QueryControl control;
     private final List<SegmentRollup> segments = new ArrayList<>();
 
@@ -33,7 +32,7 @@ final class MergedRollup {
         this.approach = approach;
         this.keys = approach.question().columns;
         this.rows = choice.rows();
-        this.store = context.store();
+        this.context = context;
         this.control = context.control();
         for (Reading reading : choice.readings()) {
             segments.add(new SegmentRollup(reading, context));
@@ -75,7 +74,11 @@ final class MergedRollup {
             for (int key = 0; key < own.length; key++) {
                 own[key] = shared[key] == null ? segment.codings[key] : null;
             }
-            merged.merge(decoded(segment.run(control, UnaryOperator.identity()), own));
+            Batch partial = segment.run(control, UnaryOperator.identity());
+            // Values count against the query's memory only once they are merged.
+            for (int from = 0; from < partial.size(); from += ROWS_DECODED) {
+                merged.merge(decoded(partial.slice(from, Math.min(partial.size(), from + ROWS_DECODED)), own));
+            }
         }
         return decoded(thin.apply(merged.finish()), shared);
     }
@@ -115,10 +118,11 @@ final class MergedRollup {
         int[][] ids = null;
         if (sizes.size() > 1) {
             long codes = sizes.values().stream().mapToLong(Integer::longValue).sum();
-            if (codes > Math.min(MAX_SHARED_IDS, Inputs.tableLimit(rows))) {
+            long room = context.store().cache().capacity() / 2 / Integer.BYTES;
+            if (codes > Math.min(room, Inputs.tableLimit(rows))) {
                 return false;
             }
-            ids = CodeTables.sharedIds(codings, store);
+            ids = CodeTables.sharedIds(codings, context);
         }
         for (int i = 0; i < segments.size(); i++) {
             segments.get(i).addBitmapFold(slot, codings.get(i), ids == null ? null : ids[i]);

@@ -7,6 +7,7 @@ import io.ashlar.storage.scan.CuboidScan;
 import io.ashlar.storage.scan.Selection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,14 @@ record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidSca
         // No match is assumed: it may be among the conjuncts that are left out.
         Resolver resolver = new Resolver(segment, segment.whole, Set.of());
         return new Filtering(new Conditions(question.conjuncts, resolver).build(), context).isImpossible();
+    }
+
+    /** Only the rows that also meet a condition, if any can. */
+    Optional<Reading> where(Term condition, QueryContext context) {
+        List<Route.Condition> all = new ArrayList<>(route.conditions());
+        all.add(new Route.Condition(condition, condition.expr()));
+        Route narrower = new Route(route.layout(), all, route.columns(), route.gathers());
+        return Optional.ofNullable(cheapest(segment, List.of(narrower), context, false));
     }
 
     Selection selection(Inputs inputs) {

@@ -42,13 +42,21 @@ public final class StarScans {
         Chosen chosen = choose(rows, variant, context);
         context.control().note(() -> ScanLines.notes(rows, chosen.choice));
         context.control().admit(chosen.choice.rows());
-        MergedRollup merged = new MergedRollup(chosen.approach, chosen.choice, context);
         LiveRows.Reader live = LiveScans.reader(rows, context);
-        return merged.finish(
-                live == null
-                        ? merged.partial(true, shortlist)
-                        : new LiveRollup(chosen.approach.question(), Objects.requireNonNull(rows.star), context)
-                                .partial(live, () -> merged.partial(false, null)));
+        if (live != null) {
+            MergedRollup merged = new MergedRollup(chosen.approach, chosen.choice, context);
+            return merged.finish(new LiveRollup(chosen.approach.question(), Objects.requireNonNull(rows.star), context)
+                    .partial(live, () -> merged.partial(false, null)));
+        }
+        List<Reading.Choice> stretches = shortlist == null
+                ? List.of(chosen.choice)
+                : Stretches.of(chosen.choice, chosen.approach.question().columns.size(), context);
+        List<Batch> results = new ArrayList<>(1);
+        for (Reading.Choice stretch : stretches) {
+            MergedRollup merged = new MergedRollup(chosen.approach, stretch, context);
+            results.add(merged.finish(merged.partial(true, shortlist)));
+        }
+        return results.size() == 1 ? results.get(0) : Batch.concat(rollup.types(), results);
     }
 
     public static Cursor<Batch> select(Plan.Select select, QueryContext context) {

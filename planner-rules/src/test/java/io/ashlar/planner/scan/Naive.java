@@ -65,8 +65,13 @@ final class Naive {
 
     /** Checks a rollup's rows and types, and gives its EXPLAIN text. */
     static String check(Plan.Rollup rollup, List<Map<Expr, Object>> flatTable, QueryContext context) {
+        return check(rollup, null, flatTable, context);
+    }
+
+    static String check(
+            Plan.Rollup rollup, Shortlist shortlist, List<Map<Expr, Object>> flatTable, QueryContext context) {
         String plan = String.join("\n", StarScans.explain(rollup, context));
-        Batch actual = StarScans.rollup(rollup, context);
+        Batch actual = StarScans.rollup(rollup, shortlist, context);
         String about = rollup + " with "
                 + context.parameters().stream().map(Naive::shown).toList() + "\n" + plan;
         assertThat(actual.columns().stream().map(Vector::type)).as(about).isEqualTo(rollup.types());

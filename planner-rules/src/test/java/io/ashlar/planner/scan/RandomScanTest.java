@@ -7,6 +7,7 @@ import io.ashlar.planner.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.QueryControl;
+import io.ashlar.storage.StoreHandle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RandomScanTest {
     private static final int SCANS = 150;
@@ -62,6 +64,33 @@ class RandomScanTest {
                         asked.get(scan),
                         flat,
                         store.context(contexts.get(scan).parameters(), QueryControl.unlimited()));
+            }
+        }
+    }
+
+    /** To a cache this small, every lookup and dimension is a large one. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void scansAgreeWhenNoTableFitsTheCache(int seed, @TempDir Path folder) {
+        RandomScans draw = new RandomScans(new Random(seed));
+        Star star = Shop.star(true, draw.cube("first"), draw.cube("second"));
+        Shortlist all =
+                new Shortlist(0, values -> IntStream.range(0, values.size()).toArray());
+        try (ShopStore store = new ShopStore(folder)) {
+            store.model(star);
+            for (int from = 0; from <= seed % 3 * SEGMENT_DAYS; from += SEGMENT_DAYS) {
+                store.segment(from, from + SEGMENT_DAYS, draw.facts(from, from + SEGMENT_DAYS));
+            }
+            StoreHandle cramped = StoreHandle.over(store.handle.store(), 80L * seed);
+            List<Map<Expr, Object>> flat = store.flatTable();
+            for (int scan = 0; scan < SCANS / 2; scan++) {
+                draw.startScan(star);
+                Plan.Select select = draw.select();
+                Plan.Rollup rollup = draw.rollup();
+                QueryContext usual = context(store, draw);
+                QueryContext context = new QueryContext(cramped, usual.project(), usual.parameters(), usual.control());
+                checkSelect(select, flat, context);
+                Naive.check(rollup, rollup.calls().isEmpty() ? null : all, flat, context);
             }
         }
     }
