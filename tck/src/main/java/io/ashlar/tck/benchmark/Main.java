@@ -28,7 +28,7 @@ public final class Main implements Callable<Integer> {
     private List<BigDecimal> scales = List.of(BigDecimal.ONE);
 
     @Option(names = "--only", split = ",", paramLabel = "ROW", description = "Some of: ${COMPLETION-CANDIDATES}.")
-    private List<Row> only = List.of(Row.values());
+    private List<Row> only = Row.usual();
 
     @Option(names = "--skip", split = ",", paramLabel = "ROW", description = "Rows to leave out.")
     private List<Row> skipped = List.of();
@@ -134,6 +134,8 @@ public final class Main implements Callable<Integer> {
             case LAUNCH -> ssb::launch;
             case INTERFACES -> new InterfaceRows(bench)::run;
             case STREAM -> new StreamRows(bench)::run;
+            case BIG_LOOKUP, BIG_DIMENSION, BIG_DISTINCT ->
+                () -> new ScaleRows(bench).hold(row.toString().replace('-', '_'));
             case HBASE -> () -> ssb.onHBase(hbase);
             case SERVER -> () -> ssb.throughServer(hbase);
             case COPROCESSOR -> hbase::coprocessor;

@@ -1,5 +1,7 @@
 package io.ashlar.tck.benchmark;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
 /** The rows in the order that they run: builds before the queries that use them, and HBase, which never idles, last. */
@@ -23,6 +25,9 @@ enum Row {
     LAUNCH(false),
     INTERFACES(false),
     STREAM(false),
+    BIG_LOOKUP(false),
+    BIG_DIMENSION(false),
+    BIG_DISTINCT(false),
     HBASE(true),
     SERVER(true),
     COPROCESSOR(false),
@@ -33,6 +38,11 @@ enum Row {
 
     Row(boolean atEveryScale) {
         this.atEveryScale = atEveryScale;
+    }
+
+    /** Those that run unless some are named. The others take minutes each, and give no figures. */
+    static List<Row> usual() {
+        return List.copyOf(EnumSet.complementOf(EnumSet.of(BIG_LOOKUP, BIG_DIMENSION, BIG_DISTINCT)));
     }
 
     static Row named(String name) {
