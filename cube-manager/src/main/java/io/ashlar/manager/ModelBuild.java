@@ -63,7 +63,8 @@ final class ModelBuild {
         this.draft = draft;
         this.star = draft.star();
         this.lookups = lookups;
-        this.source = new SourcePlan(builder, before, draft, lookups);
+        this.source =
+                new SourcePlan(builder, before, draft, lookups, new SourceShare(whole, star, options, Seam.now()));
         // Days that only the stream has are in no segment that a refresh could read again.
         boolean replaces = scope == Scope.REFRESH
                 && isStreamed()

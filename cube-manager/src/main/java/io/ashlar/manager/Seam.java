@@ -1,7 +1,6 @@
 package io.ashlar.manager;
 
 import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -28,27 +27,62 @@ import io.ashlar.storage.scan.Selection;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Where a model's history meets its stream. On each day for which the source has supplied rows, the source is the truth
- * and events do not count. A last day that may be unfinished is the source's only up to its newest row.
+ * and events do not count. A day that may be unfinished is the source's only up to its newest row. {@link SourceShare}
+ * decides which days the source may supply.
  */
 public final class Seam {
     private static final Map<ModelState, RangeSet<Long>> KNOWN =
             new MapMaker().weakKeys().makeMap();
 
+    private static final Map<ModelState, Map<LocalDate, Long>> ROWS =
+            new MapMaker().weakKeys().makeMap();
+
+    /** So many of the last days that no day with rows follows are doubted. A stray row must not finish the true last. */
+    private static final int DOUBTED_DAYS = 4;
+
     private Seam() {}
+
+    /** Times have no zone, so one is over only when it is in UTC and here too. */
+    static LocalDateTime now() {
+        return Collections.min(List.of(LocalDateTime.now(ZoneOffset.UTC), LocalDateTime.now(ZoneId.systemDefault())))
+                .truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** How many rows the source had on a day when it was built. */
+    public static long rowsOn(ModelState model, LocalDate day) {
+        return ROWS.computeIfAbsent(model, unused -> {
+                    Map<LocalDate, Long> rows = new HashMap<>();
+                    // Segments that share a day each list all of its rows.
+                    dated(model)
+                            .forEach(segment -> Provenance.of(segment).files().stream()
+                                    .flatMap(file -> file.rowsByDay().entrySet().stream())
+                                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum))
+                                    .forEach((each, count) -> rows.merge(each, count, Math::max)));
+                    return rows;
+                })
+                .getOrDefault(day, 0L);
+    }
 
     /** The times that the source supplies, in milliseconds. */
     public static RangeSet<Long> of(ModelState model) {
@@ -79,33 +113,39 @@ public final class Seam {
                         new Expr.Literal(LongMath.divide(to, unit, RoundingMode.CEILING), time.type())));
     }
 
-    /**
-     * A model after a build, with the days that it leaves unfinished. Such a day stays so, even once later ones are built,
-     * until its rows change or it is asked for.
-     */
+    /** A model after a build, with the days that it leaves unfinished. Such a day stays so until it is over and named. */
     static ModelState moved(ModelState before, ModelState built, BuildOptions options, StoreHandle store) {
-        Predicate<LocalDate> asked =
-                day -> options.hasRange() && Ranges.overlap(Ranges.between(options.from(), options.to()), whole(day));
-        Predicate<LocalDate> touched = day -> asked.test(day) || rowsOn(before, day) != rowsOn(built, day);
-        List<PartitionRange> unfinished = new ArrayList<>(unfinished(before));
-        unfinished.removeIf(
-                rest -> touched.test(Objects.requireNonNull(rest.from()).toLocalDate()));
-        // No clock is past tomorrow, so a row that is says nothing of whether the days before it are over.
-        LocalDate today = LocalDate.now(ZoneOffset.UTC);
-        for (long limit : List.of(Values.millis(whole(today.plusDays(1)).upperEndpoint()), Long.MAX_VALUE)) {
-            newest(built, limit, store).ifPresent(millis -> {
-                LocalDate day = Values.timestamp(millis).toLocalDate();
-                Range<LocalDateTime> rest =
-                        Ranges.between(Values.timestamp(millis + 1), whole(day).upperEndpoint());
-                boolean finished = asked.test(day) && day.isBefore(today);
-                if (!finished
-                        && !rest.isEmpty()
-                        && (touched.test(day) || StreamedSegments.of(before).isEmpty())) {
-                    unfinished.add(Ranges.partition(rest));
-                }
-            });
+        Map<LocalDate, PartitionRange> known = new TreeMap<>();
+        unfinished(before)
+                .forEach(rest -> known.put(Objects.requireNonNull(rest.from()).toLocalDate(), rest));
+        Set<LocalDate> doubted = new TreeSet<>(known.keySet());
+        RangeSet<LocalDateTime> held = TreeRangeSet.create();
+        dated(built)
+                .forEach(segment ->
+                        held.addAll(Ranges.days(Provenance.of(segment).files())));
+        held.asDescendingSetOfRanges().stream()
+                .limit(DOUBTED_DAYS)
+                .map(run -> run.upperEndpoint().toLocalDate().minusDays(1))
+                .filter(day -> StreamedSegments.of(before).isEmpty() || rowsOn(before, day) == 0)
+                .forEach(doubted::add);
+        List<PartitionRange> unfinished = new ArrayList<>();
+        for (LocalDate day : doubted) {
+            Range<LocalDateTime> whole = Ranges.day(day);
+            boolean named = options.hasRange()
+                    && Ranges.between(options.from(), options.to()).encloses(whole);
+            if (named && day.isBefore(now().toLocalDate())) {
+                continue;
+            }
+            if (known.containsKey(day) && !named && rowsOn(before, day) == rowsOn(built, day)) {
+                unfinished.add(known.get(day));
+            } else {
+                newest(built, whole, store).stream()
+                        .mapToObj(millis -> Ranges.between(Values.timestamp(millis + 1), whole.upperEndpoint()))
+                        .filter(rest -> !rest.isEmpty())
+                        .forEach(rest -> unfinished.add(Ranges.partition(rest)));
+            }
         }
-        return with(built, unfinished.stream().distinct().toList());
+        return with(built, unfinished);
     }
 
     /** A model as it is to replace another, which only a build changes the seam of. */
@@ -132,30 +172,18 @@ public final class Seam {
                 .filter(segment -> segment.range().values() && model.star().partitioning() != null);
     }
 
-    private static Range<LocalDateTime> whole(LocalDate day) {
-        return Range.closedOpen(day.atStartOfDay(), day.plusDays(1).atStartOfDay());
-    }
-
-    private static long rowsOn(ModelState model, LocalDate day) {
+    /** The time of the source's newest row on a day. Empty unless the timestamps are stored. */
+    private static OptionalLong newest(ModelState model, Range<LocalDateTime> day, StoreHandle store) {
         return dated(model)
-                .filter(segment -> Ranges.overlap(Ranges.values(segment.range()), whole(day)))
-                .flatMap(segment -> Provenance.of(segment).files().stream())
-                .mapToLong(file -> file.rowsByDay().getOrDefault(day, 0L))
-                .sum();
-    }
-
-    /** The time of the source's newest row before a limit. Empty unless the timestamps are stored. */
-    private static OptionalLong newest(ModelState model, long limit, StoreHandle store) {
-        for (Segment segment :
-                Lists.reverse(dated(model).filter(each -> each.rows() > 0).toList())) {
-            Expr.Column time =
-                    Objects.requireNonNull(model.star().partitioning()).column();
-            OptionalLong newest = newest(segment, time, limit, store);
-            if (newest.isPresent()) {
-                return newest;
-            }
-        }
-        return OptionalLong.empty();
+                .filter(segment -> segment.rows() > 0 && Ranges.overlap(Ranges.values(segment.range()), day))
+                .flatMapToLong(segment -> newest(
+                        segment,
+                        Objects.requireNonNull(model.star().partitioning()).column(),
+                        Values.millis(day.upperEndpoint()),
+                        store)
+                        .stream())
+                .filter(millis -> millis >= Values.millis(day.lowerEndpoint()))
+                .max();
     }
 
     private static OptionalLong newest(Segment segment, Expr.Column time, long limit, StoreHandle store) {

@@ -65,7 +65,7 @@ final class Segments {
     }
 
     /** An open end stops with the rows, or dropping the newest segment would drop every day to come. */
-    private static RangeSet<LocalDateTime> owned(Segment segment) {
+    static RangeSet<LocalDateTime> owned(Segment segment) {
         RangeSet<LocalDateTime> owned = Ranges.union(List.of(segment.range()));
         if (segment.range().to() == null) {
             RangeSet<LocalDateTime> held = Provenance.held(segment);

@@ -21,10 +21,12 @@ final class SourcePlan {
     private final Star star;
     private final List<Lookup> lookups;
     private final ModelChange change;
+    private final SourceShare share;
     private Survey survey;
     private String wholePrint = "";
 
-    SourcePlan(Builder builder, ModelState before, Draft draft, List<Lookup> lookups) {
+    SourcePlan(Builder builder, ModelState before, Draft draft, List<Lookup> lookups, SourceShare share) {
+        this.share = share;
         this.builder = builder;
         this.before = before;
         this.draft = draft;
@@ -58,9 +60,10 @@ final class SourcePlan {
                 new RangePlanner(star.name(), draft.model().calendar(), survey, this::mustRead, builder::hasRefreshed);
         if (isRepartitioned()) {
             requireEveryFile(options, survey);
-            return planner.plan(Scope.CHANGES, options, List.of(), List.of(), Instant.now());
+            return share.clip(planner.plan(Scope.CHANGES, options, List.of(), List.of(), Instant.now()), survey);
         }
-        return planner.plan(scope, options, before.segments(), before.history().dropped(), Instant.now());
+        return share.clip(
+                planner.plan(scope, options, before.segments(), before.history().dropped(), Instant.now()), survey);
     }
 
     /** As the plan found it. */
@@ -132,7 +135,9 @@ final class SourcePlan {
     }
 
     private boolean mustRead(Segment segment) {
-        if (change.need() == Need.REREAD || (!before.star().rawRows() && isOutdated(segment))) {
+        if (change.need() == Need.REREAD
+                || (!before.star().rawRows() && isOutdated(segment))
+                || share.overreaches(segment)) {
             return true;
         }
         return change.need() == Need.REINTERPRET

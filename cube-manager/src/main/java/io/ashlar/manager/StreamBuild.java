@@ -18,11 +18,16 @@ import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes a model's streamed segments: from a window, or anew when the cubes, a lookup or the seam have changed. */
@@ -84,6 +89,7 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
         if (streamed.isEmpty() && star.settings().stream() != null) {
             streamed.add(StreamedSegments.empty(new Events(UUID.randomUUID().toString(), Map.of(), null, null)));
         }
+        requireSameEvents(star);
         if (streamed.stream().allMatch(segment -> segment.rows() == 0)) {
             return StreamedSegments.with(built, streamed, dictionaries);
         }
@@ -126,19 +132,65 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
                 }
             }
         }
+        requireNoLoss(built, replaced, Units.rows(StreamedSegments.of(before)) - Units.rows(streamed), options);
         return StreamedSegments.with(built, streamed, grown);
+    }
+
+    /** Offsets that segments own are never read again, even where none of their events was kept. */
+    private void requireSameEvents(Star star) {
+        boolean read = Events.of(before.segments()).stream()
+                .flatMap(events -> events.runs().values().stream())
+                .anyMatch(run -> run.to() > run.from());
+        if (read && !before.star().filter().equals(star.filter())) {
+            throw cannotSupply("\"filter\" changed");
+        }
+        if (read && !Objects.equals(before.star().partitioning(), star.partitioning())) {
+            throw cannotSupply("\"partitionBy\" changed");
+        }
+    }
+
+    /** Only a range that is named may have streamed rows give way to fewer of the source's. */
+    private void requireNoLoss(ModelState built, RangeSet<Long> replaced, long removed, BuildOptions options) {
+        if (removed == 0) {
+            return;
+        }
+        TreeSet<LocalDate> days = replaced.asRanges().stream()
+                .flatMap(times -> day(times.lowerEndpoint())
+                        .datesUntil(day(times.upperEndpoint() - 1).plusDays(1)))
+                .collect(Collectors.toCollection(TreeSet::new));
+        long added = days.stream()
+                .mapToLong(day -> Seam.rowsOn(built, day) - Seam.rowsOn(before, day))
+                .sum();
+        Range<LocalDateTime> span = Ranges.day(days.first()).span(Ranges.day(days.last()));
+        if (added < removed
+                && !(options.hasRange()
+                        && Ranges.between(options.from(), options.to()).encloses(span))) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "Nothing was built: %s new in the source would replace %s from the stream. Correct the source, or give the events up with: ashlar segments refresh %s%s"
+                            .formatted(
+                                    Units.count(Math.max(0, added), "row"),
+                                    Units.count(removed, "event"),
+                                    before.name(),
+                                    Ranges.options(Ranges.partition(span))));
+        }
+    }
+
+    private static LocalDate day(long millis) {
+        return Values.timestamp(millis).toLocalDate();
     }
 
     private void requireRows(Segment segment, ModelChange change, boolean replaced) {
         if (change.need() == ModelChange.Need.REREAD || (replaced && segment.raw() == null)) {
-            throw new AshlarException(
-                    AshlarException.Code.BAD_SOURCE,
-                    "The streamed rows of '%s' cannot supply this change, since %s. To read again what Kafka still has, first run: ashlar segments drop %s"
-                            .formatted(
-                                    before.name(),
-                                    change.reason().isEmpty() ? "they have no raw rows" : change.reason(),
-                                    before.name()));
+            throw cannotSupply(change.reason().isEmpty() ? "they have no raw rows" : change.reason());
         }
+    }
+
+    private AshlarException cannotSupply(String reason) {
+        return new AshlarException(
+                AshlarException.Code.BAD_SOURCE,
+                "The streamed rows of '%s' cannot supply this change, since %s. To read again what Kafka still has, first run: ashlar segments drop %s"
+                        .formatted(before.name(), reason, before.name()));
     }
 
     private ModelState withSeam(ModelState built, BuildOptions options) {

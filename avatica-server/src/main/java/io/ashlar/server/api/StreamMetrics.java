@@ -39,6 +39,8 @@ record StreamMetrics(Streams streams) implements MultiCollector {
                     "How many problems the stream's status lists.",
                     status.problems().size());
             add("set_aside_events", "Events that could not be counted.", (double) status.setAside());
+            add("superseded_events", "Events that do not count, since the source supplies their time.", (double)
+                    status.superseded());
             add("expired_offsets", "Offsets that Kafka deleted before they were read.", (double)
                     status.expired().stream()
                             .mapToLong(run -> run.to() - run.from())

@@ -87,7 +87,7 @@ final class Gaps {
         for (int i = 1; i < ranges.size(); i++) {
             LocalDateTime from = ranges.get(i - 1).to();
             LocalDateTime to = ranges.get(i).from();
-            if (from != null && to != null && from.isBefore(to) && !isStreamed(from, to, segments)) {
+            if (from != null && to != null && from.isBefore(to) && !isStreamed(to, segments)) {
                 gaps.add(new Gap(from, to));
             }
         }
@@ -101,10 +101,11 @@ final class Gaps {
         return new Gaps(star.name(), column, format, joins, gaps);
     }
 
-    private static boolean isStreamed(LocalDateTime from, LocalDateTime to, List<Segment> segments) {
+    /** Once a stream has begun it supplies what the source has not, even where it had no events. */
+    private static boolean isStreamed(LocalDateTime to, List<Segment> segments) {
         return segments.stream()
                 .flatMap(segment -> Stream.ofNullable(segment.range().events()))
-                .anyMatch(events -> events.reaches(from, to));
+                .anyMatch(events -> events.reaches(null, to));
     }
 
     /** The ISO spelling that the first and last value of each segment have, if they all have one. */

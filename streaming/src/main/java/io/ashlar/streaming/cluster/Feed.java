@@ -27,7 +27,7 @@ public final class Feed implements AutoCloseable {
     private final Catalog catalog;
     private final RootFile file;
     private final String name;
-    private byte @Nullable [] stored;
+    private volatile byte @Nullable [] stored;
     private volatile StreamState state = new StreamState();
     private volatile ModelState model;
     private volatile Events cubed;
@@ -75,6 +75,14 @@ public final class Feed implements AutoCloseable {
 
     /** As last read or written. */
     public StreamState state() {
+        return state;
+    }
+
+    /** As the store has it now. */
+    public StreamState newest() {
+        if (!Arrays.equals(file.read(), stored)) {
+            refresh();
+        }
         return state;
     }
 

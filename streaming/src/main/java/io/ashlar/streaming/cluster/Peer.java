@@ -16,9 +16,9 @@ public interface Peer {
      * @param from the first offset that its segments lack
      * @param atLeast how far the replica must have read, since so much has been served
      * @param atMost where to stop
-     * @param ceiling how far others may have served, which matters unless the replica's log is {@code lastLog}
+     * @param ceiling how far others may have served, which matters unless the replica's log is {@code caughtUp}
      */
-    record Want(long from, long atLeast, long atMost, long ceiling, String lastLog) {}
+    record Want(long from, long atLeast, long atMost, long ceiling, String caughtUp) {}
 
     /** Events at the times {@code [from, to)}, in milliseconds. */
     record Times(long from, long to) {}

@@ -6,6 +6,7 @@ import com.google.common.collect.TreeRangeSet;
 import io.ashlar.storage.catalog.Events;
 import io.ashlar.streaming.fragment.SetAside;
 import io.ashlar.streaming.fragment.Summary;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,23 @@ public final class StreamState {
     /** Events that are immutable, and on their way into a segment. */
     public record Window(long number, Map<Integer, Events.Run> runs, Map<Integer, HandIn> handedIn) {}
 
-    /** One partition's share of a window, in shared storage. {@code print} is that of the shape that it was read with. */
-    public record HandIn(String print, List<String> files, Summary summary) {}
+    /**
+     * One partition's share of a window, in shared storage.
+     *
+     * @param print that of the shape that it was read with
+     * @param superseded by day, its events at times that the source supplies
+     */
+    public record HandIn(String print, List<String> files, Summary summary, Map<LocalDate, Long> superseded) {}
+
+    /**
+     * The log that last answered for a partition, through any server.
+     *
+     * @param number grows whenever another log answers
+     * @param caughtUp whether it is known to have all that other logs have served
+     */
+    public record Turn(long number, String log, boolean caughtUp) {
+        public static final Turn NONE = new Turn(0, "", false);
+    }
 
     /** Offsets that Kafka deleted before any receiver had read them. */
     public record Expired(int partition, long from, long to) {}
@@ -61,12 +77,15 @@ public final class StreamState {
     /** By server and partition, an offset that it has served nothing beyond. */
     public Map<String, Map<Integer, Long>> ceilings = new TreeMap<>();
 
+    public Map<Integer, Turn> turns = new TreeMap<>();
+
     public List<Expired> expired = new ArrayList<>();
 
     /** Of the windows that are cubed: the events set aside, and those on days that the source supplies. */
     public long setAside;
 
     public long superseded;
+    public Map<LocalDate, Long> supersededByDay = new TreeMap<>();
     public List<SetAside> shown = List.of();
 
     /** What last kept the coordinator from its work, by the kind of work. */

@@ -1,5 +1,6 @@
 package io.ashlar.streaming.coordinator;
 
+import io.ashlar.manager.Seam;
 import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.manager.jobs.Jobs;
 import io.ashlar.schema.AshlarException;
@@ -14,8 +15,10 @@ import io.ashlar.streaming.fragment.Summary;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -48,7 +51,7 @@ final class HandOver {
         }
         String print = feed.shape().print();
         if (window.runs().entrySet().stream().anyMatch(run -> run.getValue().from() != feed.uncubed(run.getKey()))) {
-            finish(window, 0);
+            finish(window);
         } else if (window.handedIn().values().stream()
                 .anyMatch(handIn -> !handIn.print().equals(print))) {
             reopen(window);
@@ -93,8 +96,9 @@ final class HandOver {
         }
     }
 
-    private void finish(StreamState.Window window, long superseded) throws IOException {
-        clear(window, superseded);
+    /** For a window that a coordinator committed just before it died. */
+    private void finish(StreamState.Window window) throws IOException {
+        clear(window, superseded(window).mapToLong(Map.Entry::getValue).sum());
         shared.deleteWindowsUpTo(feed, window.number());
     }
 
@@ -104,6 +108,8 @@ final class HandOver {
             if (isCurrent(state, window)) {
                 state.window = null;
                 state.superseded += superseded;
+                superseded(window).forEach(day -> state.supersededByDay.merge(day.getKey(), day.getValue(), Long::sum));
+                state.supersededByDay.keySet().removeIf(day -> Seam.rowsOn(feed.model(), day) == 0);
                 state.setAside += summary.setAside();
                 state.shown = SetAside.latest(Stream.concat(state.shown.stream(), summary.shown().stream())
                         .toList());
@@ -121,6 +127,10 @@ final class HandOver {
 
     private static boolean isCurrent(StreamState state, StreamState.Window window) {
         return state.window != null && state.windows == window.number();
+    }
+
+    private static Stream<Map.Entry<LocalDate, Long>> superseded(StreamState.Window window) {
+        return window.handedIn().values().stream().flatMap(handIn -> handIn.superseded().entrySet().stream());
     }
 
     private static Summary summary(StreamState.Window window) {

@@ -1,10 +1,15 @@
 package io.ashlar.streaming.fragment;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.RangeSet;
+import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.vector.Batch;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What became of the offsets {@code [from, to)} of one partition, as vectors.
@@ -54,6 +59,15 @@ public record Chunk(long from, long to, Batch rows, List<SetAside> setAside, Lis
             last = Math.max(last, millis);
         }
         return new Summary(rows.size(), first, last, setAside.size(), SetAside.latest(setAside), expired);
+    }
+
+    /** By day, how many of its events fall at some times, in milliseconds. */
+    public Map<LocalDate, Long> countWithin(Shape shape, RangeSet<Long> times) {
+        return Arrays.stream(rows.column(shape.time()).longs(), 0, times.isEmpty() ? 0 : rows.size())
+                .map(shape::millis)
+                .filter(times::contains)
+                .mapToObj(millis -> Values.timestamp(millis).toLocalDate())
+                .collect(Collectors.groupingBy(day -> day, Collectors.counting()));
     }
 
     long bytes() {

@@ -75,7 +75,7 @@ public final class Scatter implements LiveRows.Reader {
                             ? "No coordinator has looked at its topic yet."
                             : String.join(" ", state.problems.values()));
         }
-        this.partitions = List.copyOf(feed.state().starts.keySet());
+        this.partitions = List.copyOf(feed.newest().starts.keySet());
     }
 
     /** Partials are gathered whole, so a replica that dies midway is replaced by another. Rows are fetched on demand. */
@@ -145,14 +145,20 @@ public final class Scatter implements LiveRows.Reader {
     }
 
     private Cursor<LiveRows.Answer> ask(Peer peer, List<Integer> some, List<LiveRows.Scan> scans) {
+        List<Integer> fresh = some.stream()
+                .filter(partition -> !pinned.containsKey(partition))
+                .toList();
+        StreamState state = fresh.isEmpty() ? feed.state() : feed.newest();
         Map<Integer, Peer.Want> wants = Maps.toMap(some, partition -> {
-            long from = Math.max(cubed.end(partition), feed.state().starts.getOrDefault(partition, 0L));
+            long from = Math.max(cubed.end(partition), state.starts.getOrDefault(partition, 0L));
             Long end = pinned.get(partition);
-            return end == null ? served.want(partition, from) : new Peer.Want(from, end, end, 0, "");
+            return end == null ? served.want(state, partition, from) : new Peer.Want(from, end, end, 0, "");
         });
         Peer.Reply reply = peer.scan(new Peer.Request(feed.name(), wants, superseded, lookups, scans), control);
         try {
-            served.note(reply.reached());
+            if (!fresh.isEmpty()) {
+                served.note(state, Maps.filterKeys(reply.reached(), partition -> !pinned.containsKey(partition)));
+            }
         } catch (RuntimeException e) {
             reply.answers().close();
             throw e;

@@ -83,7 +83,7 @@ record Answering(Holding holding, Peer.Request request, QueryControl control) {
             throw Receiver.notReady("It does not have partition %s yet.".formatted(partition));
         }
         long needed = want.atLeast();
-        if (!log.id().equals(want.lastLog()) && log.end() < want.ceiling()) {
+        if (!log.id().equals(want.caughtUp()) && log.end() < want.ceiling()) {
             long sent = holding.feed.topic().ends(List.of(partition)).getOrDefault(partition, Long.MAX_VALUE);
             needed = Math.max(needed, Math.min(Math.min(want.ceiling(), want.atMost()), sent));
         }

@@ -1,5 +1,7 @@
 package io.ashlar.streaming.receiver;
 
+import com.google.common.collect.RangeSet;
+import io.ashlar.manager.Seam;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.build.WindowFile;
 import io.ashlar.storage.catalog.Events;
@@ -17,10 +19,12 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A set's leader copies its partitions of a closed window to shared storage, and hands them in. */
 record Uploads(Holding holding, SharedStorage shared, Membership membership) {
@@ -64,6 +68,8 @@ record Uploads(Holding holding, SharedStorage shared, Membership membership) {
         Shape shape = holding.feed.shape();
         List<String> files = new ArrayList<>();
         List<Summary> summaries = new ArrayList<>();
+        RangeSet<Long> supplied = Seam.of(holding.feed.model());
+        Map<LocalDate, Long> superseded = new TreeMap<>();
         Iterator<Fragment> left = fragments.iterator();
         while (left.hasNext()) {
             String file = shared.newWindowFile(holding.feed, window, partition);
@@ -75,6 +81,8 @@ record Uploads(Holding holding, SharedStorage shared, Membership membership) {
                             chunk.rows().size(),
                             chunk.rows().columns().subList(0, shape.columns().size())));
                     summaries.add(chunk.summary(shape));
+                    chunk.countWithin(shape, supplied)
+                            .forEach((day, events) -> superseded.merge(day, events, Long::sum));
                     written += chunk.rows().size();
                 }
                 rows.finish();
@@ -87,7 +95,7 @@ record Uploads(Holding holding, SharedStorage shared, Membership membership) {
                     shared.setAsideFile(holding.feed, partition, run.from()),
                     out -> writeSetAside(fragments, run, new BufferedOutputStream(out)));
         }
-        return new StreamState.HandIn(shape.print(), files, summary);
+        return new StreamState.HandIn(shape.print(), files, summary, superseded);
     }
 
     private void writeSetAside(List<Fragment> fragments, Events.Run run, OutputStream out) throws IOException {

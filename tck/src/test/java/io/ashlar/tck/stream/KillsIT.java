@@ -45,6 +45,10 @@ class KillsIT {
 
     private final Random random = new Random(SEED);
     private final Map<String, Integer> tally = new ConcurrentHashMap<>();
+
+    /** By partition, the most that either server has answered. */
+    private final Map<Object, Long> served = new ConcurrentHashMap<>();
+
     private volatile boolean running = true;
 
     @Test
@@ -108,10 +112,10 @@ class KillsIT {
 
     /** Each partition's events are numbered, so an answer that is not a whole beginning of them shows at once. */
     private Void watch(Sales sales, Cluster.Node server) throws InterruptedException {
-        Map<Object, Long> before = new HashMap<>();
         while (running) {
             try (Connection connection = Sales.connect(server.uri())) {
                 for (; running; Thread.sleep(200)) {
+                    Map<Object, Long> before = Map.copyOf(served);
                     Map<Object, Long> counts = new HashMap<>();
                     for (List<Object> row : Answer.of(
                                     connection,
@@ -129,7 +133,7 @@ class KillsIT {
                                     .mapToLong(Long::longValue)
                                     .sum())
                             .isLessThanOrEqualTo(sales.expected());
-                    before.putAll(counts);
+                    counts.forEach((partition, count) -> served.merge(partition, count, Math::max));
                     count("answers");
                 }
             } catch (IOException | SQLException e) {

@@ -52,6 +52,7 @@ final class Sales implements AutoCloseable {
     private static SandboxKafka kafka;
 
     final String name;
+    String timeType = "TIMESTAMP";
     final Path folder;
     final KafkaProducer<byte[], byte[]> producer;
     private final Random random = new Random(7);
@@ -75,11 +76,10 @@ final class Sales implements AutoCloseable {
 
     /** Each argument is JSON members that end in a comma, or nothing. */
     Path model(String ofFact, String ofStream, String ofModel) throws IOException {
-        return Files.writeString(
-                folder.resolve("model.json"), """
+        return Files.writeString(folder.resolve("model.json"), """
                 {"name": "%1$s", "fact": "%1$s", "partitionBy": "%1$s.ts", %5$s
                  "tables": [
-                   {"name": "%1$s", %3$s "columns": {"ts": "TIMESTAMP", "part": "INTEGER", "seq": "BIGINT", "page": "VARCHAR",
+                   {"name": "%1$s", %3$s "columns": {"ts": "%6$s", "part": "INTEGER", "seq": "BIGINT", "page": "VARCHAR",
                      "shop": "INTEGER", "buyer": "VARCHAR", "qty": "INTEGER", "price": "DECIMAL(12,2)"}},
                    {"name": "shops", "source": {"path": "shops.csv"}, "columns": {"id": "INTEGER"}}],
                  "joins": [{"table": "shops", "on": {"id": "%1$s.shop"}}],
@@ -88,7 +88,8 @@ final class Sales implements AutoCloseable {
                    "cuboids": [["%1$s.page", "shops.city", "%1$s.part"]], "budget": 1,
                    "measures": ["SUM(qty * price)", "MIN(price)", "MAX(price)", "AVG(qty)", "STDDEV_SAMP(qty)", "MAX(seq)",
                      "COUNT(DISTINCT buyer)", "COUNT(DISTINCT buyer, qty)", "APPROX_COUNT_DISTINCT(shop)", "PERCENTILE_APPROX(qty, 0.5)"]}]}
-                """.formatted(name, kafka().address(), ofFact, ofStream, ofModel));
+                """.formatted(
+                        name, kafka().address(), ofFact, ofStream, ofModel, timeType));
     }
 
     /** Some have no shop, or one that the lookup lacks. Later ones have buyers that earlier ones did not. */
@@ -174,6 +175,10 @@ final class Sales implements AutoCloseable {
                                 .rows());
             }
         }
+    }
+
+    void awaitRead(URI server) throws Exception {
+        await("the events", () -> status(server).path("lag").asLong(-1) == 0);
     }
 
     /** Has all that was received cubed, and waits for it. */

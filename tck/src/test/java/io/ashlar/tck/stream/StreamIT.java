@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ashlar.manager.BuildOptions;
+import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.manager.settings.Settings;
 import io.ashlar.server.AshlarServer;
@@ -205,6 +206,92 @@ class StreamIT {
         }
     }
 
+    /** With no times to cut a day at, rows of today or of the future would put that day's events out of the count. */
+    @Test
+    void leavesDaysThatAreNotOverToTheStream() throws Exception {
+        // A day ahead, so that the test may run through midnight.
+        Instant open = Instant.now().plus(Duration.ofDays(1));
+        Instant later = open.plus(Duration.ofDays(5));
+        try (Sales sales = new Sales("dated")) {
+            sales.timeType = "DATE";
+            Path history = Files.createDirectory(sales.folder.resolve("history"));
+            List<String> partial = days(events(sales, 10, open));
+            Files.write(history.resolve("old.jsonl"), days(events(sales, 2, Sales.START)));
+            Files.write(history.resolve("partial.jsonl"), partial);
+            Files.write(history.resolve("stray.jsonl"), days(events(sales, 1, later)));
+            assertThat(build(sales.model("\"source\": {\"path\": \"history\"},", "", ""))
+                            .warnings())
+                    .anyMatch(note -> note.startsWith("The stream supplies"));
+
+            partial.forEach(event -> sales.sendText(0, event));
+            for (Instant day : List.of(open, later, Sales.START, Sales.START.plus(Duration.ofDays(1)))) {
+                sales.send(30, day);
+            }
+            sales.awaitRead(server.uri());
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM dated")).isEqualTo(2 + 10 + 3 * 30);
+
+            // Neither a row on a day that is over, unnamed, nor a name for a day that is not, takes it from the stream.
+            Files.write(history.resolve("next.jsonl"), days(events(sales, 1, Sales.START.plus(Duration.ofDays(1)))));
+            assertThat(run(sales, JobRequest.Kind.BUILD, null, null).warnings())
+                    .anyMatch(note -> note.endsWith("refresh dated --from 2024-03-02 --to 2024-03-03"));
+            run(sales, JobRequest.Kind.REFRESH, LocalDateTime.parse("2025-01-01T00:00"), null);
+            sales.cube(server.uri());
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM dated")).isEqualTo(2 + 10 + 3 * 30);
+            assertThat(sales.status(server.uri()).get("problems").toString())
+                    .contains("30 events of 2024-03-01 do not count");
+
+            // Nor does a row that falls inside the range of a segment of the source's.
+            sales.send(30, Instant.parse("2025-06-01T10:00:00Z"));
+            sales.awaitRead(server.uri());
+            sales.cube(server.uri());
+            Files.write(history.resolve("inside.jsonl"), days(events(sales, 1, Instant.parse("2025-06-01T10:00:00Z"))));
+            assertThatThrownBy(() -> run(sales, JobRequest.Kind.BUILD, null, null))
+                    .hasMessageContaining("1 row new in the source would replace 30 events");
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM dated")).isEqualTo(2 + 10 + 4 * 30);
+        } finally {
+            drop("dated");
+        }
+    }
+
+    @Test
+    void takesTodayFromASourceThatHadItBeforeThereWasAStream() throws Exception {
+        try (Sales sales = new Sales("joined")) {
+            Instant open = Instant.now().plus(Duration.ofDays(1));
+            sales.timeType = "DATE";
+            Files.write(
+                    sales.folder.resolve("history.jsonl"),
+                    days(Stream.concat(events(sales, 5, Sales.START).stream(), events(sales, 1, open).stream())
+                            .toList()));
+            Path model = sales.model("\"source\": {\"path\": \"history.jsonl\"},", "", "");
+            String streamed = Files.readString(model);
+            build(Files.writeString(model, streamed.replaceFirst("\"stream\": .*", "")));
+            build(Files.writeString(model, streamed));
+            sales.send(30, open);
+            sales.awaitRead(server.uri());
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM joined"))
+                    .isEqualTo(35);
+        } finally {
+            drop("joined");
+        }
+    }
+
+    @Test
+    void refusesANewFilterThoughTheOldOneKeptNothing() throws Exception {
+        try (Sales sales = new Sales("sifted")) {
+            build(sales.model("", "", "\"filter\": \"sifted.seq < 0\","));
+            sales.send(30, Sales.START);
+            sales.awaitRead(server.uri());
+            sales.cube(server.uri());
+            assertThatThrownBy(() -> build(sales.model("", "", "")))
+                    .hasMessageContainingAll("\"filter\" changed", "ashlar segments drop sifted");
+            Stores.manager(STORE).dropSegments("sifted", null, null);
+            build(sales.model("", "", ""));
+            sales.assertAgrees(server.uri());
+        } finally {
+            drop("sifted");
+        }
+    }
+
     /** With no coordinator to halt it, a receiver must see for itself that its offsets mean nothing any more. */
     @Test
     void readsNothingOfATopicThatWasMadeAgain() throws Exception {
@@ -324,14 +411,20 @@ class StreamIT {
                 .toList();
     }
 
-    private static void build(Path model) {
-        server.context()
+    private static List<String> days(List<String> events) {
+        return events.stream()
+                .map(event -> event.replaceFirst("T[0-9:.]+Z", ""))
+                .toList();
+    }
+
+    private static BuildReport build(Path model) {
+        return server.context()
                 .jobs()
                 .run(JobRequest.ofFile(Project.DEFAULT, model, BuildOptions.CHANGES, "test"), (step, fraction) -> {});
     }
 
-    private static void run(Sales sales, JobRequest.Kind kind, LocalDateTime from, LocalDateTime to) {
-        server.context()
+    private static BuildReport run(Sales sales, JobRequest.Kind kind, LocalDateTime from, LocalDateTime to) {
+        return server.context()
                 .jobs()
                 .run(new JobRequest(Project.DEFAULT, sales.name, kind, from, to, "test"), (step, fraction) -> {});
     }
