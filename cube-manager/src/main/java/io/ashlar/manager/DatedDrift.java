@@ -1,12 +1,12 @@
 package io.ashlar.manager;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.Sets;
 import com.google.common.collect.TreeRangeSet;
 import io.ashlar.manager.Provenance.Share;
 import io.ashlar.storage.build.Blend;
-import io.ashlar.storage.build.TableDays;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
@@ -17,11 +17,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 
-/** Compares a segment with the source, day by day. Where a purge and a correction look alike, it keeps the rows. */
+/** Compares a segment with the source, day by day. No day is left with fewer rows, unless they have moved. */
 final class DatedDrift {
     private record Version(String path, String print) {}
 
@@ -48,15 +47,21 @@ final class DatedDrift {
         List<Share> noted = new ArrayList<>();
         for (Share share : before.shares()) {
             Set<LocalDate> gone = gone(share);
-            boolean lost = !gone.isEmpty() && !replaced(share, gone);
-            if (lost) {
-                purged.addAll(gone);
-                losers.add(share.file().path());
-            }
+            Set<LocalDate> lost = gone.isEmpty() || replaced(share, gone) ? Set.of() : gone;
+            Set<LocalDate> rest = Sets.difference(share.file().rowsByDay().keySet(), lost);
             if (!isCurrent(share)) {
-                changed.addAll(Sets.difference(share.file().rowsByDay().keySet(), lost ? gone : Set.of()));
+                changed.addAll(rest);
             }
-            noted.add(share.marked(lost));
+            if (lost.isEmpty()) {
+                noted.add(share.marked(false));
+                continue;
+            }
+            purged.addAll(lost);
+            losers.add(share.file().path());
+            noted.add(share.on(lost::contains).marked(true));
+            if (!rest.isEmpty()) {
+                noted.add(share.on(rest::contains).marked(false));
+            }
         }
         now.keySet().stream()
                 .filter(day -> hasNewFile(day) && !(purged.contains(day) && hasOnlyShrunk(day, losers)))
@@ -97,38 +102,20 @@ final class DatedDrift {
                 .isPresent();
     }
 
-    /** The days on which a file's rows have left the source: it was deleted or emptied, or has moved on in time. */
+    /** The days on which some of a file's rows have left the source. */
     private Set<LocalDate> gone(Share share) {
         if (isCurrent(share)) {
             return Set.of();
         }
-        NavigableMap<LocalDate, Long> had = share.file().rowsByDay();
-        SourceFile successor = source.file(share.file().path()).orElse(null);
-        if (successor == null || successor.rows() == 0 || share.isApartFrom(successor)) {
-            return had.keySet();
-        }
-        NavigableMap<LocalDate, Long> has = successor.rowsByDay();
-        if (share.purged()) {
-            return Sets.filter(had.keySet(), day -> has.getOrDefault(day, 0L) < had.getOrDefault(day, 0L));
-        }
-        if (isCut(share.file(), successor)) {
-            return had.keySet();
-        }
-        if (has.isEmpty() || !(share.hasRolledTo(successor) || has.firstKey().isAfter(had.lastKey()))) {
-            return Set.of();
-        }
-        // A rolling window may have cut into its first day, too.
-        Map.Entry<LocalDate, Long> first = has.firstEntry();
-        return had.headMap(first.getKey(), first.getValue() < had.getOrDefault(first.getKey(), 0L))
-                .keySet();
-    }
-
-    /** Whether a purge by age has ended part of the way through a table's day. */
-    private boolean isCut(SourceFile day, SourceFile successor) {
-        return TableDays.isDay(day)
-                && successor.rows() < day.rows()
-                && source.beginsOn(day.days().get(0).first())
-                && (TableDays.startsLater(successor, day) || source.hasLostOldestDays());
+        String path = share.file().path();
+        // Once a purge has been seen, only the same count says that it was undone. More may be late rows.
+        return Set.copyOf(Maps.filterEntries(
+                        share.file().rowsByDay(),
+                        had -> share.purged()
+                                ? source.rows(had.getKey(), path) != had.getValue()
+                                : source.rows(had.getKey(), path) < had.getValue()
+                                        && !source.departures().moved().contains(had.getKey()))
+                .keySet());
     }
 
     /** Whether each of a day's files is as it was, or is among those purged and has fewer rows. */
@@ -145,15 +132,16 @@ final class DatedDrift {
     }
 
     /**
-     * Whether other files took a file's place: each of its days has one, and those days have as many rows as they had.
-     * Once a purge has been seen, more rows than that may just as well be late ones.
+     * Whether other files took a file's place: each of its days has one, and as many rows as it had. Once a purge has
+     * been seen, more rows than that may just as well be late ones.
      */
     private boolean replaced(Share share, Set<LocalDate> gone) {
         LocalDate first = share.first();
-        long surplus = rows(now, gone) - rows(then, gone);
-        return gone.stream().allMatch(this::hasNewFile)
-                && (first == null || source.days().contains(first.atStartOfDay()))
-                && (share.purged() ? surplus == 0 : surplus >= 0);
+        return (first == null || source.days().contains(first.atStartOfDay()))
+                && gone.stream().allMatch(day -> {
+                    long surplus = rows(now, day) - rows(then, day);
+                    return hasNewFile(day) && (share.purged() ? surplus == 0 : surplus >= 0);
+                });
     }
 
     private boolean hasNewFile(LocalDate day) {
@@ -162,9 +150,8 @@ final class DatedDrift {
                 .containsAll(now.getOrDefault(day, Map.of()).keySet());
     }
 
-    private static long rows(Map<LocalDate, Map<Version, Long>> files, Set<LocalDate> days) {
-        return days.stream()
-                .flatMap(day -> files.getOrDefault(day, Map.of()).values().stream())
+    private static long rows(Map<LocalDate, Map<Version, Long>> files, LocalDate day) {
+        return files.getOrDefault(day, Map.of()).values().stream()
                 .mapToLong(Long::longValue)
                 .sum();
     }

@@ -37,6 +37,9 @@ record Drift(Standing standing, @Nullable Update update, boolean disputed, Prove
     record Update(Blend blend, Provenance provenance) {}
 
     static Drift of(Segment segment, Survey source) {
-        return segment.range().values() ? new DatedDrift(segment, source).find() : UndatedDrift.find(segment, source);
+        Survey comparable = source.asBuilt();
+        return segment.range().values()
+                ? new DatedDrift(segment, comparable).find()
+                : UndatedDrift.find(segment, comparable);
     }
 }

@@ -39,7 +39,7 @@ final class RangePlanner {
     private final List<Drift.Update> updated = new ArrayList<>();
     private final List<Segment> kept = new ArrayList<>();
     private final List<PartitionRange> read = new ArrayList<>();
-    private final List<PartitionRange> purged = new ArrayList<>();
+    private final RangeSet<LocalDateTime> purged = TreeRangeSet.create();
     private final List<String> warnings = new ArrayList<>();
 
     /** {@code mustRead} picks the segments whose stored rows cannot supply the model, and {@code refreshed} those that an earlier try at a refresh has read. */
@@ -68,13 +68,49 @@ final class RangePlanner {
                 && source.files().stream().anyMatch(SourceFile::nulls)) {
             read.add(PartitionRange.NULLS);
         }
+        requireSettled(scope == Scope.RANGE && namesDepartures(Ranges.between(options.from(), options.to())));
         if (!purged.isEmpty()) {
-            warnings.add(
-                    "Kept %s as built, though source files are gone. To remove those rows, use 'ashlar segments refresh' or 'ashlar segments drop'."
-                            .formatted(Ranges.text(purged)));
+            List<PartitionRange> days =
+                    purged.asRanges().stream().map(Ranges::partition).toList();
+            warnings.add(kept(days, days.get(days.size() - 1)));
         }
         read.sort(Ranges.ORDER);
         return new RangePlan(kept, read, updated, warnings);
+    }
+
+    private String kept(List<PartitionRange> ranges, PartitionRange latest) {
+        return "Kept the rows of %s that the source has lost. To give up %s: ashlar segments refresh %s%s"
+                .formatted(
+                        Ranges.text(ranges),
+                        ranges.size() == 1 ? "those" : "the latest",
+                        model,
+                        Ranges.options(latest));
+    }
+
+    /** Rows that may have moved are read again where they were, or else the user has said that they were purged. */
+    private void requireSettled(boolean saidPurged) {
+        Departures departures = source.departures();
+        PartitionRange span = departures.span().map(Ranges::partition).orElse(null);
+        if (span == null) {
+            return;
+        }
+        RangeSet<LocalDateTime> fresh = Ranges.union(read);
+        updated.forEach(update -> fresh.addAll(Ranges.union(update.blend().read())));
+        String rows = Units.count(departures.rowsUnexplained(), "row");
+        if (!saidPurged && !departures.unexplained().stream().map(Ranges::day).allMatch(fresh::intersects)) {
+            String range = model + Ranges.options(span);
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "Nothing was built: the source has lost %s in %s and gained rows elsewhere, and moved rows would count twice. If they were moved or deleted, run 'ashlar segments refresh %s'. If they were purged and are to be kept, run 'ashlar build %s'. Then build again."
+                            .formatted(rows, Ranges.text(span), range, range));
+        }
+        if (!departures.moved().isEmpty()) {
+            warnings.add("Took %s that left %s as moved to other days.".formatted(rows, Ranges.text(span)));
+        }
+    }
+
+    private boolean namesDepartures(Range<LocalDateTime> window) {
+        return source.departures().span().filter(window::equals).isPresent();
     }
 
     /** An end that is not given comes from the model's start or lag. */
@@ -127,7 +163,8 @@ final class RangePlanner {
                 follow(segment, segment.range());
             } else if (!Ranges.overlap(range, window)) {
                 keepUnlessNeeded(segment);
-            } else if (keepsItsRange(segment)) {
+            } else if (keepsItsRange(segment)
+                    || (namesDepartures(window) && standing(segment).hasOnlyCopy())) {
                 follow(segment, segment.range());
                 target.remove(range);
             } else {
@@ -156,7 +193,8 @@ final class RangePlanner {
                 others.add(segment);
             } else if (source.provenance(range).shares().isEmpty()
                     && standing(segment).hasOnlyCopy()
-                    && range.values()) {
+                    && range.values()
+                    && !namesDepartures(window)) {
                 warnings.add("Kept %s: the source has no rows there. To remove it: ashlar segments drop %s%s"
                         .formatted(Ranges.text(range), model, Ranges.options(range)));
                 others.add(segment);
@@ -172,11 +210,11 @@ final class RangePlanner {
     }
 
     private boolean hasOnlyCopyOutside(Segment segment, Range<LocalDateTime> window) {
-        List<SourceFile> gone = drift(segment).noted().shares().stream()
-                .filter(Provenance.Share::purged)
-                .map(Provenance.Share::file)
-                .toList();
-        return !ImmutableRangeSet.of(window).enclosesAll(Ranges.days(gone).subRangeSet(Ranges.values(segment.range())));
+        return !ImmutableRangeSet.of(window).enclosesAll(purgedDays(segment));
+    }
+
+    private RangeSet<LocalDateTime> purgedDays(Segment segment) {
+        return drift(segment).noted().purgedDays().subRangeSet(Ranges.values(segment.range()));
     }
 
     /** A refresh of one day must not cost the purged rows of the year that it was merged into. */
@@ -209,8 +247,13 @@ final class RangePlanner {
         Drift.Update update = canUpdate(segment) ? drift.update() : null;
         if (drift.standing() == Standing.TORN && (update == null || drift.disputed())) {
             warnings.add("Not built: " + wouldLose(segment));
+        } else if (drift.standing().hasOnlyCopy() && range.values()) {
+            purged.addAll(purgedDays(segment));
         } else if (drift.standing().hasOnlyCopy()) {
-            purged.add(segment.range());
+            warnings.add(kept(List.of(range), range));
+        } else if (!range.values() && source.nullRows() < segment.rows() && drift.standing() == Standing.STALE) {
+            warnings.add("Took %s with no partition value as dated now."
+                    .formatted(Units.count(segment.rows() - source.nullRows(), "row")));
         }
         if (update != null) {
             updated.add(update);

@@ -49,7 +49,7 @@ final class SourcePlan {
             return planWhole(scope);
         }
         builder.progress().report("Looking for changes in " + star.fact().name(), 0);
-        survey = new Survey(builder.engine().survey(star, survey.files()), before.segments());
+        survey = Survey.take(builder.engine(), before, star, survey.files());
         if (survey.files().isEmpty()
                 && (scope == Scope.RANGE
                         || scope == Scope.REFRESH

@@ -1,9 +1,14 @@
 package io.ashlar.manager;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.ashlar.manager.Provenance.Share;
+import io.ashlar.schema.star.Star;
+import io.ashlar.storage.build.BuildEngine;
 import io.ashlar.storage.build.TableDays;
+import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
@@ -15,19 +20,33 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The fact table's files as they now are, found by path or by day. */
 final class Survey {
     private final List<SourceFile> files;
-    private final List<Segment> built;
+    private final @Nullable Survey asBuilt;
+    private final Supplier<Departures> departures;
     private final RangeSet<LocalDateTime> days;
     private final Map<String, SourceFile> byPath = new HashMap<>();
     private final NavigableMap<LocalDate, Map<String, Long>> byDay = new TreeMap<>();
 
     /** {@code built} are the model's segments, in order. */
     Survey(List<SourceFile> files, List<Segment> built) {
+        this(files, built, List.of());
+    }
+
+    /** {@code earlier} are the files as the last build saw them. */
+    Survey(List<SourceFile> files, List<Segment> built, List<SourceFile> earlier) {
+        this(files, built, earlier, null);
+    }
+
+    private Survey(List<SourceFile> files, List<Segment> built, List<SourceFile> earlier, @Nullable Survey asBuilt) {
         this.files = files;
-        this.built = built;
+        this.asBuilt = asBuilt;
+        this.departures = Suppliers.memoize(() -> new Departures(new Survey(earlier, built), this, built));
         this.days = Ranges.days(files);
         for (SourceFile file : files) {
             byPath.put(file.path(), file);
@@ -35,6 +54,26 @@ final class Survey {
                     .forEach((day, rows) -> byDay.computeIfAbsent(day, unused -> new HashMap<>())
                             .put(file.path(), rows));
         }
+    }
+
+    /** Of a star's source. {@code known} are the files that the last build saw, if they were read in the same way. */
+    static Survey take(BuildEngine engine, ModelState before, Star star, List<SourceFile> known) {
+        Star old = before.star();
+        boolean countsDiffer = !before.segments().isEmpty()
+                && old.partitioning() != null
+                && !(old.filter().equals(star.filter()) && old.partitioning().equals(star.partitioning()))
+                && old.fact().source().equals(star.fact().source())
+                && star.factColumns().containsAll(old.factColumns());
+        return new Survey(
+                engine.survey(star, known),
+                before.segments(),
+                known,
+                countsDiffer ? new Survey(engine.survey(old, before.history().files()), before.segments()) : null);
+    }
+
+    /** Counted as the segments were, so that rows which a new filter leaves out do not pass for purged ones. */
+    Survey asBuilt() {
+        return asBuilt == null ? this : asBuilt;
     }
 
     List<SourceFile> files() {
@@ -46,21 +85,30 @@ final class Survey {
         return days;
     }
 
-    /** Whether this is the oldest day with rows, and later ones follow. A purge by age has got no further. */
-    boolean beginsOn(LocalDate day) {
-        return byDay.size() > 1 && byDay.firstKey().equals(day);
+    Departures departures() {
+        return departures.get();
     }
 
-    /** Whether the model holds rows that are older than any here. */
-    boolean hasLostOldestDays() {
-        return built.stream()
-                .filter(segment -> segment.range().values())
-                .map(Provenance::held)
-                .filter(held -> !held.isEmpty())
-                .findFirst()
-                .filter(oldest -> days.isEmpty()
-                        || oldest.span().lowerEndpoint().isBefore(days.span().lowerEndpoint()))
-                .isPresent();
+    NavigableMap<LocalDate, Long> rowsByDay() {
+        return Maps.asMap(byDay.navigableKeySet(), this::rows);
+    }
+
+    long rows(LocalDate day) {
+        return byDay.getOrDefault(day, Map.of()).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    long rows(LocalDate day, String path) {
+        return byDay.getOrDefault(day, Map.of()).getOrDefault(path, 0L);
+    }
+
+    long nullRows() {
+        return files.stream().mapToLong(SourceFile::nullRows).sum();
+    }
+
+    Stream<SourceFile> files(LocalDate day) {
+        return byDay.getOrDefault(day, Map.of()).keySet().stream().flatMap(path -> file(path).stream());
     }
 
     Optional<SourceFile> file(String path) {

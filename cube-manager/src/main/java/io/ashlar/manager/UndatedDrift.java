@@ -32,7 +32,8 @@ final class UndatedDrift {
                     || (!same
                             && (successor.rows() == 0
                                     || share.isApartFrom(successor)
-                                    || share.hasRolledTo(successor)))) {
+                                    || share.hasRolledTo(successor)
+                                    || !accountsFor(share, successor.nullRows(), source)))) {
                 gone.add(share.file());
             } else {
                 surviving.add(successor.path());
@@ -50,7 +51,13 @@ final class UndatedDrift {
                         ? goneUndated
                         : Ranges.days(List.of(file)).asRanges().stream().anyMatch(goneDays::intersects))
                 .toList();
-        boolean purged = nullRows(heirs) < nullRows(gone) || !source.days().enclosesAll(goneDays);
+        boolean purged = nullRows(heirs) < nullRows(gone)
+                || !source.days().enclosesAll(goneDays)
+                || (nullRows(heirs) > nullRows(gone)
+                        && before.shares().stream().anyMatch(share -> share.purged() && gone.contains(share.file())));
+        Provenance noted = new Provenance(before.shares().stream()
+                .map(share -> share.marked(purged && gone.contains(share.file())))
+                .toList());
         // Rows from files that have nothing to do with those that are gone are simply more rows.
         boolean grows = !added.isEmpty()
                 && !edited
@@ -62,10 +69,18 @@ final class UndatedDrift {
                 grows
                         ? new Drift.Update(
                                 new Blend(segment.range(), List.of(segment), List.of(), paths),
-                                before.plus(new Provenance(added)))
+                                noted.plus(new Provenance(added)))
                         : null,
                 purged && (edited || !heirs.isEmpty()),
-                before);
+                noted);
+    }
+
+    /** Whether the undated rows that a file no longer has may have been given dates. */
+    private static boolean accountsFor(Share share, long left, Survey source) {
+        long missing = share.file().nullRows() - left;
+        return missing == 0
+                || (!share.purged()
+                        && (missing < 0 || missing <= source.departures().rowsGained()));
     }
 
     /** No purge by age takes a table's undated rows and leaves its newest day, so they were corrected. */
@@ -73,7 +88,8 @@ final class UndatedDrift {
         LocalDate newest = share.last();
         return TableDays.isUndated(share.file())
                 && newest != null
-                && source.days().contains(newest.atStartOfDay());
+                && source.days().contains(newest.atStartOfDay())
+                && accountsFor(share, 0, source);
     }
 
     private static long nullRows(List<SourceFile> files) {

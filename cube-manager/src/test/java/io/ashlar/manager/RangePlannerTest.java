@@ -29,9 +29,14 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plays builds against a source in memory, where a row is only its day. */
 class RangePlannerTest {
@@ -44,6 +49,7 @@ class RangePlannerTest {
     private final Map<Instant, List<Row>> stored = new HashMap<>();
     private List<Segment> segments = List.of();
     private List<PartitionRange> dropped = List.of();
+    private List<SourceFile> surveyed = List.of();
     private Calendar calendar = Calendar.NONE;
     private boolean rawRows;
     private int ids;
@@ -234,15 +240,84 @@ class RangePlannerTest {
         }
     }
 
-    @Test
-    void aTableIsCorrectedWhereNoPurgeCanExplainIt() {
-        table = true;
-        write("t", "01-01", "01-02", "01-03");
-        write("wrong", "01-01", "01-02", null);
+    @ParameterizedTest
+    @CsvSource({"false, 01-05", "false, 01-06", "false, 02-05", "false,", "true, 01-06", "true, 02-05", "true,"})
+    void aSourceRewrittenWithFewerRowsLosesNone(boolean isTable, String day) {
+        table = isTable;
+        rawRows = true;
+        write("a", "01-05", "01-06", "01-06", null, null);
+        write("b", "02-05", "02-05");
         build();
-        write("wrong", "01-03");
-        assertThat(build().warnings()).isEmpty();
-        assertThat(rows()).containsExactlyInAnyOrderElementsOf(sourceRows(PartitionRange.ALL));
+        List<Row> all = rows();
+        removeFirst("02-05".equals(day) ? "b" : "a", day);
+        assertThat(build().warnings()).singleElement().asString().contains("ashlar segments refresh sales");
+        write("next", "03-01", "03-01");
+        build();
+        assertThat(rows()).containsAll(all).hasSize(all.size() + 2);
+        run(Scope.REFRESH, BuildOptions.CHANGES);
+        assertMirrorsSource();
+    }
+
+    @Test
+    void aRollingFileWithNoNewerDayKeepsItsOldest() {
+        rawRows = true;
+        write("a", "01-05", "01-05", "01-06", "01-06", "01-07");
+        build();
+        write("a", "01-06", "01-07", "01-07");
+        assertThat(build().warnings()).singleElement().asString().endsWith("--from 2024-01-05 --to 2024-01-07");
+        assertThat(rows()).extracting(row -> row.day().getDayOfMonth()).containsExactlyInAnyOrder(5, 5, 6, 6, 7, 7);
+        write("a", "01-06", "01-06", "01-06", "01-07", "01-07");
+        assertThat(build().warnings()).singleElement().asString().startsWith("Not built");
+    }
+
+    @Test
+    void aTableIsFollowedWhereItsRowsHaveMoved() {
+        table = true;
+        calendar = new Calendar(null, null, new SegmentSize(1, ChronoUnit.DAYS));
+        write("t", "01-01", "01-02", "01-02", "01-03", "01-04");
+        build();
+        redate("t", "01-02", "01-03");
+        write("new", "01-05");
+        assertThatThrownBy(() -> build("01-03", "01-04")).hasMessageContaining("would count twice");
+        assertMirrorsSource();
+        redate("t", "01-04", "01-09");
+        assertMirrorsSource();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    void aLossThatMayBeAMoveStopsTheBuildUntilItIsSettled(boolean isTable, boolean raw) {
+        for (Scope answer : List.of(Scope.REFRESH, Scope.RANGE)) {
+            RangePlannerTest test = new RangePlannerTest();
+            test.table = isTable;
+            test.rawRows = raw;
+            test.calendar = new Calendar(null, null, raw ? MONTH : new SegmentSize(1, ChronoUnit.DAYS));
+            test.write("t", "01-01", "01-02", "01-03");
+            test.write("wrong", "01-01", "01-02", "01-03");
+            test.build();
+            List<Row> before = test.rows();
+            test.write("wrong", "01-03", "01-03");
+            assertThat(test.settle(answer)).hasValue("01-01 to 01-03");
+            if (answer == Scope.REFRESH) {
+                test.assertMirrorsSource();
+            } else {
+                test.build();
+                assertThat(test.rows()).hasSize(7).containsAll(before.subList(0, 5));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theOldestDayPutRightDoesNotPassForAPurge(boolean isTable) {
+        table = isTable;
+        calendar = new Calendar(null, null, MONTH);
+        write("a", "01-05", "03-01", "03-02");
+        build();
+        redate("a", "01-05", "03-02");
+        write("new", "03-03");
+        assertThat(settle(Scope.REFRESH)).hasValue("01-05 to 01-06");
+        assertMirrorsSource();
     }
 
     @Test
@@ -322,6 +397,9 @@ class RangePlannerTest {
                     }
                 }
                 case 3 -> {
+                    assertThat(settle(Scope.RANGE).isEmpty() || purges)
+                            .as("seed %s", seed)
+                            .isTrue();
                     RangePlan plan = build();
                     if (plan.warnings().stream().noneMatch(warning -> warning.startsWith("Not built"))) {
                         source.values()
@@ -383,7 +461,7 @@ class RangePlannerTest {
     }
 
     private RangePlan run(Scope scope, BuildOptions options) {
-        Survey survey = new Survey(table ? tableDays() : files(), segments);
+        Survey survey = new Survey(table ? tableDays() : files(), segments, surveyed);
         RangePlan plan = new RangePlanner("sales", calendar, survey, segment -> false, segment -> false)
                 .plan(scope, options, segments, dropped, NOW);
         List<Segment> after = new ArrayList<>(plan.kept());
@@ -391,6 +469,7 @@ class RangePlannerTest {
         plan.updated().forEach(update -> after.add(blend(update.blend(), update.provenance())));
         after.sort(Comparator.comparing(Segment::range, Ranges.ORDER));
         segments = after;
+        surveyed = survey.files();
         return plan;
     }
 
@@ -398,16 +477,68 @@ class RangePlannerTest {
         List<SourceFile> parts = new ArrayList<>();
         sourceRows(PartitionRange.ALL).stream()
                 .collect(Collectors.groupingBy(row -> Optional.ofNullable(row.day())))
-                .forEach((day, rows) -> parts.add(
-                        day.isEmpty()
+                .forEach((day, rows) -> parts.add((day.isEmpty()
                                 ? TableDays.undated(rows.size(), rows.hashCode())
                                 : TableDays.day(
                                         day.get(),
                                         rows.size(),
                                         rows.hashCode(),
                                         Expr.Literal.TRUE,
-                                        rows.get(0).id())));
+                                        rows.get(0).id()))
+                        .traced(traces(rows))));
         return parts;
+    }
+
+    private SourceFile.Traces traces(List<Row> rows) {
+        return new SourceFile.Traces(
+                rows.stream().mapToLong(row -> new Random(row.id()).nextLong()).sum(),
+                rows.get(0).id(),
+                surveyed.stream()
+                        .filter(TableDays::isDay)
+                        .filter(part -> rows.stream()
+                                .anyMatch(row -> row.id() == part.traces().earliest()))
+                        .map(part -> part.days().get(0).first())
+                        .filter(day -> !day.equals(rows.get(0).day()))
+                        .toList());
+    }
+
+    /** Gives the rows of one day in a file another. */
+    private void redate(String file, String from, String to) {
+        source.put(
+                file,
+                source.get(file).stream()
+                        .map(row -> day(from).equals(row.day()) ? new Row(row.id(), day(to)) : row)
+                        .toList());
+    }
+
+    private void removeFirst(String file, String day) {
+        List<Row> rows = new ArrayList<>(source.get(file));
+        rows.remove(rows.stream()
+                .filter(row -> Objects.equals(row.day(), day == null ? null : day(day)))
+                .findFirst()
+                .orElseThrow());
+        source.put(file, rows);
+    }
+
+    /** Builds, and answers a stop with one of the two commands that it names. Empty if there was no stop. */
+    private Optional<String> settle(Scope answer) {
+        try {
+            build();
+            return Optional.empty();
+        } catch (AshlarException e) {
+            Matcher named = Pattern.compile("refresh sales( --from 2024-(\\S+) --to 2024-(\\S+))'.*build sales\\1'")
+                    .matcher(e.getMessage());
+            if (!named.find()) {
+                throw e;
+            }
+            run(answer, BuildOptions.range(day(named.group(2)), day(named.group(3))));
+            return Optional.of(named.group(2) + " to " + named.group(3));
+        }
+    }
+
+    private void assertMirrorsSource() {
+        assertThat(build().warnings()).noneMatch(warning -> warning.matches("(Kept|Not built).*"));
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(sourceRows(PartitionRange.ALL));
     }
 
     private List<SourceFile> files() {

@@ -11,6 +11,7 @@ import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -182,6 +183,35 @@ class SegmentLifeIT {
         manager.refresh("sales", months(2, 3));
         assertThat(shop.query(BY_CITY)).isEqualTo("Bergen 5; Rome 2");
         assertThat(shop.query(TOTALS)).isEqualTo("3 7 2");
+    }
+
+    @Test
+    void aFileRewrittenWithFewerRowsCostsNoneAndDoublesNone() {
+        shop.orders("mar", "2024-03-01,2,cy,8", "2024-03-02,2,cy,16");
+        manager.build(monthly(""));
+        shop.orders("jan", "2024-01-31,2,bob,2");
+        assertThat(manager.build("sales").warnings())
+                .singleElement()
+                .asString()
+                .endsWith("ashlar segments refresh sales --from 2024-01-05 --to 2024-01-06");
+        assertThat(shop.query(TOTALS)).isEqualTo("5 31 3");
+
+        shop.orders("mar", "2024-03-01,2,cy,8");
+        shop.orders("feb", "2024-02-10,1,ann,4", "2024-02-02,2,cy,16");
+        assertThatThrownBy(() -> manager.build("sales"))
+                .hasMessageContaining("'ashlar segments refresh sales --from 2024-03-02 --to 2024-03-03'");
+        manager.refresh("sales", BuildOptions.range(LocalDate.of(2024, 3, 2), LocalDate.of(2024, 3, 3)));
+        manager.build("sales");
+        assertThat(shop.query(TOTALS)).isEqualTo("5 31 3");
+        assertThat(shop.query("SELECT MONTH(day) FROM orders WHERE qty = 16")).isEqualTo("2");
+    }
+
+    @Test
+    void rowsThatANewFilterLeavesOutAreNotTakenForPurged() {
+        manager.build(shop.model());
+        shop.orders("jan", "2024-01-05,1,ann,1", "2024-01-31,2,bob,2", "2024-01-31,2,bob,8");
+        manager.build(shop.model("\"fact\"", "\"filter\": \"qty > 1\", \"fact\""));
+        assertThat(shop.query(TOTALS)).isEqualTo("3 14 2");
     }
 
     @Test
