@@ -3,6 +3,7 @@ package io.ashlar.planner.adapter;
 import io.ashlar.planner.tables.SqlTable;
 import io.ashlar.schema.star.Star;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPlanner;
@@ -16,6 +17,9 @@ import org.apache.calcite.schema.impl.AbstractTable;
 
 /** A table whose scan brings {@link PushIntoStore} to Calcite's planner. */
 final class StoreTable extends AbstractTable implements TranslatableTable {
+    /** {@link WidenSums} replaces the first. The merges expect text in UTF-16's order, where a store sorts by code point. */
+    private static final Pattern UNFIT_RULES = Pattern.compile("Enumerable(Aggregate|MergeJoin|MergeUnion)Rule.*");
+
     final OpenProject project;
     final List<Star> stars;
     final SqlTable table;
@@ -44,6 +48,8 @@ final class StoreTable extends AbstractTable implements TranslatableTable {
         @Override
         public void register(RelOptPlanner planner) {
             planner.addRule(PushIntoStore.INSTANCE);
+            planner.addRule(WidenSums.INSTANCE);
+            planner.setRuleDescExclusionFilter(UNFIT_RULES);
         }
     }
 }

@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,19 @@ class CalciteModelTest {
 
     public static final class Other {
         public final Target[] targets = {new Target()};
+
+        /** Enough rows that Calcite would sooner merge than hash. */
+        public final Sign[] signs = IntStream.range(0, 100)
+                .mapToObj(i -> new Sign(i == 0 ? "😀" : i == 1 ? "Ａ" : "x" + i))
+                .toArray(Sign[]::new);
+    }
+
+    public static final class Sign {
+        public final String sign;
+
+        Sign(String sign) {
+            this.sign = sign;
+        }
     }
 
     public static final class Target {
@@ -120,6 +134,24 @@ class CalciteModelTest {
                 WHERE id IN (SELECT store_id FROM orders) ORDER BY id""")).isEqualTo("Oslo,3,Bergen,2,Lyon,1");
         assertThat(rows(SETTINGS, "SELECT SUM(row_count) FROM shop.\"system\".segments"))
                 .isEqualTo("3");
+    }
+
+    @Test
+    void sumsBigIntegersAboveAJoinWithAnotherAdapter() throws SQLException {
+        String sql = """
+                SELECT SUM(n), SUM(DISTINCT n), MAX(n), AVG(n) FROM other.targets, (SELECT country, SUM(qty) n FROM orders
+                JOIN stores ON id = store_id GROUP BY country)""";
+        assertThat(rows(SETTINGS, sql)).isEqualTo("2147483653,2147483653,2147483648,1.0737418265E9");
+        assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql))
+                .contains("CuboidScan")
+                .doesNotContain("RawScan");
+    }
+
+    @Test
+    void joinsTextThatJavaOrdersOtherwise() throws SQLException {
+        assertThat(rows(SETTINGS, """
+                SELECT n FROM other.signs JOIN (SELECT CASE store_id WHEN 1 THEN '😀' ELSE 'Ａ' END sign, COUNT(*) n
+                FROM orders GROUP BY CASE store_id WHEN 1 THEN '😀' ELSE 'Ａ' END) USING (sign) ORDER BY n""")).isEqualTo("1,2");
     }
 
     @Test
