@@ -126,7 +126,7 @@ final class SandboxCommand {
             if (!Files.exists(classPath)) {
                 throw new AshlarException(
                         AshlarException.Code.NOT_FOUND,
-                        classPath + " is missing. The sandbox runs only from a checkout, through ./ashlar.");
+                        "The sandbox is not built here. Run ./ashlar sandbox, with any options after it, in a checkout of Ashlar's source.");
             }
             List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

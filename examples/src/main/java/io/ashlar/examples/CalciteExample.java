@@ -1,5 +1,6 @@
 package io.ashlar.examples;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -21,7 +22,8 @@ public final class CalciteExample {
     private CalciteExample() {}
 
     public static void main(String[] args) throws SQLException {
-        String model = args.length > 0 ? args[0] : "calcite-model.json";
+        // Calcite's CSV adapter finds its file only if the model's path names a folder.
+        Path model = Path.of(args.length > 0 ? args[0] : "calcite-model.json").toAbsolutePath();
         try (Connection connection = DriverManager.getConnection("jdbc:calcite:model=" + model + SETTINGS);
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(FLIGHTS_BY_REGION)) {

@@ -19,20 +19,17 @@ public record ServerProcess(Process process, URI uri, URI postgres) implements A
     public static ServerProcess start(String store, Path folder, String adminPassword, List<String> jvmOptions) {
         Path launcher =
                 Path.of(System.getProperty("ashlar.home", "")).toAbsolutePath().resolve("ashlar");
-        Path log = folder.resolve("output.log");
         ProcessBuilder command = new ProcessBuilder(
-                        launcher.toString(),
-                        "serve",
-                        "--store",
-                        store,
-                        "--port",
-                        "0",
-                        "--pg-port",
-                        "0",
-                        "--dir",
-                        folder.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
+                launcher.toString(),
+                "serve",
+                "--store",
+                store,
+                "--port",
+                "0",
+                "--pg-port",
+                "0",
+                "--dir",
+                folder.toString());
         command.environment()
                 .putAll(Map.of(
                         "ASHLAR_QUICK",
@@ -43,8 +40,16 @@ public record ServerProcess(Process process, URI uri, URI postgres) implements A
                         adminPassword,
                         "ASHLAR_JAVA_OPTS",
                         String.join(" ", jvmOptions)));
+        return start(command, folder);
+    }
+
+    /** Runs a command that serves with {@code --pg-port}. Its output goes in {@code folder}. */
+    public static ServerProcess start(ProcessBuilder command, Path folder) {
+        Path log = folder.resolve("output.log");
         try {
-            Process process = command.start();
+            Process process = command.redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
             while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 Matcher ready = READY.matcher(Files.readString(log));
                 if (ready.find()) {

@@ -57,6 +57,11 @@ public final class Stores {
         }
     }
 
+    /** The checkout's, as its POM has it. */
+    public static String version() throws IOException {
+        return Files.readString(HOME.resolve("pom.xml")).replaceFirst("(?s).*?<version>(.*?)<.*", "$1");
+    }
+
     public static BuildEngine engine() {
         return ENGINE;
     }

@@ -80,6 +80,14 @@ class AllowListTest {
     }
 
     @Test
+    void aPluginReadsOnlyWhatIsListed() {
+        assertThat(allows("plugin", "hdfs://nn.test/sales/orders", Map.of())).isTrue();
+        assertThat(allows("plugin", "hdfs://nn.test/sales/orders", Map.of("class", "a.B")))
+                .isFalse();
+        assertThat(allows("plugin", "mongo://db.test/orders", Map.of())).isFalse();
+    }
+
+    @Test
     void aSecretGoesOnlyToItsOwnDatabase() {
         Map<String, String> login = Map.of("table", "t", "user", "u", "password", "${DB_PASSWORD}");
         assertThat(allows("jdbc", "jdbc:postgresql://db.test/sales", login)).isTrue();

@@ -71,6 +71,8 @@ class SettingsTest {
             'source': {'jdbc': 'jdbc:x://h', 'table': 't', 'password': 'p'} | 'rawRows': true | cannot hold a secret
             'source': {'jdbc': 'jdbc:x://h?password=p', 'table': 't'} | 'rawRows': true | cannot hold a secret
             'source': {'jdbc': 'jdbc:x://u:p@h', 'table': 't'} | 'rawRows': true | cannot hold a secret
+            'source': {'plugin': 'orders'} | 'rawRows': true | starts with its kind
+            'source': {'plugin': 'k://u:pw@host'} | 'rawRows': true | cannot hold a secret
             'source': {'hive': 't', 'path': 'f'} | 'rawRows': true | Keep one of the two
             """)
     void refuses(String table, String keys, String message) {

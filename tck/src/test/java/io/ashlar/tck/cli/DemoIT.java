@@ -7,6 +7,7 @@ import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +17,10 @@ import org.junit.jupiter.api.Test;
 
 class DemoIT {
     private static final Path DEMO = Stores.HOME.resolve("demo");
+    private static final Path EXAMPLES = Stores.HOME.resolve("examples");
 
     @Test
-    void buildsTheFlightsAndAnswersFromCuboids() throws Exception {
+    void buildsTheFlightsAndAnswersTheDemoAndTheExamples() throws Exception {
         Path folder = Stores.folder();
         String printed = Launch.ashlar(folder, "demo").output();
         assertThat(printed).contains("3,000,000 rows", "Try next");
@@ -45,6 +47,42 @@ class DemoIT {
                             .contains(cell instanceof BigDecimal number ? number.toPlainString() : cell.toString());
                 }
             }
+
+            assertThat(example("DriverExample", folder))
+                    .containsExactlyElementsOf(
+                            lines(
+                                    oracle.query(
+                                            "SELECT destination, COUNT(*) FROM flights WHERE origin = 'SFO' GROUP BY 1 ORDER BY 2 DESC LIMIT 3")));
+            for (String file : List.of("calcite-model.json", "hubs.csv")) {
+                Files.copy(EXAMPLES.resolve(file), folder.resolve(file));
+            }
+            assertThat(example("CalciteExample", folder))
+                    .containsExactlyElementsOf(lines(oracle.query(
+                            "SELECT region, COUNT(*) FROM flights JOIN %s ON iata = origin GROUP BY 1 ORDER BY 1"
+                                    .formatted(DuckDb.literal(EXAMPLES.resolve("hubs.csv"))))));
         }
+    }
+
+    @Test
+    void theExamplesDependOnThisVersion() throws IOException {
+        assertThat(EXAMPLES.resolve("pom.xml")).content().contains("<ashlar.version>" + Stores.version() + "<");
+    }
+
+    /** Compiles and runs it. */
+    private static List<String> example(String name, Path folder) throws IOException, InterruptedException {
+        ProcessBuilder java = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                EXAMPLES.resolve("src/main/java/io/ashlar/examples/" + name + ".java")
+                        .toString());
+        return Launch.of(java.directory(folder.toFile())).output().lines().toList();
+    }
+
+    private static List<String> lines(Answer answer) {
+        return answer.rows().stream()
+                .map(row -> row.get(0) + ": " + new BigDecimal(row.get(1).toString()).toPlainString())
+                .toList();
     }
 }
