@@ -19,14 +19,16 @@ import java.util.stream.IntStream;
 /** Verifies checksums, past every cache. It decodes nothing, so a build can afford it before it reuses data. */
 public record Intact(Store store) {
     public boolean test(Lookup lookup) {
-        return passes(() -> {
+        try {
             lookup.rows().columns().forEach(column -> verify(((StoredColumn.Coded) column).dictionary()));
             Objects.requireNonNull(lookup.rows().raw()).parts().forEach(part -> verify(part, block -> {}));
-        });
-    }
-
-    public boolean test(DictionaryRef dictionary) {
-        return passes(() -> verify(dictionary));
+            return true;
+        } catch (AshlarException e) {
+            if (e.code() != AshlarException.Code.DAMAGED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** Returns its stored size. */
@@ -48,18 +50,6 @@ public record Intact(Store store) {
             for (Block block = blocks.next(); block != null; block = blocks.next()) {
                 verified.accept(index.verify(ordinal++, block, all, () -> "Part " + part.id()));
             }
-        }
-    }
-
-    private static boolean passes(Runnable check) {
-        try {
-            check.run();
-            return true;
-        } catch (AshlarException e) {
-            if (e.code() != AshlarException.Code.DAMAGED) {
-                throw e;
-            }
-            return false;
         }
     }
 }

@@ -90,6 +90,13 @@ record Reading(SegmentIndex segment, Route route, Filtering filtering, CuboidSca
         return new Filtering(new Conditions(question.conjuncts, resolver).build(), context).isImpossible();
     }
 
+    /** For a select that is read to its end, which pays for a visit to a large dictionary. Empty if no row can pass. */
+    Optional<Reading> toTheEnd(QueryContext context) {
+        return filtering.canRefine()
+                ? Optional.ofNullable(cheapest(segment, List.of(route), context, false))
+                : Optional.of(this);
+    }
+
     /** Only the rows that also meet a condition, if any can. */
     Optional<Reading> where(Term condition, QueryContext context) {
         List<Route.Condition> all = new ArrayList<>(route.conditions());

@@ -89,7 +89,11 @@ public final class StarScans {
     }
 
     static Cursor<Batch> read(Reading.Choice choice, QueryContext context, boolean stopsEarly) {
-        return Cursor.concat(choice.readings(), reading -> {
+        return Cursor.concat(choice.readings(), chosen -> {
+            Reading reading = stopsEarly ? chosen : chosen.toTheEnd(context).orElse(null);
+            if (reading == null) {
+                return Cursor.of(List.of());
+            }
             Inputs inputs = new Inputs(context, reading.scan().rows(), true);
             List<Expr> columns =
                     reading.route().columns().stream().map(inputs::value).toList();
