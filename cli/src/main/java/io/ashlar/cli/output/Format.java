@@ -14,7 +14,7 @@ public enum Format {
     public RowWriter open(List<Heading> headings, Writer out) throws IOException {
         return switch (this) {
             case TABLE -> new TableWriter(headings, out);
-            case CSV -> new CsvWriter(headings, out);
+            case CSV -> new CsvRowWriter(headings, out);
             case JSON -> new JsonWriter(headings, out);
         };
     }

@@ -1,5 +1,6 @@
 package io.ashlar.cli.output;
 
+import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Aligned columns. Their widths come from the first rows, so a long result is not held in memory. */
 final class TableWriter implements RowWriter {
     private static final int MEASURED_ROWS = 1000;
+    private static final CharMatcher PLAIN = CharMatcher.inRange(' ', '~');
     // A terminal would obey these, and not show them.
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n]]");
 
@@ -88,15 +90,20 @@ final class TableWriter implements RowWriter {
     private static String[][] lines(@Nullable String[] cells) {
         String[][] lines = new String[cells.length][];
         for (int i = 0; i < cells.length; i++) {
-            lines[i] = CONTROL.matcher(Objects.requireNonNullElse(cells[i], "NULL"))
-                    .replaceAll(
-                            match -> "\\\\x%02x".formatted((int) match.group().charAt(0)))
-                    .split("\n", -1);
+            String text = Objects.requireNonNullElse(cells[i], "NULL");
+            lines[i] = PLAIN.matchesAllOf(text)
+                    ? new String[] {text}
+                    : CONTROL.matcher(text)
+                            .replaceAll(match ->
+                                    "\\\\x%02x".formatted((int) match.group().charAt(0)))
+                            .split("\n", -1);
         }
         return lines;
     }
 
     private static int width(String text) {
-        return text.codePoints().map(WCWidth::wcwidth).sum();
+        return PLAIN.matchesAllOf(text)
+                ? text.length()
+                : text.codePoints().map(WCWidth::wcwidth).sum();
     }
 }
