@@ -21,10 +21,12 @@ final class Lifter {
     private static final List<String> CONDITION_STARTS = List.of("WHERE", "ON", "HAVING");
     private static final List<String> CONDITION_ENDS = List.of("SELECT", "GROUP", "ORDER", "WINDOW", "QUALIFY");
     private static final List<String> CONNECTIVES = List.of("AND", "OR", "NOT");
+    private static final String HINT = "/*+";
     private static final int MOST_DIGITS_IN_A_LONG = 18;
     private static final int LONGEST_NUMBER = 100;
 
     private final String sql;
+    private final boolean hasHint;
     private final List<Expr.Literal> arguments;
     private final SqlLexer lexer;
     private final StringBuilder text;
@@ -38,6 +40,7 @@ final class Lifter {
 
     Lifter(String sql, List<Expr.Literal> arguments) {
         this.sql = sql;
+        this.hasHint = sql.contains(HINT);
         this.arguments = arguments;
         this.lexer = new SqlLexer(sql);
         this.text = new StringBuilder(sql.length());
@@ -85,7 +88,8 @@ final class Lifter {
         int from = lexer.start();
         int firstArgument = nextArgument;
         List<Expr.Literal> found = list ? list() : operand();
-        if (found == null) {
+        // The parser allows a hint only in some places, so one must not vanish with a constant.
+        if (found == null || (hasHint && sql.substring(from, constantEnd).contains(HINT))) {
             nextArgument = firstArgument;
             lexer.seek(from);
             return;

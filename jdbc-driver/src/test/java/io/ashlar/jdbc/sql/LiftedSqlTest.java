@@ -43,6 +43,7 @@ class LiftedSqlTest {
                 "SELECT 1 FROM t WHERE \"a = 1 \" = b -- AND c = 1\n /* d = 2 */ // e = 3",
                 "SELECT 1 FROM t WHERE a = E'x\\' AND b = 1 ' AND c = U&'\\0061' AND d = N'x'",
                 "SELECT 1 FROM t WHERE a = DATE '2023-02-29' AND b IN (1, 'x') AND c = 1x AND d = 'open",
+                "SELECT 1 FROM t WHERE a IN (1, /*+ hint */ 2)",
                 "SELECT 1 FROM t WHERE a IN (SELECT b = 1 FROM u) HAVING SUM(CASE WHEN a = 1 THEN 1 END) > c")) {
             assertThat(lift(sql)).isEqualTo(new LiftedSql(sql, List.of()));
         }
