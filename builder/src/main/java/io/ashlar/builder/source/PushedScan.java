@@ -6,12 +6,10 @@ import io.ashlar.builder.flat.Flattening;
 import io.ashlar.builder.spark.Shipped;
 import io.ashlar.builder.spark.Step;
 import io.ashlar.builder.spark.Tasks;
-import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.star.Partitioning;
-import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.QueryControl;
@@ -33,7 +31,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -50,6 +47,10 @@ public final class PushedScan {
 
     public static SourceScan.Result run(SparkSession spark, SourceScan asked) {
         SourceScan scan = closed(asked);
+        return new Purges(spark, scan).unlessAny(parts -> read(spark, scan, parts));
+    }
+
+    private static SourceScan.Result read(SparkSession spark, SourceScan scan, Predicate<String> parts) {
         Star star = narrowed(scan);
         List<PartitionRange> ranges =
                 scan.segments().stream().map(SourceScan.Built::range).toList();
@@ -59,7 +60,7 @@ public final class PushedScan {
                         Limit.of(scan.filter(), star.factAlias()))
                 .flatMap(List::stream)
                 .toList();
-        JavaRDD<Batch> source = Sources.read(spark, star.fact(), parts(spark, scan), limits);
+        JavaRDD<Batch> source = Sources.read(spark, star.fact(), parts, limits);
         // Tasks have no use for the survey, which may be long.
         Shipped<SourceScan> shipped = new Shipped<>(
                 new SourceScan(
@@ -117,47 +118,6 @@ public final class PushedScan {
                 scan.filter(),
                 scan.columns(),
                 scan.measures());
-    }
-
-    /** Refuses a source that has lost rows which a segment holds, since the answer would silently lack them. */
-    private static Predicate<String> parts(SparkSession spark, SourceScan scan) {
-        Source source = scan.star().fact().source();
-        if (scan.star().partitioning() == null) {
-            return part -> true;
-        }
-        List<SourceFile> files = Sources.kindOf(source).isPartitioned(source)
-                ? Survey.of(() -> spark, scan.star(), scan.files())
-                : scan.files();
-        Set<String> parts = new HashSet<>();
-        for (SourceScan.Built segment : scan.segments()) {
-            long rows = 0;
-            for (SourceFile file : files) {
-                long inRange = rowsIn(file, segment.range());
-                rows += inRange;
-                if (inRange > 0) {
-                    parts.add(file.path());
-                }
-            }
-            if (rows < segment.rows()) {
-                throw new AshlarException(
-                        AshlarException.Code.NO_CUBOID,
-                        "No cuboid fits this query, and the source of '%s' no longer has all the rows that were built. Narrow the query to dates that it has, or refresh them."
-                                .formatted(scan.star().name()));
-            }
-        }
-        return parts::contains;
-    }
-
-    private static long rowsIn(SourceFile file, PartitionRange range) {
-        LocalDateTime from = range.from();
-        LocalDateTime to = range.to();
-        return (range.nulls() ? file.nullRows() : 0)
-                + file.rowsByDay().entrySet().stream()
-                        .filter(day -> range.values()
-                                && (from == null || !day.getKey().isBefore(from.toLocalDate()))
-                                && (to == null || day.getKey().atStartOfDay().isBefore(to)))
-                        .mapToLong(Map.Entry::getValue)
-                        .sum();
     }
 
     /** The star with only those fact columns that the scan needs, so that no others are fetched. */

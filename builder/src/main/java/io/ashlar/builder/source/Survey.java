@@ -5,9 +5,11 @@ import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Partitioning;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.SourceFile;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
@@ -18,7 +20,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -98,14 +99,35 @@ public final class Survey {
                 .forEach(file -> files.put(file.path(), file));
         if (files.size() < prints.size()) {
             Map<String, Tally> tallies =
-                    tally(spark.get(), star, path -> prints.containsKey(path) && !files.containsKey(path));
+                    tally(spark.get(), star, path -> prints.containsKey(path) && !files.containsKey(path), List.of());
             prints.forEach((path, print) -> files.computeIfAbsent(
                     path, unused -> tallies.getOrDefault(path, new Tally()).file(path, print)));
         }
         return List.copyOf(files.values());
     }
 
-    private static Map<String, Tally> tally(SparkSession spark, Star star, Predicate<String> paths) {
+    /** At least the facts of some ranges, as they are now. Those of a star without partitions count as NULL's. */
+    static List<SourceFile> count(SparkSession spark, Star star, List<PartitionRange> ranges) {
+        List<Limit> limits = Stream.concat(
+                        Limit.of(star, ranges).stream(), Limit.of(star.filter(), star.factAlias()).stream())
+                .toList();
+        // With no joins nothing is frozen, so no checksums are made.
+        Star alone = new Star(
+                star.name(),
+                List.of(star.fact()),
+                List.of(),
+                star.filter(),
+                star.partitioning(),
+                List.of(),
+                false,
+                false);
+        return tally(spark, alone, path -> true, limits).entrySet().stream()
+                .map(part -> part.getValue().file(part.getKey(), ""))
+                .toList();
+    }
+
+    private static Map<String, Tally> tally(
+            SparkSession spark, Star star, Predicate<String> paths, List<Limit> limits) {
         Table fact = star.fact();
         List<Table.Field> fields = columns(star).stream()
                 .map(column -> new Table.Field(column.name(), column.type()))
@@ -113,7 +135,7 @@ public final class Survey {
         byte[] json = Json.write(star);
         Map<String, Tally> tallies = new HashMap<>();
         Sources.kindOf(fact.source())
-                .read(spark, new Table(fact.name(), fact.source(), fields), paths, List.of())
+                .read(spark, new Table(fact.name(), fact.source(), fields), paths, limits)
                 .mapPartitions(batches ->
                         List.of(tally(batches, Json.read(json, Star.class))).iterator())
                 .collect()
@@ -126,12 +148,17 @@ public final class Survey {
         Expr filter = Exprs.replace(
                 star.filter(),
                 expr -> columns.contains(expr) ? new Expr.Input(columns.indexOf(expr), expr.type()) : null);
-        PartitionClock clock = new PartitionClock(Objects.requireNonNull(star.partitioning()));
+        Partitioning partitioning = star.partitioning();
+        PartitionClock clock = partitioning == null ? null : new PartitionClock(partitioning);
         Map<String, Tally> tallies = new HashMap<>();
         batches.forEachRemaining(named -> {
             int[] facts = Evaluator.select(filter, named._2());
-            Vector millis = clock.millis(named._2().column(0).take(facts, facts.length));
             Tally tally = tallies.computeIfAbsent(named._1(), unused -> new Tally());
+            if (clock == null) {
+                tally.nullRows += facts.length;
+                return;
+            }
+            Vector millis = clock.millis(named._2().column(0).take(facts, facts.length));
             tally.add(millis);
             if (freezes(star)) {
                 tally.sum(millis, RowHashes.of(named._2().take(facts, facts.length)));
@@ -148,7 +175,7 @@ public final class Survey {
     /** The partition column, then those that the filter reads, or for checksums, all. */
     private static List<Expr.Column> columns(Star star) {
         return Stream.concat(
-                        Stream.of(Objects.requireNonNull(star.partitioning()).column()),
+                        Stream.ofNullable(star.partitioning()).map(Partitioning::column),
                         freezes(star)
                                 ? star.fact().columns(star.factAlias()).stream()
                                 : Exprs.references(star.filter()).stream().map(Expr.Column.class::cast))

@@ -10,15 +10,20 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Partitioning;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.block.BlockCodec;
+import io.ashlar.storage.build.SourceScan;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.SourceFile;
 import io.ashlar.storage.vector.Batch;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
@@ -183,6 +188,49 @@ class JdbcSourceTest extends SourceFixture {
                 .hasMessageContaining("NO_SUCH_SECRET is not set");
         assertThatThrownBy(() -> Sources.tables(new Source(Source.JDBC, "jdbc:nothing:x", Map.of())))
                 .hasMessageContaining("spark.jars");
+    }
+
+    @Test
+    void aPushedScanSeesAPurgeAtOnce() throws SQLException {
+        sql(
+                "CREATE TABLE purged (id INT, sold DATE)",
+                "INSERT INTO purged VALUES (1, '2024-01-01'), (2, '2024-01-02'), (3, '2024-02-01')");
+        StoreHandle.openOrCreate(folder.toString()).close();
+        Star dated = star("purged");
+        List<SourceFile> files = Survey.of(SourceFixture::spark, dated, List.of());
+        SourceScan january = ids(dated, month(1), 2, files);
+        SourceScan whole = ids(Star.of(dated.fact()), PartitionRange.ALL, 3, List.of());
+        assertThat(pushed(january)).containsExactly(1L, 2L);
+        assertThat(pushed(whole)).hasSize(3);
+
+        sql("DELETE FROM purged WHERE id = 1");
+        assertThatThrownBy(() -> pushed(whole)).hasMessageContaining("no longer has all the rows");
+        sql("INSERT INTO purged VALUES (4, '2024-01-02')");
+        assertThatThrownBy(() -> pushed(january)).hasMessageContaining("no longer has all the rows");
+        assertThat(pushed(ids(dated, month(2), 1, files))).containsExactly(3L);
+    }
+
+    private static PartitionRange month(int month) {
+        LocalDate first = LocalDate.of(2024, month, 1);
+        return new PartitionRange(first.atStartOfDay(), first.plusMonths(1).atStartOfDay(), true, false);
+    }
+
+    private SourceScan ids(Star star, PartitionRange range, long rows, List<SourceFile> files) {
+        return new SourceScan(
+                folder.toString(),
+                star,
+                List.of(),
+                List.of(new SourceScan.Built(range, rows)),
+                files,
+                Expr.Literal.TRUE,
+                List.of(new Expr.Column("t", "ID", SqlType.INTEGER)),
+                null);
+    }
+
+    private static List<Object> pushed(SourceScan scan) {
+        return BlockCodec.decode(ByteBuffer.wrap(PushedScan.run(spark(), scan).rows()), scan.types())
+                .column(0)
+                .toList();
     }
 
     private Star star(String name) {
