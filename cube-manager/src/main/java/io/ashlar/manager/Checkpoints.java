@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -63,9 +64,11 @@ final class Checkpoints {
         return !standIns.isEmpty();
     }
 
-    /** The old segments to keep if a commit is made with so many ranges left to read; empty if none may be made. */
-    Optional<List<Segment>> standIns(int left) {
-        if (left >= apart.size()) {
+    /** The old segments to keep if a commit is made with these ranges left to make; empty if none may be made. */
+    Optional<List<Segment>> standIns(Set<PartitionRange> unmade) {
+        int left = unmade.size();
+        // A resumed build may have later segments before it has earlier ones.
+        if (left >= apart.size() || !unmade.containsAll(apart.subList(apart.size() - left, apart.size()))) {
             return Optional.empty();
         }
         return Optional.of(apart.subList(apart.size() - left, apart.size()).stream()

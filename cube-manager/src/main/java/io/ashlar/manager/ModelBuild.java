@@ -1,6 +1,7 @@
 package io.ashlar.manager;
 
 import com.google.common.collect.RangeSet;
+import com.google.common.collect.Sets;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.star.Star;
@@ -102,21 +103,9 @@ final class ModelBuild {
     /** {@code checkpoint} is given each state on the way that is fit to commit, and the lookups that go with it. */
     Outcome run(BiConsumer<ModelState, List<Lookup>> checkpoint) {
         List<Blend> blends = plan.updated().stream().map(Drift.Update::blend).toList();
-        BuildResult result = new BuildResult(List.of(), lookups, before.distinctDictionaries(), List.of());
-        if (!prints.isEmpty()) {
-            result = builder.build(request(blends), some -> {
-                take(some);
-                // Whatever expires, or is cut in another way, goes when the last segment comes.
-                if (!isStreamed() && !source.isRepartitioned() && leaving().noneMatch(source::isOutdated)) {
-                    checkpoints
-                            .standIns(prints.size() - built.size())
-                            .ifPresent(standIns -> checkpoint.accept(
-                                    state(Stream.concat(standIns.stream(), leaving()), some, List.of()),
-                                    some.lookups()));
-                }
-            });
-            take(result);
-        }
+        BuildResult result = prints.isEmpty()
+                ? new BuildResult(List.of(), lookups, before.distinctDictionaries(), List.of())
+                : make(request(blends), checkpoint);
         ModelState state = state(Stream.empty(), result, expired);
         if (isStreamed()) {
             ModelState joined = new StreamBuild(builder, whole, result.lookups())
@@ -144,6 +133,44 @@ final class ModelBuild {
                 plan.warnings());
     }
 
+    private BuildResult make(BuildRequest request, BiConsumer<ModelState, List<Lookup>> checkpoint) {
+        Resumption resumption =
+                new Resumption(builder.savings(), request, range -> Objects.requireNonNull(prints.get(owner(range))));
+        BuildResult earlier = resumption.kept();
+        take(earlier);
+        if (!built.isEmpty()) {
+            builder.progress()
+                    .report(
+                            "Keeping %s of %s segments of '%s' from an earlier attempt"
+                                    .formatted(built.size(), prints.size(), star.name()),
+                            1);
+        }
+        BuildRequest rest = resumption.rest().map(this::withParts).orElse(null);
+        if (rest == null) {
+            return earlier;
+        }
+        BuildResult result = builder.build(rest, some -> {
+            take(some);
+            resumption.add(some);
+            // Whatever expires, or is cut in another way, goes when the last segment comes.
+            if (!isStreamed() && !source.isRepartitioned() && leaving().noneMatch(source::isOutdated)) {
+                checkpoints
+                        .standIns(Sets.difference(prints.keySet(), built.keySet()))
+                        .ifPresent(standIns -> checkpoint.accept(
+                                state(Stream.concat(standIns.stream(), leaving()), some, List.of()), some.lookups()));
+            }
+            builder.savings().saveIfDue();
+        });
+        take(result);
+        resumption.add(result);
+        return new BuildResult(
+                Stream.concat(earlier.segments().stream(), result.segments().stream())
+                        .toList(),
+                result.lookups(),
+                result.distinctDictionaries(),
+                Stream.concat(earlier.plans().stream(), result.plans().stream()).toList());
+    }
+
     /** Then it commits once, since days pass from the stream to the source only as a whole. */
     private boolean isStreamed() {
         return star.settings().stream() != null || !StreamedSegments.of(whole).isEmpty();
@@ -152,13 +179,16 @@ final class ModelBuild {
     private BuildRequest request(List<Blend> blends) {
         // When no old bitmap is ever seen beside a new one, the ids may start afresh.
         boolean afresh = !isStreamed() && plan.kept().isEmpty() && expired.isEmpty() && !checkpoints.hasStandIns();
-        BuildRequest request = builder.request(
+        return builder.request(
                         star,
                         lookups,
                         afresh ? List.of() : before.distinctDictionaries(),
                         checkpoints.order().stream().map(this::surveyed).toList(),
                         recube)
                 .withBlends(blends);
+    }
+
+    private BuildRequest withParts(BuildRequest request) {
         return star.partitioning() == null
                 ? request
                 : request.withParts(source.survey().paths(request.sourceRanges()));

@@ -1,0 +1,117 @@
+package io.ashlar.manager;
+
+import io.ashlar.storage.build.BuildRequest;
+import io.ashlar.storage.build.BuildResult;
+import io.ashlar.storage.catalog.DistinctDictionary;
+import io.ashlar.storage.catalog.KeptWork;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.PartitionRange;
+import io.ashlar.storage.catalog.Segment;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Divides a request into the segments that an earlier attempt has made and the rest. A segment is taken over only if it
+ * would be made from the same rows, model and lookups, and if its distinct ids still mean the same values.
+ */
+final class Resumption {
+    private final Savings savings;
+    private final BuildRequest request;
+
+    /** For each range that is still to be made, a print of the rows that go into it. */
+    private final Map<PartitionRange, String> origins = new LinkedHashMap<>();
+
+    private final BuildResult kept;
+
+    /** {@code sourcePrints} gives what the source was seen to hold for a range of the request. */
+    Resumption(Savings savings, BuildRequest request, Function<PartitionRange, String> sourcePrints) {
+        this.savings = savings;
+        this.request = request;
+        request.read().forEach(range -> origins.put(range, ""));
+        request.recube().forEach(segment -> origins.put(segment.range(), identity(segment)));
+        request.blends()
+                .forEach(blend -> origins.put(
+                        blend.range(),
+                        Prints.of(
+                                blend.stored().stream()
+                                        .map(Resumption::identity)
+                                        .toList(),
+                                blend.read(),
+                                blend.added())));
+        origins.replaceAll((range, stored) -> Prints.of(range, sourcePrints.apply(range), stored));
+
+        Optional<KeptWork.Run> run = savings.run(request.star().name()).filter(this::fits);
+        Map<String, KeptWork.Piece> pieces =
+                new LinkedHashMap<>(run.map(KeptWork.Run::pieces).orElse(Map.of()));
+        pieces.keySet().retainAll(Set.copyOf(origins.values()));
+        origins.values().removeAll(pieces.keySet());
+        this.kept = new BuildResult(
+                pieces.values().stream().map(KeptWork.Piece::segment).toList(),
+                request.lookups(),
+                pieces.isEmpty()
+                        ? request.distinctDictionaries()
+                        : run.orElseThrow().dictionaries(),
+                pieces.values().stream().map(KeptWork.Piece::plan).toList());
+        remember(kept, pieces);
+    }
+
+    BuildResult kept() {
+        return kept;
+    }
+
+    /** What is still to be asked of the builder. */
+    Optional<BuildRequest> rest() {
+        return origins.isEmpty()
+                ? Optional.empty()
+                : Optional.of(request.only(origins::containsKey, kept.distinctDictionaries()));
+    }
+
+    /** Hears of what the builder has stored, once that is known to be fit to commit. */
+    void add(BuildResult result) {
+        savings.add(result.lookups());
+        Map<String, KeptWork.Piece> pieces =
+                savings.run(request.star().name()).map(KeptWork.Run::pieces).orElseGet(LinkedHashMap::new);
+        for (int i = 0; i < result.segments().size(); i++) {
+            Segment segment = result.segments().get(i);
+            String origin = origins.remove(segment.range());
+            if (origin != null) {
+                pieces.put(origin, new KeptWork.Piece(segment, result.plans().get(i)));
+            }
+        }
+        remember(result, pieces);
+    }
+
+    private void remember(BuildResult latest, Map<String, KeptWork.Piece> pieces) {
+        savings.put(new KeptWork.Run(request.star(), prints(latest.lookups()), latest.distinctDictionaries(), pieces));
+    }
+
+    private boolean fits(KeptWork.Run run) {
+        return ModelChange.between(run.star(), request.star()).need() == ModelChange.Need.NOTHING
+                && run.star().fact().source().equals(request.star().fact().source())
+                && run.lookupPrints().equals(prints(request.lookups()))
+                && request.distinctDictionaries().stream()
+                        .allMatch(now -> run.dictionaries().stream().anyMatch(then -> continues(then, now)));
+    }
+
+    /** Values get their ids run by run, so a dictionary that starts with another's runs agrees with it. */
+    private static boolean continues(DistinctDictionary longer, DistinctDictionary start) {
+        return longer.args().equals(start.args()) && Collections.indexOfSubList(longer.runs(), start.runs()) == 0;
+    }
+
+    private static Map<String, Map<String, String>> prints(List<Lookup> lookups) {
+        return lookups.stream().collect(Collectors.toMap(lookup -> Prints.of(lookup.table()), Lookup::prints));
+    }
+
+    /** A manifest may get a new id each time that a build is planned, but its parts do not. */
+    private static String identity(Segment segment) {
+        return Prints.of(Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream())
+                .toList());
+    }
+}

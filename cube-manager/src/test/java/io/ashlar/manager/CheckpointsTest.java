@@ -1,0 +1,24 @@
+package io.ashlar.manager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.storage.catalog.PartitionRange;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CheckpointsTest {
+    @Test
+    void aResumedBuildCommitsNothingThatWouldLeaveAGap() {
+        List<PartitionRange> days = IntStream.rangeClosed(1, 3)
+                .mapToObj(day -> LocalDate.of(2024, 1, day).atStartOfDay())
+                .map(start -> Ranges.partition(Ranges.between(start, start.plusDays(1))))
+                .toList();
+        Checkpoints checkpoints = new Checkpoints(List.of(), days, segment -> true);
+
+        assertThat(checkpoints.standIns(Set.of(days.get(2)))).isPresent();
+        assertThat(checkpoints.standIns(Set.of(days.get(1)))).isEmpty();
+    }
+}
