@@ -77,7 +77,7 @@ public final class Listener {
         } catch (Exception e) {
             throw new AshlarException(
                     AshlarException.Code.IO,
-                    "Cannot serve on %s port %s: %s."
+                    "Cannot serve on %s port %s: %s. Check --port, --pg-port, --bind and 'tls'."
                             .formatted(
                                     options.bind(),
                                     options.port(),

@@ -13,7 +13,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns whatever goes wrong into one message and an exit status. */
 record Failures(Streams streams) {
     int wrongCall(ParameterException e) {
-        streams.err().println("ashlar: " + e.getMessage());
+        streams.err().println("ashlar: " + complaint(e));
         if (e instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
             CommandLine.Model.CommandSpec command = e.getCommandLine().getCommandSpec();
@@ -44,6 +44,29 @@ record Failures(Streams streams) {
             e.printStackTrace(streams.err());
         }
         return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    /** Picocli's message, without its indexes and Java's types. */
+    private static String complaint(ParameterException e) {
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.isUnknownOption()
+                && !unmatched.getUnmatched().isEmpty()) {
+            CommandLine.Model.CommandSpec command = e.getCommandLine().getCommandSpec();
+            String word = unmatched.getUnmatched().get(0);
+            if (!command.subcommands().isEmpty()) {
+                return "'%s' has no command '%s'.".formatted(command.qualifiedName(), word);
+            }
+            return "'%s' is one argument too many. %s"
+                    .formatted(
+                            word,
+                            command.userObject() instanceof SqlCommand
+                                    ? "Give SQL in quotes after -e, or a file after -f."
+                                    : "Put quotes around a value that has spaces.");
+        }
+        return String.valueOf(e.getMessage())
+                .replaceFirst("positional parameter at index \\S+ \\((.*?)\\)", "$1")
+                .replaceFirst("is not (an int|a long)$", "is not a whole number")
+                .replace("option option", "option");
     }
 
     private static String message(Throwable e) {

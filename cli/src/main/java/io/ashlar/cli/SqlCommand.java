@@ -1,5 +1,6 @@
 package io.ashlar.cli;
 
+import com.google.common.base.Strings;
 import io.ashlar.cli.output.Format;
 import io.ashlar.cli.output.Results;
 import io.ashlar.jdbc.sql.SqlScript;
@@ -71,9 +72,8 @@ final class SqlCommand extends Subcommand {
         String user = ours ? variable("ASHLAR_USER") : "";
         String password = ours ? variable(variable("ASHLAR_TOKEN").isEmpty() ? "ASHLAR_PASSWORD" : "ASHLAR_TOKEN") : "";
         // Connecting first gives the same short message in every mode, where sqlline would print a stack trace.
-        try (Connection connection = ours
-                        ? DriverManager.getConnection(target, user, password)
-                        : DriverManager.getConnection(target);
+        try (Connection connection =
+                        ours ? DriverManager.getConnection(target, user, password) : otherDatabase(target);
                 Closeable pushDown = url.isEmpty()
                         ? SparkScans.serve(
                                 main().store(), () -> main().settings().engine())
@@ -86,11 +86,47 @@ final class SqlCommand extends Subcommand {
             }
             for (String text : texts) {
                 for (String sql : SqlScript.split(text)) {
-                    try (ResultSet rows = statement.executeQuery(sql)) {
+                    try (ResultSet rows = ours ? query(statement, sql) : statement.executeQuery(sql)) {
                         Results.write(rows, format, streams().out());
                     }
                 }
             }
+        }
+    }
+
+    private Connection otherDatabase(String jdbc) throws SQLException {
+        if (!jdbc.startsWith("jdbc:")) {
+            throw wrongCall("--url starts with http://, https:// or jdbc:, as in http://host:7070.");
+        }
+        try {
+            DriverManager.getDriver(jdbc);
+        } catch (SQLException e) {
+            throw new SQLException(
+                    "No JDBC driver takes %s URLs. Put its jar in plugins/ or ASHLAR_PLUGINS."
+                            .formatted(jdbc.replaceFirst("(?s)(jdbc:\\w*).*", "$1")),
+                    e);
+        }
+        return DriverManager.getConnection(jdbc);
+    }
+
+    /** A mistyped project is an empty one, where the name that is not found is not the fault. */
+    private static ResultSet query(Statement statement, String sql) throws SQLException {
+        try {
+            return statement.executeQuery(sql);
+        } catch (SQLException e) {
+            if (Strings.nullToEmpty(e.getSQLState()).startsWith("42")
+                    && Strings.nullToEmpty(e.getMessage()).contains("not found")) {
+                try (ResultSet tables =
+                        statement.getConnection().getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
+                    if (!tables.next()) {
+                        throw new SQLException(
+                                e.getMessage()
+                                        + " This project has no tables: check --project and --store, or build a model.",
+                                e);
+                    }
+                }
+            }
+            throw e;
         }
     }
 

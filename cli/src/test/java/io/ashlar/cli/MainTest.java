@@ -27,6 +27,12 @@ class MainTest {
                 "build m --from 01/02/2024|is not a date",
                 "build m --from 2024-02-01 --to 2024-02-01|is empty",
                 "sql --format xml|--format",
+                "help biuld|'ashlar' has no command 'biuld'.",
+                "sql report.sql|a file after -f",
+                "build my model.json|'model.json' is one argument too many",
+                "jobs log x|for ID: 'x' is not a whole number",
+                "sql --url host:7070|http://host:7070",
+                "completion fish|bash or zsh",
                 "segments|NAME",
                 "sandbox|subcommand"
             })
@@ -52,6 +58,13 @@ class MainTest {
                     .hasLineCount(1);
         }
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aMissingDriverIsNamedWithoutItsUrl() {
+        assertThat(Run.of("sql", "--url", "jdbc:nothing:db?password=hunter2").err())
+                .contains("jdbc:nothing", "plugins/")
+                .doesNotContain("hunter2");
     }
 
     @Test
@@ -94,7 +107,7 @@ class MainTest {
         Run run = sql("csv", "SELECT 1 AS a; SELECT nothing FROM nowhere; SELECT 2 AS b");
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).isEqualTo("a\n1\n");
-        assertThat(run.err()).contains("nowhere").doesNotContain("Exception");
+        assertThat(run.err()).contains("nowhere", "has no tables").doesNotContain("Exception");
     }
 
     private Run sql(String format, String script) {

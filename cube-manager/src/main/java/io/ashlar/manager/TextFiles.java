@@ -59,7 +59,7 @@ public final class TextFiles {
         } else if (e instanceof CharacterCodingException) {
             problem = "is not UTF-8 text. Save it as UTF-8.";
         } else {
-            problem = "cannot be read: " + e.getMessage() + ".";
+            problem = "cannot be read: " + e.getMessage() + ". Check the path.";
         }
         return new AshlarException(AshlarException.Code.BAD_ARGUMENT, name + " " + problem, e);
     }

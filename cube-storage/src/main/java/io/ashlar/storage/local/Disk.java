@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLockInterruptionException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -48,8 +49,11 @@ final class Disk {
         } catch (IOException e) {
             throw new AshlarException(
                     AshlarException.Code.IO,
-                    "Cannot use %s (%s: %s). Check its permissions and the free space."
-                            .formatted(file, e.getClass().getSimpleName(), e.getMessage()),
+                    e instanceof AccessDeniedException
+                            ? "Cannot use %s: permission is denied. Check its permissions, or choose another folder."
+                                    .formatted(file)
+                            : "Cannot use %s (%s: %s). Check its permissions and the free space."
+                                    .formatted(file, e.getClass().getSimpleName(), e.getMessage()),
                     e);
         } finally {
             if (interrupted) {

@@ -122,7 +122,8 @@ final class Transport {
                             : Objects.requireNonNullElse(cause.getMessage(), "it closed the connection");
             return new AshlarException(
                     AshlarException.Code.UNREACHABLE,
-                    "The connection to %s failed: %s.".formatted(endpoint, reason),
+                    "The connection to %s failed: %s. Check the URL, and that the server runs."
+                            .formatted(endpoint, reason),
                     cause);
         }
 

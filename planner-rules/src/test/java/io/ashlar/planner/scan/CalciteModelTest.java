@@ -145,6 +145,8 @@ class CalciteModelTest {
         assertThat(rows(SETTINGS, "EXPLAIN PLAN FOR " + sql))
                 .contains("CuboidScan")
                 .doesNotContain("RawScan");
+        assertThat(rows(SETTINGS, """
+                SELECT SUM(CAST(n AS DECIMAL)) OVER () FROM other.targets, (SELECT SUM(qty) n FROM orders)""")).isEqualTo("2147483653");
     }
 
     @Test
