@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
         footer = {"%nExamples:", "  ashlar demo", "  ashlar build --help"},
         subcommands = {
             DemoCommand.class,
+            InitCommand.class,
             ApplyCommand.class,
             BuildCommand.class,
             SqlCommand.class,
@@ -171,7 +172,7 @@ public final class Main {
         return Installation.current().home().resolve(file);
     }
 
-    private static String quoted(String word) {
+    static String quoted(String word) {
         return word.matches("[\\w./:,=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

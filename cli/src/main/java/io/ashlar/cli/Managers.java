@@ -6,6 +6,8 @@ import io.ashlar.manager.CubeManager;
 import io.ashlar.manager.ModelFile;
 import io.ashlar.manager.Operations;
 import io.ashlar.manager.engine.SparkBuildEngine;
+import io.ashlar.manager.init.InitRequest;
+import io.ashlar.manager.init.ModelDraft;
 import io.ashlar.manager.jobs.Job;
 import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.manager.jobs.Jobs;
@@ -26,6 +28,13 @@ final class Managers {
         try (SparkBuildEngine engine = new SparkBuildEngine(main.settings().engine());
                 ProgressDisplay progress = display(main)) {
             return work.apply(new CubeManager(main.store(), main.project(), engine, progress));
+        }
+    }
+
+    static ModelDraft draft(Main main, InitRequest request) {
+        try (SparkBuildEngine engine = new SparkBuildEngine(main.settings().engine());
+                ProgressDisplay progress = display(main)) {
+            return ModelDraft.of(request, engine, progress);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.ashlar.manager;
 
 import io.ashlar.planner.ModelExpressions;
+import io.ashlar.planner.Workload;
 import io.ashlar.planner.plan.Plan;
 import io.ashlar.planner.scan.StarScans;
 import io.ashlar.schema.expr.Expr;
@@ -25,7 +26,6 @@ import java.util.stream.Stream;
 
 /** Gives cubes the demands of their workload files and of the query log. All maps are by cube name. */
 final class Demands {
-    private static final int MOST_WORKLOAD_BYTES = 16 << 20;
     private static final int MOST_LEARNED = 32;
 
     private Demands() {}
@@ -58,7 +58,7 @@ final class Demands {
         }
         return workload.at()
                 .blame(() -> ModelExpressions.rollups(
-                        star, TextFiles.read(file.resolve(workload.value()), "workload", MOST_WORKLOAD_BYTES)));
+                        star, TextFiles.read(file.resolve(workload.value()), "workload", Workload.MOST_BYTES)));
     }
 
     private static String unserved(Plan.Rollup rollup, Star star, Cube cube) {

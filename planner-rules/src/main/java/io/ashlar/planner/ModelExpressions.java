@@ -1,7 +1,6 @@
 package io.ashlar.planner;
 
 import io.ashlar.planner.plan.Plan;
-import io.ashlar.planner.remainder.Plans;
 import io.ashlar.planner.sql.Statement;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.AggregateCall;
@@ -70,13 +69,9 @@ public final class ModelExpressions implements SqlTyper {
 
     /** Each aggregation of the star's facts in a file of statements. */
     public static List<Plan.Rollup> rollups(Star star, String script) {
-        SqlPlanner planner = new SqlPlanner(List.of(star), AccessPolicy.OPEN);
-        return Statement.script(script).stream()
-                .flatMap(statement -> Plans.walk(planner.plan(statement, TableName.DEFAULT_SCHEMA, List.of())
-                        .plan()))
-                .filter(plan -> plan instanceof Plan.Rollup rollup && rollup.rows() instanceof Plan.Facts)
-                .map(Plan.Rollup.class::cast)
-                .toList();
+        return new Workload(script).rollups(star, failure -> {
+            throw failure;
+        });
     }
 
     private Plan plan(String sql) {

@@ -98,6 +98,19 @@ public final class Exprs {
         return withArgs(expr, args);
     }
 
+    /** For {@code toString} to give what a model file can hold: names are in quotes where SQL needs them. */
+    public static Expr quoted(Expr expr) {
+        return replace(
+                expr,
+                part -> part instanceof Expr.Column column
+                        ? new Expr.Column(quoted(column.alias()), quoted(column.name()), column.type())
+                        : null);
+    }
+
+    private static String quoted(String name) {
+        return name.matches("[A-Za-z_]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
     public static Expr withArgs(Expr expr, List<Expr> args) {
         if (expr instanceof Expr.Call call) {
             return new Expr.Call(call.op(), args, call.type());

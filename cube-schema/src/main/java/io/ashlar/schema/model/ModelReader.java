@@ -129,8 +129,10 @@ public final class ModelReader {
                 .filter(member -> !member.key().is(kind))
                 .forEach(member -> options.put(
                         member.key().value(), Secrets.checked(member.key().value(), member.value())));
-        return new TableSpec(
-                tableName(name), name.at(), kind, source.require(kind).text(), options, pins, exclude);
+        Text location = kind.equals(Source.PATH)
+                ? source.require(kind).path()
+                : source.require(kind).text();
+        return new TableSpec(tableName(name), name.at(), kind, location, options, pins, exclude);
     }
 
     private static String kind(Members source) {

@@ -192,17 +192,7 @@ final class Misses {
 
     /** The calls as a model file must spell them. */
     private static List<AggregateCall> asSql(Collection<AggregateCall> calls) {
-        return calls.stream()
-                .map(call -> call.map(expr -> Exprs.replace(
-                        expr,
-                        part -> part instanceof Expr.Column column
-                                ? new Expr.Column(sqlName(column.alias()), sqlName(column.name()), column.type())
-                                : null)))
-                .toList();
-    }
-
-    private static String sqlName(String name) {
-        return name.matches("[A-Za-z_]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+        return calls.stream().map(call -> call.map(Exprs::quoted)).toList();
     }
 
     private static String join(Collection<?> things) {

@@ -1,0 +1,85 @@
+package io.ashlar.manager.init;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.build.SourceProfile;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one column. Two are equal only if they are the same. */
+final class Column {
+    final String name;
+    /** The name without a prefix that all its table's columns have, such as {@code lo_}. */
+    final String bareName;
+
+    final long distinct;
+    final long values;
+    final long nulls;
+    final @Nullable String min;
+    final @Nullable String max;
+    /** How every value spells a date, if it is text or an integer that does. */
+    final @Nullable String datePattern;
+    /** In the order of the table's other columns' samples. */
+    final List<@Nullable String> sample;
+
+    private SqlType type;
+
+    Column(
+            SourceProfile.Column profile,
+            String bareName,
+            long rows,
+            @Nullable String datePattern,
+            List<@Nullable String> sample) {
+        this.name = profile.name();
+        this.bareName = bareName;
+        this.type = profile.type();
+        this.distinct = sample.size() == rows
+                ? sample.stream().filter(Objects::nonNull).distinct().count()
+                : profile.distinct();
+        this.values = rows - profile.nulls();
+        this.nulls = profile.nulls();
+        this.min = profile.min();
+        this.max = profile.max();
+        this.datePattern = datePattern;
+        this.sample = sample;
+    }
+
+    SqlType type() {
+        return type;
+    }
+
+    boolean isText() {
+        return type.equals(SqlType.VARCHAR);
+    }
+
+    boolean isTemporal() {
+        return type.equals(SqlType.DATE) || type.equals(SqlType.TIMESTAMP);
+    }
+
+    /** Data frames write a column of integers that has a NULL as 1.0, 2.0 and so on. */
+    boolean isWhole() {
+        return type.isInteger()
+                || (type.isExact()
+                        && type.scale() <= (sample.isEmpty() ? 0 : 1)
+                        && sample.stream().allMatch(text -> text == null || type.scale() == 0 || text.endsWith(".0")));
+    }
+
+    /** Whether nearly every row has a value of its own. */
+    boolean seemsUnique() {
+        return values > 0 && distinct >= 0.94 * values;
+    }
+
+    double least() {
+        return min == null || !type.isExact() ? Double.NaN : new BigDecimal(min).doubleValue();
+    }
+
+    double most() {
+        return max == null || !type.isExact() ? Double.NaN : new BigDecimal(max).doubleValue();
+    }
+
+    /** For codes that happen to be all digits. */
+    void readAsText() {
+        type = SqlType.VARCHAR;
+    }
+}

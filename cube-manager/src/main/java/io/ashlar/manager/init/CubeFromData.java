@@ -1,0 +1,218 @@
+package io.ashlar.manager.init;
+
+import io.ashlar.manager.init.Snowflake.Field;
+import io.ashlar.manager.init.Snowflake.Node;
+import io.ashlar.schema.expr.Exprs;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses dimensions and measures from what the columns hold. */
+final class CubeFromData {
+    private static final int MOST_DIMENSION_VALUES = 100_000;
+    /** Choosing cuboids takes longer with each stored dimension, and a derived one costs nothing. */
+    private static final int MOST_FACT_DIMENSIONS = 24;
+
+    private static final int MOST_STORED_OF_LOOKUPS = 16;
+    private static final int MOST_DIMENSIONS = 300;
+    private static final int MOST_MEASURES = 50;
+    /** Up to so many rows, any column is cheap to group by. */
+    private static final int FEW_ROWS = 100;
+    /** A lookup's column is stored when cuboids by it are at least so many times smaller than by the key. */
+    private static final int COARSER = 3;
+
+    private static final int SMALL_LOOKUP = 12;
+    private static final Pattern QUANTITY = Pattern.compile("(order)?(qty|quantity|units)(sold|ordered)?");
+    private static final Pattern UNIT_PRICE = Pattern.compile("(unit|list|item)?price(each)?");
+    private static final Pattern PERSON = Pattern.compile(".*(user|customer|cust|visitor|buyer|client|member|account)");
+
+    private final Snowflake snowflake;
+    private final CubeSketch cube;
+
+    private CubeFromData(Snowflake snowflake) {
+        this.snowflake = snowflake;
+        this.cube = new CubeSketch(snowflake);
+    }
+
+    static CubeSketch draft(Snowflake snowflake, Consumer<String> notes) {
+        CubeFromData draft = new CubeFromData(snowflake);
+        TimeColumn.of(snowflake).ifPresent(draft::addCalendar);
+        draft.addFactDimensions();
+        draft.addLookupDimensions();
+        draft.addMeasures();
+        draft.cube.hierarchies.addAll(Hierarchies.among(draft.cube));
+        draft.explain(notes);
+        return draft.cube;
+    }
+
+    private void addCalendar(Field time) {
+        if (!time.column().isTemporal() || snowflake.isForeignKey(time)) {
+            cube.add(time, false);
+            return;
+        }
+        String name = time.column().bareName;
+        cube.hierarchies.add(List.of(
+                cube.compute(name, "year", "EXTRACT(YEAR FROM %s)".formatted(sql(time))),
+                cube.compute(name, "month", "EXTRACT(MONTH FROM %s)".formatted(sql(time))),
+                addDay(time, "day")));
+        if (TimeColumn.hasTimeOfDay(time.column())) {
+            cube.compute(name, "hour", "EXTRACT(HOUR FROM %s)".formatted(sql(time)));
+        }
+    }
+
+    private String addDay(Field time, String name) {
+        if (TimeColumn.hasTimeOfDay(time.column())) {
+            return cube.compute(time.column().bareName, name, "CAST(%s AS DATE)".formatted(sql(time)));
+        }
+        cube.add(time, false);
+        return time.toString();
+    }
+
+    private void addFactDimensions() {
+        Optional<Field> time = TimeColumn.of(snowflake);
+        List<Field> fitting = snowflake.facts().fields().stream()
+                .filter(field -> !snowflake.isForeignKey(field)
+                        && !time.equals(Optional.of(field))
+                        && groupsFacts(field.column()))
+                .toList();
+        Set<Field> kept = coarsest(fitting, MOST_FACT_DIMENSIONS);
+        for (Field field : fitting.stream().filter(kept::contains).toList()) {
+            if (field.column().isTemporal()) {
+                addDay(field, field.column().bareName + "_day");
+            } else {
+                cube.add(field, false);
+            }
+        }
+    }
+
+    private static boolean groupsFacts(Column column) {
+        boolean repeats = column.distinct <= column.values / 2;
+        return column.values > 0
+                && switch (Role.of(column)) {
+                    case TIME -> true;
+                    case LABEL -> column.distinct <= MOST_DIMENSION_VALUES && (repeats || column.values <= FEW_ROWS);
+                    case KEY ->
+                        column.distinct <= MOST_DIMENSION_VALUES
+                                && (column.values <= FEW_ROWS
+                                        ? !column.seemsUnique()
+                                        : column.distinct <= column.values / 10);
+                    default -> false;
+                };
+    }
+
+    private void addLookupDimensions() {
+        Set<Field> stored = coarsest(
+                snowflake.joins().stream()
+                        .flatMap(this::describing)
+                        .filter(field -> field.node().reach() > SMALL_LOOKUP
+                                && field.column().distinct > 1
+                                && field.column().distinct * COARSER
+                                        <= field.node().reach()
+                                && Role.of(field.column()) == Role.LABEL)
+                        .toList(),
+                MOST_STORED_OF_LOOKUPS);
+        for (Node join : snowflake.joins()) {
+            describing(join)
+                    .filter(stored::contains)
+                    .sorted(Comparator.comparingLong(field -> field.column().distinct))
+                    .forEach(field -> cube.add(field, false));
+            join.foreignKeys().forEach(key -> cube.add(key, false));
+        }
+        snowflake.joins().stream()
+                .flatMap(this::describing)
+                .limit(MOST_DIMENSIONS)
+                .forEach(field -> cube.add(field, true));
+    }
+
+    private Stream<Field> describing(Node join) {
+        return join.fields().stream()
+                .filter(field -> join.link() != null
+                        && !join.link().keys().contains(field.column())
+                        && !snowflake.isForeignKey(field)
+                        && field.column().values > 0
+                        && Set.of(Role.KEY, Role.LABEL, Role.TIME).contains(Role.of(field.column())));
+    }
+
+    private void addMeasures() {
+        List<Field> facts = snowflake.facts().fields().stream()
+                .filter(field -> !snowflake.isForeignKey(field) && field.column().values > 0)
+                .toList();
+        List<String> measures = new ArrayList<>();
+        for (Field field : facts) {
+            Role role = Role.of(field.column());
+            if (role == Role.AMOUNT) {
+                measures.add("SUM(%s)".formatted(sql(field)));
+            }
+            // Where there is no NULL, an average follows from the sum and the count of rows.
+            if (role == Role.LEVEL || (role == Role.AMOUNT && field.column().nulls > 0)) {
+                measures.add("AVG(%s)".formatted(sql(field)));
+            }
+            if ((role == Role.KEY || role == Role.LABEL)
+                    && !cube.has(field)
+                    && !field.column().seemsUnique()
+                    && PERSON.matcher(Words.stem(field.column().bareName)).matches()) {
+                measures.add("COUNT(DISTINCT %s)".formatted(sql(field)));
+            }
+        }
+        amount(facts.stream(), QUANTITY)
+                .ifPresent(quantity -> amount(
+                                snowflake.nodes().stream().flatMap(node -> node.fields().stream()), UNIT_PRICE)
+                        .ifPresent(price -> measures.add(0, "SUM(%s * %s)".formatted(sql(quantity), sql(price)))));
+        measures.stream().limit(MOST_MEASURES).forEach(cube.measures::add);
+    }
+
+    private void explain(Consumer<String> notes) {
+        List<Field> unused = snowflake.facts().fields().stream()
+                .filter(field -> Stream.concat(
+                                cube.measures.stream(),
+                                cube.dimensions.stream()
+                                        .flatMap(dimension -> Stream.ofNullable(dimension.expression())))
+                        .noneMatch(text -> text.contains(sql(field) + ")") || text.contains(sql(field) + " ")))
+                .filter(field -> !cube.has(field))
+                .toList();
+        Notes.list(
+                notes,
+                "Dimensions, as they repeat and describe the facts",
+                cube.dimensions.stream()
+                        .filter(dimension -> !dimension.derived())
+                        .map(CubeSketch.Dimension::text));
+        Notes.list(
+                notes,
+                "Derived, as storing them would save little over their keys",
+                cube.dimensions.stream().filter(CubeSketch.Dimension::derived).map(CubeSketch.Dimension::text));
+        Notes.list(
+                notes,
+                "Hierarchies, as each level lies within the one before",
+                cube.hierarchies.stream().map(levels -> String.join(" > ", levels)));
+        Notes.list(notes, "Measures, from the numbers that are no keys, codes or dates", cube.measures.stream());
+        Notes.list(
+                notes,
+                "In the raw rows only",
+                unused.stream()
+                        .map(field -> "%s (%s)"
+                                .formatted(field.column().name, Notes.count(field.column().distinct, "value"))));
+    }
+
+    private static Optional<Field> amount(Stream<Field> fields, Pattern name) {
+        return fields.filter(field -> Role.of(field.column()) == Role.AMOUNT
+                        && name.matcher(Words.joined(field.column().bareName)).matches())
+                .findFirst();
+    }
+
+    private static Set<Field> coarsest(List<Field> fields, int most) {
+        return fields.stream()
+                .sorted(Comparator.comparingLong(field -> field.column().distinct))
+                .limit(most)
+                .collect(Collectors.toSet());
+    }
+
+    private static String sql(Field field) {
+        return Exprs.quoted(field.expr()).toString();
+    }
+}

@@ -1,0 +1,16 @@
+package io.ashlar.manager.init;
+
+import java.util.List;
+
+/** Columns of one table that refer to the unique key of another. {@code reason} goes on from "because". */
+record Link(KnownTable from, List<Column> columns, KnownTable to, List<Column> keys, Basis basis, String reason) {
+    /** What speaks for it, the weakest first. */
+    enum Basis {
+        SAME_RANGE,
+        VALUES,
+        LIKE_NAMES,
+        SAME_KEY,
+        NAMES,
+        QUERIES
+    }
+}

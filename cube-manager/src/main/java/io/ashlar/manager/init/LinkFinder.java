@@ -1,0 +1,269 @@
+package io.ashlar.manager.init;
+
+import com.google.common.collect.Sets;
+import io.ashlar.manager.init.Link.Basis;
+import io.ashlar.planner.Workload;
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.star.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds which tables refer to which. A join needs a key that never repeats, values that are found, and a reason. */
+final class LinkFinder {
+    private static final double FOUND_WITH_NAMES = 0.5;
+    private static final double FOUND_WITHOUT = 0.9;
+    private static final int MOST_KEY_PARTS = 4;
+    private static final int MOST_TRIED_PARTS = 8;
+
+    private record Pair(Column column, Column key) {}
+
+    private final List<KnownTable> tables;
+    private final Keys keys;
+    private final Map<KnownTable, String> obstacles = new HashMap<>();
+
+    LinkFinder(List<KnownTable> tables, Keys keys) {
+        this.tables = tables;
+        this.keys = keys;
+    }
+
+    /** The joins that queries make, and for the tables that they never join, those that the data suggests. */
+    List<Link> find(Collection<Workload.Joining> joinings) {
+        Map<List<List<Column>>, Link> asked = new LinkedHashMap<>();
+        joinings.forEach(joining ->
+                asked(joining).ifPresent(link -> asked.putIfAbsent(List.of(link.columns(), link.keys()), link)));
+        List<Link> guessed = new ArrayList<>();
+        for (KnownTable to : tables) {
+            if (asked.values().stream().noneMatch(link -> link.to() == to || link.from() == to)) {
+                tables.stream().filter(from -> from != to).forEach(from -> guessed.addAll(single(from, to)));
+            }
+        }
+        for (KnownTable to : tables) {
+            for (KnownTable from : tables) {
+                boolean related = asked.values().stream().anyMatch(link -> link.to() == to || link.from() == to)
+                        || guessed.stream()
+                                .anyMatch(link -> link.basis().compareTo(Basis.SAME_KEY) >= 0
+                                        ? List.of(link.from(), link.to()).containsAll(List.of(from, to))
+                                        : link.from() == from && link.to() == to && link.basis() != Basis.SAME_RANGE);
+                if (from != to && !related && (to.isSmall() || to.rows <= from.rows)) {
+                    composite(from, to).ifPresent(guessed::add);
+                }
+            }
+        }
+        List<Link> all =
+                Stream.concat(asked.values().stream(), guessed.stream()).toList();
+        return all.stream()
+                .filter(link -> all.stream().noneMatch(other -> outdoes(other, link)))
+                .toList();
+    }
+
+    /** What stood in the way of joining a table, if something plainly did. */
+    Optional<String> obstacle(KnownTable table) {
+        return Optional.ofNullable(obstacles.get(table));
+    }
+
+    /** A column refers to one table, and a table is referred to by one key, unless the names or the queries say so. */
+    private static boolean outdoes(Link other, Link link) {
+        if (other.equals(link) || link.basis().compareTo(Basis.NAMES) >= 0) {
+            return false;
+        }
+        boolean sameColumns = other.columns().equals(link.columns());
+        if (link.basis() == Basis.SAME_RANGE && (sameColumns || other.to() == link.to())) {
+            return other.basis() != Basis.SAME_RANGE || sameColumns;
+        }
+        boolean rival = sameColumns || (other.to() == link.to() && !other.keys().equals(link.keys()));
+        return rival && other.basis().compareTo(link.basis()) > 0;
+    }
+
+    private Optional<Link> asked(Workload.Joining joining) {
+        KnownTable left = table(joining.left());
+        KnownTable right = table(joining.right());
+        List<Pair> pairs = IntStream.range(0, joining.leftColumns().size())
+                .mapToObj(i -> new Pair(
+                        left.column(joining.leftColumns().get(i)),
+                        right.column(joining.rightColumns().get(i))))
+                .filter(pair -> canJoin(pair.column(), pair.key()))
+                .toList();
+        List<Pair> swapped =
+                pairs.stream().map(pair -> new Pair(pair.key(), pair.column())).toList();
+        if (left == right) {
+            return Optional.empty();
+        }
+        return left.rows >= right.rows
+                ? asked(left, right, pairs).or(() -> asked(right, left, swapped))
+                : asked(right, left, swapped).or(() -> asked(left, right, pairs));
+    }
+
+    /** By as few of the columns as are a key, so that it also serves queries that compare only those. */
+    private Optional<Link> asked(KnownTable from, KnownTable to, List<Pair> pairs) {
+        Optional<Link> link = subsets(pairs, 1)
+                .filter(some -> keys.mayBeUnique(part(some, Pair::key)) && isKey(to, part(some, Pair::key)))
+                .findFirst()
+                .map(some -> new Link(
+                        from,
+                        part(some, Pair::column),
+                        to,
+                        part(some, Pair::key),
+                        Basis.QUERIES,
+                        "the queries join them so"));
+        if (link.isEmpty() && !pairs.isEmpty() && to.rows <= from.rows) {
+            isKey(to, part(pairs, Pair::key));
+        }
+        return link;
+    }
+
+    /** For each column its best key, all by the key that is best of those. */
+    private List<Link> single(KnownTable from, KnownTable to) {
+        List<Link> links = new ArrayList<>();
+        for (Column key : to.columns) {
+            for (Column column : from.columns) {
+                if (canJoin(column, key) && canBeKey(key) && column.values > 0) {
+                    single(from, column, to, key).ifPresent(links::add);
+                }
+            }
+        }
+        return links.stream()
+                .max(Comparator.comparing(Link::basis))
+                .map(best -> links.stream()
+                        .filter(link -> link.keys().equals(best.keys()))
+                        .toList())
+                .orElse(List.of());
+    }
+
+    private Optional<Link> single(KnownTable from, Column column, KnownTable to, Column key) {
+        NameMatch names = NameMatch.of(column, to, key);
+        if (!keys.mayBeUnique(List.of(key))) {
+            if (names == NameMatch.SURE && to.rows <= from.rows) {
+                isKey(to, List.of(key));
+            }
+            return Optional.empty();
+        }
+        Optional<Basis> basis = switch (names) {
+            case SURE -> Optional.of(Basis.NAMES);
+            case SAME_KEY -> Optional.of(Basis.SAME_KEY);
+            case LIKELY -> Optional.of(Basis.LIKE_NAMES);
+            case NONE -> ValueMatch.of(column, to, key);
+        };
+        if (basis.isEmpty()) {
+            return Optional.empty();
+        }
+        Keys.Share share = keys.found(List.of(column), to, List.of(key));
+        if (names == NameMatch.NONE ? share.least() < FOUND_WITHOUT : share.most() < FOUND_WITH_NAMES) {
+            if (names == NameMatch.SURE) {
+                obstacles.putIfAbsent(
+                        to,
+                        "only %s of %s.%s is found in its %s".formatted(percent(share), from, column.name, key.name));
+            }
+            return Optional.empty();
+        }
+        String reason = switch (basis.get()) {
+            case SAME_RANGE -> "the two span the same numbers (check this one)";
+            case VALUES -> "the values agree";
+            default -> "the names agree";
+        };
+        return link(from, to, List.of(new Pair(column, key)), basis.get(), reason, share);
+    }
+
+    private Optional<Link> composite(KnownTable from, KnownTable to) {
+        List<Pair> pairs = to.columns.stream()
+                .filter(LinkFinder::canBeKey)
+                .flatMap(key -> partner(from, to, key).stream())
+                .limit(MOST_TRIED_PARTS)
+                .toList();
+        return subsets(pairs, 2)
+                .filter(some -> part(some, Pair::column).stream().distinct().count() == some.size()
+                        && keys.mayBeUnique(part(some, Pair::key)))
+                .flatMap(some -> Stream.of(keys.found(part(some, Pair::column), to, part(some, Pair::key)))
+                        .filter(share -> share.most() >= FOUND_WITH_NAMES)
+                        .flatMap(share -> link(from, to, some, Basis.LIKE_NAMES, "the names agree", share).stream()))
+                .findFirst();
+    }
+
+    /** The column that would stand for one part of a composite key. */
+    private Optional<Pair> partner(KnownTable from, KnownTable to, Column key) {
+        return from.columns.stream()
+                .filter(column -> canJoin(column, key)
+                        && (NameMatch.isSame(column, key)
+                                || NameMatch.of(column, to, key) != NameMatch.NONE
+                                || (key.type().equals(SqlType.DATE)
+                                        && column.type().equals(SqlType.DATE))))
+                .sorted(Comparator.comparing(column -> !NameMatch.isSame(column, key)))
+                .filter(column -> keys.found(List.of(column), to, List.of(key)).most() >= FOUND_WITH_NAMES)
+                .findFirst()
+                .map(column -> new Pair(column, key));
+    }
+
+    private Optional<Link> link(
+            KnownTable from, KnownTable to, List<Pair> pairs, Basis basis, String reason, Keys.Share share) {
+        return isKey(to, part(pairs, Pair::key))
+                ? Optional.of(new Link(
+                        from,
+                        part(pairs, Pair::column),
+                        to,
+                        part(pairs, Pair::key),
+                        basis,
+                        "%s, the key never repeats, and %s of the rows tried find theirs"
+                                .formatted(reason, percent(share))))
+                : Optional.empty();
+    }
+
+    private boolean isKey(KnownTable table, List<Column> key) {
+        Optional<List<String>> repeated = keys.repeated(table, key);
+        repeated.ifPresent(values -> obstacles.putIfAbsent(
+                table,
+                "its %s is '%s' in more than one row, and a lookup's key must not repeat"
+                        .formatted(
+                                key.stream().map(column -> column.name).collect(Collectors.joining(", ")),
+                                String.join(", ", values))));
+        return repeated.isEmpty();
+    }
+
+    private KnownTable table(TableName name) {
+        return tables.stream()
+                .filter(table -> table.name.equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Integers may be the part of some codes that has no leading zero, and are then read as text. */
+    private static boolean canJoin(Column column, Column key) {
+        SqlType left = column.type();
+        SqlType right = key.type();
+        return left.equals(right)
+                || (left.isExact() && right.isExact())
+                || (left.isInteger() && key.isText())
+                || (column.isText() && right.isInteger());
+    }
+
+    private static boolean canBeKey(Column key) {
+        return (key.isText() || key.isWhole() || key.isTemporal())
+                && key.values > key.nulls
+                && !Role.isNamedAnAmount(key);
+    }
+
+    /** The smallest first. */
+    private static Stream<List<Pair>> subsets(List<Pair> pairs, int least) {
+        LinkedHashSet<Pair> all = new LinkedHashSet<>(pairs.subList(0, Math.min(pairs.size(), MOST_TRIED_PARTS)));
+        return IntStream.rangeClosed(least, Math.min(all.size(), MOST_KEY_PARTS))
+                .boxed()
+                .flatMap(size -> Sets.combinations(all, size).stream().map(List::copyOf));
+    }
+
+    private static List<Column> part(List<Pair> pairs, Function<Pair, Column> side) {
+        return pairs.stream().map(side).toList();
+    }
+
+    private static String percent(Keys.Share share) {
+        return (int) (100 * share.rows()) + "%";
+    }
+}

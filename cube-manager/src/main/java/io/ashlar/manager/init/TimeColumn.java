@@ -1,0 +1,36 @@
+package io.ashlar.manager.init;
+
+import io.ashlar.manager.init.Snowflake.Field;
+import io.ashlar.schema.expr.SqlType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Chooses the column that says when a fact happened. */
+final class TimeColumn {
+    /** Dates that are about something else, or that change after the row is written. */
+    private static final Pattern ASIDE = Pattern.compile(
+            ".*(birth|dob|born|expir|due|updat|modif|ship|deliver|commit|receipt|cancel|return|closed|paid|valid|_end_|_to_|_last_).*");
+
+    private TimeColumn() {}
+
+    /** The first of those that are best filled. */
+    static Optional<Field> of(Snowflake snowflake) {
+        List<Field> times = snowflake.facts().fields().stream()
+                .filter(field -> Role.of(field.column()) == Role.TIME && field.column().values > 0)
+                .toList();
+        return times.stream()
+                .min(Comparator.comparing((Field field) -> ASIDE.matcher(
+                                        "_" + String.join("_", Words.of(field.column().bareName)) + "_")
+                                .matches())
+                        .thenComparing(field -> field.column().distinct == 1)
+                        .thenComparing(field -> field.column().nulls * 10 > field.column().values));
+    }
+
+    static boolean hasTimeOfDay(Column column) {
+        return column.type().equals(SqlType.TIMESTAMP)
+                && (column.sample.isEmpty()
+                        || column.sample.stream().anyMatch(text -> text != null && !text.endsWith(" 00:00:00")));
+    }
+}

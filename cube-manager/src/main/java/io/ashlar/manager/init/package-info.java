@@ -1,0 +1,4 @@
+@NullMarked
+package io.ashlar.manager.init;
+
+import org.jspecify.annotations.NullMarked;
