@@ -1,5 +1,6 @@
 package io.ashlar.streaming.event;
 
+import io.ashlar.schema.expr.IsoText;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import java.math.BigDecimal;
@@ -31,8 +32,6 @@ final class EventTimes {
     private static final long MOST_DAYS = 1_000_000;
     private static final long LEAST_DIGITS_OF_A_DATE = 10_000_101;
     private static final long MOST_DIGITS_OF_A_DATE = 99_991_231;
-    private static final String USUAL = "0000-00-00T00:00:00";
-    private static final int DAY_CHARS = 10;
     private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(\\.\\d{1,18})?([eE]\\+?\\d{1,2})?");
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -68,8 +67,8 @@ final class EventTimes {
 
     /** Text, or a number with a fraction, in milliseconds. */
     static long ofText(char[] chars, int at, int length, SqlType type) {
-        long usual = usual(chars, at, length);
-        if (usual != Long.MIN_VALUE) {
+        long usual = IsoText.millis(chars, at, length);
+        if (usual != IsoText.OTHER_FORM) {
             return checked(usual);
         }
         String text = new String(chars, at, length).strip();
@@ -87,58 +86,6 @@ final class EventTimes {
                 .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
         ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
         return checked(local.atZone(zone).toInstant().toEpochMilli());
-    }
-
-    /** A formatter takes longer than all the rest of an event. {@code Long.MIN_VALUE} for text of another form. */
-    private static long usual(char[] chars, int at, int length) {
-        if (length != DAY_CHARS && length < USUAL.length()) {
-            return Long.MIN_VALUE;
-        }
-        for (int i = 0; i < Math.min(length, USUAL.length()); i++) {
-            char expected = USUAL.charAt(i);
-            char found = chars[at + i];
-            if (expected == '0' ? !isDigit(found) : found != expected && !(expected == 'T' && found == ' ')) {
-                return Long.MIN_VALUE;
-            }
-        }
-        long millis =
-                LocalDate.of(pair(chars, at) * 100 + pair(chars, at + 2), pair(chars, at + 5), pair(chars, at + 8))
-                                .toEpochDay()
-                        * Values.MILLIS_PER_DAY;
-        if (length == DAY_CHARS) {
-            return millis;
-        }
-        millis += LocalTime.of(pair(chars, at + 11), pair(chars, at + 14), pair(chars, at + 17))
-                        .toSecondOfDay()
-                * 1000L;
-        int next = at + USUAL.length();
-        int end = at + length;
-        if (next < end && chars[next] == '.') {
-            next++;
-            for (long unit = 100; next < end && isDigit(chars[next]); unit /= 10) {
-                millis += unit * (chars[next++] - '0');
-            }
-        }
-        if (next == end || (next + 1 == end && chars[next] == 'Z')) {
-            return millis;
-        }
-        return chars[next] == '+' || chars[next] == '-'
-                ? offset(millis, new String(chars, next, end - next))
-                : Long.MIN_VALUE;
-    }
-
-    private static long offset(long millis, String offset) {
-        return offset.endsWith("]")
-                ? Long.MIN_VALUE
-                : millis - ZoneOffset.of(offset.strip()).getTotalSeconds() * 1000L;
-    }
-
-    private static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
-    }
-
-    private static int pair(char[] chars, int at) {
-        return (chars[at] - '0') * 10 + chars[at + 1] - '0';
     }
 
     private static long checked(long millis) {

@@ -53,6 +53,19 @@ final class BuildRows {
         }
     }
 
+    void fromCsv() throws Exception {
+        Model model = Model.of(Ssb.data(bench).asCsv(bench.workspace), "ssb", "ssb", Ssb.queries());
+        if (bench.settings.prepare()) {
+            return;
+        }
+        Measure ours = Measure.of(bench.secondsToBuild(model));
+        DuckDbPeer duckDb = new DuckDbPeer(bench.workspace, model.data());
+        Measure theirs = Measure.of(duckDb.secondsToBuild());
+        Jdbc built = Bench.engine(bench.store(model));
+        var unused = bench.time(bench.ashlar, built, Ssb.queries(), 0, bench.judge(duckDb.star(), Ssb.queries(), 0));
+        bench.add("The same build from CSV", "DuckDB loading and aggregating", "s", ours, theirs, 0);
+    }
+
     void bytes() throws Exception {
         Model model = Ssb.model(bench);
         String store = bench.store(model);

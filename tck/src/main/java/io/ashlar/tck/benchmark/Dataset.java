@@ -10,9 +10,13 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Some tables, each in a Parquet file of its own name. */
-record Dataset(Path folder, List<String> tables) {
+/** Some tables, each in a file of its own name. */
+record Dataset(Path folder, List<String> tables, String extension) {
     private static final Pattern TABLE = Pattern.compile("\\$\\{out}/(\\w+)\\.parquet");
+
+    Dataset(Path folder, List<String> tables) {
+        this(folder, tables, "parquet");
+    }
 
     /** Has DuckDB run a script that writes the files, unless an earlier run left them. Only values change what it writes, not folders. */
     static Dataset generate(
@@ -63,7 +67,19 @@ record Dataset(Path folder, List<String> tables) {
     }
 
     Path file(String table) {
-        return folder.resolve(table + ".parquet");
+        return folder.resolve(table + "." + extension);
+    }
+
+    Dataset asCsv(Workspace workspace) throws Exception {
+        Path copies = workspace.keep(derived(workspace, "csv", ""), false, draft -> {
+            try (DuckDb duckDb = DuckDb.stock()) {
+                for (String table : tables) {
+                    duckDb.execute("COPY (FROM %s) TO %s"
+                            .formatted(DuckDb.literal(file(table)), DuckDb.literal(draft.resolve(table + ".csv"))));
+                }
+            }
+        });
+        return new Dataset(copies, tables, "csv");
     }
 
     /** The place of something that is made from these tables. */

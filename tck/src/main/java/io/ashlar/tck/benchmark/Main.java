@@ -116,6 +116,7 @@ public final class Main implements Callable<Integer> {
         QueryRows queries = new QueryRows(bench);
         return switch (row) {
             case BUILD -> builds::ssb;
+            case CSV -> builds::fromCsv;
             case BYTES -> builds::bytes;
             case FULL_CUBE -> builds::fullCube;
             case SSB -> ssb::local;

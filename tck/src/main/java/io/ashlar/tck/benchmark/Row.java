@@ -7,6 +7,7 @@ import java.util.Locale;
 /** The rows in the order that they run: builds before the queries that use them, and HBase, which never idles, last. */
 enum Row {
     BUILD(true),
+    CSV(false),
     BYTES(true),
     FULL_CUBE(false),
     SSB(true),
