@@ -15,6 +15,7 @@ import io.ashlar.schema.star.Dimension;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.dictionary.DictionaryWriter;
 import io.ashlar.storage.dictionary.DistinctIds;
 import io.ashlar.storage.vector.Batch;
@@ -22,6 +23,7 @@ import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
@@ -33,7 +35,9 @@ final class DictionaryBuild {
             Flattening flattening, Domain domain, Dimension.Encoding encoding, List<DictionaryRef> known, int limit) {
         Vector ordered(StoreHandle handle, Vector values) {
             Vector sorted = DistinctValues.sort(values);
-            return known.isEmpty() ? sorted : new DistinctIds(handle, known).missing(sorted);
+            return known.isEmpty()
+                    ? sorted
+                    : new DistinctIds(handle, new DistinctDictionary(domain.args(), known, Map.of())).missing(sorted);
         }
     }
 

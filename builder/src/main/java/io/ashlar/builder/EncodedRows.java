@@ -96,7 +96,7 @@ final class EncodedRows implements AutoCloseable {
             this.raw = rawLayout == null ? null : new RawWriter(rawLayout, destination, handle, spec.bufferBytes());
             spec.flattening()
                     .distinctDictionaries()
-                    .forEach(each -> ids.put(each.args(), new DistinctIds(handle, each.runs())));
+                    .forEach(each -> ids.put(each.args(), new DistinctIds(handle, each)));
         }
 
         @Override

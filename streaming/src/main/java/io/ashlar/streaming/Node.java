@@ -1,19 +1,19 @@
 package io.ashlar.streaming;
 
 import io.ashlar.manager.jobs.Jobs;
+import io.ashlar.manager.jobs.scheduler.ZooKeeperHome;
 import io.ashlar.manager.settings.Setting;
 import io.ashlar.manager.settings.Settings;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Store;
-import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.PeerKey;
 import io.ashlar.streaming.cluster.PeerServer;
 import io.ashlar.streaming.cluster.SharedStorage;
 import io.ashlar.streaming.cluster.ZooKeeperMembership;
 import io.ashlar.streaming.receiver.Receiver;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Node implements AutoCloseable {
     private static final long MEGABYTE = 1 << 20;
     private static final long MOST_MEMORY = 256 * MEGABYTE;
-    private static final int SECRET_BYTES = 32;
-
-    private record Secret(byte[] bytes) {}
 
     final Home home;
     final SharedStorage shared;
@@ -48,14 +45,13 @@ final class Node implements AutoCloseable {
             return;
         }
         try {
-            byte[] secret = secret(store);
+            PeerKey key = PeerKey.of(store);
             String host = settings.text(Setting.STREAM_HOST);
-            PeerServer listening = receiver == null
-                    ? null
-                    : new PeerServer(host, settings.number(Setting.STREAM_PORT), secret, receiver);
+            PeerServer listening =
+                    receiver == null ? null : new PeerServer(host, settings.number(Setting.STREAM_PORT), key, receiver);
             server = listening;
             ZooKeeperMembership elected = new ZooKeeperMembership(
-                    zooKeeper, settings.duration(Setting.STREAM_SESSION), jobs.identity(), secret);
+                    zooKeeper, settings.duration(Setting.STREAM_SESSION), ZooKeeperHome.of(jobs), key);
             membership = elected;
             if (receiver != null && listening != null) {
                 elected.join(new ZooKeeperMembership.Card(home.id(), set, host, listening.port()), receiver);
@@ -118,16 +114,5 @@ final class Node implements AutoCloseable {
                 given > 0 ? given : Math.min(MOST_MEMORY, Runtime.getRuntime().maxMemory() / 5),
                 settings.duration(Setting.STREAM_FLUSH),
                 settings.duration(Setting.STREAM_GRACE));
-    }
-
-    /** Whoever can read the store can read its rows, so that is what a peer must prove. */
-    private static byte[] secret(Store store) {
-        RootFile file = new RootFile(store, "stream-peers");
-        if (file.read() == null) {
-            byte[] bytes = new byte[SECRET_BYTES];
-            new SecureRandom().nextBytes(bytes);
-            file.create(new Secret(bytes));
-        }
-        return file.parse(Objects.requireNonNull(file.read()), Secret.class).bytes();
     }
 }

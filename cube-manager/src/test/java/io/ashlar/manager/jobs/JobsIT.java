@@ -11,6 +11,7 @@ import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.jobs.Job.State;
 import io.ashlar.manager.jobs.JobRequest.Kind;
 import io.ashlar.manager.jobs.scheduler.Distributed;
+import io.ashlar.manager.jobs.scheduler.ZooKeeperHome;
 import io.ashlar.manager.jobs.scheduler.ZooKeeperLocks;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.StoreHandle;
@@ -219,7 +220,7 @@ class JobsIT {
         yard.day(1, 2);
         long version = jobs.handle().catalog("fence").current().version();
         Jobs first = open("distributed");
-        Stalling stalling = new Stalling(new ZooKeeperLocks(servers(), first.identity(), Duration.ofMinutes(2)));
+        Stalling stalling = new Stalling(new ZooKeeperLocks(servers(), ZooKeeperHome.of(first), Duration.ofMinutes(2)));
         try (first;
                 Scheduler stalled = new Dispatcher(first, stalling)) {
             long id = jobs.submit(yard.request(Kind.BUILD)).id();
@@ -227,7 +228,7 @@ class JobsIT {
             yard.day(1, 5);
             List<Long> sessions = List.copyOf(
                     zooKeeper.getZKDatabase().getDataTree().getEphemerals().keySet());
-            try (Locks third = new ZooKeeperLocks(servers(), jobs.identity(), Duration.ofMinutes(2))) {
+            try (Locks third = new ZooKeeperLocks(servers(), ZooKeeperHome.of(jobs), Duration.ofMinutes(2))) {
                 assertThat(third.tryLock("fence", "M")).isEmpty();
             }
             try (Scheduler second = new Distributed().start(jobs)) {

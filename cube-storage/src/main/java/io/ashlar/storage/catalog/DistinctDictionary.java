@@ -1,10 +1,31 @@
 package io.ashlar.storage.catalog;
 
+import com.google.common.collect.ImmutableSortedMap;
 import io.ashlar.schema.expr.Expr;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each value that a model counts exactly an id that holds across segments. It only grows: a build adds the
- * values that no run has as a new run, and an id is a code in its run plus the sizes of the runs before it.
+ * values that no run has as a new run, and an id is a place in its run plus the sizes of the runs before it.
+ *
+ * @param places a value's place is its code, except in a run that was merged from others. For each of those, by its
+ *     id, these blobs list the place of each code.
  */
-public record DistinctDictionary(List<Expr> args, List<DictionaryRef> runs) {}
+public record DistinctDictionary(List<Expr> args, List<DictionaryRef> runs, Map<String, List<String>> places) {
+    public DistinctDictionary(List<Expr> args, List<DictionaryRef> runs, @Nullable Map<String, List<String>> places) {
+        this.args = args;
+        this.runs = runs;
+        this.places = ImmutableSortedMap.copyOf(places == null ? Map.of() : places);
+    }
+
+    public static DistinctDictionary empty(List<Expr> args) {
+        return new DistinctDictionary(args, List.of(), Map.of());
+    }
+
+    /** How many values have an id. */
+    public long size() {
+        return runs.stream().mapToLong(DictionaryRef::size).sum();
+    }
+}

@@ -80,13 +80,9 @@ final class Manifests {
         Set<String> blobs = new HashSet<>(Set.of(name));
         Set<DictionaryRef> dictionaries = new HashSet<>();
         Object manifest = read(name);
-        if (manifest instanceof Ledger ledger) {
-            ledger.distinctDictionaries().forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
-        }
-        if (manifest instanceof KeptWork work) {
-            work.runs().values().stream()
-                    .flatMap(run -> run.dictionaries().stream())
-                    .forEach(dictionary -> dictionaries.addAll(dictionary.runs()));
+        for (DistinctDictionary dictionary : distinctDictionaries(manifest)) {
+            dictionaries.addAll(dictionary.runs());
+            dictionary.places().values().forEach(blobs::addAll);
         }
         for (Segment segment : segments(manifest)) {
             for (StoredColumn column : segment.columns()) {
@@ -105,6 +101,15 @@ final class Manifests {
                 .flatMap(segment -> Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream()))
                 .flatMap(cuboid -> cuboid.parts().stream())
                 .toList();
+    }
+
+    private static List<DistinctDictionary> distinctDictionaries(Object manifest) {
+        if (manifest instanceof KeptWork work) {
+            return work.runs().values().stream()
+                    .flatMap(run -> run.dictionaries().stream())
+                    .toList();
+        }
+        return manifest instanceof Ledger ledger ? ledger.distinctDictionaries() : List.of();
     }
 
     private static List<Segment> segments(Object manifest) {

@@ -2,7 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
-import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.vector.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,15 +11,15 @@ import java.util.stream.IntStream;
 public final class DistinctIds {
     private static final long MISSING = -1;
 
-    private final List<Dictionary> runs;
+    private final List<DistinctRun> runs;
 
-    public DistinctIds(StoreHandle handle, List<DictionaryRef> runs) {
-        this.runs = runs.stream().map(handle::dictionary).toList();
+    public DistinctIds(StoreHandle handle, DistinctDictionary dictionary) {
+        this.runs = DistinctRun.of(handle, dictionary);
     }
 
     /** The values that no run has. */
     public Vector missing(Vector values) {
-        long[] ids = find(values).longs();
+        long[] ids = find(values, false).longs();
         int[] rows = IntStream.range(0, values.size())
                 .filter(row -> ids[row] == MISSING)
                 .toArray();
@@ -28,6 +28,11 @@ public final class DistinctIds {
 
     /** The id of each value: NULL, over a zero, for NULL, and negative for one that no run has. */
     public Vector find(Vector values) {
+        return find(values, true);
+    }
+
+    /** Without {@code placed}, only an id's sign means anything. */
+    private Vector find(Vector values, boolean placed) {
         int size = values.size();
         long[] ids = new long[size];
         boolean[] nulls = new boolean[size];
@@ -44,8 +49,12 @@ public final class DistinctIds {
         long before = 0;
         for (int i = 0; i < runs.size() && count > 0; i++) {
             long[] codes = runs.get(i)
+                    .values()
                     .encode(count == size ? values : values.take(sought, count))
                     .longs();
+            if (placed) {
+                runs.get(i).place(codes, count);
+            }
             int left = 0;
             for (int at = 0; at < count; at++) {
                 if (codes[at] < 0) {
@@ -55,7 +64,7 @@ public final class DistinctIds {
                 }
             }
             count = left;
-            before += runs.get(i).ref().size();
+            before += runs.get(i).size();
         }
         return Vector.ofLongs(SqlType.INTEGER, ids, hasNulls ? nulls : null, size);
     }

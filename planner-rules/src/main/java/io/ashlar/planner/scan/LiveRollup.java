@@ -10,7 +10,7 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.Fold;
 import io.ashlar.storage.aggregate.GroupKey;
-import io.ashlar.storage.catalog.DictionaryRef;
+import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.dictionary.DistinctIds;
 import io.ashlar.storage.dictionary.Tuples;
@@ -127,13 +127,13 @@ final class LiveRollup {
     }
 
     private Vector ids(Vector values, List<Expr> args) {
-        List<DictionaryRef> runs = model.distinctDictionaries().stream()
+        DistinctDictionary known = model.distinctDictionaries().stream()
                 .filter(dictionary -> dictionary.args().equals(args))
-                .flatMap(dictionary -> dictionary.runs().stream())
-                .toList();
-        long taken = runs.stream().mapToLong(DictionaryRef::size).sum();
+                .findFirst()
+                .orElseGet(() -> DistinctDictionary.empty(args));
+        long taken = known.size();
         Map<Object, Long> spare = spareIds.computeIfAbsent(args, unused -> new HashMap<>());
-        Vector ids = new DistinctIds(context.store(), runs).find(values);
+        Vector ids = new DistinctIds(context.store(), known).find(values);
         for (int row = 0; row < ids.size(); row++) {
             if (ids.longs()[row] < 0) {
                 ids.longs()[row] = spare.computeIfAbsent(Objects.requireNonNull(values.get(row)), unused ->

@@ -1,6 +1,5 @@
 package io.ashlar.streaming.cluster;
 
-import com.google.common.hash.Hashing;
 import io.ashlar.schema.AshlarException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -12,22 +11,19 @@ import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLSocket;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A connection between two peers: frames of a length and that many bytes. Each end first proves that it knows the secret,
- * by an HMAC of what the other chose, and nothing else is read until it has.
- */
+/** A connection between two peers, over TLS: frames of a length and that many bytes. */
 final class Link implements AutoCloseable {
     static final Duration PROMPT = Duration.ofSeconds(3);
-    private static final int NONCE_BYTES = 32;
     private static final int LOOK_MILLIS = 100;
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     /** Asks for the status of a feed, or else for a scan. */
     record Call(@Nullable String status, Peer.@Nullable Request scan) {}
@@ -47,24 +43,34 @@ final class Link implements AutoCloseable {
     private final InputStream in;
     private final DataOutputStream out;
 
-    Link(Socket socket, byte[] secret, boolean calling) throws IOException {
+    Link(Socket socket, PeerKey key, boolean calling) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
-        socket.setSoTimeout(LOOK_MILLIS);
-        this.in = new BufferedInputStream(socket.getInputStream());
-        this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-        Runnable patience = within(PROMPT);
-        byte[] mine = new byte[NONCE_BYTES];
-        RANDOM.nextBytes(mine);
-        write(mine);
-        flush();
-        byte[] theirs = read(NONCE_BYTES, patience);
-        write(proof(secret, calling, mine, theirs));
-        flush();
-        if (!MessageDigest.isEqual(read(NONCE_BYTES, patience), proof(secret, !calling, theirs, mine))) {
-            throw new IOException("it does not belong to this store");
+        SSLSocket secured = key.secure(socket, calling);
+        // A timeout on each read would let a stranger keep the connection by sending a byte now and then.
+        CompletableFuture<Boolean> shaken = new CompletableFuture<>();
+        var unused = shaken.completeOnTimeout(false, PROMPT.toMillis(), TimeUnit.MILLISECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        IOUtils.closeQuietly(socket);
+                    }
+                });
+        try {
+            secured.startHandshake();
+        } catch (IOException e) {
+            if (shaken.isDone()) {
+                throw new SocketTimeoutException("it does not answer");
+            }
+            throw e.getCause() instanceof CertificateException
+                    ? new IOException("it does not belong to this store")
+                    : e;
+        } finally {
+            shaken.complete(true);
         }
+        secured.setSoTimeout(LOOK_MILLIS);
+        this.in = new BufferedInputStream(secured.getInputStream());
+        this.out = new DataOutputStream(new BufferedOutputStream(secured.getOutputStream()));
     }
 
     /** For {@link #read}: fails once a time has passed. */
@@ -113,16 +119,5 @@ final class Link implements AutoCloseable {
             }
         }
         return bytes;
-    }
-
-    private static byte[] proof(byte[] secret, boolean calling, byte[] own, byte[] other) {
-        return Hashing.hmacSha256(secret)
-                .newHasher()
-                .putBoolean(calling)
-                .putInt(own.length)
-                .putBytes(own)
-                .putBytes(other)
-                .hash()
-                .asBytes();
     }
 }

@@ -27,14 +27,14 @@ public final class PeerServer implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMinutes(5);
 
     private final ServerSocket listener;
-    private final byte[] secret;
+    private final PeerKey key;
     private final Peer receiver;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Loop.threads("peer");
     private final Loop accepting = new Loop("peers", Duration.ZERO, this::accept);
 
-    public PeerServer(String host, int port, byte[] secret, Peer receiver) {
-        this.secret = secret.clone();
+    public PeerServer(String host, int port, PeerKey key, Peer receiver) {
+        this.key = key;
         this.receiver = receiver;
         try {
             this.listener = new ServerSocket(port, MOST_CONNECTIONS, InetAddress.getByName(host));
@@ -71,7 +71,7 @@ public final class PeerServer implements AutoCloseable {
 
     private void serve(Socket socket) {
         try (socket) {
-            Link link = new Link(socket, secret, false);
+            Link link = new Link(socket, key, false);
             while (!listener.isClosed()) {
                 Link.Call call = Json.read(link.read(MOST_CALL_BYTES, Link.within(IDLE)), Link.Call.class);
                 link.write(Json.write(answer(call, link)));

@@ -29,16 +29,16 @@ final class RemotePeer implements Peer, AutoCloseable {
 
     private final String host;
     private final int port;
-    private final byte[] secret;
+    private final PeerKey key;
     private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean closed;
 
     private record Begun(Link link, Link.Note first) {}
 
-    RemotePeer(String host, int port, byte[] secret) {
+    RemotePeer(String host, int port, PeerKey key) {
         this.host = host;
         this.port = port;
-        this.secret = secret;
+        this.key = key;
     }
 
     @Override
@@ -128,7 +128,7 @@ final class RemotePeer implements Peer, AutoCloseable {
         Socket socket = new Socket();
         try {
             socket.connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
-            return new Link(socket, secret, true);
+            return new Link(socket, key, true);
         } catch (IOException | UncheckedIOException e) {
             IOUtils.closeQuietly(socket);
             throw unreachable(e);

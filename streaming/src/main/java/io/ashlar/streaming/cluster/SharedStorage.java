@@ -1,8 +1,11 @@
 package io.ashlar.streaming.cluster;
 
+import com.google.common.base.Suppliers;
+import io.ashlar.hbase.HadoopSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -11,8 +14,22 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Where windows wait to be cubed, and events that were set aside stay: a folder on any Hadoop file system. */
-public record SharedStorage(String url) {
+public final class SharedStorage {
     private static final String WINDOW = "window-";
+
+    private final String url;
+
+    /** The cluster's own files name its name nodes, and may call for Kerberos. */
+    private final Supplier<Configuration> site = Suppliers.memoize(() -> {
+        Configuration settings = new Configuration();
+        HadoopSite.settings().forEach(settings::set);
+        HadoopSite.logIn(settings);
+        return settings;
+    });
+
+    public SharedStorage(String url) {
+        this.url = url;
+    }
 
     @FunctionalInterface
     public interface Content {
@@ -58,7 +75,7 @@ public record SharedStorage(String url) {
 
     /** Blocks have checksums of their own. */
     private FileSystem files() throws IOException {
-        FileSystem system = new Path(url).getFileSystem(new Configuration());
+        FileSystem system = new Path(url).getFileSystem(site.get());
         return system instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : system;
     }
 }

@@ -1,5 +1,6 @@
 package io.ashlar.streaming.cluster;
 
+import io.ashlar.manager.jobs.scheduler.ZooKeeperHome;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import java.io.Closeable;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.recipes.cache.CuratorCache;
 import org.apache.curator.framework.recipes.leader.LeaderLatch;
 import org.apache.curator.framework.recipes.nodes.PersistentNode;
@@ -33,7 +33,7 @@ public final class ZooKeeperMembership implements Membership {
 
     private final CuratorFramework client;
     private final String root;
-    private final byte[] secret;
+    private final PeerKey key;
     private final CuratorCache cards;
     private final Map<Card, Member> known = new HashMap<>();
     private final List<Closeable> opened = new ArrayList<>();
@@ -41,12 +41,11 @@ public final class ZooKeeperMembership implements Membership {
     private volatile @Nullable LeaderLatch coordinator;
     private volatile @Nullable LeaderLatch leader;
 
-    /** {@code store} is the store's identity, and {@code secret} what its peers prove that they know. */
-    public ZooKeeperMembership(String servers, Duration session, String store, byte[] secret) {
+    public ZooKeeperMembership(String servers, Duration session, ZooKeeperHome home, PeerKey key) {
         int millis = Math.toIntExact(session.toMillis());
-        this.client = CuratorFrameworkFactory.newClient(servers, millis, millis, new RetryForever(RETRY_MILLIS));
-        this.root = "/ashlar/" + store + "/streams/";
-        this.secret = secret.clone();
+        this.client = home.client(servers, millis, new RetryForever(RETRY_MILLIS));
+        this.root = home.path() + "/streams/";
+        this.key = key;
         this.cards = CuratorCache.build(client, root + "receivers");
         client.start();
         cards.start();
@@ -82,7 +81,7 @@ public final class ZooKeeperMembership implements Membership {
         byId.forEach((id, card) -> members.put(
                 id,
                 known.computeIfAbsent(
-                        card, unused -> new Member(id, card.set, new RemotePeer(card.host, card.port, secret)))));
+                        card, unused -> new Member(id, card.set, new RemotePeer(card.host, card.port, key)))));
         if (self != null) {
             members.put(self.id(), self);
         }

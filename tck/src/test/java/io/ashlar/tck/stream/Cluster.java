@@ -57,7 +57,7 @@ final class Cluster implements AutoCloseable {
                             "ASHLAR_BUILDER_HEAP", "768m",
                             "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1",
                             "ASHLAR_JOBS_SILENCE", "8s",
-                            "ASHLAR_STREAM_ZOOKEEPER", "127.0.0.1:" + port,
+                            "ASHLAR_STREAM_ZOOKEEPER", zooKeeperAddress(),
                             "ASHLAR_STREAM_SESSION", "4s",
                             "ASHLAR_STREAM_SET", set == null ? "none" : set,
                             "ASHLAR_STREAM_RECEIVER", "false",
@@ -124,6 +124,10 @@ final class Cluster implements AutoCloseable {
         servers.add(new Node("first", null));
         servers.add(new Node("second", null));
         awaitReady();
+    }
+
+    String zooKeeperAddress() {
+        return "127.0.0.1:" + port;
     }
 
     void awaitReady() throws Exception {

@@ -30,6 +30,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -87,6 +91,8 @@ class KillsIT {
                 System.out.printf(
                         "Seed %s, %s kills, %s events: %s%n", SEED, KILLS, sales.expected(), new TreeMap<>(tally));
                 assertThat(tally).containsKey("answers");
+
+                assertClosedToStrangers(cluster);
 
                 String owner = status(sales, cluster).at("/partitions/0/set").asText();
                 cluster.receivers.stream()
@@ -204,6 +210,23 @@ class KillsIT {
 
     private void count(String what) {
         tally.merge(what, 1, Integer::sum);
+    }
+
+    private static void assertClosedToStrangers(Cluster cluster) throws Exception {
+        ZooKeeper stranger = new ZooKeeper(cluster.zooKeeperAddress(), 10_000, event -> {});
+        try {
+            String home = "/ashlar/" + stranger.getChildren("/ashlar", false).get(0);
+            assertThatThrownBy(() -> stranger.getChildren(home + "/streams/receivers", false))
+                    .isInstanceOf(KeeperException.NoAuthException.class);
+            assertThatThrownBy(() -> stranger.create(
+                            home + "/streams/coordinator/other",
+                            new byte[0],
+                            ZooDefs.Ids.OPEN_ACL_UNSAFE,
+                            CreateMode.EPHEMERAL))
+                    .isInstanceOf(KeeperException.NoAuthException.class);
+        } finally {
+            stranger.close();
+        }
     }
 
     private static long windows(String store) {

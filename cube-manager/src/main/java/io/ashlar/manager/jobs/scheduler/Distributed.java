@@ -24,7 +24,7 @@ public final class Distributed implements Scheduler.Provider {
     @Override
     public Scheduler start(Jobs jobs) {
         Locks locks = new ZooKeeperLocks(
-                servers(jobs), jobs.identity(), jobs.settings().duration(Setting.ZOOKEEPER_SESSION));
+                servers(jobs), ZooKeeperHome.of(jobs), jobs.settings().duration(Setting.ZOOKEEPER_SESSION));
         try {
             return new Dispatcher(jobs, locks);
         } catch (RuntimeException e) {

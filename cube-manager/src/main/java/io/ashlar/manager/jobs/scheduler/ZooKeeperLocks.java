@@ -11,7 +11,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
@@ -26,13 +25,11 @@ public final class ZooKeeperLocks implements Locks {
     private final String root;
     private final AtomicLong sessionsLost = new AtomicLong();
 
-    /** {@code store} is its {@code Jobs.identity}. */
-    public ZooKeeperLocks(String servers, String store, Duration session) {
+    public ZooKeeperLocks(String servers, ZooKeeperHome home, Duration session) {
         int millis = (int) Math.min(Integer.MAX_VALUE, session.toMillis());
         this.servers = servers;
-        this.root = "/ashlar/" + store + "/jobs/";
-        this.client =
-                CuratorFrameworkFactory.newClient(servers, millis, millis, new RetryNTimes(RETRIES, RETRY_MILLIS));
+        this.root = home.path() + "/jobs/";
+        this.client = home.client(servers, millis, new RetryNTimes(RETRIES, RETRY_MILLIS));
         client.getConnectionStateListenable().addListener((same, state) -> {
             if (state == ConnectionState.LOST) {
                 sessionsLost.incrementAndGet();

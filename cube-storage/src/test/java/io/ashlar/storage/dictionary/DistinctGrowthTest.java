@@ -1,0 +1,56 @@
+package io.ashlar.storage.dictionary;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ashlar.schema.expr.SqlType;
+import io.ashlar.schema.expr.Values;
+import io.ashlar.schema.star.Dimension;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.DistinctDictionary;
+import io.ashlar.storage.vector.Vector;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DistinctGrowthTest {
+    /** Some windows are large, so that merged runs have several pages. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void keepsEveryIdInFewRuns(boolean text, @TempDir Path folder) {
+        SqlType type = text ? SqlType.VARCHAR : SqlType.BIGINT;
+        List<Object> values = LongStream.range(0, 100_000)
+                .<Object>mapToObj(i -> text ? "b" + i : i)
+                .collect(Collectors.toCollection(ArrayList::new));
+        Random random = new Random(3);
+        Collections.shuffle(values, random);
+        List<Object> byId = new ArrayList<>();
+        DistinctDictionary dictionary = DistinctDictionary.empty(List.of());
+        try (StoreHandle store = StoreHandle.openOrCreate(folder.toString())) {
+            for (int window = 0; window < 150; window++) {
+                int size = window % 50 == 20 ? 10_000 + 300 * window : 1 + random.nextInt(40);
+                List<Object> added = values.subList(byId.size(), byId.size() + size).stream()
+                        .sorted(Values::compare)
+                        .toList();
+                byId.addAll(added);
+                dictionary = DistinctGrowth.add(
+                        store,
+                        dictionary,
+                        DictionaryWriter.write(store.store(), Vector.of(type, added), Dimension.Encoding.AUTO));
+                assertThat(dictionary.runs()).hasSizeLessThan(16);
+            }
+            assertThat(dictionary.places().values()).anyMatch(pages -> pages.size() > 1);
+            DistinctIds ids = new DistinctIds(store, dictionary);
+            assertThat(ids.find(Vector.of(type, byId)).longs())
+                    .isEqualTo(LongStream.range(0, byId.size()).toArray());
+            assertThat(ids.missing(Vector.of(type, values)).toList())
+                    .isEqualTo(values.subList(byId.size(), values.size()));
+        }
+    }
+}
