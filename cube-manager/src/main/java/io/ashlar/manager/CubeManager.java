@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -163,6 +164,12 @@ public final class CubeManager {
      */
     public Segment addWindow(Star readWith, Events window, List<String> files) {
         return builds.addWindow(readWith, window, files);
+    }
+
+    /** Lets go of old snapshots, once every event that was to be frozen with them is cubed. */
+    public void releaseFreezes(String name, Set<String> ids) {
+        writer.change(latest ->
+                Projects.with(latest, List.of(Freezes.without(Projects.require(latest, name), ids)), List.of()));
     }
 
     /** Merges a stream's small segments. */

@@ -44,6 +44,7 @@ public final class Projects {
         Map<TableName, Lookup> byTable = new LinkedHashMap<>();
         Stream.concat(project.lookups().stream(), lookups.stream())
                 .forEach(lookup -> byTable.put(lookup.table(), lookup));
+        byName.replaceAll((name, model) -> Freezes.carried(project, model, byTable));
         return of(project, List.copyOf(byName.values()), byTable.values());
     }
 

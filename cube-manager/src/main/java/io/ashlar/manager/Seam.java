@@ -159,7 +159,8 @@ public final class Seam {
 
     private static ModelState with(ModelState model, List<PartitionRange> unfinished) {
         History old = model.history();
-        History history = new History(old.described(), old.files(), old.dropped(), old.learned(), unfinished);
+        History history =
+                new History(old.described(), old.files(), old.dropped(), old.learned(), unfinished, old.freezes());
         return new ModelState(model.live(), model.pending(), model.segments(), model.distinctDictionaries(), history);
     }
 

@@ -41,7 +41,7 @@ record StreamBuild(Builder builder, ModelState before, List<Lookup> lookups) {
                 .filter(events -> events.stream().equals(window.stream()))
                 .orElse(null);
         if (cubed == null
-                || !readWith.fact().fields().equals(star.fact().fields())
+                || !readWith.factColumns().equals(star.factColumns())
                 || !readWith.filter().equals(star.filter())
                 || window.runs().entrySet().stream()
                         .anyMatch(run -> cubed.runs().containsKey(run.getKey())

@@ -43,7 +43,7 @@ public final class Sources {
     public static JavaRDD<Batch> read(
             SparkSession spark, Star star, List<PartitionRange> ranges, Predicate<String> parts) {
         return star.fact().source().kind().equals(Source.STREAM)
-                ? WindowSource.read(spark, star.fact())
+                ? WindowSource.read(spark, star)
                 : read(spark, star.fact(), parts, Limit.of(star, ranges));
     }
 

@@ -3,8 +3,9 @@ package io.ashlar.builder.source;
 import io.ashlar.builder.spark.Shipped;
 import io.ashlar.builder.spark.Tasks;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.schema.star.Table;
+import io.ashlar.schema.star.Star;
 import io.ashlar.storage.build.WindowFile;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
@@ -21,18 +22,18 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the events that receivers have handed in. The values of the source's options are the files' URLs. */
+/** Reads the events that receivers have handed in, with their frozen columns. The values of the source's options are the files' URLs. */
 final class WindowSource {
     private WindowSource() {}
 
-    static JavaRDD<Batch> read(SparkSession spark, Table table) {
+    static JavaRDD<Batch> read(SparkSession spark, Star star) {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-        List<String> files = new ArrayList<>(table.source().options().values());
+        List<String> files = new ArrayList<>(star.fact().source().options().values());
         SerializableConfiguration hadoop = new SerializableConfiguration(context.hadoopConfiguration());
-        Shipped<Table> shipped = new Shipped<>(table, Table.class);
+        Shipped<Star> shipped = new Shipped<>(star, Star.class);
         return Tasks.run(context.parallelize(files, Math.max(1, files.size())), partition -> file -> {
             List<SqlType> types =
-                    shipped.get().fields().stream().map(Table.Field::type).toList();
+                    shipped.get().factColumns().stream().map(Expr::type).toList();
             try {
                 Path path = new Path(file);
                 return batches(

@@ -14,19 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param learned by cube, the demands that {@code optimize} took from the query log
  * @param unfinished the ends of days that the source has supplied only in part, and that a stream completes; null where
  *     nothing has said, in which case a commit keeps those that there were
+ * @param freezes oldest first; null as for {@code unfinished}
  */
 public record History(
         Map<String, String> described,
         List<SourceFile> files,
         List<PartitionRange> dropped,
         Map<String, List<Demand>> learned,
-        @Nullable List<PartitionRange> unfinished) {
+        @Nullable List<PartitionRange> unfinished,
+        @Nullable List<Freeze> freezes) {
     public History(
             Map<String, String> described,
             List<SourceFile> files,
             List<PartitionRange> dropped,
             Map<String, List<Demand>> learned) {
-        this(described, files, dropped, learned, null);
+        this(described, files, dropped, learned, null, null);
     }
 
     public static final History NONE = new History(Map.of(), List.of(), List.of(), Map.of());

@@ -116,6 +116,13 @@ final class Manifests {
         if (manifest instanceof KeptWork work) {
             return work.segments();
         }
+        if (manifest instanceof Ledger ledger) {
+            return Stream.ofNullable(ledger.history().freezes())
+                    .flatMap(List::stream)
+                    .flatMap(freeze -> freeze.lookups().stream())
+                    .map(Lookup::rows)
+                    .toList();
+        }
         return (manifest instanceof Lookup lookup ? lookup.rows() : manifest) instanceof Segment segment
                 ? List.of(segment)
                 : List.of();

@@ -1,6 +1,7 @@
 package io.ashlar.storage.check;
 
 import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.Blobs;
 import io.ashlar.storage.Format;
 import io.ashlar.storage.Store;
 import io.ashlar.storage.catalog.Cuboid;
@@ -66,6 +67,12 @@ public final class StoreCheck {
                 () -> model.distinctDictionaries().stream()
                         .flatMap(dictionary -> dictionary.runs().stream())
                         .forEach(run -> dictionary(model.name(), run)));
+        attempt(
+                model.name(),
+                () -> model.distinctDictionaries().stream()
+                        .flatMap(dictionary -> dictionary.places().values().stream())
+                        .flatMap(List::stream)
+                        .forEach(blob -> bytes += Blobs.get(store, blob).remaining()));
     }
 
     /** A segment's dictionaries and blocks, and that its raw rows and cuboids all tell of the same facts. */

@@ -34,7 +34,7 @@ class DistinctGrowthTest {
         DistinctDictionary dictionary = DistinctDictionary.empty(List.of());
         try (StoreHandle store = StoreHandle.openOrCreate(folder.toString())) {
             for (int window = 0; window < 150; window++) {
-                int size = window % 50 == 20 ? 10_000 + 300 * window : 1 + random.nextInt(40);
+                int size = window % 50 == 20 ? 8_000 + 3 * window * window : 1 + random.nextInt(40);
                 List<Object> added = values.subList(byId.size(), byId.size() + size).stream()
                         .sorted(Values::compare)
                         .toList();

@@ -1,17 +1,21 @@
 package io.ashlar.streaming.cluster;
 
 import io.ashlar.schema.Json;
+import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Settings;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.Variables;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.streaming.event.Topic;
 import io.ashlar.streaming.fragment.Shape;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +75,20 @@ public final class Feed implements AutoCloseable {
 
     public ModelState model() {
         return model;
+    }
+
+    /** The newest version. */
+    public Project project() {
+        return catalog.current();
+    }
+
+    /** The snapshots that a version has of the model's lookups. */
+    public List<Lookup> lookups(Project version) {
+        return key.star.joins().stream()
+                .map(Join::table)
+                .distinct()
+                .flatMap(table -> version.lookup(table).stream())
+                .toList();
     }
 
     /** As last read or written. */

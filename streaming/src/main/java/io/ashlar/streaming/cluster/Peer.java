@@ -23,12 +23,16 @@ public interface Peer {
     /** Events at the times {@code [from, to)}, in milliseconds. */
     record Times(long from, long to) {}
 
+    /** Events below these offsets take their frozen columns from these snapshots, unless an earlier cut has them. */
+    record Cut(Map<Integer, Long> offsets, List<Lookup> lookups) {}
+
     /** {@code superseded} are the times whose events do not count, since the source supplies them. */
     record Request(
             String feed,
             Map<Integer, Want> wants,
             List<Times> superseded,
             List<Lookup> lookups,
+            List<Cut> cuts,
             List<LiveRows.Scan> scans) {}
 
     /** How far an answer goes in one partition, and which log it came from. */

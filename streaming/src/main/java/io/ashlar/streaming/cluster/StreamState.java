@@ -8,6 +8,7 @@ import io.ashlar.streaming.fragment.SetAside;
 import io.ashlar.streaming.fragment.Summary;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,6 +79,9 @@ public final class StreamState {
     public Map<String, Map<Integer, Long>> ceilings = new TreeMap<>();
 
     public Map<Integer, Turn> turns = new TreeMap<>();
+
+    /** For each of the model's latest freezes, oldest first, where the partitions ended when it was first seen. */
+    public Map<String, Map<Integer, Long>> cuts = new LinkedHashMap<>();
 
     public List<Expired> expired = new ArrayList<>();
 

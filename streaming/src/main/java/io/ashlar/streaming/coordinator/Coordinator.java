@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.manager.jobs.Jobs;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.streaming.cluster.Cuts;
 import io.ashlar.streaming.cluster.Feed;
 import io.ashlar.streaming.cluster.Loop;
 import io.ashlar.streaming.cluster.Membership;
@@ -99,6 +100,9 @@ public final class Coordinator implements AutoCloseable {
                                             feed.key().star().name())
                             : null;
                 });
+            }
+            if (layout != null) {
+                new Cuts(feed).of(feed.model());
             }
             feed.report(
                     KAFKA,

@@ -7,6 +7,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.catalog.Events;
+import io.ashlar.streaming.cluster.Cuts;
 import io.ashlar.streaming.cluster.Feed;
 import io.ashlar.streaming.cluster.SharedStorage;
 import io.ashlar.streaming.cluster.StreamState;
@@ -19,6 +20,7 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -78,6 +80,10 @@ final class HandOver {
                     manager -> {
                         long rows = manager.addWindow(star, events, files).rows();
                         clear(window, summary.rows() - rows);
+                        Set<String> passed = new Cuts(feed).passed();
+                        if (!passed.isEmpty()) {
+                            manager.releaseFreezes(star.name(), passed);
+                        }
                         return manager.mergeWindows(star.name());
                     });
             delay = FIRST_DELAY;

@@ -74,7 +74,7 @@ public record Shape(
     /** Equal for stars that make the same rows of the same events. */
     public String print() {
         return Hashing.murmur3_128()
-                .hashUnencodedChars(columns + " " + types() + " " + time + " " + star.filter())
+                .hashUnencodedChars(star.factColumns() + " " + types() + " " + time + " " + star.filter())
                 .toString();
     }
 

@@ -7,12 +7,15 @@ import io.ashlar.manager.Seam;
 import io.ashlar.planner.LiveRows;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Join;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.ModelState;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.streaming.cluster.Cuts;
 import io.ashlar.streaming.cluster.Feed;
 import io.ashlar.streaming.cluster.Membership;
 import io.ashlar.streaming.cluster.Peer;
@@ -22,11 +25,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks one replica of each set for one execution's live events. It fails rather than come back short. */
 public final class Scatter implements LiveRows.Reader {
@@ -41,6 +46,7 @@ public final class Scatter implements LiveRows.Reader {
     private final Membership membership;
     private final ExecutorService threads;
     private final QueryControl control;
+    private final ModelState model;
     private final Events cubed;
     private final List<Peer.Times> superseded;
     private final List<Lookup> lookups;
@@ -60,11 +66,8 @@ public final class Scatter implements LiveRows.Reader {
         this.superseded = Seam.of(model).asRanges().stream()
                 .map(times -> new Peer.Times(times.lowerEndpoint(), times.upperEndpoint()))
                 .toList();
-        this.lookups = model.star().joins().stream()
-                .map(Join::table)
-                .distinct()
-                .flatMap(table -> context.project().lookup(table).stream())
-                .toList();
+        this.model = model;
+        this.lookups = feed.lookups(context.project());
         long began = System.nanoTime();
         while (!feed.state().surveyed) {
             StreamState state = feed.state();
@@ -154,7 +157,8 @@ public final class Scatter implements LiveRows.Reader {
             Long end = pinned.get(partition);
             return end == null ? served.want(state, partition, from) : new Peer.Want(from, end, end, 0, "");
         });
-        Peer.Reply reply = peer.scan(new Peer.Request(feed.name(), wants, superseded, lookups, scans), control);
+        Peer.Reply reply =
+                peer.scan(new Peer.Request(feed.name(), wants, superseded, lookups, cuts(scans), scans), control);
         try {
             if (!fresh.isEmpty()) {
                 served.note(state, Maps.filterKeys(reply.reached(), partition -> !pinned.containsKey(partition)));
@@ -170,6 +174,27 @@ public final class Scatter implements LiveRows.Reader {
         List<LiveRows.Answer> partials = new ArrayList<>();
         reply.answers().drain(partials::add);
         return Cursor.of(partials);
+    }
+
+    /** None unless a frozen column is read, since a cut keeps a fragment's rollup from answering. */
+    private List<Peer.Cut> cuts(List<LiveRows.Scan> scans) {
+        Set<Expr> frozen = model.star().joins().stream()
+                .flatMap(join -> join.frozen().stream())
+                .map(Join.Frozen::column)
+                .collect(Collectors.toSet());
+        boolean read = !frozen.isEmpty()
+                && scans.stream()
+                        .flatMap(scan -> Stream.of(
+                                        scan.conjuncts().stream(),
+                                        scan.columns().stream(),
+                                        Stream.ofNullable(scan.measures())
+                                                .flatMap(List::stream)
+                                                .flatMap(measure -> Stream.concat(
+                                                        measure.args().stream(), Stream.of(measure.filter()))))
+                                .flatMap(exprs -> exprs))
+                        .flatMap(expr -> Exprs.references(expr).stream())
+                        .anyMatch(frozen::contains);
+        return read ? new Cuts(feed).of(model) : List.of();
     }
 
     private void retryOrFail(long began, Duration patience, String why) {

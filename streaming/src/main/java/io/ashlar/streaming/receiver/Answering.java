@@ -10,8 +10,6 @@ import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.schema.star.Join;
-import io.ashlar.schema.star.Star;
 import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.Project;
@@ -36,10 +34,13 @@ record Answering(Holding holding, Peer.Request request, QueryControl control) {
     /** After this the caller had better try another replica. */
     private static final Duration CATCH_UP = Duration.ofMillis(500);
 
+    /** Events that are read alike. {@code cut} is the first that they are below, or the number of cuts. */
+    private record Group(List<Expr> conditions, int cut) {}
+
     Peer.Reply reply() {
         long deadline = System.nanoTime() + CATCH_UP.toNanos();
         Map<Integer, Peer.Reach> reached = new TreeMap<>();
-        Map<List<Expr>, List<Fragment>> byConditions = new LinkedHashMap<>();
+        Map<Group, List<Fragment>> groups = new LinkedHashMap<>();
         request.wants().forEach((partition, want) -> {
             PartitionLog log = caughtUp(partition, want, deadline);
             Events.Run run = new Events.Run(want.from(), Math.max(want.from(), Math.min(want.atMost(), log.end())));
@@ -58,22 +59,17 @@ record Answering(Holding holding, Peer.Request request, QueryControl control) {
                             Math.min(
                                     want.atMost(),
                                     fragments.get(fragments.size() - 1).to()));
-            fragments.forEach(fragment -> byConditions
-                    .computeIfAbsent(conditions(fragment, read), unused -> new ArrayList<>())
-                    .add(fragment));
+            group(partition, read, fragments, groups);
             reached.put(partition, new Peer.Reach(read.to(), log.id()));
         });
-        QueryContext context = new QueryContext(
-                holding.store.handle(), new Project("", 0, List.of(), request.lookups()), List.of(), control);
         // The map keeps the fragments readable for as long as the cursor lives.
         return new Peer.Reply(
                 reached,
                 Cursor.concat(
                         IntStream.range(0, request.scans().size()).boxed().toList(),
                         scan -> Cursor.concat(
-                                        List.copyOf(byConditions.entrySet()),
-                                        group -> answer(
-                                                request.scans().get(scan), group.getKey(), group.getValue(), context))
+                                        List.copyOf(groups.entrySet()),
+                                        group -> answer(request.scans().get(scan), group.getKey(), group.getValue()))
                                 .map(batch -> new LiveRows.Answer(scan, batch))));
     }
 
@@ -94,6 +90,22 @@ record Answering(Holding holding, Peer.Request request, QueryControl control) {
         return log;
     }
 
+    private void group(int partition, Events.Run read, List<Fragment> fragments, Map<Group, List<Fragment>> groups) {
+        List<Peer.Cut> cuts = request.cuts();
+        long from = read.from();
+        for (int cut = 0; cut <= cuts.size(); cut++) {
+            long end = cut < cuts.size() ? cuts.get(cut).offsets().getOrDefault(partition, 0L) : read.to();
+            Events.Run run = new Events.Run(from, Math.max(from, Math.min(end, read.to())));
+            for (Fragment fragment : fragments) {
+                if (Math.max(fragment.from(), run.from()) < Math.min(fragment.to(), run.to())) {
+                    groups.computeIfAbsent(new Group(conditions(fragment, run), cut), unused -> new ArrayList<>())
+                            .add(fragment);
+                }
+            }
+            from = run.to();
+        }
+    }
+
     /** What leaves out the events of a fragment that are not the query's. Most fragments need nothing. */
     private List<Expr> conditions(Fragment fragment, Events.Run run) {
         List<Expr> conditions = new ArrayList<>();
@@ -112,30 +124,26 @@ record Answering(Holding holding, Peer.Request request, QueryControl control) {
         return conditions;
     }
 
-    private Cursor<Batch> answer(
-            LiveRows.Scan scan, List<Expr> conditions, List<Fragment> fragments, QueryContext context) {
-        Star star = holding.feed.shape().star();
-        UnaryOperator<Expr> thaw = expr -> thawed(expr, star);
+    private Cursor<Batch> answer(LiveRows.Scan scan, Group group, List<Fragment> fragments) {
+        Thawing thawing = new Thawing(
+                holding.feed.shape().star(),
+                request.lookups(),
+                group.cut < request.cuts().size()
+                        ? request.cuts().get(group.cut).lookups()
+                        : List.of());
+        QueryContext context = new QueryContext(
+                holding.store.handle(), new Project("", 0, List.of(), thawing.lookups), List.of(), control);
+        UnaryOperator<Expr> thaw = thawing::thaw;
         List<Measure> measures = scan.measures();
         LiveRows.Scan own = new LiveRows.Scan(
-                Stream.concat(conditions.stream(), scan.conjuncts().stream().map(thaw))
+                Stream.concat(
+                                group.conditions.stream(),
+                                scan.conjuncts().stream().map(thaw))
                         .toList(),
                 scan.columns().stream().map(thaw).toList(),
                 measures == null
                         ? null
                         : measures.stream().map(measure -> measure.map(thaw)).toList());
-        return LiveScans.answer(own, star, Lists.transform(fragments, Fragment::segment), context);
-    }
-
-    /** A frozen column is frozen when its event is cubed. Until then it follows the lookup. */
-    private static Expr thawed(Expr expr, Star star) {
-        return Exprs.replace(
-                expr,
-                part -> star.joins().stream()
-                        .flatMap(join -> join.frozen().stream())
-                        .filter(frozen -> frozen.column().equals(part))
-                        .findFirst()
-                        .map(Join.Frozen::from)
-                        .orElse(null));
+        return LiveScans.answer(own, thawing.star, Lists.transform(fragments, Fragment::segment), context);
     }
 }

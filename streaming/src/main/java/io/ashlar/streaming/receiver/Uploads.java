@@ -1,12 +1,21 @@
 package io.ashlar.streaming.receiver;
 
 import com.google.common.collect.RangeSet;
+import io.ashlar.manager.Projects;
 import io.ashlar.manager.Seam;
+import io.ashlar.planner.LiveRows;
 import io.ashlar.schema.Json;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.storage.QueryControl;
 import io.ashlar.storage.build.WindowFile;
 import io.ashlar.storage.catalog.Events;
+import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
+import io.ashlar.streaming.cluster.Cuts;
+import io.ashlar.streaming.cluster.Feed;
 import io.ashlar.streaming.cluster.Membership;
+import io.ashlar.streaming.cluster.Peer;
 import io.ashlar.streaming.cluster.SharedStorage;
 import io.ashlar.streaming.cluster.StreamState;
 import io.ashlar.streaming.fragment.Chunk;
@@ -77,9 +86,11 @@ record Uploads(Holding holding, SharedStorage shared, Membership membership) {
                 WindowFile rows = new WindowFile(out);
                 for (long written = 0; left.hasNext() && written < FILE_ROWS; ) {
                     Chunk chunk = left.next().read(holding.store.handle()).within(run);
-                    rows.add(new Batch(
-                            chunk.rows().size(),
-                            chunk.rows().columns().subList(0, shape.columns().size())));
+                    try (Cursor<Batch> facts = facts(partition, chunk)) {
+                        for (Batch some = facts.next(); some != null; some = facts.next()) {
+                            rows.add(some);
+                        }
+                    }
                     summaries.add(chunk.summary(shape));
                     chunk.countWithin(shape, supplied)
                             .forEach((day, events) -> superseded.merge(day, events, Long::sum));
@@ -96,6 +107,28 @@ record Uploads(Holding holding, SharedStorage shared, Membership membership) {
                     out -> writeSetAside(fragments, run, new BufferedOutputStream(out)));
         }
         return new StreamState.HandIn(shape.print(), files, summary, superseded);
+    }
+
+    /** Frozen columns are those that a query would see. A lookup that changes from now on is cut past the window. */
+    private Cursor<Batch> facts(int partition, Chunk chunk) {
+        Feed feed = holding.feed;
+        List<Expr> columns = List.copyOf(feed.shape().star().factColumns());
+        if (columns.size() == feed.shape().columns().size()) {
+            return Cursor.of(List.of(
+                    new Batch(chunk.rows().size(), chunk.rows().columns().subList(0, columns.size()))));
+        }
+        Project version = feed.project();
+        Peer.Request request = new Peer.Request(
+                feed.name(),
+                Map.of(partition, new Peer.Want(chunk.from(), chunk.to(), chunk.to(), 0, "")),
+                List.of(),
+                feed.lookups(version),
+                new Cuts(feed).of(Projects.require(version, feed.key().star().name())),
+                List.of(new LiveRows.Scan(List.of(), columns, null)));
+        return new Answering(holding, request, QueryControl.unlimited())
+                .reply()
+                .answers()
+                .map(LiveRows.Answer::batch);
     }
 
     private void writeSetAside(List<Fragment> fragments, Events.Run run, OutputStream out) throws IOException {

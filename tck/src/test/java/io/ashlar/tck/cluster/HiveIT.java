@@ -3,7 +3,6 @@ package io.ashlar.tck.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Splitter;
 import io.ashlar.cli.Main;
 import io.ashlar.jdbc.session.Session;
 import io.ashlar.manager.BuildOptions;
@@ -18,28 +17,18 @@ import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.tck.DuckDb;
-import io.ashlar.tck.Launch;
 import io.ashlar.tck.Stores;
 import io.ashlar.tck.Workbench;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import java.util.regex.Matcher;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -58,35 +47,20 @@ class HiveIT {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     static Path folder;
 
-    private static Service sandbox;
-    private static Connection hive;
+    private static SandboxHive hive;
     private static String server;
     private static String metastore;
 
     @BeforeAll
     static void start() throws Exception {
-        sandbox = Service.start(
-                Launch.command(Launch.LAUNCHER, folder, "sandbox", "hive", "--port", "0", "--dir", "."),
-                folder.resolve("sandbox.log"));
-        Matcher ready = sandbox.await("ready (\\S+) (\\S+)\n");
-        server = ready.group(1);
-        metastore = ready.group(2);
-        List<URL> jars = new ArrayList<>();
-        for (String jar : Splitter.on(File.pathSeparatorChar).split(Service.classPath("builder"))) {
-            if (!jar.contains("log4j-slf4j")) {
-                jars.add(Path.of(jar).toUri().toURL());
-            }
-        }
-        ClassLoader builders = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-        hive = ((Driver) builders.loadClass("org.apache.hive.jdbc.HiveDriver")
-                        .getConstructor()
-                        .newInstance())
-                .connect(server, new Properties());
+        hive = SandboxHive.start(folder);
+        server = hive.server();
+        metastore = hive.metastore();
     }
 
     @AfterAll
     static void stop() {
-        sandbox.close();
+        hive.close();
     }
 
     @Test
@@ -312,8 +286,6 @@ class HiveIT {
     }
 
     private static void sql(String text) throws SQLException {
-        try (Statement statement = hive.createStatement()) {
-            statement.execute(text);
-        }
+        hive.sql(text);
     }
 }

@@ -14,15 +14,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A server in a JVM of its own, which ends with the test's. */
-record Service(Process process, Path log) implements AutoCloseable {
+public record Service(Process process, Path log) implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    static String classPath(String module) throws IOException {
+    public static String classPath(String module) throws IOException {
         return Files.readString(Stores.HOME.resolve(module + "/target/classpath.txt"))
                 .strip();
     }
 
-    static Service start(Path log, Map<String, String> environment, String classPath, String... arguments)
+    public static Service start(Path log, Map<String, String> environment, String classPath, String... arguments)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -48,7 +48,7 @@ record Service(Process process, Path log) implements AutoCloseable {
         return start(builder, log);
     }
 
-    static Service start(ProcessBuilder command, Path log) throws IOException {
+    public static Service start(ProcessBuilder command, Path log) throws IOException {
         Service service = new Service(
                 command.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
         Runtime.getRuntime().addShutdownHook(new Thread(service::close));
@@ -56,7 +56,7 @@ record Service(Process process, Path log) implements AutoCloseable {
     }
 
     /** Waits for output that matches. */
-    Matcher await(String regex) throws IOException, InterruptedException {
+    public Matcher await(String regex) throws IOException, InterruptedException {
         for (Instant end = Instant.now().plus(PATIENCE); ; Thread.sleep(50)) {
             boolean over = !process.isAlive() || Instant.now().isAfter(end);
             Matcher found = Pattern.compile(regex).matcher(output());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
+import io.ashlar.manager.Freezes;
 import io.ashlar.manager.jobs.JobRequest;
 import io.ashlar.manager.settings.Settings;
 import io.ashlar.server.AshlarServer;
@@ -32,6 +33,7 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -289,6 +291,49 @@ class StreamIT {
             sales.assertAgrees(server.uri());
         } finally {
             drop("sifted");
+        }
+    }
+
+    @Test
+    void freezesALookupAsItWasWhenTheEventCame() throws Exception {
+        try (Sales sales = new Sales("frozen")) {
+            Path model = sales.model("", "", "");
+            Path shops = sales.folder.resolve("shops.csv");
+            Files.writeString(shops, "id,city\n1,A\n");
+            build(Files.writeString(
+                    model, Files.readString(model).replace("\"on\":", "\"freeze\": {\"was\": \"city\"}, \"on\":")));
+            String event = "{\"ts\": \"2024-03-01T10:00:00Z\", \"shop\": 1}";
+            List<List<Object>> expected = new ArrayList<>();
+            for (String city : List.of("A", "B", "C")) {
+                if (!expected.isEmpty()) {
+                    Files.writeString(shops, "id,city\n1," + city + "\n");
+                    run(sales, JobRequest.Kind.BUILD, null, null);
+                    assertFrozen(city, expected);
+                }
+                IntStream.range(0, 5).forEach(i -> sales.sendText(i % 2, event));
+                sales.producer.flush();
+                sales.awaitRead(server.uri());
+                expected.add(List.of(city, 5L));
+                assertFrozen(city, expected);
+            }
+            try (StoreHandle store = StoreHandle.open(STORE)) {
+                store.catalog(Project.DEFAULT).cleanUp(Duration.ZERO);
+            }
+            sales.cube(server.uri());
+            assertFrozen("C", expected);
+            Sales.await(
+                    "the old snapshots to go",
+                    () -> Freezes.of(Stores.manager(STORE).model("frozen")).isEmpty());
+        } finally {
+            drop("frozen");
+        }
+    }
+
+    private static void assertFrozen(String now, List<List<Object>> counts) throws Exception {
+        try (Connection connection = Sales.connect(server.uri())) {
+            String sql =
+                    "SELECT was, COUNT(*) FROM frozen JOIN shops ON shop = id WHERE city = '%s' GROUP BY 1 ORDER BY 1";
+            assertThat(Answer.of(connection, sql.formatted(now)).rows()).hasToString(counts.toString());
         }
     }
 

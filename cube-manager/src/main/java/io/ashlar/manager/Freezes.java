@@ -1,0 +1,101 @@
+package io.ashlar.manager;
+
+import com.google.common.collect.Lists;
+import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.star.Join;
+import io.ashlar.schema.star.Star;
+import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.catalog.Freeze;
+import io.ashlar.storage.catalog.History;
+import io.ashlar.storage.catalog.Lookup;
+import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.storage.catalog.Project;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Keeps what a changed lookup was, for a stream's events that came before the change. Their frozen columns then hold the
+ * same before and after they are cubed.
+ */
+public final class Freezes {
+    private Freezes() {}
+
+    /** Oldest first. */
+    public static List<Freeze> of(ModelState model) {
+        return Objects.requireNonNullElse(model.history().freezes(), List.of());
+    }
+
+    /** The joins that frozen columns come from or through, in the star's order. */
+    public static List<Join> joins(Star star) {
+        Set<String> aliases = read(star).stream().map(Expr.Column::alias).collect(Collectors.toSet());
+        return star.joins().stream()
+                .filter(join -> aliases.contains(join.alias()))
+                .toList();
+    }
+
+    /** A model as it is to be committed to a project, together with some snapshots. */
+    static ModelState carried(Project project, ModelState model, Map<TableName, Lookup> next) {
+        ModelState before = project.model(model.name()).orElse(model);
+        Star star = model.star();
+        List<Freeze> freezes = new ArrayList<>(of(model.history().freezes() == null ? before : model));
+        List<Lookup> old = joins(star).stream()
+                .map(Join::table)
+                .distinct()
+                .flatMap(table -> project.lookup(table).stream())
+                .toList();
+        if (!prints(star, old).equals(prints(star, next.values()))) {
+            freezes.add(
+                    new Freeze(old.stream().map(lookup -> lookup.rows().id()).collect(Collectors.joining("-")), old));
+        }
+        boolean streams = !StreamedSegments.of(before).isEmpty()
+                && !StreamedSegments.of(model).isEmpty();
+        // A model that now freezes something else has its live events read again.
+        boolean same = !old.isEmpty() && read(before.star()).equals(read(star));
+        return with(model, streams && same && project.model(model.name()).isPresent() ? freezes : List.of());
+    }
+
+    static ModelState without(ModelState model, Set<String> ids) {
+        return with(
+                model,
+                of(model).stream().filter(freeze -> !ids.contains(freeze.id())).toList());
+    }
+
+    private static ModelState with(ModelState model, List<Freeze> freezes) {
+        if (freezes.equals(of(model))) {
+            return model;
+        }
+        History old = model.history();
+        History history = new History(
+                old.described(), old.files(), old.dropped(), old.learned(), old.unfinished(), List.copyOf(freezes));
+        return new ModelState(model.live(), model.pending(), model.segments(), model.distinctDictionaries(), history);
+    }
+
+    /** The lookups' columns that decide the frozen ones. */
+    private static List<Expr.Column> read(Star star) {
+        List<Expr.Column> columns = new ArrayList<>();
+        for (Join join : Lists.reverse(star.joins())) {
+            join.frozen().forEach(frozen -> columns.add(frozen.from()));
+            if (columns.stream().anyMatch(column -> column.alias().equals(join.alias()))) {
+                columns.addAll(join.keys());
+                join.foreignKeys().stream()
+                        .filter(key -> star.join(key.alias()).isPresent())
+                        .forEach(columns::add);
+            }
+        }
+        return columns;
+    }
+
+    private static List<String> prints(Star star, Collection<Lookup> lookups) {
+        return read(star).stream()
+                .flatMap(column -> lookups.stream()
+                        .filter(lookup -> lookup.table()
+                                .equals(star.join(column.alias()).orElseThrow().table()))
+                        .map(lookup -> lookup.prints().getOrDefault(column.name(), "")))
+                .toList();
+    }
+}
