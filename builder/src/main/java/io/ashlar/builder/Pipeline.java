@@ -173,7 +173,8 @@ public final class Pipeline {
             facts.add(FactRanges.within(
                     flattening, Sources.read(spark, site.star(), range, Set.copyOf(blend.added())::contains), range));
         }
-        return new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING).build(site.union(facts));
+        SegmentBuild build = new SegmentBuild(nextSite(), flattening, distinct, manifest, Reuse.NOTHING);
+        return facts.size() == 1 ? build.merge(facts.get(0), stored) : build.build(site.union(facts));
     }
 
     private JavaRDD<Batch> facts(Segment segment) {

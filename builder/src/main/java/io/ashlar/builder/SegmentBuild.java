@@ -10,6 +10,7 @@ import io.ashlar.builder.stats.FlatStatistics;
 import io.ashlar.builder.stats.KeyPasses;
 import io.ashlar.builder.stats.KeySample;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.lattice.CuboidPlanner;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
@@ -68,7 +70,7 @@ final class SegmentBuild {
         this.layout = Layout.of(star);
         this.counted = layout.measures().stream()
                 .filter(measure -> measure.kind() == Measure.Kind.DISTINCT)
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         // A lookup's column has its snapshot's dictionary, and a match gets one from the statistics.
         layout.keys().stream()
                 .filter(key ->
@@ -80,6 +82,19 @@ final class SegmentBuild {
                     .filter(column -> column.type().equals(SqlType.VARCHAR) && !alwaysCoded.contains(column))
                     .forEach(codedIfRepeated::add);
         }
+    }
+
+    /** For the rows of some segments and no others. The facts' values that those all count have their ids already. */
+    Built merge(JavaRDD<Batch> rows, List<Segment> stored) {
+        counted.removeIf(measure ->
+                distinct.all().stream().anyMatch(known -> known.args().equals(measure.args()))
+                        && measure.args().stream().allMatch(star.factColumns()::contains)
+                        && Exprs.isTrue(measure.filter())
+                        && stored.stream()
+                                .allMatch(segment -> segment.columns().stream()
+                                        .anyMatch(column -> column instanceof StoredColumn.State state
+                                                && state.measure().equals(measure))));
+        return build(rows);
     }
 
     /** {@code source} gives batches of the star's fact columns. */
