@@ -14,8 +14,9 @@ final class CsvFormat implements FileFormat {
     static final String NULL_TEXT = "nullText";
     static final String EMPTY_ROWS = "emptyRows";
     static final String TOTAL_ROWS = "totalRows";
+    static final String TRIM = "trim";
     static final List<String> OPTIONS =
-            List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS, TOTAL_ROWS);
+            List.of(DELIMITER, QUOTE, TextFile.ENCODING, HEADER, SKIP_LINES, NULL_TEXT, EMPTY_ROWS, TOTAL_ROWS, TRIM);
 
     private final SourceOptions options;
     private final Configuration hadoop;

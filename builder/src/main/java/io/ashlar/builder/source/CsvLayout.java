@@ -77,7 +77,12 @@ final class CsvLayout {
 
     /** Sets what the source leaves open. Where nothing fits, the reader will say what is wrong. */
     static void find(DataFile file, Configuration hadoop, Findings findings) {
-        new CsvLayout(file, findings.options(), hadoop).find(findings);
+        CsvLayout layout = new CsvLayout(file, findings.options(), hadoop);
+        if (!findings.isSet(CsvFormat.TRIM) && layout.needsTrimming()) {
+            findings.set(CsvFormat.TRIM, "true", "spaces follow some delimiters and not others");
+            layout = new CsvLayout(file, findings.options(), hadoop);
+        }
+        layout.find(findings);
     }
 
     private void find(Findings findings) {
@@ -103,6 +108,14 @@ final class CsvLayout {
                                 .formatted(BadValue.shorten(
                                         StringUtils.normalizeSpace(String.join(" ", lines.subList(0, found.skipped()))),
                                         60))));
+    }
+
+    private boolean needsTrimming() {
+        int start = CsvRecords.linesToSkip(given);
+        return read(start).isEmpty()
+                && new CsvLayout(file, given.with(CsvFormat.TRIM, "true"), hadoop)
+                        .read(start)
+                        .isPresent();
     }
 
     private Optional<Top> beneathTitle() {

@@ -24,6 +24,7 @@ final class CsvRecords implements AutoCloseable {
     private final DataFile file;
     private final Stretch stretch;
     private final char[] nullText;
+    private final boolean trim;
     private final Reader text;
     private final Iterator<Boolean> records;
     private final Texts fields = new Texts(16);
@@ -34,6 +35,7 @@ final class CsvRecords implements AutoCloseable {
         this.file = file;
         this.stretch = stretch;
         this.nullText = options.text(CsvFormat.NULL_TEXT).orElse("").toCharArray();
+        this.trim = options.flag(CsvFormat.TRIM, false);
         char quote = quote(options);
         String delimiter = delimiter(file, options);
         if (!delimiter.matches("[^\\r\\n\\p{Alnum}]+") || delimiter.indexOf(quote) >= 0) {
@@ -147,6 +149,18 @@ final class CsvRecords implements AutoCloseable {
 
         @Override
         protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+            int start = offset;
+            int end = offset + length;
+            while (trim && !quoted && start < end && buffer[start] == ' ') {
+                start++;
+            }
+            while (trim && !quoted && start < end && buffer[end - 1] == ' ') {
+                end--;
+            }
+            add(buffer, start, end - start, quoted);
+        }
+
+        private void add(char[] buffer, int offset, int length, boolean quoted) {
             boolean isAbsent = length == 0 && !quoted;
             isEmpty &= isAbsent;
             if (isAbsent

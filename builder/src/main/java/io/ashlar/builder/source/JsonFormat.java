@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.ashlar.schema.AshlarException;
@@ -26,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class JsonFormat implements FileFormat {
     static final List<String> OPTIONS = List.of(TextFile.ENCODING);
 
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     /** Finding a file's keys takes a pass over it, which for a large one the tasks of a process share. */
     private static final Cache<List<Object>, List<Column>> OF_LARGE_FILES =

@@ -42,6 +42,7 @@ class StudiesTest extends SourceFixture {
                 "Sales,,\n,,\nday,city,price\n31 Jan 2024,Bern,\"1234,50\"\n4 Mar 2024,O'Hare,\"0,75\"\n,,\n",
                 "sep=;\nday;city;price\n31/01/2024;Bern;1\u00a0234,50\n04/03/2024;O'Hare;0,75\n",
                 "day, city, price\n1/31/24, Bern, 1234.50\n3/4/24, O'Hare, 0.75\n",
+                "day, city, price\n2024-01-31,\"Bern\", 1234.50\n2024-03-04, O'Hare, 0.75\n",
                 "My title\nday|city|price\n31-JAN-24|Bern|1'234.50\n04-MAR-24|O'Hare|0.75",
                 "Exported,2024-05-01\n\nday,city,price\n\"January 31, 2024\",Bern,1234.50\n\"March 4, 2024\",O'Hare,0.75"
             })
