@@ -2,9 +2,9 @@ package io.ashlar.manager.init;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.build.SourceProfile;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one column. Two are equal only if they are the same. */
@@ -70,12 +70,17 @@ final class Column {
         return values > 0 && distinct >= 0.94 * values;
     }
 
+    /** NaN unless it is an exact number; so is {@link #most}. */
     double least() {
-        return min == null || !type.isExact() ? Double.NaN : new BigDecimal(min).doubleValue();
+        return number(min);
     }
 
     double most() {
-        return max == null || !type.isExact() ? Double.NaN : new BigDecimal(max).doubleValue();
+        return number(max);
+    }
+
+    private double number(@Nullable String text) {
+        return type.isExact() ? NumberUtils.toDouble(text, Double.NaN) : Double.NaN;
     }
 
     /** For codes that happen to be all digits. */

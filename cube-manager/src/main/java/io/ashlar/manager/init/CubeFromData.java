@@ -28,6 +28,8 @@ final class CubeFromData {
     private static final int COARSER = 3;
 
     private static final int SMALL_LOOKUP = 12;
+    private static final double NEARLY_CONSTANT = 0.05;
+    private static final List<String> PERIODS = List.of("year", "quarter", "month");
     private static final Pattern QUANTITY = Pattern.compile("(order)?(qty|quantity|units)(sold|ordered)?");
     private static final Pattern UNIT_PRICE = Pattern.compile("(unit|list|item)?price(each)?");
     private static final Pattern PERSON = Pattern.compile(".*(user|customer|cust|visitor|buyer|client|member|account)");
@@ -57,11 +59,17 @@ final class CubeFromData {
             return;
         }
         String name = time.column().bareName;
-        cube.hierarchies.add(List.of(
-                cube.compute(name, "year", "EXTRACT(YEAR FROM %s)".formatted(sql(time))),
-                cube.compute(name, "month", "EXTRACT(MONTH FROM %s)".formatted(sql(time))),
-                addDay(time, "day")));
-        if (TimeColumn.hasTimeOfDay(time.column())) {
+        List<String> levels = new ArrayList<>();
+        levels.add(cube.compute(name, "year", "EXTRACT(YEAR FROM %s)".formatted(sql(time))));
+        levels.add(cube.compute(name, "month", "EXTRACT(MONTH FROM %s)".formatted(sql(time))));
+        boolean timed = TimeColumn.hasTimeOfDay(time.column());
+        if (timed) {
+            // A stored date serves any function of it, but a timestamp's parts serve only themselves.
+            levels.add(cube.compute(name, "month_start", "DATE_TRUNC('month', %s)".formatted(sql(time))));
+        }
+        levels.add(addDay(time, "day"));
+        cube.addHierarchy(levels);
+        if (timed) {
             cube.compute(name, "hour", "EXTRACT(HOUR FROM %s)".formatted(sql(time)));
         }
     }
@@ -107,16 +115,32 @@ final class CubeFromData {
     }
 
     private void addLookupDimensions() {
-        Set<Field> stored = coarsest(
-                snowflake.joins().stream()
-                        .flatMap(this::describing)
-                        .filter(field -> field.node().reach() > SMALL_LOOKUP
-                                && field.column().distinct > 1
-                                && field.column().distinct * COARSER
-                                        <= field.node().reach()
-                                && Role.of(field.column()) == Role.LABEL)
-                        .toList(),
-                MOST_STORED_OF_LOOKUPS);
+        List<Field> coarse = snowflake.joins().stream()
+                .flatMap(this::describing)
+                .filter(field -> field.node().reach() > SMALL_LOOKUP
+                        && field.column().distinct * COARSER <= field.node().reach()
+                        && Role.of(field.column()) == Role.LABEL
+                        && Hierarchies.spread(field.column()) > NEARLY_CONSTANT)
+                .limit(MOST_DIMENSIONS)
+                .toList();
+        List<Field> periods = snowflake.joins().stream()
+                .flatMap(join -> addCalendar(join, coarse).stream())
+                .toList();
+        List<Field> others = coarse.stream()
+                .filter(field ->
+                        periods.stream().noneMatch(period -> period.node().equals(field.node())))
+                .toList();
+        // Reports go by the calendar and drill down hierarchies. Of the rest, the coarsest save the most.
+        Set<Field> stored = Stream.concat(
+                        Hierarchies.chains(others).stream()
+                                .filter(chain -> chain.size() > 1)
+                                .flatMap(List::stream),
+                        others.stream()
+                                .sorted(Comparator.comparing((Field field) -> field.column().distinct == 2)
+                                        .thenComparingLong(field -> field.column().distinct)))
+                .distinct()
+                .limit(MOST_STORED_OF_LOOKUPS)
+                .collect(Collectors.toSet());
         for (Node join : snowflake.joins()) {
             describing(join)
                     .filter(stored::contains)
@@ -128,6 +152,25 @@ final class CubeFromData {
                 .flatMap(this::describing)
                 .limit(MOST_DIMENSIONS)
                 .forEach(field -> cube.add(field, true));
+    }
+
+    /** A table of days is stored by its year, quarter and month, which are returned. Any other has none. */
+    private List<Field> addCalendar(Node join, List<Field> coarse) {
+        List<Field> periods = PERIODS.stream()
+                .flatMap(period -> coarse.stream()
+                        .filter(field -> field.node().equals(join)
+                                && Words.joined(field.column().bareName).matches("(the|calendar|cal)?" + period))
+                        .limit(1))
+                .toList();
+        if (periods.size() < 2) {
+            return List.of();
+        }
+        List<Field> levels = Stream.concat(
+                        periods.stream(), join.foreignKeys().stream().limit(1))
+                .toList();
+        levels.forEach(level -> cube.add(level, false));
+        cube.addHierarchy(levels.stream().map(Field::toString).toList());
+        return periods;
     }
 
     private Stream<Field> describing(Node join) {

@@ -76,23 +76,12 @@ final class CubeFromQueries {
             addColumns(expr);
         } else if (expr instanceof Expr.Call call
                 && (Set.of(Op.AND, Op.OR, Op.NOT).contains(call.op())
-                        || (isTest(call) && varying.size() == 1 && !isAmount(varying.get(0))))) {
+                        || (isTest(call) && varying.size() == 1 && !isTooFine(varying.get(0))))) {
             // The next query will have other constants.
-            varying.forEach(arg -> addTested(arg, isTest(call)));
+            varying.forEach(this::addDimensions);
         } else if (!addComputed(expr)) {
             varying.forEach(this::addDimensions);
         }
-    }
-
-    /** Ranges of whole days are served by the day. For any other, {@link #serve} adds the timestamp. */
-    private void addTested(Expr operand, boolean tested) {
-        addDimensions(
-                tested
-                                && operand instanceof Expr.Column column
-                                && TimeColumn.hasTimeOfDay(
-                                        snowflake.field(column).column())
-                        ? Exprs.cast(operand, SqlType.DATE)
-                        : operand);
     }
 
     private boolean addComputed(Expr expr) {
@@ -175,11 +164,13 @@ final class CubeFromQueries {
                 .toList();
     }
 
-    private boolean isAmount(Expr expr) {
-        return expr.type().isNumeric()
-                && columns(expr).stream()
-                        .allMatch(field -> !snowflake.isForeignKey(field)
-                                && Set.of(Role.AMOUNT, Role.LEVEL, Role.OTHER).contains(Role.of(field.column())));
+    /** A cuboid by an amount or a moment would be as large as the facts, so the test of it is stored instead. */
+    private boolean isTooFine(Expr expr) {
+        return columns(expr).stream()
+                .allMatch(field -> expr.type().isNumeric()
+                        ? !snowflake.isForeignKey(field)
+                                && Set.of(Role.AMOUNT, Role.LEVEL, Role.OTHER).contains(Role.of(field.column()))
+                        : expr instanceof Expr.Column && TimeColumn.hasTimeOfDay(field.column()));
     }
 
     private static Optional<Demand> demand(Plan.Rollup rollup, Star star) {

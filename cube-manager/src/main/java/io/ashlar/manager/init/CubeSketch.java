@@ -51,6 +51,13 @@ final class CubeSketch {
         return free;
     }
 
+    /** A dimension can be in only one, so the first keeps it. */
+    void addHierarchy(List<String> levels) {
+        hierarchies.add(levels.stream()
+                .filter(level -> hierarchies.stream().noneMatch(other -> other.contains(level)))
+                .toList());
+    }
+
     List<Field> storedColumns() {
         List<Field> stored = new ArrayList<>();
         for (Dimension dimension : dimensions) {

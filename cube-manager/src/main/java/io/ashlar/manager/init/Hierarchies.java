@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** Finds chains of dimensions in which each value lies within one of the level above, as a city does in a country. */
 final class Hierarchies {
@@ -18,40 +20,47 @@ final class Hierarchies {
 
     private Hierarchies() {}
 
-    /** Each from its top level down. No dimension is in two. */
+    /** Among the stored columns that are in none yet. */
     static List<List<String>> among(CubeSketch cube) {
-        List<Field> free = new ArrayList<>(cube.storedColumns());
-        free.removeIf(field -> field.column().distinct < 2
-                || cube.hierarchies.stream().anyMatch(levels -> levels.contains(field.toString())));
-        free.sort(Comparator.comparingLong((Field field) -> field.column().distinct)
-                .reversed());
-        List<List<String>> hierarchies = new ArrayList<>();
-        while (!free.isEmpty()) {
-            List<Field> chain = longestFrom(free.get(0), free, new HashMap<>());
-            free.removeAll(chain);
-            if (chain.size() > 1) {
-                hierarchies.add(
-                        Lists.reverse(chain).stream().map(Field::toString).toList());
-            }
-        }
-        return hierarchies;
+        return chains(cube.storedColumns().stream()
+                        .filter(field ->
+                                cube.hierarchies.stream().noneMatch(levels -> levels.contains(field.toString())))
+                        .toList())
+                .stream()
+                .filter(chain -> chain.size() > 1)
+                .map(chain -> chain.stream().map(Field::toString).toList())
+                .toList();
     }
 
-    private static List<Field> longestFrom(Field level, List<Field> free, Map<Field, List<Field>> known) {
-        if (known.containsKey(level)) {
-            return known.get(level);
-        }
-        List<Field> above = List.of();
-        for (Field parent : free.subList(free.indexOf(level) + 1, free.size())) {
-            if (parent.column().distinct < level.column().distinct && determines(level, parent)) {
-                List<Field> chain = longestFrom(parent, free, known);
-                above = chain.size() > above.size() ? chain : above;
+    /** Each from its top level down, the longest first. A column that varies is in just one, if need be alone. */
+    static List<List<Field>> chains(List<Field> fields) {
+        List<Field> free = new ArrayList<>(fields);
+        free.removeIf(field -> field.column().distinct < 2);
+        free.sort(Comparator.comparingLong((Field field) -> field.column().distinct)
+                .reversed());
+        Map<List<Field>, Boolean> tested = new HashMap<>();
+        BiPredicate<Field, Field> within =
+                (level, parent) -> tested.computeIfAbsent(List.of(level, parent), unused -> determines(level, parent));
+        List<List<Field>> chains = new ArrayList<>();
+        while (!free.isEmpty()) {
+            Map<Field, List<Field>> longest = new HashMap<>();
+            List<Field> best = List.of();
+            for (Field level : Lists.reverse(free)) {
+                List<Field> above = free.subList(free.indexOf(level) + 1, free.size()).stream()
+                        .filter(parent ->
+                                parent.column().distinct < level.column().distinct && within.test(level, parent))
+                        .map(parent -> longest.getOrDefault(parent, List.of()))
+                        .max(Comparator.comparingInt(List::size))
+                        .orElse(List.of());
+                List<Field> chain =
+                        Stream.concat(above.stream(), Stream.of(level)).toList();
+                longest.put(level, chain);
+                best = chain.size() >= best.size() ? chain : best;
             }
+            free.removeAll(best);
+            chains.add(best);
         }
-        List<Field> chain = new ArrayList<>(List.of(level));
-        chain.addAll(above);
-        known.put(level, chain);
-        return chain;
+        return chains;
     }
 
     private static boolean determines(Field level, Field parent) {
@@ -77,7 +86,7 @@ final class Hierarchies {
     }
 
     /** The share of rows without the commonest value. A column that is nearly constant would otherwise be above all. */
-    private static double spread(Column column) {
+    static double spread(Column column) {
         Map<Optional<String>, Integer> counts = new HashMap<>();
         column.sample.forEach(value -> counts.merge(Optional.ofNullable(value), 1, Integer::sum));
         return 1
@@ -85,6 +94,6 @@ final class Hierarchies {
                                 .mapToInt(count -> count)
                                 .max()
                                 .orElse(0)
-                        / column.sample.size();
+                        / Math.max(1, column.sample.size());
     }
 }

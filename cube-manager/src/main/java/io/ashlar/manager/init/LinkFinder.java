@@ -1,5 +1,6 @@
 package io.ashlar.manager.init;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.ashlar.manager.init.Link.Basis;
 import io.ashlar.planner.Workload;
@@ -43,21 +44,19 @@ final class LinkFinder {
         joinings.forEach(joining ->
                 asked(joining).ifPresent(link -> asked.putIfAbsent(List.of(link.columns(), link.keys()), link)));
         List<Link> guessed = new ArrayList<>();
-        for (KnownTable to : tables) {
-            if (asked.values().stream().noneMatch(link -> link.to() == to || link.from() == to)) {
-                tables.stream().filter(from -> from != to).forEach(from -> guessed.addAll(single(from, to)));
-            }
-        }
-        for (KnownTable to : tables) {
-            for (KnownTable from : tables) {
-                boolean related = asked.values().stream().anyMatch(link -> link.to() == to || link.from() == to)
-                        || guessed.stream()
-                                .anyMatch(link -> link.basis().compareTo(Basis.SAME_KEY) >= 0
-                                        ? List.of(link.from(), link.to()).containsAll(List.of(from, to))
-                                        : link.from() == from && link.to() == to && link.basis() != Basis.SAME_RANGE);
-                if (from != to && !related && (to.isSmall() || to.rows <= from.rows)) {
-                    composite(from, to).ifPresent(guessed::add);
-                }
+        List<List<KnownTable>> open = Lists.cartesianProduct(tables, tables).stream()
+                .filter(pair -> isOpen(pair.get(0), pair.get(1), asked.values()))
+                .toList();
+        open.forEach(pair -> guessed.addAll(single(pair.get(0), pair.get(1))));
+        for (List<KnownTable> pair : open) {
+            KnownTable from = pair.get(0);
+            KnownTable to = pair.get(1);
+            boolean related = guessed.stream()
+                    .anyMatch(link -> link.basis().compareTo(Basis.SAME_KEY) >= 0
+                            ? List.of(link.from(), link.to()).containsAll(pair)
+                            : link.from() == from && link.to() == to && link.basis() != Basis.SAME_RANGE);
+            if (!related && (to.isSmall() || to.rows <= from.rows)) {
+                composite(from, to).ifPresent(guessed::add);
             }
         }
         List<Link> all =
@@ -65,6 +64,12 @@ final class LinkFinder {
         return all.stream()
                 .filter(link -> all.stream().noneMatch(other -> outdoes(other, link)))
                 .toList();
+    }
+
+    /** Whether the queries leave it open that one table refers to the other. */
+    private static boolean isOpen(KnownTable from, KnownTable to, Collection<Link> asked) {
+        return from != to
+                && asked.stream().noneMatch(link -> link.to() == to || (link.from() == to && from.rows <= to.rows));
     }
 
     /** What stood in the way of joining a table, if something plainly did. */
@@ -127,7 +132,7 @@ final class LinkFinder {
         List<Link> links = new ArrayList<>();
         for (Column key : to.columns) {
             for (Column column : from.columns) {
-                if (canJoin(column, key) && canBeKey(key) && column.values > 0) {
+                if (couldRefer(column, key)) {
                     single(from, column, to, key).ifPresent(links::add);
                 }
             }
@@ -148,12 +153,7 @@ final class LinkFinder {
             }
             return Optional.empty();
         }
-        Optional<Basis> basis = switch (names) {
-            case SURE -> Optional.of(Basis.NAMES);
-            case SAME_KEY -> Optional.of(Basis.SAME_KEY);
-            case LIKELY -> Optional.of(Basis.LIKE_NAMES);
-            case NONE -> ValueMatch.of(column, to, key);
-        };
+        Optional<Basis> basis = basis(column, to, key);
         if (basis.isEmpty()) {
             return Optional.empty();
         }
@@ -233,6 +233,20 @@ final class LinkFinder {
                 .filter(table -> table.name.equals(name))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    static boolean couldRefer(Column column, Column key) {
+        return canJoin(column, key) && canBeKey(key) && column.values > 0;
+    }
+
+    /** What would speak for a join, if the key proved unique and the values were found. */
+    static Optional<Basis> basis(Column column, KnownTable lookup, Column key) {
+        return switch (NameMatch.of(column, lookup, key)) {
+            case SURE -> Optional.of(Basis.NAMES);
+            case SAME_KEY -> Optional.of(Basis.SAME_KEY);
+            case LIKELY -> Optional.of(Basis.LIKE_NAMES);
+            case NONE -> ValueMatch.of(column, lookup, key);
+        };
     }
 
     /** Integers may be the part of some codes that has no leading zero, and are then read as text. */

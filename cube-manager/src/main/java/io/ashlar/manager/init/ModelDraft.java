@@ -51,7 +51,7 @@ public record ModelDraft(String json, List<String> notes) {
         LinkFinder finder = new LinkFinder(tables, new Keys(engine));
         List<Link> links = finder.find(
                 workload.map(queries -> queries.joins(whole(tables))).orElse(Set.of()));
-        Snowflake snowflake = Snowflake.around(facts(request, known, links), links);
+        Snowflake snowflake = Snowflake.around(facts(request, known, links, queried), links);
         explain(snowflake, tables, finder, request, notes::add);
 
         ModelText text = new ModelText(request, snowflake, known, flags);
@@ -94,10 +94,20 @@ public record ModelDraft(String json, List<String> notes) {
         return table;
     }
 
-    private static KnownTable facts(InitRequest request, Map<KnownTable, Place> known, List<Link> links) {
+    private static KnownTable facts(
+            InitRequest request, Map<KnownTable, Place> known, List<Link> links, Set<TableName> queried) {
         String chosen = request.fact();
         if (chosen == null) {
-            return Snowflake.chooseFacts(List.copyOf(known.keySet()), links);
+            List<KnownTable> asked = known.keySet().stream()
+                    .filter(table -> queried.stream().anyMatch(name -> TableNames.same(name, table.name)))
+                    .toList();
+            return asked.isEmpty()
+                    ? Snowflake.chooseFacts(List.copyOf(known.keySet()), links)
+                    : Snowflake.chooseFacts(
+                            asked,
+                            links.stream()
+                                    .filter(link -> asked.contains(link.from()))
+                                    .toList());
         }
         return known.entrySet().stream()
                 .filter(entry -> chosen.equalsIgnoreCase(entry.getKey().toString())

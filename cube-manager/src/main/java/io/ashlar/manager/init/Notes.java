@@ -64,11 +64,10 @@ final class Notes {
                         .filter(text -> !NUMBER.matcher(text).matches())
                         .toList();
                 if (others.isEmpty()) {
-                    notes.accept(
-                            name + " is text, as a code that may start with a zero, or as a few of its values are.");
+                    notes.accept(name + " is text, as a code or as the source has it. --type makes it a number.");
                 } else if (others.stream().allMatch(text -> text.matches("0\\d+"))) {
                     notes.accept("%s is text, to keep the zeros of '%s'.".formatted(name, others.get(0)));
-                } else if (others.size() * 3 < values.size()
+                } else if (others.size() * 2 < values.size()
                         || others.stream().allMatch(DRESSED_NUMBER.asMatchPredicate())) {
                     notes.accept("%s is text and cannot be summed, since '%s' is not a plain number."
                             .formatted(

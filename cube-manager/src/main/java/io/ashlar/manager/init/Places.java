@@ -2,6 +2,7 @@ package io.ashlar.manager.init;
 
 import com.google.common.collect.Iterables;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.model.Secrets;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.build.BuildEngine;
@@ -124,10 +125,12 @@ record Places(InitRequest request, Flags flags, BuildEngine engine) {
     private Source source(String table, Map<String, String> own) {
         Map<String, String> options = new TreeMap<>(flags.commonOptions());
         options.putAll(own);
-        if (!request.hive()) {
-            return new Source(Source.JDBC, Objects.requireNonNull(request.jdbc()), options);
-        }
         Optional.ofNullable(request.jdbc()).ifPresent(url -> options.put(Source.JDBC, url));
-        return new Source(Source.HIVE, table, options);
+        options.forEach(Secrets::refuseSpelledOut);
+        if (request.hive()) {
+            return new Source(Source.HIVE, table, options);
+        }
+        String url = Objects.requireNonNull(options.remove(Source.JDBC));
+        return new Source(Source.JDBC, url, options);
     }
 }

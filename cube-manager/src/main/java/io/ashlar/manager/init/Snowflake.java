@@ -153,7 +153,10 @@ record Snowflake(List<Node> nodes) {
                 .filter(stem -> !stem.isEmpty())
                 .orElse(table);
         boolean oneParent = twins.stream().allMatch(twin -> last.node().equals(twin.parent()));
-        return TableNames.plain(oneParent ? role : last.node().alias() + "_" + role);
+        return TableNames.plain(
+                oneParent || role.startsWith(last.node().alias() + "_")
+                        ? role
+                        : last.node().alias() + "_" + role);
     }
 
     /** Where a join has text on one side, both are text. That may reach other joins of the same column. */

@@ -58,7 +58,7 @@ final class ValueMatch {
                         && (key.min == null || Values.compareText(value, key.min) >= 0)
                         && (key.max == null || Values.compareText(value, key.max) <= 0))
                 .count();
-        return like >= 0.8 * values.size();
+        return !values.isEmpty() && like >= 0.8 * values.size();
     }
 
     private static List<String> some(Column column) {

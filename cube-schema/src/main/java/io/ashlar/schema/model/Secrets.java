@@ -1,10 +1,13 @@
 package io.ashlar.schema.model;
 
-import java.util.regex.Matcher;
+import io.ashlar.schema.AshlarException;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Keeps passwords out of model files, which are stored and shown as they are written. */
-final class Secrets {
+public final class Secrets {
     private static final Pattern SECRET_KEY =
             Pattern.compile("(?i).*(password|passwd|pwd|secret|secret[._-]?key|token|keystore\\.key)");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{\\w+}");
@@ -14,29 +17,36 @@ final class Secrets {
             "(?i)(?:password|passwd|pwd|secret|token)\\s*+=\\s*+[\"']?+([^\"'&;\\s)]++)|//[^/@:;\\s]++:([^/@;\\s]++)@"
                     + "|:(?:thin|oci):[^/@:]++/([^@]++)@");
 
+    private static final String ADVICE = "A model is stored as it is written, so it cannot hold a secret. "
+            + "Put that in an environment variable, and write ${ITS_NAME} in its place.";
+
     private Secrets() {}
 
     /** The value of a key, unless it spells out a secret. */
     static String checked(String key, Node node) {
         String value = node.spelling();
-        if (SECRET_KEY.matcher(key).matches() && !value.isEmpty()) {
-            requireReference(value, node);
-        }
-        for (Matcher found = EMBEDDED.matcher(value); found.find(); ) {
-            for (int group = 1; group <= found.groupCount(); group++) {
-                if (found.group(group) != null) {
-                    requireReference(found.group(group), node);
-                }
-            }
+        if (isSpelledOut(key, value)) {
+            throw node.at().error(ADVICE);
         }
         return value;
     }
 
-    private static void requireReference(String secret, Node node) {
-        if (!REFERENCE.matcher(secret).matches()) {
-            throw node.at()
-                    .error("A model is stored as it is written, so it cannot hold a secret. "
-                            + "Put that in an environment variable, and write ${ITS_NAME} in its place.");
+    /** For a value that is on its way into a model file. */
+    public static void refuseSpelledOut(String key, String value) {
+        if (isSpelledOut(key, value)) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT, "\"" + key + "\" spells out a secret. " + ADVICE);
         }
+    }
+
+    private static boolean isSpelledOut(String key, String value) {
+        Stream<String> whole =
+                Stream.of(value).filter(text -> SECRET_KEY.matcher(key).matches() && !text.isEmpty());
+        Stream<String> embedded = EMBEDDED.matcher(value)
+                .results()
+                .flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group))
+                .filter(Objects::nonNull);
+        return Stream.concat(whole, embedded)
+                .anyMatch(secret -> !REFERENCE.matcher(secret).matches());
     }
 }
