@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -24,6 +25,7 @@ class DemoIT {
         Path folder = Stores.folder();
         String printed = Launch.ashlar(folder, "demo").output();
         assertThat(printed).contains("3,000,000 rows", "Try next");
+        runTheReadme(folder);
 
         try (DuckDb oracle = DuckDb.oracle();
                 Connection connection =
@@ -84,5 +86,16 @@ class DemoIT {
         return answer.rows().stream()
                 .map(row -> row.get(0) + ": " + new BigDecimal(row.get(1).toString()).toPlainString())
                 .toList();
+    }
+
+    /** All but what has just run, what never ends, and what the test of the getting-started page runs. */
+    private static void runTheReadme(Path folder) throws Exception {
+        List<String> commands = new ArrayList<>(Page.of("README.md").commands());
+        commands.removeAll(List.of("./ashlar demo", "./ashlar demo --serve"));
+        commands.removeAll(Page.of(GettingStartedIT.PAGE).commands());
+        assertThat(commands).isNotEmpty();
+        for (String command : commands) {
+            assertThat(Page.run(command, folder)).as(command).isNotBlank();
+        }
     }
 }
