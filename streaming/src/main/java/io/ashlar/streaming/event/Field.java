@@ -88,7 +88,7 @@ final class Field {
         if (token.isStructStart()) {
             throw refusal("holds a nested value");
         }
-        if (type.equals(SqlType.VARCHAR)) {
+        if (type.kind() == SqlType.Kind.VARCHAR) {
             boxed = text(chars, at, length);
             return;
         }
@@ -119,7 +119,7 @@ final class Field {
     }
 
     private void time(long millis) {
-        if (type.equals(SqlType.TIMESTAMP)) {
+        if (type.kind() == SqlType.Kind.TIMESTAMP) {
             set(millis);
         } else if (isEventTime || millis % Values.MILLIS_PER_DAY == 0) {
             set(Math.floorDiv(millis, Values.MILLIS_PER_DAY));

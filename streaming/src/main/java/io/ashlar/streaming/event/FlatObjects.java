@@ -2,6 +2,7 @@ package io.ashlar.streaming.event;
 
 import com.fasterxml.jackson.core.JsonToken;
 import io.ashlar.schema.AshlarException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,8 @@ final class FlatObjects {
         if (event.length > LONGEST_EVENT) {
             return false;
         }
-        for (int i = 0; i < event.length; i++) {
-            chars[i] = (char) event[i];
-        }
+        // Both steps are intrinsics, and together far cheaper than a loop.
+        new String(event, StandardCharsets.ISO_8859_1).getChars(0, event.length, chars, 0);
         chars[event.length] = 0;
         at = 0;
         if (!take('{')) {
@@ -57,27 +57,38 @@ final class FlatObjects {
     }
 
     private boolean member(int position) {
-        if (!take('"')) {
+        Key key = take('"') ? key(position) : null;
+        if (key == null || !take(':')) {
             return false;
-        }
-        int from = at;
-        int to = text();
-        if (to < 0 || !take(':')) {
-            return false;
-        }
-        Key key = keys[position];
-        if (key == null || !Arrays.equals(key.name, 0, key.name.length, chars, from, to)) {
-            key = new Key(Arrays.copyOfRange(chars, from, to), fields.apply(new String(chars, from, to - from)));
-            keys[position] = key;
         }
         boolean quoted = take('"');
-        from = at;
-        to = quoted ? text() : -1;
+        int from = at;
+        int to = quoted ? text() : -1;
         JsonToken token = quoted ? (to < 0 ? null : JsonToken.VALUE_STRING) : bare();
         if (token != null && key.field != null) {
             key.field.read(token, chars, from, (quoted ? to : at) - from);
         }
         return token != null;
+    }
+
+    /** Passes a key and its closing quote. */
+    private @Nullable Key key(int position) {
+        Key key = keys[position];
+        int from = at;
+        int to = key == null ? chars.length : from + key.name.length;
+        if (key != null
+                && to < chars.length
+                && chars[to] == '"'
+                && Arrays.equals(key.name, 0, key.name.length, chars, from, to)) {
+            at = to + 1;
+            return key;
+        }
+        to = text();
+        if (to < 0) {
+            return null;
+        }
+        keys[position] = new Key(Arrays.copyOfRange(chars, from, to), fields.apply(new String(chars, from, to - from)));
+        return keys[position];
     }
 
     /** Passes spaces, and then the character if it is next. */
