@@ -27,5 +27,12 @@
       <artifactId>hadoop-hdfs-client</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- HDFS's client needs it, and HBase's has it only under another name. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-collections4</artifactId>
+      <version>4.5.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

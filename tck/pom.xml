@@ -34,12 +34,6 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-collections4</artifactId>
-      <version>4.4</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>net.hydromatic</groupId>
       <artifactId>foodmart-data-hsqldb</artifactId>
       <scope>runtime</scope>

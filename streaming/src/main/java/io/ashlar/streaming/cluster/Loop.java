@@ -68,7 +68,7 @@ public final class Loop implements AutoCloseable {
             try {
                 work.run();
                 problem = null;
-            } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+            } catch (IOException | InterruptedException | RuntimeException | VirtualMachineError | LinkageError e) {
                 problem = describe(e);
             }
             if (Uninterruptibles.tryAcquireUninterruptibly(wakes, problem == null ? pause : AFTER_FAILURE)) {

@@ -110,16 +110,16 @@ class StreamSetupsIT {
     @Test
     void joinsHiveHistoryInOneHBaseTable() throws Exception {
         String store = Stores.create(Stores.Kind.HBASE);
-        try (Sales sales = new Sales("lambda");
+        try (Sales sales = new Sales("mixed");
                 SandboxHive hive = SandboxHive.start(folder)) {
             Path table = folder.resolve("table");
             hive.sql("""
-                    CREATE EXTERNAL TABLE lambda (ts TIMESTAMP, part INT, seq BIGINT, page STRING, shop INT, buyer STRING, qty INT,
+                    CREATE EXTERNAL TABLE mixed (ts TIMESTAMP, part INT, seq BIGINT, page STRING, shop INT, buyer STRING, qty INT,
                       price DECIMAL(12,2)) PARTITIONED BY (dt STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'""".formatted(table));
             load(sales, hive, table, Sales.START);
             Stores.manager(store)
                     .build(sales.model(
-                            "\"source\": {\"hive\": \"default.lambda\", \"metastore\": \"%s\"}, \"exclude\": [\"dt\"],"
+                            "\"source\": {\"hive\": \"default.mixed\", \"metastore\": \"%s\"}, \"exclude\": [\"dt\"],"
                                     .formatted(hive.metastore()),
                             "",
                             ""));
@@ -138,7 +138,7 @@ class StreamSetupsIT {
                         .jobs()
                         .run(
                                 new JobRequest(
-                                        Project.DEFAULT, "lambda", JobRequest.Kind.REFRESH, day(2), day(3), "test"),
+                                        Project.DEFAULT, "mixed", JobRequest.Kind.REFRESH, day(2), day(3), "test"),
                                 (step, fraction) -> {});
                 sales.assertAgrees(server.uri(), RAW);
                 sales.cube(server.uri());
@@ -151,7 +151,7 @@ class StreamSetupsIT {
             try (Connection hbase = ConnectionFactory.createConnection(conf);
                     Admin admin = hbase.getAdmin()) {
                 assertThat(admin.listTableNames())
-                        .filteredOn(name -> name.getQualifierAsString().contains("lambda"))
+                        .filteredOn(name -> name.getQualifierAsString().contains("mixed"))
                         .hasSize(1);
             }
         }
@@ -259,6 +259,29 @@ class StreamSetupsIT {
         }
     }
 
+    @Test
+    void countsExactlyOnceTheDictionarysRunsAreMerged() throws Exception {
+        String store = Stores.create(Stores.Kind.LOCAL);
+        try (Sales sales = new Sales("runs")) {
+            Stores.manager(store).build(sales.model("", "", ""));
+            try (AshlarServer server = serve(store, Map.of())) {
+                for (int window = 0; window < 9; window++) {
+                    sales.send(300, Sales.START);
+                    sales.assertAgrees(server.uri());
+                    sales.cube(server.uri());
+                }
+                assertThat(Stores.manager(store).model("runs").distinctDictionaries())
+                        .isNotEmpty()
+                        .allMatch(dictionary -> dictionary.runs().size() < 8);
+                server.context().store().catalog(Project.DEFAULT).cleanUp(Duration.ZERO);
+            }
+            try (AshlarServer server = serve(store, Map.of())) {
+                sales.send(300, Sales.START);
+                sales.assertAgrees(server.uri());
+            }
+        }
+    }
+
     private AshlarServer serve(String store, Map<String, String> variables) {
         Map<String, String> all = new TreeMap<>(variables);
         all.put(ServerOptions.ADMIN_PASSWORD, Sales.PASSWORD);
@@ -275,10 +298,10 @@ class StreamSetupsIT {
         LocalDate day = LocalDate.ofInstant(from, ZoneOffset.UTC);
         Path file = Files.createDirectories(table.resolve("dt=" + day)).resolve("rows");
         try (DuckDb duckDb = sales.oracle()) {
-            duckDb.execute("COPY (FROM lambda WHERE ts::DATE = '%s') TO %s (FORMAT csv, HEADER false)"
+            duckDb.execute("COPY (FROM mixed WHERE ts::DATE = '%s') TO %s (FORMAT csv, HEADER false)"
                     .formatted(day, DuckDb.literal(file)));
         }
-        hive.sql("MSCK REPAIR TABLE lambda");
+        hive.sql("MSCK REPAIR TABLE mixed");
     }
 
     private static LocalDateTime day(int ofMarch) {
