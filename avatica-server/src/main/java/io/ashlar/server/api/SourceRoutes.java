@@ -1,5 +1,6 @@
 package io.ashlar.server.api;
 
+import io.ashlar.manager.init.Suggestions;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
 import io.ashlar.server.Refusals;
@@ -38,6 +39,12 @@ record SourceRoutes(ServerContext server) {
 
     /** @param types those that the model pins, by column */
     record KeyToCheck(Map<String, String> source, List<String> key, Map<String, SqlType> types) {}
+
+    /**
+     * @param tables the facts, then each join
+     * @param next a lookup to join, if joins are wanted and not dimensions and measures
+     */
+    record Design(List<Suggestions.TableFacts> tables, Suggestions.@Nullable TableFacts next) {}
 
     record SourceTable(String name, Map<String, String> source) {}
 
@@ -124,6 +131,16 @@ record SourceRoutes(ServerContext server) {
                     Source source = source(call, asked.source(), call.parameter("model"));
                     return workshop.read(
                             call.project(), manager -> manager.repeatedKeys(source, asked.types(), asked.key()));
+                });
+        routes.post(
+                        "/projects/{project}/sources/suggestions",
+                        Need.MODEL,
+                        "Dimensions and measures, or joins, as init would choose them from these columns' statistics.")
+                .reads(Design.class)
+                .unaudited()
+                .answers(Suggestions.class, call -> {
+                    Design design = call.body(Design.class);
+                    return Suggestions.of(design.tables(), design.next());
                 });
     }
 

@@ -151,7 +151,7 @@ class ConsoleIT {
                 .see(".summary", "Cuboids allowed 8")
                 .picture("dimensions");
         browser.click("Measures")
-                .click("Sum each number")
+                .click("Add suggested measures")
                 .see(".summary", "Size of cuboids ≈")
                 .picture("measures");
         browser.click("Save")

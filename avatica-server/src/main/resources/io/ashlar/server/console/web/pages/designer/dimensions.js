@@ -8,12 +8,15 @@ import { Dialog, openDialog } from '../../ui/overlays.js';
 import { Card, Empty, Table } from '../../ui/page.js';
 import { edited, expanded } from './model-file.js';
 import { dimensionKey, distinctOf, means, withMentions, withoutDimensions } from './star.js';
-import { suggestDimensions } from './suggestions.js';
+import { useCubeSuggestions } from './suggestions.js';
 
 function AddColumns({ star, present, onAdd }) {
   const isNew = dimension => !present.some(other => means(dimensionKey(dimension), other, star));
-  const [suggested] = useState(() => suggestDimensions(star).filter(isNew));
-  const [chosen, setChosen] = useState(suggested.map(dimensionKey));
+  const suggested = (useCubeSuggestions(star).data?.dimensions ?? [])
+    .map(one => (one.derived || one.expression ? one : one.column))
+    .filter(isNew);
+  const [ticked, setChosen] = useState();
+  const chosen = ticked ?? suggested.map(dimensionKey);
   const computed = suggested.filter(one => one.expression);
   const all = [...computed, ...star.columns.map(column => suggested.find(one => dimensionKey(one) === column.ref) ?? column.ref).filter(isNew)];
   const toggle = (key, on) => setChosen(on ? [...chosen, key] : chosen.filter(other => other !== key));

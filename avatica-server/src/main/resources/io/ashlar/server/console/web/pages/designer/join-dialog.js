@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/overlays.js';
 import { Loaded } from '../../ui/page.js';
 import { profile } from '../sources/catalog.js';
 import { aliasOf, bareName, changed, freeName, newTable, sourceOf } from './model-file.js';
-import { canJoin, suggestKeys } from './suggestions.js';
+import { canJoin, useJoinSuggestions } from './suggestions.js';
 
 function KeyCheck({ outcome: { data, error, stale } }) {
   if (stale) return html`<p class="row muted"><${Spinner} />Checking for repeated keys…</p>`;
@@ -43,7 +43,8 @@ export function JoinDialog({ project, model, star, catalog, node, onChange }) {
   const earlier = star.nodes.slice(0, node ? star.nodes.indexOf(node) : undefined);
   const columns = earlier.flatMap(one => one.columns).filter(column => !column.excluded);
   const taken = earlier.filter(one => one.table === table).flatMap(one => [...Object.values(one.join.on ?? {}), ...one.columns.map(column => column.ref)]);
-  const ways = lookup ? suggestKeys(bareName(table.name), lookup, columns.filter(column => !taken.includes(column.ref))) : [];
+  const free = earlier.map(one => ({ ...one, columns: one.columns.filter(column => !taken.includes(column.ref)) }));
+  const ways = useJoinSuggestions(star, free, lookup && { table, rows: lookup.rows, columns: lookup.columns });
   const pairs = given ?? ways[0] ?? [['', '']];
   const keys = pairs.map(([key]) => key);
   const complete = Boolean(table) && pairs.length > 0 && pairs.flat().every(Boolean) && new Set(keys).size === keys.length;

@@ -6,7 +6,7 @@ import { useFields } from '../../ui/hooks.js';
 import { Dialog, openDialog } from '../../ui/overlays.js';
 import { Card, Table } from '../../ui/page.js';
 import { changed, edited, expanded } from './model-file.js';
-import { suggestMeasures } from './suggestions.js';
+import { useCubeSuggestions } from './suggestions.js';
 
 const FUNCTIONS = {
   Sum: ({ of }) => `SUM(${of})`,
@@ -47,9 +47,9 @@ export function Measures({ cube, star, onChange }) {
   const edit = (i, changes) => set(measures.with(i, edited(measures[i], 'expression', changes)));
   const onAdd = more => set([...measures, ...more]);
   const rows = measures.map(one => expanded(one, 'expression'));
-  const suggested = suggestMeasures(star).filter(sql => !rows.some(row => row.expression === sql));
+  const suggested = (useCubeSuggestions(star).data?.measures ?? []).filter(sql => !rows.some(row => row.expression === sql));
   const actions = html`
-    ${suggested.length > 0 && html`<${Button} icon="magic" title=${suggested.join('\n')} onClick=${() => onAdd(suggested)}>Sum each number<//>`}
+    ${suggested.length > 0 && html`<${Button} icon="magic" title=${suggested.join('\n')} onClick=${() => onAdd(suggested)}>Add suggested measures<//>`}
     <${Button} icon="plus-lg" onClick=${() => openDialog(AddMeasure, { star, onAdd })}>Add a measure<//>`;
   return html`
     <${Card} flush title="Measures" about="Write each whole: a sum of products does not follow from two sums." actions=${actions}>

@@ -60,7 +60,7 @@ export function useStar(model, saved) {
     const ref = written?.replaceAll('"', '');
     return columns.find(column => sameName(column.ref, ref)) ?? columns.find(column => sameName(column.name, ref));
   };
-  return { loaded, savedName: saved?.name, nodes, columns, find, facts: columns.filter(column => column.alias === nodes[0].alias) };
+  return { project, loaded, savedName: saved?.name, nodes, columns, find, facts: columns.filter(column => column.alias === nodes[0].alias) };
 }
 
 /** How a cube's groups and cuboids name a dimension. */
