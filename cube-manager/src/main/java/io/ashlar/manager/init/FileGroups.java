@@ -108,7 +108,7 @@ record FileGroups(BuildEngine engine, Collection<TableName> queried) {
                                 (stem(place) + "_").startsWith(String.join("_", words.subList(0, i + 1)) + "_")))
                 .count();
         String name = String.join("_", words.subList(0, shared));
-        return name.length() > 1
+        return !name.isEmpty()
                 ? TableNames.parse(name)
                 : TableNames.ofPath(StringUtils.substringBeforeLast(pattern, "/"));
     }

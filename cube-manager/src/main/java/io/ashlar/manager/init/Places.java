@@ -50,6 +50,12 @@ record Places(InitRequest request, Flags flags, BuildEngine engine) {
     }
 
     private List<Place> files(@Nullable TableName name, String given) {
+        if (isLocal(given) && !StringUtils.containsAny(given, "*?[{") && !Files.exists(Path.of(given))) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "%s does not exist. Check the path, or if it is a table, add --hive or --jdbc URL."
+                            .formatted(Path.of(given).toAbsolutePath()));
+        }
         String location =
                 isLocal(given) ? Path.of(given).toAbsolutePath().normalize().toString() : given;
         return files(

@@ -5,6 +5,7 @@ import io.ashlar.schema.expr.SqlType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Chooses the column that says when a fact happened. */
@@ -12,6 +13,9 @@ final class TimeColumn {
     /** Dates that are about something else, or that change after the row is written. */
     private static final Pattern ASIDE = Pattern.compile(
             ".*(birth|dob|born|expir|due|updat|modif|ship|deliver|commit|receipt|cancel|return|closed|paid|valid|_end_|_to_|_last_).*");
+
+    /** What Hive tables are partitioned by, which lets a build read only some partitions. */
+    private static final Set<String> PARTITION = Set.of("dt", "ds");
 
     private TimeColumn() {}
 
@@ -24,6 +28,7 @@ final class TimeColumn {
                 .min(Comparator.comparing((Field field) -> ASIDE.matcher(
                                         "_" + String.join("_", Words.of(field.column().bareName)) + "_")
                                 .matches())
+                        .thenComparing(field -> !PARTITION.contains(Words.joined(field.column().name)))
                         .thenComparing(field -> field.column().distinct == 1)
                         .thenComparing(field -> field.column().nulls * 10 > field.column().values));
     }
