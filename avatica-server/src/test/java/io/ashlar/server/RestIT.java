@@ -1,6 +1,7 @@
 package io.ashlar.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
@@ -336,6 +337,29 @@ class RestIT {
         assertThat(admin.get("/audit?user=ann&project=other").ok().findValuesAsText("outcome"))
                 .contains("FORBIDDEN");
         admin.delete("/projects/other").is(204);
+    }
+
+    @Test
+    void aFailureNamesAnUploadAsItsModelDoes() {
+        String project = "/projects/faulty";
+        admin.post("/projects", Map.of("name", "faulty")).is(201);
+        admin.put(project + "/files/t.csv", "n\nmany\n").is(201);
+        String model = """
+                {"name": "m", "fact": "t", "tables": [{"name": "t", "source": "t.csv", "columns": {"n": "INTEGER"}}]}""";
+        assertThat(admin.put(project + "/models/m/definition", model.replace("t.csv", "absent.csv"))
+                        .text())
+                .contains("absent.csv")
+                .doesNotContain(folder.toString());
+
+        admin.put(project + "/models/m/definition", model).is(200);
+        admin.post(project + "/models/m/build", Map.of()).is(202);
+        assertThatThrownBy(() -> follow(admin.get(project + "/jobs/1").ok()))
+                .hasMessageContainingAll("t.csv", "many")
+                .hasMessageNotContaining(folder.toString());
+        assertThat(admin.get(project + "/jobs/1/log").text()).contains("t.csv").doesNotContain(folder.toString());
+        admin.delete(project + "/models/m");
+        admin.delete(project + "/files/t.csv").is(204);
+        admin.delete(project).is(204);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static io.ashlar.manager.jobs.Yard.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Preconditions;
 import com.google.common.net.InetAddresses;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.jobs.Job.State;
@@ -15,7 +16,9 @@ import io.ashlar.manager.jobs.scheduler.ZooKeeperHome;
 import io.ashlar.manager.jobs.scheduler.ZooKeeperLocks;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.build.BuildProgress;
 import io.ashlar.storage.catalog.Segment;
+import io.ashlar.storage.catalog.Shelf;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -103,6 +106,28 @@ class JobsIT {
 
         jobs.run(yard.request(Kind.MERGE), UNHEARD);
         assertThat(yard.segments(jobs)).extracting(Segment::rows).containsExactly(5L);
+    }
+
+    @Test
+    void aJobKeepsItsFinishedWorkUntilItSucceedsOrIsCancelled() {
+        Yard yard = new Yard(folder, "kept");
+        yard.day(1, 1);
+        JobRequest request = yard.model("");
+        Shelf shelf = jobs.handle().catalog("kept").shelf();
+        BuildProgress failing = (step, fraction) -> Preconditions.checkState(!step.equals("Committing"), "No commit");
+        for (long id : List.of(1L, 2L)) {
+            assertThatThrownBy(() -> jobs.run(request, failing)).hasMessage("No commit");
+            String name = jobs.ledger("kept").read().require(id).name();
+            assertThat(shelf.find(name)).isPresent();
+            if (id == 1) {
+                jobs.cancel("kept", id);
+            } else {
+                jobs.resumeHere("kept", id, UNHEARD);
+            }
+            assertThat(shelf.find(name)).isEmpty();
+        }
+        assertThat(String.join("\n", jobs.log("kept", 2))).contains("Keeping 1 of 1 segments");
+        assertThat(yard.rows(jobs)).isOne();
     }
 
     @Test
