@@ -21,6 +21,8 @@ final class CompletionCommand extends Subcommand {
         if (!shell.matches("bash|zsh")) {
             throw wrongCall("There is no completion for '" + shell + "'. Give bash or zsh.");
         }
-        streams().print(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+        String script = AutoComplete.bash(spec.root().name(), spec.root().commandLine());
+        // Picocli would stop bash from offering files for a model or a store, which are text to it.
+        streams().print(script.replaceAll("(?m)^.*compopt \\+o default\\R", ""));
     }
 }

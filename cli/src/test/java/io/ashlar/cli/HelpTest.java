@@ -65,6 +65,7 @@ class HelpTest {
                 done
                 """, script.toString()).start();
         assertThat(bash.inputReader().lines()).containsExactly("build", "merge", "--dry-run", "csv");
+        assertThat(script).content().contains("-o default ashlar").doesNotContain("+o default");
     }
 
     private static String commandOf(String example) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ashlar.tck.Launch;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -42,6 +43,23 @@ class LauncherIT {
     void saysThatMavenIsMissing() throws Exception {
         Path unbuilt = Files.copy(Launch.LAUNCHER, folder.resolve("ashlar"), StandardCopyOption.COPY_ATTRIBUTES);
         Launch.of(withOnlyAShell(unbuilt)).assertFailsNaming("Maven was not found");
+    }
+
+    @Test
+    void aBuildLeavesAnOpenJarAsItWas() throws Exception {
+        Path unbuilt = Files.copy(Launch.LAUNCHER, folder.resolve("ashlar"), StandardCopyOption.COPY_ATTRIBUTES);
+        Path jar = Files.writeString(
+                Files.createDirectories(folder.resolve("cli/target")).resolve("cli.jar"), "old");
+        // It writes in place, as Maven does, and then fails.
+        Path mvn = Files.writeString(folder.resolve("mvn"), "#!/bin/sh\nprintf new >cli/target/cli.jar\nexit 1\n");
+        assertThat(mvn.toFile().setExecutable(true)).isTrue();
+        ProcessBuilder command = Launch.command(unbuilt, folder, "models");
+        command.environment().put("PATH", folder + File.pathSeparator + System.getenv("PATH"));
+        try (InputStream open = Files.newInputStream(jar)) {
+            Launch.of(command).assertFailsNaming("could not be built");
+            assertThat(open).hasContent("old");
+        }
+        assertThat(jar).hasContent("new");
     }
 
     @Test
