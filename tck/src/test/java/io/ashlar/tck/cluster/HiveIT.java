@@ -8,6 +8,8 @@ import io.ashlar.jdbc.session.Session;
 import io.ashlar.manager.BuildOptions;
 import io.ashlar.manager.BuildReport;
 import io.ashlar.manager.CubeManager;
+import io.ashlar.manager.init.InitRequest;
+import io.ashlar.manager.init.ModelDraft;
 import io.ashlar.planner.AccessPolicy;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.TableName;
@@ -205,7 +207,31 @@ class HiveIT {
             assertThat(rowsBuilt(manager.build("big"))).isEqualTo(143);
             bench.assertAgrees(
                     "SELECT COUNT(*), SUM(price) FROM big", "SELECT COUNT(*), SUM(price) FROM sales WHERE qty = 6");
+
+            String drafted = draft(true, null, List.of("metastore=" + metastore), bench);
+            assertThat(drafted).contains("{\"id\": \"sales.store\"}", "\"column\": \"sales.dt\"");
+            assertThat(draft(false, server, List.of(), bench))
+                    .contains("\"table\": \"defs.sales\"")
+                    .endsWith(drafted.substring(drafted.indexOf("\"fact\"")));
+            manager.build(Files.writeString(bench.file("drafted.json"), drafted));
+            String sql = "SELECT city, SUM(qty * price) FROM %1$ssales JOIN %1$sstores s ON store = s.id GROUP BY 1";
+            bench.assertCuboidsAgree(sql.formatted("defs."), sql.formatted(""));
         }
+    }
+
+    private static String draft(boolean hive, String jdbc, List<String> options, Workbench bench) {
+        InitRequest request = new InitRequest(
+                List.of("defs.stores", "defs.sales"),
+                hive,
+                jdbc,
+                options,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                bench.file(""));
+        return ModelDraft.of(request, Stores.engine(), (step, fraction) -> {}).json();
     }
 
     private static void assertEqual(Workbench bench) throws SQLException {
