@@ -67,7 +67,19 @@ final class Resolver {
             }
         }
         List<Expr> args = resolveAll(expr.args());
-        return args == null ? null : Exprs.withArgs(expr, args);
+        return args == null ? fromDay(expr) : Exprs.withArgs(expr, args);
+    }
+
+    private @Nullable Expr fromDay(Expr expr) {
+        Expr day = !segment.computed.isEmpty() && Days.ignoresTimeOfDay(expr)
+                ? stored(Days.dayOf(expr.args().get(0)))
+                : null;
+        if (day == null) {
+            return null;
+        }
+        List<Expr> args = new ArrayList<>(expr.args());
+        args.set(0, Exprs.cast(day, SqlType.TIMESTAMP));
+        return Exprs.withArgs(expr, args);
     }
 
     @Nullable

@@ -46,6 +46,10 @@ record Vocabulary(@Nullable Star star, Set<Shape> shapes, Set<List<Expr>> bitmap
             for (Expr expr : segment.computed) {
                 shapes.add(Shape.of(expr));
                 Exprs.conjuncts(expr).forEach(part -> shapes.add(Shape.of(part)));
+                if (Days.isDayOfTimestamp(expr)) {
+                    // A comparison with a midnight needs only the day.
+                    shapes.add(new Shape(Op.EQUAL, Exprs.references(expr)));
+                }
             }
             for (StoredColumn column : segment.segment.columns()) {
                 if (column instanceof StoredColumn.State state && !segment.stale.contains(state.measure())) {
