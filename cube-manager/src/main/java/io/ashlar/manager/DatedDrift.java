@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Compares a segment with the source, day by day. No day is left with fewer rows, unless they have moved. */
+/** Compares a segment with the source, day by day. Rows that were purged are kept. */
 final class DatedDrift {
     private record Version(String path, String print) {}
 
@@ -102,7 +102,7 @@ final class DatedDrift {
                 .isPresent();
     }
 
-    /** The days on which some of a file's rows have left the source. */
+    /** The days on which some of a file's rows have left the source, and not by a correction or a move. */
     private Set<LocalDate> gone(Share share) {
         if (isCurrent(share)) {
             return Set.of();
@@ -114,6 +114,7 @@ final class DatedDrift {
                         had -> share.purged()
                                 ? source.rows(had.getKey(), path) != had.getValue()
                                 : source.rows(had.getKey(), path) < had.getValue()
+                                        && !source.losses().isCorrection(path, had.getKey())
                                         && !source.departures().moved().contains(had.getKey()))
                 .keySet());
     }

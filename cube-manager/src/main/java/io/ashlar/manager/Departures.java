@@ -1,14 +1,10 @@
 package io.ashlar.manager;
 
 import com.google.common.collect.Range;
-import io.ashlar.storage.build.TableDays;
-import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,34 +22,33 @@ final class Departures {
     private final Survey then;
     private final Survey now;
     private final Map<LocalDate, Long> gains;
-    private final NavigableMap<LocalDate, Long> held = new TreeMap<>();
+    private final Losses losses;
     private final NavigableSet<LocalDate> unexplained = new TreeSet<>();
     private final boolean moved;
 
-    Departures(Survey then, Survey now, List<Segment> built) {
+    Departures(Survey then, Survey now) {
+        this.losses = now.losses();
         this.then = then;
         this.now = now;
         this.gains = surplus(now.rowsByDay(), then.rowsByDay());
         Set<LocalDate> lost = surplus(then.rowsByDay(), now.rowsByDay()).keySet();
         boolean mimicsPurge = false;
         if (!lost.isEmpty() && (!gains.isEmpty() || now.nullRows() > then.nullRows())) {
-            built.stream()
-                    .filter(segment -> segment.range().values())
-                    .forEach(segment -> Provenance.of(segment)
-                            .rowsByDay()
-                            .forEach((day, rows) -> held.merge(day, rows, Math::max)));
             for (LocalDate day : lost) {
                 boolean byAge = isByAge(day);
-                if (lacksRows(day) && (!byAge || turnsUpElsewhere(day))) {
+                if (losses.lacksRows(day) && (!byAge || turnsUpElsewhere(day))) {
                     unexplained.add(day);
                     mimicsPurge |= byAge;
                 }
             }
         }
         this.moved = !unexplained.isEmpty() && !mimicsPurge && (checksumsBalance() || filesBalance());
+        if (!moved) {
+            unexplained.removeIf(this::isSettled);
+        }
     }
 
-    /** The days whose loss no purge by age explains. */
+    /** The days whose loss is neither a correction nor a purge by age, or whose rows have moved. */
     Set<LocalDate> unexplained() {
         return unexplained;
     }
@@ -81,27 +76,23 @@ final class Departures {
         return sum(gains, day -> true);
     }
 
-    /** Whether a day is the oldest in the source or in a rolling file, or is where an earlier purge left off. */
-    private boolean isByAge(LocalDate day) {
-        boolean deleted = losers(day).allMatch(file -> successor(file).isEmpty());
-        if (now.rowsByDay().headMap(day).isEmpty()
-                && (deleted || now.rows(day) == 0 || losers(day).allMatch(this::startsLater))) {
-            return true;
-        }
-        if (losers(day).allMatch(file -> hasRolledTo(file, day))) {
-            return true;
-        }
-        Map.Entry<LocalDate, Long> before = held.lowerEntry(day);
-        return before != null
-                && lacksRows(before.getKey())
-                && !unexplained.contains(before.getKey())
-                && (deleted || 2 * now.rows(before.getKey()) < before.getValue());
+    private boolean isSettled(LocalDate day) {
+        return losers(day)
+                .allMatch(file -> losses.isCorrection(file.path(), day)
+                        || (losses.hasRolledOut(file.path(), day) && !turnsUpElsewhere(day)));
     }
 
-    private boolean startsLater(SourceFile part) {
-        return TableDays.isDay(part)
-                && successor(part)
-                        .filter(next -> TableDays.startsLater(next, part))
+    /** Whether a day has left the old edge of the source or of a rolling file, or is where a purge left off. */
+    private boolean isByAge(LocalDate day) {
+        boolean deleted = losers(day).allMatch(file -> successor(file).isEmpty());
+        if (now.rowsByDay().headMap(day).isEmpty() && (deleted || now.rows(day) == 0)) {
+            return true;
+        }
+        return losers(day).allMatch(file -> hasRolledTo(file, day))
+                || losses.builtDayBefore(day)
+                        .filter(before -> losses.lacksRows(before)
+                                && !unexplained.contains(before)
+                                && (deleted || 2 * now.rows(before) < losses.held(before)))
                         .isPresent();
     }
 
@@ -166,11 +157,7 @@ final class Departures {
     }
 
     private Optional<SourceFile> successor(SourceFile file) {
-        return now.file(file.path()).filter(next -> next.rows() > 0);
-    }
-
-    private boolean lacksRows(LocalDate day) {
-        return now.rows(day) < held.getOrDefault(day, 0L);
+        return now.successor(file.path());
     }
 
     /** Of some of a table's days, and of its undated rows. */

@@ -13,6 +13,7 @@ import io.ashlar.storage.catalog.Segment;
 import io.ashlar.storage.catalog.SourceFile;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -21,11 +22,12 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Decides which ranges of a partitioned model to read. It never gives up rows that the source no longer has. */
+/** Decides which ranges of a partitioned model to read. It never gives up rows that were purged from the source. */
 final class RangePlanner {
     private static final int MOST_SEGMENTS = 10_000;
 
@@ -69,6 +71,9 @@ final class RangePlanner {
             read.add(PartitionRange.NULLS);
         }
         requireSettled(scope == Scope.RANGE && namesDepartures(Ranges.between(options.from(), options.to())));
+        if (scope == Scope.CHANGES || scope == Scope.RANGE) {
+            noteCorrections();
+        }
         if (!purged.isEmpty()) {
             List<PartitionRange> days =
                     purged.asRanges().stream().map(Ranges::partition).toList();
@@ -94,8 +99,7 @@ final class RangePlanner {
         if (span == null) {
             return;
         }
-        RangeSet<LocalDateTime> fresh = Ranges.union(read);
-        updated.forEach(update -> fresh.addAll(Ranges.union(update.blend().read())));
+        RangeSet<LocalDateTime> fresh = rangesRead();
         String rows = Units.count(departures.rowsUnexplained(), "row");
         if (!saidPurged && !departures.unexplained().stream().map(Ranges::day).allMatch(fresh::intersects)) {
             String range = model + Ranges.options(span);
@@ -107,6 +111,34 @@ final class RangePlanner {
         if (!departures.moved().isEmpty()) {
             warnings.add("Took %s that left %s as moved to other days.".formatted(rows, Ranges.text(span)));
         }
+    }
+
+    private void noteCorrections() {
+        RangeSet<LocalDateTime> fresh = rangesRead();
+        RangeSet<LocalDateTime> days = TreeRangeSet.create();
+        long rows = 0;
+        for (Map.Entry<LocalDate, Long> lost :
+                source.asBuilt().losses().corrections().entrySet()) {
+            if (fresh.intersects(Ranges.day(lost.getKey()))
+                    && !source.departures().moved().contains(lost.getKey())) {
+                days.add(Ranges.day(lost.getKey()));
+                rows += lost.getValue();
+            }
+        }
+        if (rows > 0) {
+            warnings.add("Removed %s that the source no longer has, from %s."
+                    .formatted(
+                            Units.count(rows, "row"),
+                            Ranges.text(days.asRanges().stream()
+                                    .map(Ranges::partition)
+                                    .toList())));
+        }
+    }
+
+    private RangeSet<LocalDateTime> rangesRead() {
+        RangeSet<LocalDateTime> fresh = Ranges.union(read);
+        updated.forEach(update -> fresh.addAll(Ranges.union(update.blend().read())));
+        return fresh;
     }
 
     private boolean namesDepartures(Range<LocalDateTime> window) {
@@ -252,7 +284,7 @@ final class RangePlanner {
         } else if (drift.standing().hasOnlyCopy()) {
             warnings.add(kept(List.of(range), range));
         } else if (!range.values() && source.nullRows() < segment.rows() && drift.standing() == Standing.STALE) {
-            warnings.add("Took %s with no partition value as dated now."
+            warnings.add("Took %s with no partition value as dated or deleted."
                     .formatted(Units.count(segment.rows() - source.nullRows(), "row")));
         }
         if (update != null) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
     private final List<SourceFile> files;
     private final @Nullable Survey asBuilt;
+    private final Supplier<Losses> losses;
     private final Supplier<Departures> departures;
     private final RangeSet<LocalDateTime> days;
     private final Map<String, SourceFile> byPath = new HashMap<>();
@@ -46,7 +47,9 @@ final class Survey {
     private Survey(List<SourceFile> files, List<Segment> built, List<SourceFile> earlier, @Nullable Survey asBuilt) {
         this.files = files;
         this.asBuilt = asBuilt;
-        this.departures = Suppliers.memoize(() -> new Departures(new Survey(earlier, built), this, built));
+        Supplier<Survey> then = Suppliers.memoize(() -> new Survey(earlier, built));
+        this.losses = Suppliers.memoize(() -> new Losses(then.get(), this, built));
+        this.departures = Suppliers.memoize(() -> new Departures(then.get(), this));
         this.days = Ranges.days(files);
         for (SourceFile file : files) {
             byPath.put(file.path(), file);
@@ -85,6 +88,10 @@ final class Survey {
         return days;
     }
 
+    Losses losses() {
+        return losses.get();
+    }
+
     Departures departures() {
         return departures.get();
     }
@@ -113,6 +120,11 @@ final class Survey {
 
     Optional<SourceFile> file(String path) {
         return Optional.ofNullable(byPath.get(path));
+    }
+
+    /** Empty if the file is gone, or has no rows. */
+    Optional<SourceFile> successor(String path) {
+        return file(path).filter(file -> file.rows() > 0);
     }
 
     /** Of a segment that is read now. */

@@ -75,12 +75,13 @@ final class UndatedDrift {
                 noted);
     }
 
-    /** Whether the undated rows that a file no longer has may have been given dates. */
+    /** Whether the undated rows that a file no longer has were given dates or deleted, and not purged. */
     private static boolean accountsFor(Share share, long left, Survey source) {
         long missing = share.file().nullRows() - left;
         return missing == 0
                 || (!share.purged()
-                        && (missing < 0 || missing <= source.departures().rowsGained()));
+                        && (!source.losses().isBeingPurged(share.file())
+                                || missing <= source.departures().rowsGained()));
     }
 
     /** No purge by age takes a table's undated rows and leaves its newest day, so they were corrected. */

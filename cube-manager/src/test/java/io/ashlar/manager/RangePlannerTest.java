@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Range;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.model.Model.Calendar;
 import io.ashlar.schema.star.SegmentSize;
 import io.ashlar.storage.build.Blend;
@@ -241,20 +240,97 @@ class RangePlannerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 01-05", "false, 01-06", "false, 02-05", "false,", "true, 01-06", "true, 02-05", "true,"})
-    void aSourceRewrittenWithFewerRowsLosesNone(boolean isTable, String day) {
+    @CsvSource({"a, 01-05", "a, 01-06", "a, 01-07", "b, 02-05", "b, 02-06", "a,"})
+    void aDeletedRowIsACorrection(String file, String day) {
+        for (int variant = 0; variant < 8; variant++) {
+            RangePlannerTest test = new RangePlannerTest();
+            test.table = (variant & 1) != 0;
+            test.rawRows = (variant & 2) != 0;
+            test.write("a", "01-05", "01-05", "01-06", "01-07", "01-07", null, null);
+            test.write("b", "02-05", "02-05", "02-06");
+            test.build();
+            test.removeFirst(file, day);
+            if ((variant & 4) != 0) {
+                test.write("next", "01-20", test.table && "01-05".equals(day) ? "01-21" : "03-01");
+            }
+            assertThat(test.build().warnings())
+                    .as("variant %s", variant)
+                    .singleElement()
+                    .asString()
+                    .startsWith(
+                            day == null
+                                    ? "Took 1 row with no"
+                                    : "Removed 1 row that the source no longer has, from [2024-" + day);
+            test.assertMirrorsSource();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPurgeAndACorrectionFurtherInAreToldApart(boolean isTable) {
         table = isTable;
         rawRows = true;
-        write("a", "01-05", "01-06", "01-06", null, null);
-        write("b", "02-05", "02-05");
+        write("a", "01-01", "01-01", "01-02", "01-02", "01-03", "01-04", "01-04", "01-05");
         build();
-        List<Row> all = rows();
-        removeFirst("02-05".equals(day) ? "b" : "a", day);
-        assertThat(build().warnings()).singleElement().asString().contains("ashlar segments refresh sales");
-        write("next", "03-01", "03-01");
+        removeFirst("a", "01-01");
+        removeFirst("a", "01-04");
+        append("a", "01-06");
+        assertThat(build().warnings()).hasSize(2);
+        assertThat(rows()).extracting(Row::id).hasSize(8).contains(0).doesNotContain(5);
+        removeFirst("a", "01-01");
+        removeFirst("a", "01-02");
         build();
-        assertThat(rows()).containsAll(all).hasSize(all.size() + 2);
-        run(Scope.REFRESH, BuildOptions.CHANGES);
+        assertThat(rows()).extracting(Row::id).hasSize(8).contains(0, 1, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBuildOfAnotherRangeHidesNeitherAPurgeNorACorrection(boolean isTable) {
+        table = isTable;
+        calendar = new Calendar(null, null, new SegmentSize(1, ChronoUnit.DAYS));
+        write("a", "01-01", "01-01", "01-02", "01-03", "01-03");
+        build();
+        removeFirst("a", "01-01");
+        removeFirst("a", "01-03");
+        append("a", "01-04");
+        build("01-04", "01-05");
+        build();
+        assertThat(rows()).extracting(Row::id).hasSize(5).contains(0).doesNotContain(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPurgeThatSparesAStrayRowIsStillOne(boolean isTable) {
+        table = isTable;
+        rawRows = true;
+        write("a", "01-01", "03-01");
+        for (int i = 0; i < 20; i++) {
+            append("a", "02-0" + (1 + i % 2));
+        }
+        build();
+        source.put("a", source.get("a").subList(0, 2));
+        assertThat(build().warnings()).singleElement().asString().startsWith("Kept");
+        assertThat(rows()).hasSize(22);
+    }
+
+    @Test
+    void aPartitionWrittenAnewUnderAnotherNameIsCorrected() {
+        write("t/dt=1/part-a", "01-01");
+        write("t/dt=2/part-a", "01-02", "01-02");
+        build();
+        source.remove("t/dt=2/part-a");
+        write("t/dt=2/part-b", "01-02");
+        write("t/dt=3/part-b", "01-03");
+        assertMirrorsSource();
+    }
+
+    @Test
+    void aRowThatLeavesATablesOldestDayForANewOneIsKnownByItsChecksum() {
+        table = true;
+        write("t", "01-01", "01-01", "01-02");
+        build();
+        List<Row> rows = source.get("t");
+        source.put("t", List.of(rows.get(0), new Row(1, day("01-03")), rows.get(2)));
         assertMirrorsSource();
     }
 
@@ -285,11 +361,10 @@ class RangePlannerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
-    void aLossThatMayBeAMoveStopsTheBuildUntilItIsSettled(boolean isTable, boolean raw) {
+    @ValueSource(booleans = {true, false})
+    void aLossThatMayBeAMoveStopsTheBuildUntilItIsSettled(boolean raw) {
         for (Scope answer : List.of(Scope.REFRESH, Scope.RANGE)) {
             RangePlannerTest test = new RangePlannerTest();
-            test.table = isTable;
             test.rawRows = raw;
             test.calendar = new Calendar(null, null, raw ? MONTH : new SegmentSize(1, ChronoUnit.DAYS));
             test.write("t", "01-01", "01-02", "01-03");
@@ -479,12 +554,7 @@ class RangePlannerTest {
                 .collect(Collectors.groupingBy(row -> Optional.ofNullable(row.day())))
                 .forEach((day, rows) -> parts.add((day.isEmpty()
                                 ? TableDays.undated(rows.size(), rows.hashCode())
-                                : TableDays.day(
-                                        day.get(),
-                                        rows.size(),
-                                        rows.hashCode(),
-                                        Expr.Literal.TRUE,
-                                        rows.get(0).id()))
+                                : TableDays.day(day.get(), rows.size(), rows.hashCode()))
                         .traced(traces(rows))));
         return parts;
     }
@@ -508,6 +578,13 @@ class RangePlannerTest {
                 file,
                 source.get(file).stream()
                         .map(row -> day(from).equals(row.day()) ? new Row(row.id(), day(to)) : row)
+                        .toList());
+    }
+
+    private void append(String file, String day) {
+        source.put(
+                file,
+                Stream.concat(source.get(file).stream(), Stream.of(new Row(ids++, day(day))))
                         .toList());
     }
 

@@ -11,7 +11,6 @@ import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -186,7 +185,7 @@ class SegmentLifeIT {
     }
 
     @Test
-    void aFileRewrittenWithFewerRowsCostsNoneAndDoublesNone() {
+    void aRewrittenFileKeepsItsOldEdgeAndIsCorrectedFurtherIn() {
         shop.orders("mar", "2024-03-01,2,cy,8", "2024-03-02,2,cy,16");
         manager.build(monthly(""));
         shop.orders("jan", "2024-01-31,2,bob,2");
@@ -198,12 +197,14 @@ class SegmentLifeIT {
 
         shop.orders("mar", "2024-03-01,2,cy,8");
         shop.orders("feb", "2024-02-10,1,ann,4", "2024-02-02,2,cy,16");
-        assertThatThrownBy(() -> manager.build("sales"))
-                .hasMessageContaining("'ashlar segments refresh sales --from 2024-03-02 --to 2024-03-03'");
-        manager.refresh("sales", BuildOptions.range(LocalDate.of(2024, 3, 2), LocalDate.of(2024, 3, 3)));
         manager.build("sales");
         assertThat(shop.query(TOTALS)).isEqualTo("5 31 3");
         assertThat(shop.query("SELECT MONTH(day) FROM orders WHERE qty = 16")).isEqualTo("2");
+
+        shop.orders("feb", "2024-02-02,2,cy,16");
+        assertThat(manager.build("sales").warnings())
+                .contains("Removed 1 row that the source no longer has, from [2024-02-10, 2024-02-11).");
+        assertThat(shop.query(TOTALS)).isEqualTo("4 27 3");
     }
 
     @Test

@@ -96,7 +96,7 @@ final class DaySurvey {
             }
         });
         return days.entrySet().stream()
-                .map(day -> part(day.getKey(), day.getValue(), star.filter())
+                .map(day -> part(day.getKey(), day.getValue())
                         .traced(new SourceFile.Traces(
                                 day.getValue().dateless(),
                                 day.getValue().earliest(),
@@ -105,10 +105,10 @@ final class DaySurvey {
                 .toList();
     }
 
-    private static SourceFile part(long day, Tally tally, Expr filter) {
+    private static SourceFile part(long day, Tally tally) {
         return day == NULL_DAY
                 ? TableDays.undated(tally.rows(), tally.sum())
-                : TableDays.day(LocalDate.ofEpochDay(day), tally.rows(), tally.sum(), filter, tally.start());
+                : TableDays.day(LocalDate.ofEpochDay(day), tally.rows(), tally.sum());
     }
 
     private static Findings tally(Iterator<Batch> batches, Star star, long[] watched) {
