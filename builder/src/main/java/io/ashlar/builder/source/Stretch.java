@@ -86,25 +86,33 @@ record Stretch(long from, long to, long linesBefore) {
                 : Math.toIntExact(file.length() / PIECE_BYTES);
     }
 
-    /** From the start of each piece to the end of the file. A cut inside quotes would fail the piece before it. */
     private static List<Stretch> rests(DataFile file, Breaks breaks, Configuration hadoop) {
-        List<Stretch> rests = new ArrayList<>(List.of(ALL));
-        int count = count(file, hadoop);
-        Scanner scanner = new Scanner(breaks);
-        byte[] buffer = new byte[1 << 16];
         try (InputStream bytes = file.path().getFileSystem(hadoop).open(file.path())) {
-            for (int size = bytes.read(buffer); size >= 0 && rests.size() < count; size = bytes.read(buffer)) {
-                int at = 0;
-                for (; at < size && rests.size() < count && scanner.position >= rests.size() * PIECE_BYTES; at++) {
-                    if (scanner.isBeforeRecord(buffer[at] & 0xFF)) {
-                        rests.add(new Stretch(scanner.position, ALL.to, scanner.lines));
-                    }
-                    scanner.pass(buffer, at, at + 1);
-                }
-                scanner.pass(buffer, at, size);
-            }
+            return rests(bytes, count(file, hadoop), breaks);
         } catch (IOException e) {
             throw file.unreadable("text", e);
+        }
+    }
+
+    /**
+     * From the start of each piece to the end of the file. A cut inside quotes would fail the piece before it. Every
+     * process must find the same cuts, however its reads of the file fall.
+     */
+    static List<Stretch> rests(InputStream bytes, int count, Breaks breaks) throws IOException {
+        List<Stretch> rests = new ArrayList<>(List.of(ALL));
+        Scanner scanner = new Scanner(breaks);
+        byte[] buffer = new byte[1 << 16];
+        for (int size = bytes.read(buffer); size >= 0 && rests.size() < count; size = bytes.read(buffer)) {
+            int at = 0;
+            while (at < size && rests.size() < count) {
+                long untilCut = rests.size() * PIECE_BYTES - scanner.position;
+                if (untilCut <= 0 && scanner.isBeforeRecord(buffer[at] & 0xFF)) {
+                    rests.add(new Stretch(scanner.position, ALL.to, scanner.lines));
+                }
+                int end = (int) Math.min(size, at + Math.max(1, untilCut));
+                scanner.pass(buffer, at, end);
+                at = end;
+            }
         }
         return rests;
     }

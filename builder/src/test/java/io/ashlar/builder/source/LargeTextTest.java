@@ -1,11 +1,14 @@
 package io.ashlar.builder.source;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Table;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are read in pieces, and columns that are read without making a text of each value. */
 class LargeTextTest extends SourceFixture {
@@ -59,6 +63,22 @@ class LargeTextTest extends SourceFixture {
         List<List<Object>> pieces = pieces(file);
         assertThat(pieces).hasSize(3).noneMatch(List::isEmpty);
         assertEachRowOnce(pieces, ROWS);
+    }
+
+    /** HDFS and object stores hand over whatever has arrived. */
+    @ParameterizedTest
+    @ValueSource(ints = {1 << 16, 1460, 64_512})
+    void cutsInTheSamePlacesHoweverReadsFall(int most) throws IOException {
+        InputStream bytes =
+                new ByteArrayInputStream("1234,5678\n".repeat(1_700_000).getBytes(UTF_8)) {
+                    @Override
+                    public synchronized int read(byte[] buffer, int offset, int length) {
+                        return super.read(buffer, offset, Math.min(length, most));
+                    }
+                };
+        assertThat(Stretch.rests(bytes, 3, new Stretch.Breaks('"', ',', 0)))
+                .extracting(Stretch::from)
+                .containsExactly(0L, 8_388_610L, 16_777_220L);
     }
 
     @Test
