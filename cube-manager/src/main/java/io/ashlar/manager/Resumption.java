@@ -2,12 +2,10 @@ package io.ashlar.manager;
 
 import io.ashlar.storage.build.BuildRequest;
 import io.ashlar.storage.build.BuildResult;
-import io.ashlar.storage.catalog.DistinctDictionary;
 import io.ashlar.storage.catalog.KeptWork;
 import io.ashlar.storage.catalog.Lookup;
 import io.ashlar.storage.catalog.PartitionRange;
 import io.ashlar.storage.catalog.Segment;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,12 +95,7 @@ final class Resumption {
                 && run.star().fact().source().equals(request.star().fact().source())
                 && run.lookupPrints().equals(prints(request.lookups()))
                 && request.distinctDictionaries().stream()
-                        .allMatch(now -> run.dictionaries().stream().anyMatch(then -> continues(then, now)));
-    }
-
-    /** Values get their ids run by run, so a dictionary that starts with another's runs agrees with it. */
-    private static boolean continues(DistinctDictionary longer, DistinctDictionary start) {
-        return longer.args().equals(start.args()) && Collections.indexOfSubList(longer.runs(), start.runs()) == 0;
+                        .allMatch(now -> run.dictionaries().stream().anyMatch(then -> then.continues(now)));
     }
 
     private static Map<String, Map<String, String>> prints(List<Lookup> lookups) {

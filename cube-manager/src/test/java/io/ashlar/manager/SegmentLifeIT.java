@@ -7,13 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.catalog.Project;
 import io.ashlar.storage.catalog.Segment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -205,6 +210,41 @@ class SegmentLifeIT {
         assertThat(manager.build("sales").warnings())
                 .contains("Removed 1 row that the source no longer has, from [2024-02-10, 2024-02-11).");
         assertThat(shop.query(TOTALS)).isEqualTo("4 27 3");
+    }
+
+    @Test
+    void mergedDistinctIdsAreKeptAndBackedUpUntilTheirModelGoes() throws IOException {
+        shop.orders(
+                "more",
+                IntStream.rangeClosed(3, 9)
+                        .mapToObj(month -> "2024-0%s-01,1,b%s,1".formatted(month, 20 - month))
+                        .toArray(String[]::new));
+        shop.orders("feb", "2024-02-10,1,cy,4");
+        manager.build(monthly(""));
+        Operations operations = new Operations(shop.store.toString(), (step, fraction) -> {});
+        operations.cleanUp(Duration.ZERO);
+        assertThat(placePages()).isOne();
+        String backup = shop.store + "-backup";
+        operations.backUp(backup, null);
+        assertThat(new Operations(backup, operations.progress())
+                        .check(Project.DEFAULT, null)
+                        .faults())
+                .isEmpty();
+        shop.orders("oct", "2024-10-01,1,b12,1", "2024-10-01,1,ann,1", "2024-10-01,1,new,1");
+        manager.build("sales");
+        assertThat(shop.query(TOTALS)).isEqualTo("13 17 11");
+        assertThat(shop.query("SELECT COUNT(DISTINCT buyer) FROM orders WHERE day >= DATE '2024-08-01'"))
+                .isEqualTo("4");
+        manager.dropModel("sales");
+        operations.cleanUp(Duration.ZERO);
+        assertThat(placePages()).isZero();
+    }
+
+    private long placePages() throws IOException {
+        try (Stream<Path> blobs = Files.list(shop.store.resolve("blobs"))) {
+            return blobs.filter(blob -> blob.getFileName().toString().startsWith("places-"))
+                    .count();
+        }
     }
 
     @Test

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 /** Deletes what no project needs. Any damage that hides what is needed stops it before it deletes anything. */
 record CleanUp(Store store) {
     /** The blobs that Ashlar itself makes and may delete. */
-    private static final Pattern OURS =
-            Pattern.compile("(draft|lease|kept|index|model|segment|lookup|ledger|pages|values|integers|padded)-.*");
+    private static final Pattern OURS = Pattern.compile(
+            "(draft|lease|kept|index|model|segment|lookup|ledger|pages|places|values|integers|padded)-.*");
 
     static boolean isCatalogs(String blob) {
         return OURS.matcher(blob).matches();

@@ -2,8 +2,10 @@ package io.ashlar.storage.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
 import io.ashlar.schema.expr.Expr;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,14 @@ public record DistinctDictionary(List<Expr> args, List<DictionaryRef> runs, Map<
 
     public static DistinctDictionary empty(List<Expr> args) {
         return new DistinctDictionary(args, List.of(), Map.of());
+    }
+
+    /** Whether it gives the same ids as another. Runs that were merged may have equal values in different places. */
+    public boolean continues(DistinctDictionary start) {
+        return args.equals(start.args)
+                && Collections.indexOfSubList(runs, start.runs) == 0
+                && start.runs.stream()
+                        .allMatch(run -> Objects.equals(places.get(run.id()), start.places.get(run.id())));
     }
 
     /** How many values have an id. */

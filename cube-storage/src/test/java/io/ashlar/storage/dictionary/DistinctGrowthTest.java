@@ -2,6 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Dimension;
@@ -15,11 +16,33 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DistinctGrowthTest {
+    @Test
+    void theSameValuesInAnotherOrderHaveOtherIds(@TempDir Path folder) {
+        try (StoreHandle store = StoreHandle.openOrCreate(folder.toString())) {
+            DistinctDictionary one = oneByOne(store, "abcdefgh");
+            DistinctDictionary other = oneByOne(store, "hgfedcba");
+            assertThat(other.runs()).isEqualTo(one.runs());
+            assertThat(other.continues(one)).isFalse();
+            assertThat(oneByOne(store, "abcdefghi").continues(one)).isTrue();
+        }
+    }
+
+    private static DistinctDictionary oneByOne(StoreHandle store, String letters) {
+        DistinctDictionary dictionary = DistinctDictionary.empty(List.of());
+        for (char letter : Lists.charactersOf(letters)) {
+            Vector value = Vector.of(SqlType.VARCHAR, List.of(String.valueOf(letter)));
+            dictionary = DistinctGrowth.add(
+                    store, dictionary, DictionaryWriter.write(store.store(), value, Dimension.Encoding.AUTO));
+        }
+        return dictionary;
+    }
+
     /** Some windows are large, so that merged runs have several pages. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
