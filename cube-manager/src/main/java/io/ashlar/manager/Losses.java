@@ -117,7 +117,7 @@ final class Losses {
 
     /** Days that lack rows and follow one another are judged together. */
     private void judge(String whole, List<Built> days) {
-        long leftBefore = 0;
+        long leftBefore = days.isEmpty() ? 0 : unbuiltBefore(whole, days.get(0).day);
         List<Built> run = new ArrayList<>();
         for (Built built : days) {
             if (built.share.purged() || left(built) < built.rows) {
@@ -129,6 +129,18 @@ final class Losses {
             }
         }
         judge(whole, run, leftBefore);
+    }
+
+    /** The rows that have stayed on days before the first that was built. */
+    private long unbuiltBefore(String whole, LocalDate first) {
+        boolean table = whole.equals(TABLE);
+        Map<LocalDate, Long> older = table
+                ? now.rowsByDay().headMap(first)
+                : now.successor(whole).orElseThrow().rowsByDay().headMap(first);
+        return older.entrySet().stream()
+                .mapToLong(day ->
+                        Math.min(day.getValue(), table ? then.rows(day.getKey()) : then.rows(day.getKey(), whole)))
+                .sum();
     }
 
     private void judge(String whole, List<Built> run, long leftBefore) {

@@ -26,7 +26,7 @@ final class UndatedDrift {
             SourceFile successor = source.file(share.file().path()).orElse(null);
             boolean same =
                     successor != null && successor.print().equals(share.file().print());
-            if (successor == null && wereDated(share, source)) {
+            if (successor == null && wereCorrected(share, source)) {
                 edited = true;
             } else if (successor == null
                     || (!same
@@ -84,12 +84,13 @@ final class UndatedDrift {
                                 || missing <= source.departures().rowsGained()));
     }
 
-    /** No purge by age takes a table's undated rows and leaves its newest day, so they were corrected. */
-    private static boolean wereDated(Share share, Survey source) {
+    /** Whether a table's undated rows have all been corrected. No purge by age takes them and leaves the newest day. */
+    private static boolean wereCorrected(Share share, Survey source) {
         LocalDate newest = share.last();
         return TableDays.isUndated(share.file())
                 && newest != null
-                && source.days().contains(newest.atStartOfDay())
+                && source.rowsByDay().floorKey(newest) != null
+                && (source.rows(newest) > 0 || !source.losses().isBeingPurged(share.file()))
                 && accountsFor(share, 0, source);
     }
 

@@ -1,6 +1,7 @@
 package io.ashlar.manager;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Range;
@@ -439,6 +440,44 @@ class RangePlannerTest {
     void noHistoryLosesOrRepeatsARow() {
         for (int seed = 0; seed < 400; seed++) {
             new RangePlannerTest().play(seed);
+        }
+    }
+
+    @Test
+    void aBuildFollowsAnyEditsThatSpareTheOldestDay() {
+        for (int seed = 0; seed < 400; seed++) {
+            RangePlannerTest test = new RangePlannerTest();
+            Random random = new Random(seed);
+            assertThatCode(() -> test.edit(random)).as("seed %s", seed).doesNotThrowAnyException();
+        }
+    }
+
+    private void edit(Random random) {
+        table = random.nextBoolean();
+        rawRows = random.nextBoolean();
+        if (random.nextBoolean()) {
+            calendar = new Calendar(null, null, new SegmentSize(1 + random.nextInt(5), ChronoUnit.DAYS));
+        }
+        write("a", "01-01", "01-01", "01-03", "01-04", "01-04", "01-09", null);
+        List<Row> rows = new ArrayList<>(source.get("a"));
+        source.put("a", rows);
+        for (int step = 0; step < 30; step++) {
+            LocalDate day = day("01-02").plusDays(random.nextInt(12));
+            int some = 2 + random.nextInt(rows.size());
+            switch (random.nextInt(some < rows.size() ? 6 : 4)) {
+                case 0 -> rows.add(new Row(ids++, random.nextInt(6) == 0 ? null : day));
+                case 1 -> merge(Range.atLeast(day.atStartOfDay()));
+                case 2 -> assertMirrorsSource();
+                case 3 -> {
+                    try {
+                        run(Scope.RANGE, BuildOptions.range(day, day.plusDays(2)));
+                    } catch (AshlarException e) {
+                        assertThat(e).hasMessageStartingWith("Nothing was built");
+                    }
+                }
+                case 4 -> rows.remove(some);
+                default -> rows.set(some, new Row(rows.get(some).id(), day));
+            }
         }
     }
 
