@@ -88,12 +88,6 @@ record Provenance(List<Share> shares) {
         return shares.stream().map(Share::file).toList();
     }
 
-    Map<LocalDate, Long> rowsByDay() {
-        Map<LocalDate, Long> all = new HashMap<>();
-        files().forEach(file -> file.rowsByDay().forEach((day, rows) -> all.merge(day, rows, Long::sum)));
-        return all;
-    }
-
     /** The days on which a build has found rows gone. */
     RangeSet<LocalDateTime> purgedDays() {
         return Ranges.days(

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -62,16 +63,17 @@ final class Survey {
     /** Of a star's source. {@code known} are the files that the last build saw, if they were read in the same way. */
     static Survey take(BuildEngine engine, ModelState before, Star star, List<SourceFile> known) {
         Star old = before.star();
-        boolean countsDiffer = !before.segments().isEmpty()
-                && old.partitioning() != null
-                && !(old.filter().equals(star.filter()) && old.partitioning().equals(star.partitioning()))
+        // Only a partitioned model's segments know their days.
+        List<Segment> built = old.partitioning() == null ? List.of() : before.segments();
+        boolean countsDiffer = !built.isEmpty()
+                && !(old.filter().equals(star.filter()) && Objects.equals(old.partitioning(), star.partitioning()))
                 && old.fact().source().equals(star.fact().source())
                 && star.factColumns().containsAll(old.factColumns());
         return new Survey(
                 engine.survey(star, known),
-                before.segments(),
+                built,
                 known,
-                countsDiffer ? new Survey(engine.survey(old, before.history().files()), before.segments()) : null);
+                countsDiffer ? new Survey(engine.survey(old, before.history().files()), built) : null);
     }
 
     /** Counted as the segments were, so that rows which a new filter leaves out do not pass for purged ones. */
