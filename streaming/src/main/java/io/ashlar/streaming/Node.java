@@ -60,7 +60,7 @@ final class Node implements AutoCloseable {
                 elected.standAsCoordinator();
             }
         } catch (RuntimeException e) {
-            home.close();
+            release();
             throw e;
         }
     }
@@ -68,6 +68,10 @@ final class Node implements AutoCloseable {
     @Override
     public void close() {
         membership.close();
+        release();
+    }
+
+    private void release() {
         if (server != null) {
             server.close();
         }

@@ -6,77 +6,28 @@ import io.ashlar.manager.settings.Setting;
 import io.ashlar.planner.LiveRows;
 import io.ashlar.planner.QueryContext;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.star.Source;
-import io.ashlar.storage.StoreHandle;
-import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.Events;
 import io.ashlar.storage.catalog.ModelState;
+import io.ashlar.streaming.Supervisor.Running;
 import io.ashlar.streaming.cluster.Feed;
-import io.ashlar.streaming.cluster.Loop;
 import io.ashlar.streaming.coordinator.Assignments;
-import io.ashlar.streaming.coordinator.Coordinator;
 import io.ashlar.streaming.coordinator.Replicas;
 import io.ashlar.streaming.fragment.Shape;
 import io.ashlar.streaming.query.Scatter;
-import io.ashlar.streaming.query.Served;
-import io.ashlar.streaming.receiver.Receiver;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Runs every streamed model of a store in this process, and follows models as they come, change and go. Thread-safe. */
+/** A store's streams in this process: queries read them, and operators watch and steer them. Thread-safe. */
 public final class Streams implements LiveRows, AutoCloseable {
-    private static final Duration WATCH = Duration.ofMillis(200);
-    private static final Duration SEARCH = Duration.ofSeconds(1);
-    private static final Duration BUILD_AGAIN = Duration.ofMinutes(1);
-
-    private record Running(Served served, @Nullable Coordinator coordinator, Runnable stopReceiving) {
-        Feed feed() {
-            return served.feed();
-        }
-    }
-
-    private final Jobs jobs;
-    private final boolean serves;
-    private final StoreHandle store;
+    private final Supervisor supervisor;
     private final Runnable detach;
-    private final List<Running> running = new CopyOnWriteArrayList<>();
-    private final Map<List<String>, Instant> firstBuilds = new HashMap<>();
-    private final ExecutorService threads = Loop.threads("scatter");
-    private final Loop watching = new Loop("streams", SEARCH, this::follow);
-    private final Loop refreshing =
-            new Loop("feeds", WATCH, () -> running.forEach(each -> each.feed().refresh()));
-    private volatile @Nullable Node node;
-    private boolean closed;
 
     private Streams(Jobs jobs, boolean serves) {
-        this.jobs = jobs;
-        this.serves = serves;
-        this.store = StoreHandle.open(jobs.store());
-        try {
-            if (!jobs.settings().text(Setting.STREAM_ZOOKEEPER).isEmpty()) {
-                node();
-            }
-        } catch (RuntimeException e) {
-            store.close();
-            throw e;
-        }
-        this.detach = serves ? store.attach(LiveRows.class, this) : () -> {};
-        watching.start();
-        refreshing.start();
+        this.supervisor = new Supervisor(jobs, serves);
+        this.detach = serves ? supervisor.store.attach(LiveRows.class, this) : () -> {};
+        supervisor.start();
     }
 
     /** For a server: its queries see live events, it may be elected coordinator, and unless told not to, it receives. */
@@ -99,17 +50,19 @@ public final class Streams implements LiveRows, AutoCloseable {
     public Reader begin(ModelState model, QueryContext context) {
         String stream = Events.of(model.segments()).map(Events::stream).orElseThrow(() -> notBuilt(model.name()));
         Feed.Key key = new Feed.Key(context.project().name(), model.star(), stream);
-        Running found = find(each -> each.feed().key().equals(key))
-                .or(() -> find(each -> each.feed().name().equals(Feed.name(stream, Shape.of(model.star())))))
+        Running found = supervisor
+                .find(each -> each.feed().key().equals(key))
+                .or(() -> supervisor.find(each -> each.feed().name().equals(Feed.name(stream, Shape.of(model.star())))))
                 .orElseThrow(() -> new AshlarException(
                         AshlarException.Code.CONFLICT,
                         "The model '%s' changed while the query ran. Run it again.".formatted(model.name())));
-        return new Scatter(found.served, node().membership, threads, model, context);
+        return new Scatter(found.served(), supervisor.node().membership, supervisor.threads, model, context);
     }
 
     /** The projects that have streams. */
     public List<String> projects() {
-        return running.stream()
+        return supervisor
+                .running()
                 .map(each -> each.feed().key().project())
                 .distinct()
                 .sorted()
@@ -117,15 +70,16 @@ public final class Streams implements LiveRows, AutoCloseable {
     }
 
     public List<StreamStatus> list(String project) {
-        return running.stream()
+        return supervisor
+                .running()
                 .filter(each -> each.feed().key().project().equals(project))
-                .map(this::status)
+                .map(supervisor::status)
                 .sorted(Comparator.comparing(StreamStatus::model))
                 .toList();
     }
 
     public StreamStatus status(String project, String model) {
-        return status(require(project, model));
+        return supervisor.status(require(project, model));
     }
 
     /** Stops or resumes reading from Kafka. Queries and hand-overs go on. */
@@ -133,15 +87,15 @@ public final class Streams implements LiveRows, AutoCloseable {
         Running stream = require(project, model);
         stream.feed().update(state -> state.paused = paused);
         // Other processes have heard of it by the time that this returns.
-        Uninterruptibles.sleepUninterruptibly(WATCH.multipliedBy(2));
-        stream.served.settle();
-        return status(stream);
+        Uninterruptibles.sleepUninterruptibly(Supervisor.WATCH.multipliedBy(2));
+        stream.served().settle();
+        return supervisor.status(stream);
     }
 
     /** Moves some partitions to the sets that are named, or with none, evens all out among the sets that answer. */
     public StreamStatus rebalance(String project, String model, Map<Integer, String> moves) {
         Running stream = require(project, model);
-        Set<String> sets = new Replicas(node().membership.statuses(stream.feed())).sets();
+        Set<String> sets = new Replicas(supervisor.node().membership.statuses(stream.feed())).sets();
         stream.feed().update(state -> {
             if (!sets.containsAll(moves.values()) || !state.starts.keySet().containsAll(moves.keySet())) {
                 throw new AshlarException(
@@ -154,47 +108,29 @@ public final class Streams implements LiveRows, AutoCloseable {
             }
             moves.forEach((partition, set) -> Assignments.move(state, partition, set));
         });
-        return status(stream);
+        return supervisor.status(stream);
     }
 
     /** Has what the receivers hold cubed now, without waiting for it. */
     public StreamStatus closeWindow(String project, String model) {
         Running stream = require(project, model);
         stream.feed().update(state -> state.closeNow = true);
-        return status(stream);
+        return supervisor.status(stream);
     }
 
     @Override
-    @SuppressWarnings("try")
     public void close() {
         detach.run();
-        watching.close();
-        refreshing.close();
-        synchronized (this) {
-            closed = true;
-            try (store;
-                    Node own = node) {
-                running.forEach(this::stop);
-                threads.shutdown();
-            }
-        }
-    }
-
-    private StreamStatus status(Running stream) {
-        Coordinator coordinator = stream.coordinator;
-        return StreamStatus.of(
-                stream.feed(),
-                node().membership,
-                Stream.concat(
-                                Stream.of(watching, refreshing).flatMap(loop -> loop.problem().stream()),
-                                coordinator == null ? Stream.empty() : coordinator.problems().stream())
-                        .toList());
+        supervisor.close();
     }
 
     private Running require(String project, String model) {
-        return find(each -> each.feed().key().project().equals(project)
+        return supervisor
+                .find(each -> each.feed().key().project().equals(project)
                         && each.feed().key().star().name().equalsIgnoreCase(model))
-                .orElseThrow(() -> store.catalog(project)
+                .orElseThrow(() -> supervisor
+                                .store
+                                .catalog(project)
                                 .current()
                                 .model(model)
                                 .filter(found -> found.star().settings().stream() != null)
@@ -209,120 +145,5 @@ public final class Streams implements LiveRows, AutoCloseable {
         return new AshlarException(
                 AshlarException.Code.NOT_BUILT,
                 "The stream of '%s' has not begun. Run `ashlar build %s`.".formatted(model, model));
-    }
-
-    /** Looks at the catalogs again before it gives up. */
-    private Optional<Running> find(Predicate<Running> test) {
-        return running.stream().filter(test).findFirst().or(() -> {
-            follow();
-            return running.stream().filter(test).findFirst();
-        });
-    }
-
-    private synchronized void follow() {
-        Map<Feed.Key, ModelState> wanted = new LinkedHashMap<>();
-        for (String project : closed ? List.<String>of() : Catalog.projects(store.store())) {
-            for (ModelState model : store.catalog(project).current().models()) {
-                if (model.star().settings().stream() != null) {
-                    Events.of(model.segments())
-                            .ifPresentOrElse(
-                                    events -> wanted.put(new Feed.Key(project, model.star(), events.stream()), model),
-                                    () -> buildFirst(project, model));
-                }
-            }
-        }
-        List<Running> ended = running.stream()
-                .filter(each -> wanted.remove(each.feed().key()) == null)
-                .toList();
-        ended.forEach(this::stop);
-        wanted.forEach(this::start);
-        try {
-            Receiver receiver = ended.isEmpty() && wanted.isEmpty() ? null : node().receiver;
-            if (receiver != null) {
-                receiver.sweep(node().home.folder());
-            }
-            for (Running each : ended) {
-                forgetIfDropped(each.feed());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** A model with history waits for its first build to be asked for, since that may be a long one. */
-    private void buildFirst(String project, ModelState model) {
-        List<String> key = List.of(project, model.name());
-        boolean cheap = model.star().fact().source().kind().equals(Source.STREAM)
-                || !model.segments().isEmpty();
-        if (serves
-                && cheap
-                && firstBuilds.getOrDefault(key, Instant.EPOCH).isBefore(Instant.now())
-                && node().membership.isCoordinator()) {
-            firstBuilds.put(key, Instant.now().plus(BUILD_AGAIN));
-            threads.execute(() -> {
-                try {
-                    Coordinator.begin(jobs, project, model.name());
-                } catch (AshlarException e) {
-                    // The job shows why it failed.
-                }
-            });
-        }
-    }
-
-    private void start(Feed.Key key, ModelState model) {
-        Node own = node();
-        Feed feed = new Feed(key, model, store, jobs.settings().variables());
-        firstBuilds.remove(List.of(key.project(), model.name()));
-        Receiver receiver = own.receiver;
-        Runnable stopReceiving =
-                receiver == null ? () -> {} : receiver.start(feed, own.home.folder(), own.shared, own.membership);
-        running.add(new Running(
-                new Served(feed, own.home.id()),
-                serves
-                        ? new Coordinator(
-                                feed,
-                                own.membership,
-                                jobs,
-                                own.shared,
-                                jobs.settings().duration(Setting.STREAM_ABSENCE))
-                        : null,
-                stopReceiving));
-    }
-
-    @SuppressWarnings("try")
-    private void stop(Running stream) {
-        running.remove(stream);
-        try (Feed feed = stream.feed();
-                Coordinator coordinator = stream.coordinator) {
-            stream.stopReceiving.run();
-            stream.served.settle();
-        }
-    }
-
-    /** What was set aside goes with the model's other rows. */
-    private void forgetIfDropped(Feed feed) throws IOException {
-        boolean kept = store.catalog(feed.key().project()).current().models().stream()
-                .flatMap(model -> Events.of(model.segments()).stream())
-                .anyMatch(events -> events.stream().equals(feed.key().stream()));
-        if (!kept && node().membership.isCoordinator()) {
-            feed.update(state -> {
-                state.window = null;
-                state.shown = List.of();
-            });
-            node().shared.delete(feed);
-        }
-    }
-
-    /** Made when first needed, so that a store with no stream is not written to. */
-    private Node node() {
-        Node made = node;
-        return made == null ? makeNode() : made;
-    }
-
-    private synchronized Node makeNode() {
-        if (node == null) {
-            node = new Node(store.store(), jobs, serves);
-        }
-        return node;
     }
 }
