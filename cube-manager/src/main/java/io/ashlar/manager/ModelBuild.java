@@ -130,7 +130,8 @@ final class ModelBuild {
                         built.values().stream()
                                 .sorted(Comparator.comparing(Segment::range, Ranges.ORDER))
                                 .toList()),
-                plan.warnings());
+                Stream.concat(plan.warnings().stream(), Seam.notes(whole, state))
+                        .toList());
     }
 
     private BuildResult make(BuildRequest request, BiConsumer<ModelState, List<Lookup>> checkpoint) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import com.google.common.collect.Sets;
 import com.google.common.collect.TreeRangeSet;
 import com.google.common.math.LongMath;
 import io.ashlar.schema.expr.Expr;
@@ -27,6 +28,7 @@ import io.ashlar.storage.scan.Selection;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -48,8 +50,8 @@ import java.util.stream.Stream;
 
 /**
  * Where a model's history meets its stream. On each day for which the source has supplied rows, the source is the truth
- * and events do not count. A day that may be unfinished is the source's only up to its newest row. {@link SourceShare}
- * decides which days the source may supply.
+ * and events do not count. A day that may be unfinished is the source's only up to its newest row. With no times
+ * to cut it at, it is the source's whole, but unconfirmed until a build names it. {@link SourceShare} decides which days the source may supply.
  */
 public final class Seam {
     private static final Map<ModelState, RangeSet<Long>> KNOWN =
@@ -89,12 +91,48 @@ public final class Seam {
         return KNOWN.computeIfAbsent(model, unused -> {
             RangeSet<LocalDateTime> supplied = TreeRangeSet.create();
             dated(model).forEach(segment -> supplied.addAll(Provenance.held(segment)));
-            supplied.removeAll(Ranges.union(unfinished(model)));
+            supplied.removeAll(Ranges.union(
+                    unfinished(model).stream().filter(rest -> !isUncut(rest)).toList()));
             return ImmutableRangeSet.unionOf(supplied.asRanges().stream()
                     .map(times -> Range.closedOpen(
                             Values.millis(times.lowerEndpoint()), Values.millis(times.upperEndpoint())))
                     .toList());
         });
+    }
+
+    /** What to tell the user about the events, by day, that did not count and may be missing from the source too. */
+    public static List<String> problems(ModelState model, Map<LocalDate, Long> superseded) {
+        Set<LocalDate> unconfirmed = unconfirmed(model);
+        List<String> problems = new ArrayList<>();
+        superseded.forEach((day, events) -> {
+            long rows = rowsOn(model, day);
+            // The topic reaches back past the day, and has just as much of it.
+            boolean repeated = events == rows && superseded.keySet().stream().anyMatch(day::isAfter);
+            if (rows > 0 && (rows < events || (unconfirmed.contains(day) && !repeated))) {
+                problems.add(
+                        "%s of %s do not count, since the source supplies that day, but its %s there may not be all. %s"
+                                .formatted(
+                                        Units.count(events, "event"),
+                                        day,
+                                        Units.count(rows, "row"),
+                                        remedy(model, day)));
+            }
+        });
+        return problems;
+    }
+
+    /** A build's note on the last day that it took whole without knowing that it is. */
+    static Stream<String> notes(ModelState before, ModelState built) {
+        return Sets.difference(unconfirmed(built), unconfirmed(before)).stream().max(LocalDate::compareTo).stream()
+                .map(day ->
+                        "The source's last day, %s, has no stored times to cut it at, so none of its events will count. %s"
+                                .formatted(day, remedy(built, day)));
+    }
+
+    private static String remedy(ModelState model, LocalDate day) {
+        return "See that the source has all of the day, and confirm it with: ashlar segments refresh "
+                + model.name()
+                + Ranges.options(Ranges.partition(Ranges.day(day)));
     }
 
     /** A condition: that an event's time is not in {@code [from, to)}. */
@@ -116,8 +154,7 @@ public final class Seam {
     /** A model after a build, with the days that it leaves unfinished. Such a day stays so until it is over and named. */
     static ModelState moved(ModelState before, ModelState built, BuildOptions options, StoreHandle store) {
         Map<LocalDate, PartitionRange> known = new TreeMap<>();
-        unfinished(before)
-                .forEach(rest -> known.put(Objects.requireNonNull(rest.from()).toLocalDate(), rest));
+        unfinished(before).forEach(rest -> known.put(start(rest).toLocalDate(), rest));
         Set<LocalDate> doubted = new TreeSet<>(known.keySet());
         RangeSet<LocalDateTime> held = TreeRangeSet.create();
         dated(built)
@@ -131,18 +168,22 @@ public final class Seam {
         List<PartitionRange> unfinished = new ArrayList<>();
         for (LocalDate day : doubted) {
             Range<LocalDateTime> whole = Ranges.day(day);
-            boolean named = options.hasRange()
+            // A range with no end does not say where the source's rows stop.
+            boolean named = options.to() != null
                     && Ranges.between(options.from(), options.to()).encloses(whole);
             if (named && day.isBefore(now().toLocalDate())) {
                 continue;
             }
             if (known.containsKey(day) && !named && rowsOn(before, day) == rowsOn(built, day)) {
                 unfinished.add(known.get(day));
-            } else {
-                newest(built, whole, store).stream()
-                        .mapToObj(millis -> Ranges.between(Values.timestamp(millis + 1), whole.upperEndpoint()))
-                        .filter(rest -> !rest.isEmpty())
-                        .forEach(rest -> unfinished.add(Ranges.partition(rest)));
+            } else if (rowsOn(built, day) > 0) {
+                OptionalLong newest = newest(built, whole, store);
+                Range<LocalDateTime> rest = newest.isEmpty()
+                        ? whole
+                        : Ranges.between(Values.timestamp(newest.getAsLong() + 1), whole.upperEndpoint());
+                if (!rest.isEmpty()) {
+                    unfinished.add(Ranges.partition(rest));
+                }
             }
         }
         return with(built, unfinished);
@@ -166,6 +207,22 @@ public final class Seam {
 
     private static List<PartitionRange> unfinished(ModelState model) {
         return Objects.requireNonNullElse(model.history().unfinished(), List.of());
+    }
+
+    private static Set<LocalDate> unconfirmed(ModelState model) {
+        return unfinished(model).stream()
+                .filter(Seam::isUncut)
+                .map(rest -> start(rest).toLocalDate())
+                .collect(Collectors.toSet());
+    }
+
+    /** A day that was cut after a row never starts at midnight. */
+    private static boolean isUncut(PartitionRange rest) {
+        return start(rest).toLocalTime().equals(LocalTime.MIDNIGHT);
+    }
+
+    private static LocalDateTime start(PartitionRange rest) {
+        return Objects.requireNonNull(rest.from());
     }
 
     private static Stream<Segment> dated(ModelState model) {

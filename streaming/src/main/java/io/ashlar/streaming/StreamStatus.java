@@ -146,14 +146,7 @@ public record StreamStatus(
         state.expired.forEach(
                 run -> problems.add("Kafka expired the offsets [%s, %s) of partition %s before they were read."
                         .formatted(run.from(), run.to(), run.partition())));
-        state.supersededByDay.forEach((day, events) -> {
-            long rows = Seam.rowsOn(feed.model(), day);
-            if (rows > 0 && rows < events) {
-                problems.add(
-                        "%s events of %s do not count, since the source supplies that day, yet its rows there are only %s. Complete the source, and refresh the day."
-                                .formatted(events, day, rows));
-            }
-        });
+        problems.addAll(Seam.problems(feed.model(), state.supersededByDay));
         List<Segment> segments = feed.model().segments().stream()
                 .filter(segment -> segment.range().events() != null)
                 .toList();

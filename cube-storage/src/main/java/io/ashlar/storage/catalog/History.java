@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param files the fact table's files as last surveyed, for the live star
  * @param dropped ranges that are not to be built again unasked
  * @param learned by cube, the demands that {@code optimize} took from the query log
- * @param unfinished the ends of days that the source has supplied only in part, and that a stream completes; null where
+ * @param unfinished the ends of days that the source has supplied only in part, and that a stream completes, or
+ *     a whole day if it has no times to be cut at; null where
  *     nothing has said, in which case a commit keeps those that there were
  * @param freezes oldest first; null as for {@code unfinished}
  */

@@ -255,6 +255,65 @@ class StreamIT {
         }
     }
 
+    /** A date does not tell whether its events repeat the source's rows or follow them. Nor does a range with no end. */
+    @Test
+    void saysThatTheLastDayOfHistoryMayBePartialUntilItIsNamed() throws Exception {
+        LocalDateTime day = LocalDateTime.parse("2024-03-01T00:00");
+        String next = "ashlar segments refresh halved --from 2024-03-01 --to 2024-03-02";
+        try (Sales sales = new Sales("halved")) {
+            sales.timeType = "DATE";
+            Path history = Files.createDirectory(sales.folder.resolve("history"));
+            Files.write(history.resolve("morning.jsonl"), days(events(sales, 20, Sales.START)));
+            BuildReport first = build(sales.model("\"source\": {\"path\": \"history\"},", "", ""));
+            sales.send(30, Sales.START.plus(Duration.ofDays(1)));
+            sales.awaitRead(server.uri());
+            assertThat(sales.status(server.uri()).get("problems")).isEmpty();
+
+            List<String> evening = days(events(sales, 5, Sales.START));
+            evening.forEach(event -> sales.sendText(0, event));
+            sales.producer.flush();
+            sales.awaitRead(server.uri());
+            sales.cube(server.uri());
+            assertThat(run(sales, JobRequest.Kind.BUILD, day, null).warnings()).noneMatch(note -> note.endsWith(next));
+            assertThat(sales.status(server.uri()).get("problems").toString())
+                    .contains("5 events of 2024-03-01 do not count", next);
+            assertThat(first.warnings()).anyMatch(note -> note.endsWith(next));
+
+            Files.write(history.resolve("evening.jsonl"), evening);
+            run(sales, JobRequest.Kind.REFRESH, day, day.plusDays(1));
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM halved"))
+                    .isEqualTo(20 + 5 + 30);
+            Sales.await(
+                    "the problem to go",
+                    () -> sales.status(server.uri()).get("problems").isEmpty());
+        } finally {
+            drop("halved");
+        }
+    }
+
+    @Test
+    void leavesAPartialDayToTheStreamWhenTheFirstBuildEndsBeforeIt() throws Exception {
+        try (Sales sales = new Sales("ended")) {
+            sales.timeType = "DATE";
+            Instant next = Sales.START.plus(Duration.ofDays(1));
+            List<String> old =
+                    days(Stream.concat(events(sales, 20, Sales.START).stream(), events(sales, 4, next).stream())
+                            .toList());
+            Files.write(sales.folder.resolve("history.jsonl"), old);
+            Path model = sales.model("\"source\": {\"path\": \"history.jsonl\"},", "", "");
+            BuildOptions options = new BuildOptions(null, LocalDateTime.parse("2024-03-02T00:00"), false);
+            assertThat(build(model, options).warnings()).isEmpty();
+
+            old.subList(15, 24).forEach(event -> sales.sendText(0, event));
+            sales.send(6, next);
+            sales.awaitRead(server.uri());
+            build(model);
+            assertThat(Sales.number(server.uri(), "SELECT COUNT(*) FROM ended")).isEqualTo(20 + 4 + 6);
+        } finally {
+            drop("ended");
+        }
+    }
+
     @Test
     void takesTodayFromASourceThatHadItBeforeThereWasAStream() throws Exception {
         try (Sales sales = new Sales("joined")) {
@@ -463,9 +522,13 @@ class StreamIT {
     }
 
     private static BuildReport build(Path model) {
+        return build(model, BuildOptions.CHANGES);
+    }
+
+    private static BuildReport build(Path model, BuildOptions options) {
         return server.context()
                 .jobs()
-                .run(JobRequest.ofFile(Project.DEFAULT, model, BuildOptions.CHANGES, "test"), (step, fraction) -> {});
+                .run(JobRequest.ofFile(Project.DEFAULT, model, options, "test"), (step, fraction) -> {});
     }
 
     private static BuildReport run(Sales sales, JobRequest.Kind kind, LocalDateTime from, LocalDateTime to) {
