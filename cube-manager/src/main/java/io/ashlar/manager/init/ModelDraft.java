@@ -144,7 +144,7 @@ public record ModelDraft(String json, List<String> notes) {
                 .filter(table -> !snowflake.tables().contains(table))
                 .forEach(
                         table -> notes.accept(
-                                "Left out: %s, because %s."
+                                "Left out: %s, because %s. Drafted and built alone, it is a table that SQL can join to these."
                                         .formatted(
                                                 table,
                                                 finder.obstacle(table)

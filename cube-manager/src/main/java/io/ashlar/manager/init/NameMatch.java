@@ -54,6 +54,20 @@ enum NameMatch {
         return !noun.isEmpty() && (stem.endsWith(noun) || cutShort || byLastWord);
     }
 
+    /** The first two letters and some of the rest, as in {@code dept}. Too many words do that for it to count alone. */
+    static boolean abbreviates(Column column, KnownTable lookup) {
+        String noun = Words.noun(lookup.name.name());
+        String stem = Words.stem(column.bareName);
+        int at = 0;
+        for (int i = 0; i < stem.length(); i++) {
+            at = noun.indexOf(stem.charAt(i), at) + 1;
+            if (at == 0) {
+                return false;
+            }
+        }
+        return stem.length() >= 3 && noun.startsWith(stem.substring(0, 2));
+    }
+
     private static boolean endsWithWords(Column column, Column key) {
         return Words.joined(column.bareName).equals(Words.joined(key.bareName))
                 || ("_" + String.join("_", Words.of(column.bareName)))

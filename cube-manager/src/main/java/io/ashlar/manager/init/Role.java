@@ -52,7 +52,7 @@ enum Role {
         if (is(PLACES, column) || is(CLOCKS, column)) {
             return OTHER;
         }
-        if (is(LEVELS, column)) {
+        if (is(LEVELS, column) || column.name.contains("%")) {
             return LEVEL;
         }
         if (is(LABELS, column)

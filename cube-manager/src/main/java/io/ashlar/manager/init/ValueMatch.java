@@ -13,6 +13,9 @@ final class ValueMatch {
     /** Any small number is among a few others. */
     private static final int MANY_KEYS = 50;
 
+    /** Short lists of all kinds run from 1 to 5, 10 or 12, but longer runs seldom end alike by chance. */
+    private static final int FEW_KEYS = 12;
+
     private static final int LARGE_NUMBER = 1000;
 
     private ValueMatch() {}
@@ -39,7 +42,9 @@ final class ValueMatch {
         }
         boolean telling = key.least() >= LARGE_NUMBER
                 ? key.distinct >= 5
-                : key.distinct >= MANY_KEYS && Role.of(column) == Role.KEY;
+                : (key.distinct >= MANY_KEYS && Role.of(column) == Role.KEY)
+                        || (key.distinct > FEW_KEYS && Role.of(column) == Role.KEY && column.most() == key.most())
+                        || NameMatch.abbreviates(column, lookup);
         boolean covers = column.distinct >= 0.8 * key.distinct
                 && Math.abs(column.most() - key.most()) <= 0.05 * span
                 && column.distinct <= column.values / 2;

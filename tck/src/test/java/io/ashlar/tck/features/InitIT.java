@@ -70,6 +70,19 @@ class InitIT {
     }
 
     @Test
+    void joinsShortListsThatNoColumnNamesInFull() throws Exception {
+        csv("visits", """
+                SELECT 1 + i % 20 AS doctor_id, 1 + i % 5 AS room, 1 + i % 3 AS plan_id, i % 7 AS "Rebate %"
+                FROM range(200) t(i)""");
+        csv("staff", "SELECT i AS id, 1 + i % 5 AS dept FROM range(1, 21) t(i)");
+        csv("departments", "SELECT i AS id, 'd' || i AS title FROM range(1, 6) t(i)");
+        csv("shifts", "SELECT i AS id, 's' || i AS shift FROM range(1, 4) t(i)");
+        ModelDraft draft = draft("visits.csv", "staff.csv", "departments.csv", "shifts.csv");
+        assertThat(joins(draft)).containsExactly("visits.doctor_id = staff.id", "staff.dept = departments.id");
+        assertThat(draft.json()).contains("AVG(visits.\\\"Rebate %\\\")");
+    }
+
+    @Test
     void checksEveryRowOfALargeLookup() throws Exception {
         csv("sales", "SELECT i * 7 % 12000 AS customer_id, i * 7 % 12000 AS user_id, 1 AS qty FROM range(30000) t(i)");
         csv("customers", "SELECT i AS id, 'c' || i % 9 AS city FROM range(12000) t(i)");
