@@ -96,7 +96,7 @@ class ConsoleIT {
                  "tables": [{"name": "orders", "source": "orders.csv"}, {"name": "stores", "source": "stores.csv"}],
                  "joins": [{"table": "stores", "on": {"id": "orders.store_id"}}],
                  "cubes": [{"name": "orders_cube", "dimensions": ["orders.day", "stores.city", "stores.country"],
-                            "measures": ["SUM(orders.qty)", "SUM(orders.price)"]}]}
+                            "measures": ["SUM(orders.price * orders.qty)", "SUM(orders.qty)", "SUM(orders.price)"]}]}
                 """).ok();
         long job = admin.post(MODEL + "/build", "{}").ok().get("id").asLong();
         server.context().jobs().await("default", job, Duration.ofMinutes(10));
@@ -148,6 +148,7 @@ class ConsoleIT {
         browser.click("Dimensions").picture("empty-cube").click("Add a cube").click("Add cube");
         browser.click("Add dimensions").picture("add-dimensions").click("Add 3 dimensions");
         browser.choose("Kind of stores.city", "")
+                .choose("Kind of stores.country", "")
                 .see(".summary", "Cuboids allowed 8")
                 .picture("dimensions");
         browser.click("Measures")
@@ -241,6 +242,7 @@ class ConsoleIT {
     @Order(5)
     void thePivotFiltersAndTotals() {
         browser.open("/default/pivot").click("Remove day").click("Remove rows");
+        browser.choose("Add to Values", "SUM(qty)").click("Remove SUM(price * qty)");
         browser.choose("Add to Rows", "city").choose("Add to Columns", "country");
         browser.see(
                 "tfoot",
