@@ -78,6 +78,23 @@ class LimitsTest {
     }
 
     @Test
+    void aReplyThatComesBeforeTheBodySaysThatTheConnectionEnds() throws Exception {
+        try (AshlarServer server = start("{}")) {
+            for (String route : List.of("POST /api/v1/projects/default/query", "GET /api/v1/openapi.json")) {
+                try (Socket socket =
+                        new Socket(server.uri().getHost(), server.uri().getPort())) {
+                    socket.getOutputStream()
+                            .write((route + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+                                    .getBytes(StandardCharsets.UTF_8));
+                    assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                            .as(route)
+                            .contains("Connection: close");
+                }
+            }
+        }
+    }
+
+    @Test
     void aLargeResultIsRefusedAndNeverCutUnasked() {
         try (AshlarServer server =
                 start("{\"resultRows\": 5, \"resultBytes\": 20000, \"requestBytes\": 1000, \"uploadBytes\": 10}")) {

@@ -11,7 +11,6 @@ import io.ashlar.server.access.Caller;
 import io.ashlar.server.access.Role;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -178,6 +177,6 @@ public final class ApiHandler extends Handler.Abstract {
     private static void send(Response response, int status, Object problem, Callback done) {
         response.setStatus(status);
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Route.JSON);
-        response.write(true, ByteBuffer.wrap(ApiJson.write(problem)), done);
+        ReplyStream.end(response, ApiJson.write(problem), done);
     }
 }

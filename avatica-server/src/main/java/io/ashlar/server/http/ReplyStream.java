@@ -4,6 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpHeaderValue;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -34,6 +36,14 @@ final class ReplyStream extends OutputStream {
     }
 
     void finish(Callback done) {
-        response.write(true, ByteBuffer.wrap(held.toByteArray()), done);
+        end(response, held.toByteArray(), done);
+    }
+
+    /** Jetty drops a connection whose request is not read to its end. Unwarned, the client would send its next one there. */
+    static void end(Response response, byte[] rest, Callback done) {
+        if (!response.isCommitted() && !response.getRequest().consumeAvailable()) {
+            response.getHeaders().put(HttpHeader.CONNECTION, HttpHeaderValue.CLOSE);
+        }
+        response.write(true, ByteBuffer.wrap(rest), done);
     }
 }
