@@ -58,6 +58,12 @@ class DialectTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
         SELECT x, COUNT(*), GROUPING(x) FROM t WHERE x > 5 GROUP BY ROLLUP (x) => NULL,0,1
         SELECT * FROM t FULL JOIN u ON x = y ORDER BY x, y => 1,1.0; 1,1.0; 2,NULL; NULL,3.5; NULL,NULL; NULL,NULL
+        SELECT x, COUNT(*) FROM t JOIN t v USING (x) GROUP BY 1 ORDER BY 1 DESC => 2,1; 1,4
+        SELECT x, COUNT(*) FROM t NATURAL JOIN t v GROUP BY x ORDER BY x DESC => 2,1; 1,4
+        SELECT x, COUNT(*) n FROM t JOIN t v USING (x) GROUP BY 1 ORDER BY n, x => 2,1; 1,4
+        SELECT x k, COUNT(*) FROM t FULL JOIN (VALUES 2, 3) v(x) USING (x) GROUP BY 1 ORDER BY k => 1,2; 2,1; 3,1; NULL,1
+        SELECT x + 1, 1, COUNT(*) FROM t JOIN t v USING (x) GROUP BY 1, 2 ORDER BY 1 => 2,1,4; 3,1,1
+        SELECT a b, b a FROM t JOIN (VALUES (1, 5, 6)) v(x, a, b) USING (x) GROUP BY 1, 2 ORDER BY 1 => 5,6
         SELECT COUNT(*) FROM t JOIN u ON x = y OR (x IS NULL AND y IS NULL) => 3
         SELECT x FROM t WHERE x NOT IN (SELECT y FROM u WHERE y > 0) => 2
         SELECT COUNT(*) FROM t WHERE x NOT IN (SELECT y FROM u) => 0

@@ -51,6 +51,15 @@ final class Validator extends SqlValidatorImpl {
     }
 
     @Override
+    protected @Nullable SqlNode performUnconditionalRewrites(@Nullable SqlNode node, boolean underFrom) {
+        SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);
+        if (rewritten instanceof SqlSelect select) {
+            GroupOrdinals.spellOut(select);
+        }
+        return rewritten;
+    }
+
+    @Override
     protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
         if (!(node instanceof SqlDynamicParam parameter)) {
             if (hasUntypedParameter
@@ -90,11 +99,14 @@ final class Validator extends SqlValidatorImpl {
         beingOrdered = outer;
     }
 
-    /** Under DISTINCT, Calcite does not find an aggregate with a FILTER in the select list. What is there needs no check. */
+    /**
+     * What is in the select list needs no check. Calcite's fails for an aggregate with a FILTER under DISTINCT, and for a
+     * grouped column that USING merges.
+     */
     @Override
     public SqlNode expandOrderExpr(SqlSelect select, SqlNode item) {
         SqlNode expanded = super.expandOrderExpr(select, item);
-        if (select.equals(beingOrdered) && select.isDistinct()) {
+        if (select.equals(beingOrdered) && (select.isDistinct() || GroupOrdinals.mergesColumns(select.getFrom()))) {
             SqlNode key = withoutDirection(expanded);
             if (select.getSelectList().stream()
                     .anyMatch(column -> SqlUtil.stripAs(column).equalsDeep(key, Litmus.IGNORE))) {
