@@ -17,6 +17,8 @@ enum Formats {
     ORC("orc", List.of(), OrcFormat::new),
     JSON("json|jsonl|ndjson", JsonFormat.OPTIONS, JsonFormat::new);
 
+    private static final Pattern WORKBOOK = Pattern.compile("\\.(xls[xmb]?|ods)$", Pattern.CASE_INSENSITIVE);
+
     @SuppressWarnings("ImmutableEnumChecker")
     private final BiFunction<SourceOptions, Configuration, FileFormat> factory;
 
@@ -79,6 +81,12 @@ enum Formats {
     }
 
     private static Formats byName(DataFile file) {
+        if (WORKBOOK.matcher(file.uri().getPath()).find()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    file
+                            + " is a workbook, which cannot be read. Save each sheet as CSV in UTF-8, and give those files.");
+        }
         return Stream.of(values())
                 .filter(format -> format.fileName.matcher(file.uri().getPath()).find())
                 .findFirst()

@@ -150,6 +150,14 @@ class InitIT {
                 .hasMessageContaining("no file or table 'u.csv'");
     }
 
+    @Test
+    void saysHowToReadAWorkbook() throws Exception {
+        Files.writeString(bench.file("Sales.XLSX"), "PK");
+        assertThatThrownBy(() -> draft("Sales.XLSX"))
+                .hasMessageContainingAll("Sales.XLSX", "Save each sheet as CSV")
+                .hasMessageNotContaining("--source");
+    }
+
     private InitRequest withOption(String option) {
         return new InitRequest(
                 paths("t.csv"),
