@@ -61,6 +61,13 @@ class MainTest {
     }
 
     @Test
+    void dataGivenAsAModelPointsToInit() {
+        Path data = folder.resolve("orders.csv");
+        assertThat(Run.of("build", data, "--store", folder.resolve("store")).err())
+                .contains("ashlar init " + data);
+    }
+
+    @Test
     void aMissingDriverIsNamedWithoutItsUrl() {
         assertThat(Run.of("sql", "--url", "jdbc:nothing:db?password=hunter2").err())
                 .contains("jdbc:nothing", "plugins/")

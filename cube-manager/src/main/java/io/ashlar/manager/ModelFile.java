@@ -10,7 +10,15 @@ import java.util.regex.Pattern;
 
 /** A model file, read and checked as far as it can be without its sources. */
 public record ModelFile(String text, Path folder, Model model) {
+    private static final Pattern DATA = Pattern.compile("(?i)\\.(csv|tsv|parquet|orc|jsonl|ndjson)(\\.gz)?$");
+
     public static ModelFile read(Path file) {
+        if (DATA.matcher(file.toString()).find()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "%1$s is data, not a model. Draft a model of it with: ashlar init %1$s > model.json"
+                            .formatted(file));
+        }
         String text = TextFiles.read(file, "model file", ModelReader.MOST_BYTES);
         Path folder = Objects.requireNonNull(file.toAbsolutePath().normalize().getParent());
         return new ModelFile(text, folder, ModelReader.read(file.toString(), text));
