@@ -55,6 +55,8 @@ final class BuildRows {
 
     void fromCsv() throws Exception {
         Model model = Model.of(Ssb.data(bench).asCsv(bench.workspace), "ssb", "ssb", Ssb.queries());
+        // It holds text such as "January 1, 1992", about which a build would ask.
+        model.json().putObject("columns").putObject("dates").put("d_date", "VARCHAR");
         if (bench.settings.prepare()) {
             return;
         }

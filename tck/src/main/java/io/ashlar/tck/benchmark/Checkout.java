@@ -1,7 +1,6 @@
 package io.ashlar.tck.benchmark;
 
 import com.google.common.collect.Lists;
-import io.ashlar.tck.benchmark.engine.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,6 @@ import io.ashlar.tck.benchmark.Figure.Measure;
 import io.ashlar.tck.benchmark.engine.Engine;
 import io.ashlar.tck.benchmark.engine.Jdbc;
 import io.ashlar.tck.benchmark.engine.QueryTemplate;
-import io.ashlar.tck.benchmark.engine.Rest;
 import io.ashlar.tck.benchmark.engine.Timings;
 import java.util.HashMap;
 import java.util.List;

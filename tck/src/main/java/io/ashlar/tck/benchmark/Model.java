@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A model of a dataset, with the queries that its cube is told about. Its JSON leaves out the tables. */
+/** A model of a dataset, with the queries that its cube is told about. Its JSON leaves out the tables, and may pin some tables' {@code columns}. */
 record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> workload) {
     static final ObjectMapper JSON = new ObjectMapper();
 
@@ -34,12 +34,14 @@ record Model(String name, Dataset data, ObjectNode json, List<QueryTemplate> wor
     void build(Workspace workspace, String store, String... options) throws IOException {
         Path folder = Files.createTempDirectory(workspace.scratch(), name);
         ObjectNode whole = json.deepCopy();
+        whole.remove("columns");
         ArrayNode tables = whole.putArray("tables");
         for (String table : data.tables()) {
-            tables.addObject()
-                    .put("name", table)
-                    .putObject("source")
-                    .put("path", data.file(table).toString());
+            ObjectNode entry = tables.addObject().put("name", table);
+            entry.putObject("source").put("path", data.file(table).toString());
+            if (json.path("columns").has(table)) {
+                entry.set("columns", json.path("columns").path(table));
+            }
         }
         ObjectNode cube = ((ObjectNode) whole.required("cubes").required(0)).put("name", name + "_cube");
         if (!workload.isEmpty()) {

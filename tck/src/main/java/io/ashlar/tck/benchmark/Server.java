@@ -2,7 +2,6 @@ package io.ashlar.tck.benchmark;
 
 import io.ashlar.tck.ServerProcess;
 import io.ashlar.tck.benchmark.engine.Jdbc;
-import io.ashlar.tck.benchmark.engine.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

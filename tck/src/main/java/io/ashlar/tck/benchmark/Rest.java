@@ -1,4 +1,4 @@
-package io.ashlar.tck.benchmark.engine;
+package io.ashlar.tck.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ashlar.tck.benchmark.engine.Cells;
+import io.ashlar.tck.benchmark.engine.Engine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,10 +17,10 @@ import java.util.Base64;
 import java.util.Map;
 
 /** A server's REST API, through the JDK's client. The console sends its queries the same way. */
-public record Rest(URI server, String user, String password, Format format) implements Engine {
+record Rest(URI server, String user, String password, Format format) implements Engine {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    public enum Format {
+    enum Format {
         JSON,
         CSV
     }

@@ -1,9 +1,10 @@
-package io.ashlar.tck.benchmark.engine;
+package io.ashlar.tck.benchmark;
 
+import io.ashlar.tck.benchmark.engine.Engine;
 import java.io.IOException;
 
 /** {@code ./ashlar sql -e}, from its launch to its exit. */
-public record Command(String launcher, String store) implements Engine {
+record Command(String launcher, String store) implements Engine {
     @Override
     public Client connect() {
         return (sql, cells) -> {

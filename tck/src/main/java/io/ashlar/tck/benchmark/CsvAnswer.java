@@ -1,8 +1,9 @@
-package io.ashlar.tck.benchmark.engine;
+package io.ashlar.tck.benchmark;
 
 import com.google.common.primitives.Longs;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import io.ashlar.tck.benchmark.engine.Cells;
 import java.io.IOException;
 import java.io.InputStream;
 
