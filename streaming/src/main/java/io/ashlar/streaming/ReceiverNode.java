@@ -5,7 +5,7 @@ import io.ashlar.manager.jobs.scheduler.ZooKeeperNamespace;
 import io.ashlar.manager.settings.GlobalSettings;
 import io.ashlar.manager.settings.Setting;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.streaming.cluster.ClusterMembership;
 import io.ashlar.streaming.cluster.PeerServer;
@@ -90,7 +90,11 @@ final class ReceiverNode implements AutoCloseable {
         }
         return isLocal(store)
                 ? Path.of(store.location(), "streams")
-                : Path.of(System.getProperty("user.home"), ".ashlar", "streams", Blobs.label(store.location()));
+                : Path.of(
+                        System.getProperty("user.home"),
+                        ".ashlar",
+                        "streams",
+                        ChecksummedBlobs.label(store.location()));
     }
 
     private static String shared(Store store, GlobalSettings settings, Path folder) {

@@ -4,8 +4,8 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.metadata.Part;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -68,7 +68,7 @@ public final class Traces {
     }
 
     private static Block block(Store store, String blob) {
-        return Block.of(Blobs.get(store, blob));
+        return Block.of(ChecksummedBlobs.get(store, blob));
     }
 
     /** The index has a row for each block, and that gives the block's rows and length. */

@@ -6,7 +6,7 @@ import io.ashlar.builder.spark.PartDestination;
 import io.ashlar.builder.spark.SparkStep;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -34,11 +34,11 @@ record BuildContext(
     }
 
     PartDestination facts() {
-        return new PartDestination(store(), Blobs.space(request.project(), star().name()), staging);
+        return new PartDestination(store(), ChecksummedBlobs.space(request.project(), star().name()), staging);
     }
 
     PartDestination lookups() {
-        return new PartDestination(store(), Blobs.space(request.project(), null), staging);
+        return new PartDestination(store(), ChecksummedBlobs.space(request.project(), null), staging);
     }
 
     <T> JavaRDD<T> union(List<JavaRDD<T>> all) {

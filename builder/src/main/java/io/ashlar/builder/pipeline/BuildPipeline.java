@@ -113,7 +113,7 @@ public final class BuildPipeline {
         int whole = request.read().size();
         request.recube().forEach(segment -> store(recube(flatSpec, segment), lookups));
         Iterator<JavaRDD<Batch>> patches = fresh.listIterator(whole);
-        request.blends().forEach(rewrite -> store(rewrite(flatSpec, rewrite, patches), lookups));
+        request.rewrites().forEach(rewrite -> store(rewrite(flatSpec, rewrite, patches), lookups));
         // A survey's caller knows better what each range came from.
         String fingerprint = whole == 0 || request.parts() != null
                 ? ""
@@ -211,7 +211,7 @@ public final class BuildPipeline {
     private int segments() {
         return context.request().read().size()
                 + context.request().recube().size()
-                + context.request().blends().size();
+                + context.request().rewrites().size();
     }
 
     /** Where there are several segments, steps say which one they are on. */

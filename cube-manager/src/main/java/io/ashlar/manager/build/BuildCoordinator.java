@@ -24,7 +24,7 @@ import io.ashlar.storage.metadata.LookupSnapshot;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -157,7 +157,8 @@ public record BuildCoordinator(RetryingStore retrying, CatalogWriter writer, Res
                     ? null
                     : new UndoLog(handle.store(), catalog.restorePoints(), id, base, draft);
             BuildReport report = new ProjectBuild(builder, base, draft, null, undo).run(catalog, scope, options);
-            String space = Blobs.space(retrying.project(), draft.star().name());
+            String space =
+                    ChecksummedBlobs.space(retrying.project(), draft.star().name());
             return report.dryRun() || !report.changed()
                     ? report
                     : handle.store().warning(space).map(report::warning).orElse(report);

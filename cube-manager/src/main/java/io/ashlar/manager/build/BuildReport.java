@@ -52,10 +52,10 @@ public record BuildReport(
             List<Segment> built) {
         private String origin(PartitionRange range) {
             return updated.stream()
-                    .filter(blend -> blend.range().equals(range))
-                    .map(blend -> blend.read().isEmpty()
-                            ? "without " + Ranges.text(blend.removed())
-                            : "with " + Ranges.text(blend.read()) + " from the source")
+                    .filter(rewrite -> rewrite.range().equals(range))
+                    .map(rewrite -> rewrite.read().isEmpty()
+                            ? "without " + Ranges.text(rewrite.removed())
+                            : "with " + Ranges.text(rewrite.read()) + " from the source")
                     .findFirst()
                     .orElse(read.contains(range) ? "from the source" : "from its stored rows");
         }

@@ -84,7 +84,8 @@ final class ModelBuild {
             ResolvedModel draft,
             List<LookupSnapshot> lookups,
             BuildScope scope,
-            BuildOptions options) {
+            BuildOptions options,
+            DeletionGuard guard) {
         this.builder = builder;
         ModelState renamed = ColumnRenames.between(stored.star(), draft.star()).apply(stored);
         this.recovery = new DamageRecovery(builder.store(), renamed, scope, options);
@@ -95,7 +96,7 @@ final class ModelBuild {
         this.draft = draft;
         this.star = draft.star();
         this.lookups = lookups;
-        this.source = new SourcePlan(builder, whole, draft, lookups, scope, options, recovery);
+        this.source = new SourcePlan(builder, whole, draft, lookups, scope, options, recovery, guard);
         this.plan = source.plan;
         this.expired = source.expired();
         this.kept = plan.kept().stream()
@@ -119,11 +120,11 @@ final class ModelBuild {
 
     /** {@code checkpoint} is given each state on the way that is fit to commit, and the lookups that go with it. */
     Outcome run(BiConsumer<ModelState, List<LookupSnapshot>> checkpoint) {
-        List<SegmentRewrite> blends =
+        List<SegmentRewrite> rewrites =
                 plan.updated().stream().map(RangePlan.Update::rewrite).toList();
         BuildResult result = origins.isEmpty()
                 ? new BuildResult(List.of(), lookups, dictionaries(), List.of())
-                : make(request(blends), checkpoint);
+                : make(request(rewrites), checkpoint);
         source.checkRead(result.plans().stream().mapToLong(SegmentPlan::rows).sum());
         ModelState state = state(Stream.empty(), result, expired);
         SourceDiscrepancies discrepancies = source.discrepancies(state, origins.isEmpty() || !builder.dryRun());
@@ -148,7 +149,7 @@ final class ModelBuild {
                         star.name(),
                         plan.read(),
                         fromStoredRows().map(Segment::range).toList(),
-                        blends,
+                        rewrites,
                         expired,
                         result.plans().stream()
                                 .map(each -> new SegmentPlan(
@@ -212,7 +213,7 @@ final class ModelBuild {
         return star.settings().stream() != null || !StreamedSegments.of(whole).isEmpty();
     }
 
-    private BuildRequest request(List<SegmentRewrite> blends) {
+    private BuildRequest request(List<SegmentRewrite> rewrites) {
         // When no old bitmap is ever seen beside a new one, the ids may start afresh.
         boolean afresh = !isStreamed() && plan.kept().isEmpty() && expired.isEmpty() && !commitOrder.hasStandIns();
         return builder.request(
@@ -221,8 +222,8 @@ final class ModelBuild {
                         afresh ? List.of() : dictionaries(),
                         commitOrder.order().stream().map(this::surveyed).toList(),
                         recube)
-                .withBlends(Stream.concat(
-                                blends.stream(),
+                .withRewrites(Stream.concat(
+                                rewrites.stream(),
                                 remade.stream().map(segment -> SegmentRewrite.merge(segment.range(), List.of(segment))))
                         .toList());
     }
@@ -284,13 +285,13 @@ final class ModelBuild {
      */
     private Segment asSurveyed(Segment segment) {
         PartitionRange range = segment.range();
-        Optional<SegmentRewrite> blend = plan.updated().stream()
+        Optional<SegmentRewrite> rewrite = plan.updated().stream()
                 .map(RangePlan.Update::rewrite)
                 .filter(each -> each.range().equals(range))
                 .findFirst();
         DailyProvenance surveyed = DailyProvenance.of(segment);
         boolean countable = source.ownsWholeDays(range, surveyed)
-                && blend.stream()
+                && rewrite.stream()
                         .flatMap(each -> each.stored().stream())
                         .allMatch(old -> old.rows() == DailyProvenance.of(old).rows());
         if (!countable || segment.rows() == surveyed.rows()) {
@@ -299,7 +300,7 @@ final class ModelBuild {
         if (segment.rows() < surveyed.rows() || surveyed.days().isEmpty()) {
             throw Projects.conflict(star.name());
         }
-        PartitionSet read = blend.map(SegmentRewrite::replaced).orElse(PartitionSet.ALL);
+        PartitionSet read = rewrite.map(SegmentRewrite::replaced).orElse(PartitionSet.ALL);
         return SegmentCopies.withSource(
                 segment, surveyed.doubting(read::touches).stored());
     }
@@ -318,7 +319,7 @@ final class ModelBuild {
                 null,
                 segments,
                 used(result.distinctDictionaries(), segments),
-                source.history(segments, unmade, gone));
+                source.history.after(segments, unmade, gone));
     }
 
     /** The values of a column that is no longer counted, or is now excluded, do not stay in the store. */

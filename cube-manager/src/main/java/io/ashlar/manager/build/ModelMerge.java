@@ -53,7 +53,7 @@ final class ModelMerge {
                                 before.distinctDictionaries(),
                                 List.of(),
                                 List.of())
-                        .withBlends(List.of(merge)));
+                        .withRewrites(List.of(merge)));
                 Segment segment = SegmentCopies.withSource(
                         result.segments().get(0),
                         DailyProvenance.of(merge.stored()).stored());

@@ -1,19 +1,14 @@
 package io.ashlar.manager.build;
 
-import io.ashlar.manager.apply.ModelResolver;
 import io.ashlar.manager.apply.ProjectNameCheck;
 import io.ashlar.manager.apply.ResolvedModel;
 import io.ashlar.manager.plan.DeletionGuard;
-import io.ashlar.manager.plan.SourceDiscrepancies;
 import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.manager.project.BuildScope;
 import io.ashlar.manager.project.BuilderClient;
 import io.ashlar.manager.project.LookupRefreshPlan;
 import io.ashlar.manager.project.Projects;
-import io.ashlar.manager.project.Units;
 import io.ashlar.manager.segments.SegmentDrop;
-import io.ashlar.schema.AshlarException;
-import io.ashlar.schema.star.Join;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.catalog.Catalog;
@@ -25,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +56,8 @@ final class ProjectBuild {
         LookupRefreshPlan snapshots = LookupRefreshPlan.check(base, star, scope, builder);
         Set<TableName> due = snapshots.due().keySet();
         ModelState before = base.model(star.name()).orElse(new ModelState(draft.version(), null, List.of(), List.of()));
-        List<ModelState> sharing = Projects.sharing(base, star, due);
+        SharedLookupUpdate update = new SharedLookupUpdate(builder, base, draft, due);
+        List<ModelState> sharing = update.models();
         // Only the new snapshots tell which segments are out of date, so where there are segments they come first.
         boolean early = !due.isEmpty()
                 && !builder.dryRun()
@@ -74,21 +69,17 @@ final class ProjectBuild {
                 : given;
         builder.checkpoints().add(known);
         List<String> emptied = new ArrayList<>();
-        AshlarException lookupStop = null;
-        try {
-            if (early) {
-                emptied.addAll(checkEmptiedLookups(known, sharing, options));
-            }
-        } catch (AshlarException stop) {
-            lookupStop = stop;
+        DeletionGuard guard = new DeletionGuard(star, options);
+        if (early) {
+            emptied.addAll(guard.checkLookups(base, known, sharing));
         }
-        ModelBuild own = plan(lookupStop, () -> new ModelBuild(builder, before, draft, known, scope, options));
+        ModelBuild own = new ModelBuild(builder, before, draft, known, scope, options, guard);
         if (undo != null && own.renumbers()) {
             undo.discard();
         }
         List<LookupSnapshot> shared = early ? snapshots.stamp(known) : known;
         List<ModelBuild.Outcome> others = sharing.stream()
-                .map(other -> followUnlessDamaged(other, shared, due))
+                .map(other -> update.followUnlessDamaged(other, shared))
                 .toList();
         BiConsumer<ModelState, List<LookupSnapshot>> commit = (state, lookups) -> commit(
                 catalog,
@@ -97,10 +88,11 @@ final class ProjectBuild {
                                 others.stream().map(ModelBuild.Outcome::state))
                         .toList(),
                 snapshots.stamp(lookups),
-                due);
+                update);
         ModelBuild.Outcome outcome = own.run(commit);
         if (builder.dryRun()) {
-            emptied.addAll(checkEmptiedLookups(outcome.lookups(), sharing, options));
+            emptied.addAll(guard.checkLookups(base, outcome.lookups(), sharing));
+            guard.enforce();
         } else {
             commit.accept(outcome.state(), outcome.lookups());
         }
@@ -124,46 +116,14 @@ final class ProjectBuild {
                 !draft.unapplied().isEmpty() || outcome.discrepancies().isBehind());
     }
 
-    /** One stop names all that --accept-deletes would give up. */
-    private static ModelBuild plan(@Nullable AshlarException lookupStop, Supplier<ModelBuild> planning) {
-        ModelBuild planned;
-        try {
-            planned = planning.get();
-        } catch (AshlarException stop) {
-            throw lookupStop == null
-                    ? stop
-                    : new AshlarException(stop.code(), stop.getMessage() + " " + lookupStop.getMessage(), stop);
-        }
-        if (lookupStop != null) {
-            throw lookupStop;
-        }
-        return planned;
-    }
-
-    /** Stops for a lookup that has lost all its rows, or returns a note of it if all its models allow that. */
-    private List<String> checkEmptiedLookups(
-            List<LookupSnapshot> snapshots, List<ModelState> sharing, BuildOptions options) {
-        List<String> notes = new ArrayList<>();
-        for (LookupSnapshot now : snapshots) {
-            long before = base.lookup(now.table()).map(old -> old.rows().rows()).orElse(0L);
-            if (before > 0 && now.rows().rows() == 0) {
-                Stream.concat(Stream.of(star), sharing.stream().map(ModelState::star))
-                        .filter(each -> !each.aliases(now.table()).isEmpty())
-                        .forEach(each -> new DeletionGuard(each, options).checkEmptiedLookup(now.table(), before));
-                notes.add("Emptied the lookup '%s': its source no longer has its %s."
-                        .formatted(now.table(), Units.count(before, "row")));
-            }
-        }
-        return notes;
-    }
-
-    private void commit(Catalog catalog, List<ModelState> built, List<LookupSnapshot> lookups, Set<TableName> due) {
+    private void commit(
+            Catalog catalog, List<ModelState> built, List<LookupSnapshot> lookups, SharedLookupUpdate update) {
         List<ModelState> states = undo == null ? built : undo.prepare(built, lookups);
         Project next = Projects.with(expected, states, lookups);
         if (!next.equals(expected)) {
             builder.progress().report("Committing", 0);
             catalog.commit(latest -> {
-                requireUnchanged(latest, states, due);
+                update.requireUnchanged(expected, latest, states);
                 ProjectNameCheck.check(latest, draft.model(), star);
                 return Projects.with(latest, states, lookups);
             });
@@ -173,74 +133,5 @@ final class ProjectBuild {
             }
         }
         builder.checkpoints().committed();
-    }
-
-    /** A damaged model is left as it is. Queries pass over its outdated cuboids, and its own next build replaces them. */
-    private ModelBuild.Outcome followUnlessDamaged(ModelState other, List<LookupSnapshot> lookups, Set<TableName> due) {
-        try {
-            return follow(other, lookups, due);
-        } catch (AshlarException e) {
-            if (e.code() == AshlarException.Code.BAD_SOURCE) { // Deletes are accepted for one model at a time.
-                throw new AshlarException(
-                        e.code(),
-                        "A lookup has changed that '%1$s' shares, so first run: ashlar build %1$s. %2$s"
-                                .formatted(other.name(), e.getMessage()),
-                        e);
-            }
-            if (e.code() != AshlarException.Code.DAMAGED
-                    || !ModelResolver.withLookupsOf(draft, base, other, other.live())
-                            .star()
-                            .equals(other.star())) {
-                throw e;
-            }
-            return new ModelBuild.Outcome(
-                    other,
-                    lookups,
-                    new BuildReport.Work(
-                            other.name(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of()),
-                    new SourceDiscrepancies(
-                            List.of("'%s' shares a lookup, and was not cubed anew. %s"
-                                    .formatted(other.name(), e.getMessage())),
-                            true));
-        }
-    }
-
-    /** Cubes another model anew where it stores something of a lookup that has changed. */
-    ModelBuild.Outcome follow(ModelState other, List<LookupSnapshot> lookups, Set<TableName> due) {
-        ResolvedModel live = ModelResolver.withLookupsOf(draft, base, other, other.live());
-        ModelVersion theirChange = other.pending();
-        List<LookupSnapshot> theirs = Stream.concat(
-                        base.lookups().stream().filter(lookup -> !due.contains(lookup.table())),
-                        lookups.stream().filter(lookup -> due.contains(lookup.table())))
-                .filter(lookup -> LookupRefreshPlan.serves(lookup, live.star()))
-                .toList();
-        ModelBuild.Outcome outcome = new ModelBuild(
-                        builder, other, live, theirs, BuildScope.STORED, BuildOptions.CHANGES)
-                .run((state, taken) -> {});
-        ModelState after = outcome.state();
-        return new ModelBuild.Outcome(
-                after.withVersions(
-                        live.version(),
-                        theirChange == null
-                                ? null
-                                : ModelResolver.withLookupsOf(draft, base, other, theirChange)
-                                        .version()),
-                outcome.lookups(),
-                outcome.work(),
-                outcome.discrepancies());
-    }
-
-    /** Fails with a conflict if another commit has changed these models or their lookups during this attempt. */
-    private void requireUnchanged(Project latest, List<ModelState> states, Set<TableName> due) {
-        boolean unchanged = Projects.sharing(latest, star, due).size() == states.size() - 1;
-        for (ModelState state : states) {
-            unchanged &= latest.model(state.name()).equals(expected.model(state.name()));
-            for (Join join : state.star().joins()) {
-                unchanged &= latest.lookup(join.table()).equals(expected.lookup(join.table()));
-            }
-        }
-        if (!unchanged) {
-            throw Projects.conflict(star.name());
-        }
     }
 }

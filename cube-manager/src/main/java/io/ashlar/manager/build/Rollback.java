@@ -74,12 +74,12 @@ final class Rollback {
                 .filter(each -> each.name().equals(model.name()))
                 .findFirst()
                 .orElseThrow();
-        ProjectBuild build = new ProjectBuild(builder, base, ResolvedModel.of(restored, restored.live()), null, null);
+        SharedLookupUpdate update =
+                new SharedLookupUpdate(builder, base, ResolvedModel.of(restored, restored.live()), Set.copyOf(tables));
         // A model that was built since keeps its rows. Its own restore point has the undone lookups, so it is given up.
-        for (ModelState other : Projects.sharing(base, model.star(), tables)) {
+        for (ModelState other : update.models()) {
             if (!isOf(point, other) && !other.segments().isEmpty()) {
-                ModelState followed =
-                        build.follow(other, point.lookups(), Set.copyOf(tables)).state();
+                ModelState followed = update.follow(other, point.lookups()).state();
                 models.add(followed.withHistory(followed.history().withBuild(RollbackState.NONE.heldBy(model.name()))));
             }
         }
@@ -87,15 +87,7 @@ final class Rollback {
                 .requireKept(models.stream().map(ModelState::star).toList());
         builder.progress().report("Committing", 0);
         Project committed = catalog.commit(latest -> {
-            if (!latest.lookups().equals(base.lookups())
-                    || !Projects.sharing(latest, model.star(), tables)
-                            .equals(Projects.sharing(base, model.star(), tables))
-                    || models.stream()
-                            .map(ModelState::name)
-                            .anyMatch(each -> !latest.model(each).equals(base.model(each)))) {
-                throw Projects.conflict(name);
-            }
-
+            update.requireUnchanged(base, latest, models);
             return Projects.with(latest, models, lookups);
         });
         catalog.restorePoints().release(name);
@@ -160,9 +152,7 @@ final class Rollback {
         ModelState recubed = new StreamBuild(
                         builder,
                         StreamedSegments.with(current, later.orElse(StreamedSegments.of(current)), dictionaries),
-                        lookups.stream()
-                                .filter(lookup -> LookupRefreshPlan.serves(lookup, old.star()))
-                                .toList())
+                        LookupRefreshPlan.serving(lookups, old.star()))
                 .rejoin(
                         old,
                         dictionaries,

@@ -148,7 +148,7 @@ record StreamBuild(BuilderClient builder, ModelState before, List<LookupSnapshot
                         dictionaries,
                         List.of(),
                         reuses ? List.of(segment) : List.of())
-                .withBlends(
+                .withRewrites(
                         reuses
                                 ? List.of()
                                 : List.of(new SegmentRewrite(

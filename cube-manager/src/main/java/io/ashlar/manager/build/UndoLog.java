@@ -16,10 +16,11 @@ import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.RestorePoint;
 import io.ashlar.storage.metadata.RollbackState;
 import io.ashlar.storage.metadata.Segment;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,10 @@ public final class UndoLog {
     private final ResolvedModel draft;
     private final Map<String, ModelState> saved = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<TableName, LookupSnapshot> lookups = new LinkedHashMap<>();
+
+    /** By the ids of two segments. A build commits many times, and indexes are read from the store. */
+    private final Map<List<String>, Boolean> sameIndexes = new HashMap<>();
+
     private boolean isUndoable;
 
     /** A later attempt at the same {@code build} adds to what the first one kept. */
@@ -60,11 +65,12 @@ public final class UndoLog {
     List<ModelState> prepare(List<ModelState> models, List<LookupSnapshot> snapshots) {
         Project next = Projects.with(base, models, snapshots);
         List<ModelState> changed = models.stream()
+                .filter(model -> !saved.containsKey(model.name()))
                 .filter(model -> base.lost(model.name()).isEmpty() || !model.equals(before(model)))
                 .filter(model -> changes(model, next))
                 .toList();
-        if (!changed.isEmpty() && !changed.stream().map(ModelState::name).allMatch(saved::containsKey)) {
-            changed.forEach(model -> saved.computeIfAbsent(model.name(), name -> before(model)));
+        if (!changed.isEmpty()) {
+            changed.forEach(model -> saved.put(model.name(), before(model)));
             base.lookups().stream()
                     .filter(lookup ->
                             saved.values().stream().anyMatch(model -> LookupRefreshPlan.serves(lookup, model.star())))
@@ -145,14 +151,17 @@ public final class UndoLog {
                 || (before.rows() == after.rows()
                         && before.range().equals(after.range())
                         && before.columns().equals(after.columns())
-                        && StorageFormat.ifIntact(() -> indexes(before).equals(indexes(after)))
-                                .orElse(false));
+                        && sameIndexes.computeIfAbsent(
+                                List.of(before.id(), after.id()),
+                                ids -> StorageFormat.ifIntact(
+                                                () -> indexes(before).equals(indexes(after)))
+                                        .orElse(false)));
     }
 
     private List<ByteBuffer> indexes(Segment segment) {
         return (segment.raw() == null ? segment.cuboids().stream() : Stream.of(segment.raw()))
                 .flatMap(cuboid -> cuboid.parts().stream())
-                .map(part -> Blobs.get(store, BlockIndex.blobName(part.space(), part.id())))
+                .map(part -> ChecksummedBlobs.get(store, BlockIndex.blobName(part.space(), part.id())))
                 .toList();
     }
 }

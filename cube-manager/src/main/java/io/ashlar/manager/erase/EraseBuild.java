@@ -165,7 +165,7 @@ record EraseBuild(BuilderClient builder, EraseTarget target) {
                     target.isFact() ? List.of() : old);
             BuildResult result = builder.build(
                     target.isFact()
-                            ? request.withBlends(old.stream()
+                            ? request.withRewrites(old.stream()
                                             .map(segment -> SegmentRewrite.merge(segment.range(), List.of(segment)))
                                             .toList())
                                     .erasing(target.erasure())

@@ -9,7 +9,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -109,8 +109,8 @@ public record Eraser(RetryingStore retrying, CatalogWriter writer) {
         retrying.progress().report("Purging deleted data", 0);
         notes.addAll(handle.store()
                 .purge(Stream.concat(
-                                models.stream().map(model -> Blobs.space(retrying.project(), model)),
-                                Stream.of(Blobs.space(retrying.project(), null)))
+                                models.stream().map(model -> ChecksummedBlobs.space(retrying.project(), model)),
+                                Stream.of(ChecksummedBlobs.space(retrying.project(), null)))
                         .toList()));
         return true;
     }

@@ -3,7 +3,7 @@ package io.ashlar.manager.jobs;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.block.StorageFormat;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ record JobArchiver(Store store, String project, int history) {
             return entry.trace;
         }
         String blob = entry.archive;
-        JobTrace whole = StorageFormat.ifIntact(() -> Blobs.getJson(store, blob, JobTrace.class))
+        JobTrace whole = StorageFormat.ifIntact(() -> ChecksummedBlobs.getJson(store, blob, JobTrace.class))
                 .orElseGet(() -> {
                     JobTrace lost = JobTrace.empty();
                     lost.log(entry.submitted, "The start of this log was damaged, and is lost.");
@@ -39,7 +39,7 @@ record JobArchiver(Store store, String project, int history) {
                 jobList.entries().remove(entry);
                 unwanted.add(kind + "-");
             } else if (!entry.trace.lines().isEmpty()) {
-                entry.archive = Blobs.putByContent(store, kind, Json.write(trace(entry)));
+                entry.archive = ChecksummedBlobs.putByContent(store, kind, Json.write(trace(entry)));
                 entry.trace = JobTrace.empty();
             }
         }
@@ -48,7 +48,7 @@ record JobArchiver(Store store, String project, int history) {
 
     /** The name prefix of all the project's blobs. */
     String prefix() {
-        return "job-" + Blobs.label(project) + "-";
+        return "job-" + ChecksummedBlobs.label(project) + "-";
     }
 
     void delete(List<String> prefixes) {

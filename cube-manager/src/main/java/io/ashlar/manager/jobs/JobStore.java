@@ -8,7 +8,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.RootFile;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ final class JobStore {
         this.project = project;
         this.settings = settings;
         this.notifier = notifier;
-        this.file = new RootFile(handle.store(), "jobs-" + Blobs.label(project));
+        this.file = new RootFile(handle.store(), "jobs-" + ChecksummedBlobs.label(project));
         this.archive = new JobArchiver(handle.store(), project, settings.number(Setting.HISTORY));
     }
 

@@ -28,7 +28,7 @@ import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.RetiredLookupSnapshots;
 import io.ashlar.storage.metadata.Segment;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ final class ProjectIntegrityCheck {
         store.markerFault().ifPresent(fault -> repairable("The store's marker", fault));
         RootFile.names(store).forEach(name -> root(new RootFile(store, name)));
         for (Store.Listed blob : StoreRepair.damagedExtras(store)) {
-            StorageFormat.faultOf(() -> Blobs.get(store, blob.name()))
+            StorageFormat.faultOf(() -> ChecksummedBlobs.get(store, blob.name()))
                     .ifPresent(fault -> repairable("The store", fault));
         }
     }

@@ -9,24 +9,55 @@ import io.ashlar.manager.project.Units;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.ModelSettings;
 import io.ashlar.schema.star.Star;
-import io.ashlar.schema.star.TableName;
+import io.ashlar.storage.metadata.LookupSnapshot;
+import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.PartitionSet;
+import io.ashlar.storage.metadata.Project;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Stops a build that would lose rows which may exist nowhere else, unless the model or the caller says that this is meant. */
-public record DeletionGuard(Star star, BuildOptions options) {
+/**
+ * Stops a build that would lose rows which may exist nowhere else, unless the model or the caller says that this is meant. The
+ * checks only gather reasons, so that the one stop from {@link #enforce} names both the facts and a lookup.
+ */
+public final class DeletionGuard {
     private static final int LISTED_DAYS = 6;
     private static final String RESTORE = "If the source is incomplete, build again once it has its rows back.";
     private static final String SET_PERIOD =
             "If the source purges old rows, keep them with a period in the model, a few days less than the source keeps: \"sourceKeeps\": \"90 days\".";
     private static final String SHORTEN_PERIOD =
             "If the source has purged them, make \"sourceKeeps\" a few days less than the source keeps.";
+
+    private enum Subject {
+        FACTS,
+        LOOKUPS
+    }
+
+    private final Star star;
+    private final BuildOptions options;
+
+    /** The first reason that was found for each. */
+    private final Map<Subject, String> stops = new EnumMap<>(Subject.class);
+
+    public DeletionGuard(Star star, BuildOptions options) {
+        this.star = star;
+        this.options = options;
+    }
+
+    /** Throws if a check has found a reason to stop. */
+    public void enforce() {
+        if (!stops.isEmpty()) {
+            throw new AshlarException(AshlarException.Code.BAD_SOURCE, String.join(" ", stops.values()));
+        }
+    }
 
     /**
      * Returns what to tell the user of the rows that go.
@@ -54,8 +85,8 @@ public record DeletionGuard(Star star, BuildOptions options) {
         }
         NavigableMap<LocalDate, Long> sealed = Maps.filterKeys(lost, scope.sealed()::touches);
         if (!sealed.isEmpty() && !options.acceptDeletes()) {
-            throw new AshlarException(
-                    AshlarException.Code.BAD_SOURCE,
+            stops.putIfAbsent(
+                    Subject.FACTS,
                     "Nothing was refreshed: '%s' would lose %s. They are sealed, so this may be their only copy. Narrow the range, or give them up with --accept-deletes."
                             .formatted(star.name(), describe(sealed, built)));
         }
@@ -80,8 +111,8 @@ public record DeletionGuard(Star star, BuildOptions options) {
         if (!options.acceptDeletes()
                 && dated.days().keySet().stream().allMatch(expired::touches)
                 && dated.days().keySet().stream().anyMatch(sealed::touches)) {
-            throw new AshlarException(
-                    AshlarException.Code.BAD_SOURCE,
+            stops.putIfAbsent(
+                    Subject.FACTS,
                     "Nothing was built for '%s': \"retention\" would drop every day that it holds, %s up to %s, because the source has rows in %s. Some are sealed, so this may be their only copy. If a date is wrong, correct it in the source. To go ahead this once, add --accept-deletes."
                             .formatted(
                                     star.name(),
@@ -101,11 +132,26 @@ public record DeletionGuard(Star star, BuildOptions options) {
         }
     }
 
-    /** For a lookup that had rows, and now has none. */
-    public void checkEmptiedLookup(TableName table, long rows) {
-        if (star.settings().sourceKeeps() == null) {
-            stop("the lookup '" + table + "' would be emptied", Units.count(rows, "row"), RESTORE);
+    /** Checks the lookups that have lost all their rows, for each model that joins them. Returns what to tell the user. */
+    public List<String> checkLookups(Project base, List<LookupSnapshot> snapshots, List<ModelState> sharing) {
+        List<String> notes = new ArrayList<>();
+        for (LookupSnapshot now : snapshots) {
+            long before = base.lookup(now.table()).map(old -> old.rows().rows()).orElse(0L);
+            if (before > 0 && now.rows().rows() == 0) {
+                String loss = Units.count(before, "row");
+                Stream.concat(Stream.of(star), sharing.stream().map(ModelState::star))
+                        .filter(each -> !each.aliases(now.table()).isEmpty()
+                                && each.settings().sourceKeeps() == null)
+                        .forEach(each -> stop(
+                                Subject.LOOKUPS,
+                                each,
+                                "the lookup '" + now.table() + "' would be emptied",
+                                loss,
+                                RESTORE));
+                notes.add("Emptied the lookup '%s': its source no longer has its %s.".formatted(now.table(), loss));
+            }
         }
+        return notes;
     }
 
     private void checkDays(Set<LocalDate> losing, DailyProvenance unsealed, DailyProvenance source, String loss) {
@@ -127,14 +173,18 @@ public record DeletionGuard(Star star, BuildOptions options) {
     }
 
     private void stop(String why, String loss, String advice) {
+        stop(Subject.FACTS, star, why, loss, advice);
+    }
+
+    private void stop(Subject subject, Star model, String why, String loss, String advice) {
         if (options.acceptDeletes()
-                || ModelSettings.SourceKeeps.ALL.equals(star.settings().sourceKeeps())) {
+                || ModelSettings.SourceKeeps.ALL.equals(model.settings().sourceKeeps())) {
             return;
         }
-        throw new AshlarException(
-                AshlarException.Code.BAD_SOURCE,
+        stops.putIfAbsent(
+                subject,
                 "Nothing was built for '%s': %s. It would lose %s. %s If every deletion is meant: \"sourceKeeps\": \"all\". To go ahead this once, add --accept-deletes."
-                        .formatted(star.name(), why, loss, advice));
+                        .formatted(model.name(), why, loss, advice));
     }
 
     private static String describe(NavigableMap<LocalDate, Long> lost, DailyProvenance built) {

@@ -39,7 +39,7 @@ public final class ResumedBuildRequest {
         this.request = request;
         request.read().forEach(range -> origins.put(range, ""));
         request.recube().forEach(segment -> origins.put(segment.range(), identity(segment)));
-        request.blends()
+        request.rewrites()
                 .forEach(rewrite -> origins.put(
                         rewrite.range(),
                         Fingerprints.of(

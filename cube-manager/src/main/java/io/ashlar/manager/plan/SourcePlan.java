@@ -51,7 +51,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
     private final List<LookupSnapshot> lookups;
     private final BuildOptions options;
     private final ModelChange change;
-    private final StreamBoundaryChange boundary;
+
     private final DeletionGuard guard;
     private final DamageRecovery recovery;
     private final List<String> notes = new ArrayList<>();
@@ -65,6 +65,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
     private SegmentSource wholeSource = SegmentSource.NONE;
 
     public final RangePlan plan;
+    public final HistoryUpdate history;
 
     public SourcePlan(
             BuilderClient builder,
@@ -73,7 +74,8 @@ public final class SourcePlan implements RangePlanner.Fitness {
             List<LookupSnapshot> lookups,
             BuildScope kind,
             BuildOptions options,
-            DamageRecovery recovery) {
+            DamageRecovery recovery,
+            DeletionGuard guard) {
         this.recovery = recovery;
         this.builder = builder;
         this.draft = draft;
@@ -82,13 +84,13 @@ public final class SourcePlan implements RangePlanner.Fitness {
         this.options = options;
         this.before = StreamedSegments.with(whole, List.of(), whole.distinctDictionaries());
         this.change = ModelChange.between(whole.star(), star);
-        this.guard = new DeletionGuard(star, options);
+        this.guard = guard;
         this.files = whole.history().files();
         this.dropped = isRepartitioned()
                 ? PartitionSet.NONE
                 : PartitionSet.of(whole.history().dropped());
         PartitionSet named = SourceReadScope.named(kind, options);
-        this.boundary = StreamBoundaryChange.of(whole, star, kind, named, builder.store());
+        StreamBoundaryChange boundary = StreamBoundaryChange.of(whole, star, kind, named, builder.store());
         this.scope = new SourceReadScope(
                 kind,
                 SourceReadScope.window(kind, options, draft.model().calendar(), Instant.now()),
@@ -96,15 +98,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
                 StreamBoundary.ofSource(star, boundary.sourceOwned()),
                 whole.history().coverage().sealed(),
                 boundary.surrendered());
-        // A backup may yet bring a lost segment back, so what it was built with must stay.
-        if (before.star().partitioning() != null
-                && !lost().isEmpty()
-                && (recovery.renumbers || change.need() != ModelChange.Need.NOTHING)) {
-            throw DamageRecovery.refusal(
-                    before,
-                    "all its segments must be made again, and the manifest of %s is lost"
-                            .formatted(Ranges.text(lost())));
-        }
+        recovery.requireKeepsLostSegments(before, change);
         boolean sourceless = star.fact().source().kind().equals(Source.STREAM);
         if ((kind == BuildScope.STORED || sourceless)
                 && before.segments().stream().noneMatch(this::mustRead)) {
@@ -117,6 +111,19 @@ public final class SourcePlan implements RangePlanner.Fitness {
             }
             this.plan = star.partitioning() == null ? planWhole() : planRanges(StreamedSegments.newest(whole));
         }
+        guard.enforce();
+        BuildHistory old = isRepartitioned()
+                ? before.history().withSource(List.of(), PartitionSet.NONE, PartitionCoverage.NONE)
+                : before.history();
+        this.history = new HistoryUpdate(
+                draft.history(old),
+                before.segments().isEmpty(),
+                scope,
+                PartitionSet.of(plan.read()),
+                dropped,
+                boundary.sourceOwned(),
+                files,
+                surveyed == null ? null : new HistoryUpdate.Survey(source, sealing, !change.readsAnew()));
     }
 
     /** The ranges that retention drops, or leaves unread. */
@@ -192,36 +199,6 @@ public final class SourcePlan implements RangePlanner.Fitness {
         return builder.hasRefreshed(segment);
     }
 
-    /** What the next build starts from, if these segments are committed with some ranges still to be made. */
-    public BuildHistory history(List<Segment> segments, PartitionSet unmade, List<PartitionRange> gone) {
-        BuildHistory old = isRepartitioned()
-                ? before.history().withSource(List.of(), PartitionSet.NONE, PartitionCoverage.NONE)
-                : before.history();
-        PartitionSet covered =
-                PartitionSet.of(segments.stream().map(Segment::range).toList());
-        PartitionSet done =
-                unmade.isEmpty() && scope.scope() != BuildScope.REFRESH ? scope.window() : PartitionSet.NONE;
-        PartitionSet left = dropped.minus(PartitionSet.of(plan.read()).minus(unmade))
-                .union(PartitionSet.of(gone.stream()
-                        .map(range -> new PartitionRange(null, range.to(), true, false))
-                        .toList()));
-        DailyProvenance built = surveyed == null ? DailyProvenance.NONE : DailyProvenance.of(segments);
-        PartitionSet sealed = sealing.after(
-                        scope.sealed(), covered.union(done).intersection(scope.owned()), built, source)
-                .minus(left);
-        PartitionSet unbuilt = old.coverage().unbuilt().union(before.segments().isEmpty() ? unmade : PartitionSet.NONE);
-        PartitionCoverage coverage = new PartitionCoverage(
-                sealed,
-                scope.scope() == BuildScope.CHANGES && unmade.isEmpty()
-                        ? PartitionSet.NONE
-                        : unbuilt.minus(covered).minus(done),
-                boundary.sourceOwned(),
-                surveyed == null
-                        ? old.coverage().lateRows()
-                        : DaySealing.lateRows(old, sealed, built, source, !change.readsAnew()));
-        return draft.history(old).withSource(files, left, coverage);
-    }
-
     /** The notes for the user, given the model as it was built. */
     public SourceDiscrepancies discrepancies(ModelState built, boolean isFinal) {
         PartitionSet lost = PartitionSet.of(LostSegmentPlaceholders.ranges(built.segments()));
@@ -241,6 +218,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
     public void checkRead(long rows) {
         if (star.partitioning() == null && !plan.read().isEmpty()) {
             guard.checkTable(Units.rows(before.segments()), rows);
+            guard.enforce();
         }
     }
 
@@ -283,8 +261,8 @@ public final class SourcePlan implements RangePlanner.Fitness {
         boolean afresh = isRepartitioned();
         PartitionSet sealed = afresh ? PartitionSet.NONE : sealing.before(before);
         if (recovery.restoresLedger && !afresh) {
-            sealed = sealed.union(possiblySealed());
-            dropped = possiblyDropped();
+            sealed = sealed.union(recovery.possiblySealed(before.segments(), source, sealed, notes::add));
+            dropped = DamageRecovery.possiblyDropped(before.segments(), source);
         }
         scope = new SourceReadScope(
                 afresh ? BuildScope.CHANGES : scope.scope(),
@@ -299,7 +277,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
         RangePlan wanted = new RangePlanner(
                         draft.model().calendar().segmentSize(),
                         star.rawRows() || star.settings().sealsAfter() == null,
-                        scope.reading(replacedRanges()),
+                        scope.reading(recovery.replacedRanges()),
                         this,
                         source)
                 .plan(afresh ? List.of() : before.segments(), dropped);
@@ -324,58 +302,15 @@ public final class SourcePlan implements RangePlanner.Fitness {
         return trimmed;
     }
 
-    /** The ranges of the lost segments that stay. */
-    private List<PartitionRange> lost() {
-        return LostSegmentPlaceholders.ranges(before.segments().stream()
-                .filter(segment -> !recovery.replaced.contains(segment))
-                .toList());
-    }
-
-    private PartitionSet replacedRanges() {
-        return PartitionSet.of(LostSegmentPlaceholders.ranges(recovery.replaced));
-    }
-
     @Override
     public Optional<PartitionSet> replacement(Segment lost) {
-        PartitionRange range = lost.range();
-        PartitionSet window = SourceReadScope.window(
-                BuildScope.CHANGES,
-                new BuildOptions(range.from(), range.to(), false),
-                draft.model().calendar(),
-                Instant.now());
-        return Optional.of(window.intersection(PartitionSet.of(range)))
-                .filter(unused -> recovery.replaced.contains(lost));
-    }
-
-    /** With no ledger, a day of which the source lacks rows may have been sealed, whatever the model says now. */
-    private PartitionSet possiblySealed() {
-        DailyProvenance built = DailyProvenance.of(before.segments());
-        PartitionSet lacking = PartitionSet.ofDays(built.on(day -> source.rows(day) < built.rows(day))
-                        .days()
-                        .keySet())
-                .minus(sealing.before(before));
-        if (lacking.isEmpty() || options.acceptDeletes()) {
-            return PartitionSet.NONE;
-        }
-        notes.add("Sealed %s: the source lacks rows there, and the ledger that told whether they are to stay was lost."
-                .formatted(Ranges.text(lacking.ranges())));
-        return lacking;
-    }
-
-    /** With no ledger, rows that the source has before or between the segments are taken to have been dropped. */
-    private PartitionSet possiblyDropped() {
-        PartitionSet built =
-                PartitionSet.of(before.segments().stream().map(Segment::range).toList());
-        RangeSet<LocalDateTime> days = source.times();
-        return PartitionSet.of(PartitionSet.ALL.minus(built).ranges().stream()
-                .filter(gap -> gap.to() != null && days.intersects(gap.times()))
-                .toList());
+        return recovery.replacement(lost, draft.model());
     }
 
     private void checkDeletions(DailyProvenance now, PartitionSet replaced) {
         PartitionSet gone = PartitionSet.of(expired);
         // The last survey is all that tells what a lost segment had.
-        DailyProvenance lost = DailyProvenance.ofFiles(before.history().files()).on(replacedRanges()::touches);
+        DailyProvenance lost = DailyProvenance.ofFiles(before.history().files()).on(recovery.replacedRanges()::touches);
         DailyProvenance built = DailyProvenance.of(before.segments())
                 .taking(lost.days().keySet(), lost)
                 .on(day -> !gone.touches(day));
@@ -406,6 +341,7 @@ public final class SourcePlan implements RangePlanner.Fitness {
             throw cannotSupply(change.reason());
         }
         asBuilt().ifPresent(now -> checkDeletions(now, PartitionSet.ALL));
+        guard.enforce();
     }
 
     private List<Segment> sealedSegments() {

@@ -21,7 +21,7 @@ import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.catalog.CheckpointStore;
 import io.ashlar.storage.metadata.Segment;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -231,7 +231,7 @@ class JobServiceIT {
         JobRequest request =
                 yard.model("\"properties\": {\"ashlar.jobs.retries\": 1000, \"ashlar.jobs.backoff\": \"10ms\"},");
         // A file where the model's folder of parts belongs makes each write fail.
-        Path space = folder.resolve("store/parts").resolve(Blobs.space("retry", "m"));
+        Path space = folder.resolve("store/parts").resolve(ChecksummedBlobs.space("retry", "m"));
         Files.createDirectories(space.getParent());
         Files.createFile(space);
         try (Scheduler scheduler = Scheduler.start(jobs)) {

@@ -16,7 +16,7 @@ import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,7 @@ class StoreMaintenanceIT {
     void aRestoredStoreHasEveryRootAndGoesOnBuilding() throws IOException {
         try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
             new RootFile(handle.store(), "others").readOrCreate(Object.class, () -> Map.of("log", "log-1"));
-            Blobs.put(handle.store(), "log-1", new byte[] {7});
+            ChecksummedBlobs.put(handle.store(), "log-1", new byte[] {7});
         }
         operations.backUp(backup, null);
         assertThatThrownBy(() -> operations.restore(backup, null)).hasMessageContaining("is not empty");
@@ -123,7 +123,7 @@ class StoreMaintenanceIT {
         operations.restore(backup, null);
         try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
             assertThat(handle.store().root("others")).isPresent();
-            assertThat(Blobs.get(handle.store(), "log-1").get()).isEqualTo((byte) 7);
+            assertThat(ChecksummedBlobs.get(handle.store(), "log-1").get()).isEqualTo((byte) 7);
         }
         shop.orders("mar", "2024-03-01,2,ann,8");
         assertThat(shop.manager.build("sales").read()).hasSize(1);

@@ -11,8 +11,8 @@ import io.ashlar.storage.metadata.LookupSnapshot;
 import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Cursor;
 import java.util.BitSet;
@@ -78,7 +78,7 @@ public record ChecksumVerifier(Store store) {
         return dictionary.runs().stream().mapToLong(this::verify).sum()
                 + dictionary.places().values().stream()
                         .flatMap(List::stream)
-                        .mapToLong(blob -> Blobs.get(store, blob).remaining())
+                        .mapToLong(blob -> ChecksummedBlobs.get(store, blob).remaining())
                         .sum();
     }
 
@@ -87,7 +87,7 @@ public record ChecksumVerifier(Store store) {
         return Dictionaries.blobs(store, dictionary).stream()
                 .filter(Dictionaries::isStored)
                 .distinct()
-                .mapToLong(blob -> Blobs.get(store, blob).remaining())
+                .mapToLong(blob -> ChecksummedBlobs.get(store, blob).remaining())
                 .sum();
     }
 

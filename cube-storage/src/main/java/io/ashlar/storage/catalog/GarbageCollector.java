@@ -1,8 +1,8 @@
 package io.ashlar.storage.catalog;
 
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,7 +128,7 @@ public final class GarbageCollector {
                         .map(ProjectRoot.Model::name)
                         .findFirst()
                         .orElse(null);
-        return "index-" + Blobs.withoutHash(Blobs.space(root.project(), model));
+        return "index-" + ChecksummedBlobs.withoutHash(ChecksummedBlobs.space(root.project(), model));
     }
 
     private void delete(List<Store.Listed> unused) {

@@ -1,7 +1,7 @@
 package io.ashlar.storage.catalog;
 
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +35,7 @@ public final class Lease implements AutoCloseable {
         this.store = store;
         this.onClose = onClose;
         this.name = PREFIX + since.toEpochMilli() + "-" + UUID.randomUUID() + ProcessIdentity.SUFFIX;
-        Blobs.put(store, name, new byte[0]);
+        ChecksummedBlobs.put(store, name, new byte[0]);
         later(this::renew);
     }
 
@@ -99,7 +99,7 @@ public final class Lease implements AutoCloseable {
         }
         try {
             Instant now = Instant.now();
-            Blobs.put(store, name, new byte[0]);
+            ChecksummedBlobs.put(store, name, new byte[0]);
             renewed = now;
         } catch (AshlarException e) {
             // There are many more tries before it lapses, and then the commit is refused.

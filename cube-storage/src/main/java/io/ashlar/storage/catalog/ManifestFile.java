@@ -2,7 +2,7 @@ package io.ashlar.storage.catalog;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.block.StorageFormat;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.Optional;
 
@@ -10,8 +10,8 @@ import java.util.Optional;
 public record ManifestFile(Store store, String name) {
     /** Returns its name. */
     static String write(Store store, String kind, byte[] json) {
-        String name = Blobs.putByContent(store, kind, json);
-        Blobs.put(store, RootFile.COPY + name, json);
+        String name = ChecksummedBlobs.putByContent(store, kind, json);
+        ChecksummedBlobs.put(store, RootFile.COPY + name, json);
         return name;
     }
 
@@ -21,21 +21,21 @@ public record ManifestFile(Store store, String name) {
 
     <T> T read(Class<T> type) {
         try {
-            return Blobs.getJson(store, name, type);
+            return ChecksummedBlobs.getJson(store, name, type);
         } catch (AshlarException e) {
             if (e.code() != AshlarException.Code.DAMAGED) {
                 throw e;
             }
-            return StorageFormat.ifIntact(() -> Blobs.getJson(store, copyName(), type))
+            return StorageFormat.ifIntact(() -> ChecksummedBlobs.getJson(store, copyName(), type))
                     .orElseThrow(() -> e);
         }
     }
 
     /** What is wrong with either. A missing copy is no fault: format 1 has none, and a clean-up writes it. */
     public Optional<String> fault() {
-        return StorageFormat.faultOf(() -> Blobs.get(store, name))
+        return StorageFormat.faultOf(() -> ChecksummedBlobs.get(store, name))
                 .or(() -> store.blob(copyName())
-                        .flatMap(unused -> StorageFormat.faultOf(() -> Blobs.get(store, copyName()))));
+                        .flatMap(unused -> StorageFormat.faultOf(() -> ChecksummedBlobs.get(store, copyName()))));
     }
 
     /** The content of whichever is intact. */
@@ -51,12 +51,12 @@ public record ManifestFile(Store store, String name) {
     public void restore(byte[] content) {
         for (String blob : new String[] {name, copyName()}) {
             if (intact(blob).isEmpty()) {
-                Blobs.put(store, blob, content);
+                ChecksummedBlobs.put(store, blob, content);
             }
         }
     }
 
     private Optional<byte[]> intact(String blob) {
-        return StorageFormat.ifIntact(() -> Blobs.getBytes(store, blob));
+        return StorageFormat.ifIntact(() -> ChecksummedBlobs.getBytes(store, blob));
     }
 }

@@ -17,7 +17,7 @@ import io.ashlar.storage.metadata.PartitionCoverage;
 import io.ashlar.storage.metadata.PartitionSet;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -217,9 +217,10 @@ final class ManifestMapper {
                         .flatMap(name -> find(name, Segment.class).stream())
                         .flatMap(segment -> Stream.concat(Stream.ofNullable(segment.raw()), segment.cuboids().stream()))
                         .flatMap(cuboid -> cuboid.parts().stream())
-                        .map(part -> Blobs.withoutHash(part.space()))
+                        .map(part -> ChecksummedBlobs.withoutHash(part.space()))
                         .map(label -> label.substring(
-                                ("m_" + Blobs.withoutHash(Blobs.label(project))).length(), label.length() - 1))
+                                ("m_" + ChecksummedBlobs.withoutHash(ChecksummedBlobs.label(project))).length(),
+                                label.length() - 1))
                         .findFirst())
                 .orElse(model.live());
     }

@@ -2,7 +2,7 @@ package io.ashlar.storage.catalog;
 
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.CuboidDemand;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class QueryLog {
     private final Map<Entry, Long> unsaved = new ConcurrentHashMap<>();
 
     public QueryLog(Store store, String project) {
-        this.file = new RootFile(store, "queries-" + Blobs.label(project));
+        this.file = new RootFile(store, "queries-" + ChecksummedBlobs.label(project));
     }
 
     /** Counts one query, in memory. */

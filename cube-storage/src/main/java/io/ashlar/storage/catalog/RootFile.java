@@ -5,7 +5,7 @@ import io.ashlar.schema.AshlarException.Code;
 import io.ashlar.schema.Json;
 import io.ashlar.storage.block.StorageFormat;
 import io.ashlar.storage.catalog.RootEnvelope.Write;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.Arrays;
 import java.util.Deque;
@@ -44,7 +44,7 @@ public record RootFile(Store store, String name) {
     }
 
     public static RootFile ofProject(Store store, String project) {
-        return new RootFile(store, ProjectRoot.PREFIX + Blobs.label(project));
+        return new RootFile(store, ProjectRoot.PREFIX + ChecksummedBlobs.label(project));
     }
 
     /** Every root that a store has, or of which it has a copy or a witness. */
@@ -54,7 +54,7 @@ public record RootFile(Store store, String name) {
         store.blobs().stream()
                 .map(Store.Listed::name)
                 .filter(name -> !GarbageCollector.isCatalogs(name) && !names.contains(name))
-                .filter(name -> StorageFormat.ifIntact(() -> Blobs.get(store, name))
+                .filter(name -> StorageFormat.ifIntact(() -> ChecksummedBlobs.get(store, name))
                         .filter(content -> !content.hasRemaining())
                         .isPresent())
                 .forEach(names::add);
@@ -198,7 +198,7 @@ public record RootFile(Store store, String name) {
                 return;
             }
             if (copy == null) {
-                Blobs.put(store, name, new byte[0]);
+                ChecksummedBlobs.put(store, name, new byte[0]);
             }
             if (store.replaceRoot(COPY + name, copy, root)) {
                 return;

@@ -5,7 +5,7 @@ import io.ashlar.storage.block.StorageFormat;
 import io.ashlar.storage.control.MemoryCache;
 import io.ashlar.storage.dictionary.DictionaryWriter.Page;
 import io.ashlar.storage.metadata.DictionaryRef;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.List;
@@ -54,7 +54,8 @@ public final class Dictionaries {
             return new PagedDictionary(store, cache, ref, pages);
         }
         List<DictionaryPage> open = pages.stream()
-                .map(page -> DictionaryPage.read(name -> Blobs.get(store, name), page.blob(), ref.type(), page.size()))
+                .map(page -> DictionaryPage.read(
+                        name -> ChecksummedBlobs.get(store, name), page.blob(), ref.type(), page.size()))
                 .toList();
         if (open.stream().mapToLong(DictionaryPage::size).sum() != ref.size()
                 || open.stream()
@@ -72,7 +73,7 @@ public final class Dictionaries {
 
     private static List<Page> pages(Store store, DictionaryRef ref) {
         if (ref.id().startsWith(DictionaryWriter.DIRECTORY + "-")) {
-            return Blobs.getJson(store, ref.id(), DictionaryWriter.Directory.class)
+            return ChecksummedBlobs.getJson(store, ref.id(), DictionaryWriter.Directory.class)
                     .pages();
         }
         return ref.size() == 0 ? List.of() : List.of(new Page(ref.id(), ref.size(), ""));

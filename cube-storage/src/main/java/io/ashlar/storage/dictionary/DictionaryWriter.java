@@ -7,7 +7,7 @@ import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Dimension;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.metadata.DictionaryRef;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -58,7 +58,7 @@ public final class DictionaryWriter {
             Vector page = values.slice(from, to);
             DictionaryPageLayout layout = DictionaryPageLayout.choose(page, encoding);
             byte[] block = BlockCodec.encode(Batch.of(layout.store(page)));
-            pages.add(new Page(Blobs.putByContent(store, layout.kind(), block), page.size(), spell(page)));
+            pages.add(new Page(ChecksummedBlobs.putByContent(store, layout.kind(), block), page.size(), spell(page)));
         }
         return pages;
     }
@@ -77,7 +77,7 @@ public final class DictionaryWriter {
         }
         String id = pages.size() == 1 || isOneProgression(pages)
                 ? pages.get(0).blob()
-                : Blobs.putByContent(store, DIRECTORY, Json.write(new Directory(pages)));
+                : ChecksummedBlobs.putByContent(store, DIRECTORY, Json.write(new Directory(pages)));
         return new DictionaryRef(id, type, (int) size);
     }
 

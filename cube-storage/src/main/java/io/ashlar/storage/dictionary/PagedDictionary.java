@@ -5,7 +5,7 @@ import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.control.MemoryCache;
 import io.ashlar.storage.dictionary.DictionaryWriter.Page;
 import io.ashlar.storage.metadata.DictionaryRef;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
@@ -129,7 +129,8 @@ final class PagedDictionary extends AbstractDictionary {
         return cache.get(
                 key,
                 DictionaryPage.class,
-                () -> DictionaryPage.read(name -> Blobs.map(store, name), key.blob(), key.type(), key.size()),
+                () -> DictionaryPage.read(
+                        name -> ChecksummedBlobs.map(store, name), key.blob(), key.type(), key.size()),
                 open -> Math.max(open.heapBytes(), cache.capacity() / MOST_PAGES));
     }
 

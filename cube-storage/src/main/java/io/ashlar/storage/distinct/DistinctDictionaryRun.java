@@ -5,7 +5,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.metadata.DistinctDictionary;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -31,7 +31,7 @@ record DistinctDictionaryRun(StoreHandle handle, Dictionary values, List<String>
 
     /** Stores the places of the next {@link #PAGE_CODES} codes, or of the last ones. */
     static String writePage(Store store, Vector places) {
-        return Blobs.putByContent(store, "places", BlockCodec.encode(Batch.of(places)));
+        return ChecksummedBlobs.putByContent(store, "places", BlockCodec.encode(Batch.of(places)));
     }
 
     int size() {
@@ -72,7 +72,7 @@ record DistinctDictionaryRun(StoreHandle handle, Dictionary values, List<String>
                         int[].class,
                         () -> {
                             Batch page = BlockCodec.decode(
-                                    Blobs.get(handle.store(), blob), List.of(SqlType.INTEGER), PAGE_CODES);
+                                    ChecksummedBlobs.get(handle.store(), blob), List.of(SqlType.INTEGER), PAGE_CODES);
                             return Arrays.stream(page.column(0).longs(), 0, page.size())
                                     .mapToInt(Math::toIntExact)
                                     .toArray();

@@ -12,8 +12,8 @@ import io.ashlar.storage.catalog.ReachableObjects;
 import io.ashlar.storage.catalog.RootEnvelope;
 import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.metadata.Part;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartSink;
 import io.ashlar.storage.store.Progress;
 import io.ashlar.storage.store.Store;
@@ -103,15 +103,15 @@ public final class StoreCopy {
     }
 
     private Copied run(String staging, Progress progress) {
-        Blobs.put(to, UNFINISHED, new byte[0]);
+        ChecksummedBlobs.put(to, UNFINISHED, new byte[0]);
         Set<String> names = RootFile.names(from);
         names.forEach(name -> unlessDamaged(() -> take(name)));
         // What the catalog does not know, such as the logs of jobs, belongs to some other root.
         from.blobs().stream()
                 .map(Store.Listed::name)
                 .filter(name -> !GarbageCollector.isCatalogs(name) && !names.contains(name))
-                .forEach(name -> StorageFormat.ifIntact(() -> Blobs.getBytes(from, name))
-                        .ifPresent(content -> Blobs.put(to, name, content)));
+                .forEach(name -> StorageFormat.ifIntact(() -> ChecksummedBlobs.getBytes(from, name))
+                        .ifPresent(content -> ChecksummedBlobs.put(to, name, content)));
         progress.report("Copying dictionaries and manifests", 0);
         needed.manifests.parallelStream()
                 .forEach(name -> new ManifestFile(from, name)
@@ -121,7 +121,7 @@ public final class StoreCopy {
         long bytes = copyParts(staging, progress);
         progress.report("Committing", 0);
         roots.forEach((name, content) -> {
-            Blobs.put(to, receipt(content), new byte[0]);
+            ChecksummedBlobs.put(to, receipt(content), new byte[0]);
             if (!new RootFile(to, name).put(left.get(name), content)) {
                 throw new AshlarException(
                         AshlarException.Code.CONFLICT,
@@ -132,7 +132,7 @@ public final class StoreCopy {
         // Its witness keeps a root that was left out from passing for an empty one.
         names.stream()
                 .filter(name -> !new RootFile(from, name).isAdvice() && !roots.containsKey(name))
-                .forEach(name -> Blobs.put(to, name, new byte[0]));
+                .forEach(name -> ChecksummedBlobs.put(to, name, new byte[0]));
         // The mark sorts before the receipts, so it never outlives one.
         to.blobs().stream()
                 .filter(blob -> blob.name().startsWith(UNFINISHED))
@@ -155,7 +155,7 @@ public final class StoreCopy {
     }
 
     private void copyBlob(String name) {
-        unlessDamaged(() -> Blobs.put(to, name, Blobs.getBytes(from, name)));
+        unlessDamaged(() -> ChecksummedBlobs.put(to, name, ChecksummedBlobs.getBytes(from, name)));
     }
 
     private boolean unlessDamaged(Runnable copy) {
@@ -194,7 +194,7 @@ public final class StoreCopy {
     public static void copyPart(Store from, Store to, Part part, String staging) {
         BlockIndex index = BlockIndex.read(from, part);
         String indexName = BlockIndex.blobName(part.space(), part.id());
-        Blobs.put(to, indexName, Blobs.getBytes(from, indexName));
+        ChecksummedBlobs.put(to, indexName, ChecksummedBlobs.getBytes(from, indexName));
         BitSet columns = new BitSet();
         columns.set(0, index.columns());
         try (Cursor<Block> blocks = from.read(

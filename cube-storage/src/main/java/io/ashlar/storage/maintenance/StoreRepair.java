@@ -13,7 +13,7 @@ import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.metadata.JobCheckpoint;
 import io.ashlar.storage.metadata.LostManifest;
 import io.ashlar.storage.metadata.Part;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +95,7 @@ public final class StoreRepair {
         }
         for (Store.Listed blob : damagedExtras(store)) {
             if (names.contains(blob.name())) {
-                Blobs.put(store, blob.name(), new byte[0]);
+                ChecksummedBlobs.put(store, blob.name(), new byte[0]);
                 note(true, "Wrote the blob %s again.", blob.name());
             } else if (backup == null || !restore(blob.name(), backup)) {
                 store.deleteBlob(blob);
@@ -160,14 +160,14 @@ public final class StoreRepair {
     }
 
     private boolean restore(String blob, Store from) {
-        Optional<byte[]> content = StorageFormat.ifIntact(() -> Blobs.getBytes(from, blob));
-        content.ifPresent(bytes -> Blobs.put(store, blob, bytes));
+        Optional<byte[]> content = StorageFormat.ifIntact(() -> ChecksummedBlobs.getBytes(from, blob));
+        content.ifPresent(bytes -> ChecksummedBlobs.put(store, blob, bytes));
         note(content.isPresent(), "Took the blob %s from the backup.", blob);
         return content.isPresent();
     }
 
     private static boolean isIntact(Store store, String blob) {
-        return StorageFormat.faultOf(() -> Blobs.get(store, blob)).isEmpty();
+        return StorageFormat.faultOf(() -> ChecksummedBlobs.get(store, blob)).isEmpty();
     }
 
     private void note(boolean happened, String what, String name) {

@@ -60,7 +60,7 @@ public final class BlockIndex {
 
     public static BlockIndex read(Store store, Part part) {
         String name = blobName(part.space(), part.id());
-        ByteBuffer bytes = Blobs.get(store, name);
+        ByteBuffer bytes = ChecksummedBlobs.get(store, name);
         return StorageFormat.parsing(store.describeBlob(name), () -> {
             Block stored = Block.of(bytes);
             // These two decide how much memory it takes.

@@ -64,7 +64,7 @@ public final class PartWriter implements AutoCloseable {
             writeBlock();
         }
         // The index goes first, since it is how a clean-up finds the blocks of a build that never committed.
-        Blobs.put(store, BlockIndex.blobName(space, id), BlockIndex.encode(entries));
+        ChecksummedBlobs.put(store, BlockIndex.blobName(space, id), BlockIndex.encode(entries));
         sink.finish();
         return new Part(space, id, entries.size(), rows, bytes);
     }

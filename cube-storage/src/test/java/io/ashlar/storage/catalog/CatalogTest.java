@@ -21,8 +21,8 @@ import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.SegmentSource;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Cursor;
 import java.io.IOException;
@@ -304,7 +304,7 @@ class CatalogTest {
     @Test
     void namesNeitherEscapeNorCollide() {
         List<String> names = List.of("sales", "SALES", "../../x", "a/b", "a_b", "", "é".repeat(400));
-        assertThat(names.stream().map(name -> Blobs.space(name, name)))
+        assertThat(names.stream().map(name -> ChecksummedBlobs.space(name, name)))
                 .doesNotHaveDuplicates()
                 .allMatch(space -> space.matches("[a-z0-9_]{1,100}"));
         names.parallelStream().forEach(name -> handle.catalog(name).commit(holding()));

@@ -8,7 +8,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.metadata.LookupSnapshot;
 import io.ashlar.storage.metadata.Project;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class GarbageCollectorTest {
         ended.waitFor();
         try (StoreHandle handle = StoreHandle.openOrCreate(folder.toString())) {
             String lease = "lease-" + System.currentTimeMillis() + "-x" + ProcessIdentity.SUFFIX;
-            Blobs.put(handle.store(), lease.replaceFirst("\\d+$", String.valueOf(ended.pid())), new byte[0]);
+            ChecksummedBlobs.put(handle.store(), lease.replaceFirst("\\d+$", String.valueOf(ended.pid())), new byte[0]);
             Snapshots.write(handle, "a", 1, Snapshots.text("x"));
             handle.catalog("p").cleanUp(Duration.ZERO);
             assertThat(handle.store().blobs()).isEmpty();

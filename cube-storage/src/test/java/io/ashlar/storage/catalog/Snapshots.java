@@ -15,7 +15,7 @@ import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.SegmentSource;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -70,7 +70,7 @@ public final class Snapshots {
     }
 
     public static Part part(StoreHandle handle, int keyWidth, Batch rows) {
-        String space = Blobs.space("default", null);
+        String space = ChecksummedBlobs.space("default", null);
         try (PartWriter writer = new PartWriter(handle.store(), space, "", keyWidth)) {
             writer.add(rows);
             Part part = writer.finish();

@@ -22,7 +22,7 @@ import io.ashlar.storage.request.LongRangeSet;
 import io.ashlar.storage.request.ScanInput;
 import io.ashlar.storage.request.ScanRequest;
 import io.ashlar.storage.request.ScanSelection;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -287,7 +287,7 @@ class CuboidScanTest {
                         SqlType.INTEGER,
                         Lists.transform(rows, row -> column == NULLABLE && row[column] == NULL ? null : row[column])))
                 .toList();
-        String space = Blobs.space(Project.DEFAULT, "scanned");
+        String space = ChecksummedBlobs.space(Project.DEFAULT, "scanned");
         String staging = folder.resolve("staging").toUri().toString();
         try (PartWriter writer = new PartWriter(store.store(), space, staging, KEYS)) {
             writer.add(new Batch(rows.size(), columns));

@@ -27,7 +27,7 @@ import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.SegmentSource;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -289,7 +289,7 @@ final class ShopStore implements AutoCloseable {
                     .sorted(byKey)
                     .mapToInt(Integer::intValue)
                     .toArray();
-            String space = Blobs.space(Project.DEFAULT, "shop");
+            String space = ChecksummedBlobs.space(Project.DEFAULT, "shop");
             try (PartWriter writer = new PartWriter(handle.store(), space, staging, keyWidth)) {
                 writer.add(batch.take(order, order.length));
                 List<Part> parts = List.of(writer.finish());

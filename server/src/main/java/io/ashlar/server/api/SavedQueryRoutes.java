@@ -12,7 +12,7 @@ import io.ashlar.server.frontend.RequiredAccess;
 import io.ashlar.server.frontend.Routes;
 import io.ashlar.server.frontend.ServerContext;
 import io.ashlar.server.query.QuerySession;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -122,7 +122,7 @@ record SavedQueryRoutes(ServerContext server) {
     private SharedJsonDocument<SavedQueries> document(String project) {
         return new SharedJsonDocument<>(
                 server.store().store(),
-                "saved-" + Blobs.label(project),
+                "saved-" + ChecksummedBlobs.label(project),
                 SavedQueries.class,
                 new SavedQueries(List.of()));
     }

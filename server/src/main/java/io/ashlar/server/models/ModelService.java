@@ -14,7 +14,7 @@ import io.ashlar.server.base.ServerSettings;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.ModelVersion;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,8 +50,11 @@ public final class ModelService implements Closeable {
     }
 
     public UploadedFiles uploads(String project) {
-        return new UploadedFiles(
-                options.folder().toAbsolutePath().normalize().resolve("uploads").resolve(Blobs.label(project)));
+        return new UploadedFiles(options.folder()
+                .toAbsolutePath()
+                .normalize()
+                .resolve("uploads")
+                .resolve(ChecksummedBlobs.label(project)));
     }
 
     /** For what needs no builder, such as dropping. */

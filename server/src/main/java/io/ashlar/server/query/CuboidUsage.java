@@ -2,7 +2,7 @@ package io.ashlar.server.query;
 
 import io.ashlar.server.base.SharedJsonDocument;
 import io.ashlar.storage.control.ScanRecord;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +26,8 @@ public final class CuboidUsage {
     private final Map<Key, Long> unsaved = new ConcurrentHashMap<>();
 
     CuboidUsage(Store store, String project) {
-        stored = new SharedJsonDocument<>(store, "use-" + Blobs.label(project), Counts.class, new Counts(List.of()));
+        stored = new SharedJsonDocument<>(
+                store, "use-" + ChecksummedBlobs.label(project), Counts.class, new Counts(List.of()));
     }
 
     public synchronized Map<Key, Long> counts() {

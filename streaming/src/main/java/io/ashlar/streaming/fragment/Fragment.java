@@ -12,7 +12,7 @@ import io.ashlar.storage.metadata.StoredColumn;
 import io.ashlar.storage.request.ScanInput;
 import io.ashlar.storage.request.ScanSelection;
 import io.ashlar.storage.scan.CuboidScan;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.io.IOException;
@@ -147,7 +147,7 @@ public final class Fragment {
         }
         List<RejectedEvent> setAside = summary().setAside() == 0
                 ? List.of()
-                : List.of(Blobs.getJson(
+                : List.of(ChecksummedBlobs.getJson(
                         handle.store(), SET_ASIDE + "-" + segment().id(), RejectedEvent[].class));
         return new EventChunk(
                 from(),

@@ -25,8 +25,8 @@ import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.SegmentSource;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartSink;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.store.Store;
@@ -82,7 +82,7 @@ final class FragmentWriter extends OverlayStore {
                 rollup(chunk.rows()).map(rows -> cuboid("rollup", schema.keys(), schema.measures(), rows)).stream()
                         .toList();
         if (!chunk.setAside().isEmpty()) {
-            Blobs.put(this, Fragment.SET_ASIDE + "-" + id, Json.write(chunk.setAside()));
+            ChecksummedBlobs.put(this, Fragment.SET_ASIDE + "-" + id, Json.write(chunk.setAside()));
         }
         ByteBuffer bytes = ByteBuffer.allocate(
                 sections.values().stream().mapToInt(section -> section.length).sum());

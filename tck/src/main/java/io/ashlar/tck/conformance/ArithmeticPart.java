@@ -21,7 +21,7 @@ import io.ashlar.storage.request.ScanInput;
 import io.ashlar.storage.request.ScanRequest;
 import io.ashlar.storage.request.ScanSelection;
 import io.ashlar.storage.scan.CuboidScan;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -72,7 +72,7 @@ public record ArithmeticPart(Part part, int blocks) {
 
     /** Writes a part in a space of its own, since servers remember for minutes what was done to a table's regions. */
     public static Part write(StoreHandle handle, Path staging, int keyWidth, Batch rows) {
-        String space = Blobs.space("default", UUID.randomUUID().toString());
+        String space = ChecksummedBlobs.space("default", UUID.randomUUID().toString());
         try (PartWriter writer =
                 new PartWriter(handle.store(), space, staging.toUri().toString(), keyWidth)) {
             writer.add(rows);

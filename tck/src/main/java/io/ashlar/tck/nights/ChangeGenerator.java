@@ -20,20 +20,20 @@ import java.util.stream.Stream;
 final class ChangeGenerator {
     private static final int SHOPS = 6;
 
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final FixtureKind source;
     private final List<String> log = new ArrayList<>();
     private LocalDate today;
     private long serial;
 
-    ChangeGenerator(SeededRandom dice, FixtureKind source) {
-        this.dice = dice;
+    ChangeGenerator(SeededRandom random, FixtureKind source) {
+        this.random = random;
         this.source = source;
-        this.today = LocalDate.of(2024, 1, 1).plusDays(dice.below(60));
+        this.today = LocalDate.of(2024, 1, 1).plusDays(random.below(60));
     }
 
     LocalDate someDay() {
-        return today.minusDays(dice.below(12));
+        return today.minusDays(random.below(12));
     }
 
     FixtureTable firstFacts() {
@@ -44,10 +44,10 @@ final class ChangeGenerator {
                 new FixtureColumn(FixtureColumn.STORE, ValueType.INTEGER),
                 new FixtureColumn(FixtureColumn.BUYER, ValueType.TEXT),
                 new FixtureColumn(FixtureColumn.QUANTITY, ValueType.INTEGER),
-                new FixtureColumn("code", dice.pick(List.of(ValueType.INTEGER, ValueType.TEXT))));
-        for (int day = dice.between(4, 7); day > 0; day--) {
+                new FixtureColumn("code", random.pick(List.of(ValueType.INTEGER, ValueType.TEXT))));
+        for (int day = random.between(4, 7); day > 0; day--) {
             today = today.plusDays(1);
-            insert(facts, dice.between(2, 4), () -> today);
+            insert(facts, random.between(2, 4), () -> today);
         }
         return facts;
     }
@@ -65,28 +65,28 @@ final class ChangeGenerator {
     /** Says what it changed. */
     List<String> night(FixtureTable facts, FixtureTable lookup, BuildOracle model) {
         log.clear();
-        if (dice.percent(8)) {
+        if (random.percent(8)) {
             return List.of();
         }
-        if (dice.percent(25)) {
-            boolean ofFacts = dice.percent(70);
+        if (random.percent(25)) {
+            boolean ofFacts = random.percent(70);
             changeColumn(ofFacts ? facts : lookup, ofFacts ? model.facts() : model.lookup());
         }
-        if (dice.percent(75)) {
+        if (random.percent(75)) {
             log.add("insert");
-            for (int days = dice.percent(10) ? dice.between(3, 8) : 1; days > 0; days--) {
-                today = today.plusDays(dice.pickInt(0, 1, 1, 1, 1, 2));
-                insert(facts, dice.between(1, 3), () -> today);
+            for (int days = random.percent(10) ? random.between(3, 8) : 1; days > 0; days--) {
+                today = today.plusDays(random.pickInt(0, 1, 1, 1, 1, 2));
+                insert(facts, random.between(1, 3), () -> today);
             }
         }
-        for (int more = dice.below(3); more > 0 && !facts.parts.isEmpty(); more--) {
-            if (dice.percent(70)) {
+        for (int more = random.below(3); more > 0 && !facts.parts.isEmpty(); more--) {
+            if (random.percent(70)) {
                 changeRows(facts);
             } else {
                 changePart(facts);
             }
         }
-        if (dice.percent(15)) {
+        if (random.percent(15)) {
             changeLookup(lookup);
         }
         return List.copyOf(log);
@@ -108,18 +108,18 @@ final class ChangeGenerator {
                 "purge",
                 "purge",
                 "partial purge")) {
-            case "late row" -> insert(facts, dice.between(1, 2), this::someDay);
+            case "late row" -> insert(facts, random.between(1, 2), this::someDay);
             case "NULL day" -> insert(facts, 1, () -> FixtureRow.UNDATED);
-            case "stray date" -> insert(facts, 1, () -> someDay().plusYears(dice.pickInt(-8, 200)));
+            case "stray date" -> insert(facts, 1, () -> someDay().plusYears(random.pickInt(-8, 200)));
             case "update" -> edit(facts, someRow(facts), row -> Stream.of(fill(facts, row)));
             case "delete" -> edit(facts, someRow(facts).or(someRow(facts)), row -> Stream.of());
             case "moved date" ->
                 edit(
                         facts,
                         someRow(facts),
-                        row -> Stream.of(dated(row, dice.percent(15) ? FixtureRow.UNDATED : someDay())));
+                        row -> Stream.of(dated(row, random.percent(15) ? FixtureRow.UNDATED : someDay())));
             case "day deleted" -> {
-                LocalDate day = dice.percent(20) ? FixtureRow.UNDATED : someDay();
+                LocalDate day = random.percent(20) ? FixtureRow.UNDATED : someDay();
                 edit(facts, row -> row.day().equals(day), row -> Stream.of());
             }
             case "purge" -> purge(facts, 100);
@@ -128,17 +128,17 @@ final class ChangeGenerator {
     }
 
     private void purge(FixtureTable facts, int percent) {
-        LocalDate oldest = today.minusDays(dice.between(2, 8));
-        edit(facts, row -> row.day().isBefore(oldest), row -> dice.percent(percent) ? Stream.of() : Stream.of(row));
+        LocalDate oldest = today.minusDays(random.between(2, 8));
+        edit(facts, row -> row.day().isBefore(oldest), row -> random.percent(percent) ? Stream.of() : Stream.of(row));
         List<String> empty = List.copyOf(
                 Maps.filterValues(facts.parts, part -> part.rows().isEmpty()).keySet());
         empty.stream().limit(facts.parts.size() - 1).forEach(facts.parts::remove);
     }
 
     private void changePart(FixtureTable facts) {
-        String name = dice.pick(List.copyOf(facts.parts.keySet()));
+        String name = random.pick(List.copyOf(facts.parts.keySet()));
         Part part = facts.part(name);
-        switch (dice.percent(12)
+        switch (random.percent(12)
                 ? pick("table emptied", "table missing")
                 : pick("file copied", "file emptied", "file renamed", "file removed")) {
             case "file copied" ->
@@ -159,11 +159,11 @@ final class ChangeGenerator {
     }
 
     private void empty(FixtureTable table, String part) {
-        table.parts.put(part, new Part(source.isFiles() && dice.percent(40) ? List.of() : table.layout(), List.of()));
+        table.parts.put(part, new Part(source.isFiles() && random.percent(40) ? List.of() : table.layout(), List.of()));
     }
 
     private void changeLookup(FixtureTable lookup) {
-        switch (dice.percent(25)
+        switch (random.percent(25)
                 ? pick("lookup emptied", "lookup emptied", "lookup missing")
                 : pick("lookup update", "lookup delete", "lookup replaced")) {
             case "lookup update" -> edit(lookup, someRow(lookup), row -> Stream.of(fill(lookup, row)));
@@ -178,7 +178,7 @@ final class ChangeGenerator {
         lookup.write(
                 "all",
                 IntStream.range(0, SHOPS)
-                        .filter(shop -> shop < 3 || dice.percent(60))
+                        .filter(shop -> shop < 3 || random.percent(60))
                         .mapToObj(shop ->
                                 fill(lookup, new FixtureRow(Map.of(FixtureColumn.SHOP, String.valueOf(shop)), 0)))
                         .toList());
@@ -196,8 +196,10 @@ final class ChangeGenerator {
                 "column retyped",
                 "column retyped",
                 "column excluded");
-        FixtureColumn column = dice.pick(
-                !unread.isEmpty() && dice.percent(change.equals("column renamed") ? 30 : 70) ? unread : table.layout());
+        FixtureColumn column = random.pick(
+                !unread.isEmpty() && random.percent(change.equals("column renamed") ? 30 : 70)
+                        ? unread
+                        : table.layout());
         // Hive cannot alter a partition column, and nothing shows that a column which may be missing was renamed.
         if ((source == FixtureKind.HIVE && column.key().equals(FixtureColumn.DAY))
                 || stored.gone().contains(column.key())) {
@@ -205,7 +207,8 @@ final class ChangeGenerator {
         }
         switch (change) {
             case "column added" ->
-                table.put(new FixtureColumn("extra" + ++serial, dice.pick(List.of(ValueType.INTEGER, ValueType.TEXT))));
+                table.put(
+                        new FixtureColumn("extra" + ++serial, random.pick(List.of(ValueType.INTEGER, ValueType.TEXT))));
             case "column dropped" -> table.dropped.add(column.key());
             case "column renamed" -> table.put(column.renamed());
             case "column retyped" -> retype(table, column);
@@ -217,18 +220,18 @@ final class ChangeGenerator {
                         .forEach(table.excluded::add);
         }
         // Files that are not written again keep their old columns.
-        boolean all = !source.isFiles() || dice.percent(30);
+        boolean all = !source.isFiles() || random.percent(30);
         for (String part : all ? List.copyOf(table.parts.keySet()) : List.of(table.parts.lastKey())) {
             table.write(part, table.part(part).rows());
         }
-        if (dice.percent(70)) {
+        if (random.percent(70)) {
             edit(table, someRow(table), row -> Stream.of(fill(table, row)));
         }
     }
 
     private void retype(FixtureTable table, FixtureColumn column) {
         String key = column.key();
-        if (!column.isRead() && (column.type() == ValueType.TEXT || dice.percent(30))) {
+        if (!column.isRead() && (column.type() == ValueType.TEXT || random.percent(30))) {
             table.put(column.as(column.type() == ValueType.TEXT ? ValueType.INTEGER : ValueType.TEXT));
             // Files that disagree on whether a column is text are refused, so all are written again.
             edit(
@@ -248,12 +251,12 @@ final class ChangeGenerator {
 
     /** Into a new part, or at the end of an old one. */
     private void insert(FixtureTable facts, int count, Supplier<LocalDate> day) {
-        String part = facts.parts.isEmpty() || dice.percent(55)
+        String part = facts.parts.isEmpty() || random.percent(55)
                 ? newPart()
-                : dice.percent(70) ? facts.parts.lastKey() : dice.pick(List.copyOf(facts.parts.keySet()));
+                : random.percent(70) ? facts.parts.lastKey() : random.pick(List.copyOf(facts.parts.keySet()));
         List<FixtureRow> rows =
                 new ArrayList<>(facts.parts.containsKey(part) ? facts.part(part).rows() : List.of());
-        rows.addAll(dice.repeat(
+        rows.addAll(random.repeat(
                 count,
                 () -> dated(
                         fill(facts, new FixtureRow(Map.of(FixtureColumn.ID, String.valueOf(++serial)), 0)),
@@ -275,7 +278,7 @@ final class ChangeGenerator {
     }
 
     private Predicate<FixtureRow> someRow(FixtureTable table) {
-        return dice.some(table.rows(), 1)::contains;
+        return random.some(table.rows(), 1)::contains;
     }
 
     /** With new values in all columns but its key and its day. */
@@ -283,23 +286,23 @@ final class ChangeGenerator {
         FixtureRow filled = row;
         for (FixtureColumn column : table.layout()) {
             if (!Set.of(FixtureColumn.ID, FixtureColumn.DAY, FixtureColumn.SHOP).contains(column.key())) {
-                filled = filled.with(column.key(), dice.percent(8) ? null : value(column));
+                filled = filled.with(column.key(), random.percent(8) ? null : value(column));
             }
         }
         return stamped(filled);
     }
 
     private String value(FixtureColumn column) {
-        int number = dice.between(1, 9);
+        int number = random.between(1, 9);
         return switch (column.key()) {
-            case FixtureColumn.STORE -> String.valueOf(dice.below(SHOPS));
-            case FixtureColumn.BUYER -> "b" + dice.below(20);
-            case FixtureColumn.CITY -> dice.pick("Oslo", "Rome", "Bern");
+            case FixtureColumn.STORE -> String.valueOf(random.below(SHOPS));
+            case FixtureColumn.BUYER -> "b" + random.below(20);
+            case FixtureColumn.CITY -> random.pick("Oslo", "Rome", "Bern");
             default ->
                 switch (column.type()) {
                     case BIGINT -> "300000000" + number;
                     case DECIMAL -> number + ".25";
-                    case TEXT -> (dice.percent(25) ? "x" : "") + number;
+                    case TEXT -> (random.percent(25) ? "x" : "") + number;
                     default -> String.valueOf(number);
                 };
         };
@@ -318,7 +321,7 @@ final class ChangeGenerator {
     }
 
     private String pick(String... changes) {
-        String change = dice.pick(changes);
+        String change = random.pick(changes);
         log.add(change);
         return change;
     }

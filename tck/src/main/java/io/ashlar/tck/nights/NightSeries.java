@@ -42,7 +42,7 @@ final class NightSeries {
     private final SourceFixture source;
     private final CubeManager manager;
     private final ModelComparison comparison;
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final ChangeGenerator changes;
     private final NightCounts tally;
     private final List<String> log = new ArrayList<>();
@@ -56,14 +56,14 @@ final class NightSeries {
             SourceFixture source,
             CubeManager manager,
             ModelComparison comparison,
-            SeededRandom dice,
+            SeededRandom random,
             NightCounts tally) {
         this.home = home;
         this.source = source;
         this.manager = manager;
         this.comparison = comparison;
-        this.dice = dice;
-        this.changes = new ChangeGenerator(dice, settings.source());
+        this.random = random;
+        this.changes = new ChangeGenerator(random, settings.source());
         this.tally = tally;
         this.oracle = BuildOracle.unbuilt(settings);
     }
@@ -82,13 +82,13 @@ final class NightSeries {
             FixtureTable facts = built.facts().copy();
             FixtureTable lookup = built.lookup().copy();
             List<String> done = changes.night(facts, lookup, oracle);
-            SeriesSettings settings = dice.percent(7) ? built.settings().redeclared(dice) : built.settings();
+            SeriesSettings settings = random.percent(7) ? built.settings().redeclared(random) : built.settings();
             log.add("Night %s: %s%s".formatted(night, done, settings.equals(built.settings()) ? "" : ", " + settings));
             tally.night(settings, done);
             Night before = built;
             built = buildOrRestore(write(settings, facts, lookup), before);
             Multisets.difference(identities(before), identities(built)).forEach(row -> thinned.add(row.day()));
-            if (settings.partitioned() && dice.percent(12)) {
+            if (settings.partitioned() && random.percent(12)) {
                 maintain(built);
             }
         }
@@ -96,14 +96,14 @@ final class NightSeries {
 
     /** Does what a user would after each stop. Returns the source as it was built in the end. */
     private Night buildOrRestore(Night night, Night last) throws IOException, SQLException {
-        boolean applied = !night.settings().equals(last.settings()) || dice.percent(20);
+        boolean applied = !night.settings().equals(last.settings()) || random.percent(20);
         boolean accept = false;
         for (Set<BuildStopReason> stops = build(night, applied, false);
                 !stops.isEmpty();
                 stops = build(night, applied, accept)) {
-            if (stops.contains(BuildStopReason.COLUMN_GONE) && dice.percent(90)) {
+            if (stops.contains(BuildStopReason.COLUMN_GONE) && random.percent(90)) {
                 applied = true;
-            } else if (stops.equals(Set.of(BuildStopReason.DELETES)) && dice.percent(70)) {
+            } else if (stops.equals(Set.of(BuildStopReason.DELETES)) && random.percent(70)) {
                 accept = true;
             } else {
                 log.add("  the source is restored");
@@ -157,14 +157,14 @@ final class NightSeries {
     /** A merge or a refresh. Only a refresh that names sealed days may change an answer. */
     private void maintain(Night night) throws SQLException {
         Function<Set<String>, Verdict> unchanged = stillText -> new Verdict(Set.of(), Optional.empty(), oracle);
-        switch (dice.below(4)) {
+        switch (random.below(4)) {
             case 0 -> attempt("merge", unchanged, () -> manager.merge(MODEL, BuildOptions.CHANGES));
             case 1 -> attempt("refresh", unchanged, () -> manager.refresh(MODEL, BuildOptions.CHANGES));
             default -> {
                 // Without raw rows, a merged segment is read whole or not at all.
                 LocalDate from = oracle.settings().rawRows() ? changes.someDay() : LocalDate.of(2000, 1, 1);
-                LocalDate to = oracle.settings().rawRows() ? from.plusDays(dice.between(1, 4)) : from.plusYears(300);
-                if (!refresh(night, from, to, false).isEmpty() && dice.percent(60)) {
+                LocalDate to = oracle.settings().rawRows() ? from.plusDays(random.between(1, 4)) : from.plusYears(300);
+                if (!refresh(night, from, to, false).isEmpty() && random.percent(60)) {
                     refresh(night, from, to, true);
                 }
             }

@@ -49,18 +49,18 @@ final class NightsRunner implements AutoCloseable {
         delete(home);
         String store = Files.createDirectories(home).resolve("store").toString();
         StoreHandle.openOrCreate(store).close();
-        SeededRandom dice = new SeededRandom(seed, number);
+        SeededRandom random = new SeededRandom(seed, number);
         SeriesSettings settings = SeriesSettings.generate(
-                sourceOf(number), SeriesSettings.Keeps.values()[number % SeriesSettings.Keeps.values().length], dice);
+                sourceOf(number), SeriesSettings.Keeps.values()[number % SeriesSettings.Keeps.values().length], random);
         try (DuckDb duck = DuckDb.oracle();
                 Connection ashlar = DriverManager.getConnection("jdbc:ashlar:" + store)) {
             NightSeries series = new NightSeries(
                     home,
                     settings,
-                    source(settings.source(), "seed%x_series%d".formatted(seed, number), home, duck, dice),
+                    source(settings.source(), "seed%x_series%d".formatted(seed, number), home, duck, random),
                     new CubeManager(store, Project.DEFAULT, engine, (step, fraction) -> {}),
                     new ModelComparison(ashlar, duck),
-                    dice,
+                    random,
                     tally);
             try {
                 series.run(nights);
@@ -79,13 +79,13 @@ final class NightsRunner implements AutoCloseable {
         return Optional.empty();
     }
 
-    private SourceFixture source(FixtureKind kind, String schema, Path home, DuckDb duck, SeededRandom dice)
+    private SourceFixture source(FixtureKind kind, String schema, Path home, DuckDb duck, SeededRandom random)
             throws Exception {
         return switch (kind) {
             case CSV, PARQUET -> new FileFixture(home, kind, duck);
             case POSTGRES, POSTGRES_CHANGED_AT -> new PostgresFixture(schema, kind);
             case HIVE ->
-                new HiveFixture(hive(), schema, dice.percent(30), new FileFixture(home, FixtureKind.PARQUET, duck));
+                new HiveFixture(hive(), schema, random.percent(30), new FileFixture(home, FixtureKind.PARQUET, duck));
         };
     }
 

@@ -28,22 +28,22 @@ record SeriesSettings(
         ALL
     }
 
-    static SeriesSettings generate(FixtureKind source, Keeps keeps, SeededRandom dice) {
-        boolean rawRows = dice.percent(75);
-        boolean partitioned = keeps == Keeps.PERIOD || dice.percent(80);
-        String size = !partitioned ? "" : keeps == Keeps.PERIOD && !rawRows ? "day" : dice.pick(SEGMENT_SIZES);
+    static SeriesSettings generate(FixtureKind source, Keeps keeps, SeededRandom random) {
+        boolean rawRows = random.percent(75);
+        boolean partitioned = keeps == Keeps.PERIOD || random.percent(80);
+        String size = !partitioned ? "" : keeps == Keeps.PERIOD && !rawRows ? "day" : random.pick(SEGMENT_SIZES);
         return new SeriesSettings(
-                source, keeps, dice.between(2, 6), partitioned, size, partitioned && dice.percent(40), rawRows);
+                source, keeps, random.between(2, 6), partitioned, size, partitioned && random.percent(40), rawRows);
     }
 
     /** With another {@code sourceKeeps} or {@code segmentSize}. Without raw rows, only single days can be sealed. */
-    SeriesSettings redeclared(SeededRandom dice) {
-        if (partitioned && rawRows && dice.percent(50)) {
-            return new SeriesSettings(source, keeps, days, partitioned, dice.pick(SEGMENT_SIZES), autoMerge, rawRows);
+    SeriesSettings redeclared(SeededRandom random) {
+        if (partitioned && rawRows && random.percent(50)) {
+            return new SeriesSettings(source, keeps, days, partitioned, random.pick(SEGMENT_SIZES), autoMerge, rawRows);
         }
         boolean maySeal = partitioned && (rawRows || keeps == Keeps.PERIOD);
-        Keeps other = maySeal && dice.percent(50) ? Keeps.PERIOD : dice.pick(List.of(Keeps.UNSET, Keeps.ALL));
-        return new SeriesSettings(source, other, dice.between(2, 6), partitioned, segmentSize, autoMerge, rawRows);
+        Keeps other = maySeal && random.percent(50) ? Keeps.PERIOD : random.pick(List.of(Keeps.UNSET, Keeps.ALL));
+        return new SeriesSettings(source, other, random.between(2, 6), partitioned, segmentSize, autoMerge, rawRows);
     }
 
     /** The names under which a night with these settings is counted. */

@@ -9,7 +9,7 @@ import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.maintenance.StoreCopy;
 import io.ashlar.storage.metadata.Project;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.tck.Stores;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class RepairOnHBaseIT {
             assertThat(new Catalog(store, Project.DEFAULT).current()).isEqualTo(catalog.current());
             assertThat(operations.check(Project.DEFAULT, null).repairs()).containsExactly(List.of("repair"));
 
-            store.dropSpace(Blobs.space(Project.DEFAULT, null), () -> true);
+            store.dropSpace(ChecksummedBlobs.space(Project.DEFAULT, null), () -> true);
             operations.repair(Project.DEFAULT, null, null);
             assertThat(operations.check(Project.DEFAULT, null).faults())
                     .singleElement()

@@ -29,8 +29,8 @@ import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.StoredColumn;
-import io.ashlar.storage.store.Blobs;
 import io.ashlar.storage.store.BlockIndex;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
@@ -51,7 +51,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StoredBytesTest {
     private record Stored(byte[] bytes, List<SqlType> types, List<StoredColumn> columns) {}
 
-    private static final String ROOT = "project-" + Blobs.label(Project.DEFAULT);
+    private static final String ROOT = "project-" + ChecksummedBlobs.label(Project.DEFAULT);
 
     @TempDir
     Path folder;
@@ -251,7 +251,7 @@ class StoredBytesTest {
     }
 
     private static byte[] content(String name) {
-        ByteBuffer content = Blobs.get(StoredSample.STORE, name);
+        ByteBuffer content = ChecksummedBlobs.get(StoredSample.STORE, name);
         byte[] bytes = new byte[content.remaining()];
         content.get(bytes);
         return bytes;
@@ -259,7 +259,7 @@ class StoredBytesTest {
 
     private static Store withBlob(String name, byte[] content) {
         List<byte[]> framed = new ArrayList<>();
-        Blobs.put(
+        ChecksummedBlobs.put(
                 Reflection.newProxy(Store.class, (proxy, put, arguments) -> framed.add((byte[]) arguments[1])),
                 name,
                 content);

@@ -7,6 +7,7 @@ import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.Segment;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ public record BuildRequest(
         List<Segment> recube,
         boolean dryRun,
         Map<String, String> settings,
-        List<SegmentRewrite> blends,
+        List<SegmentRewrite> rewrites,
         @Nullable List<String> parts,
         @Nullable Erasure erasure) {
 
@@ -61,89 +62,71 @@ public record BuildRequest(
     }
 
     public BuildRequest withSettings(Map<String, String> others) {
-        return new BuildRequest(
-                store,
-                project,
-                star,
-                lookups,
-                distinctDictionaries,
-                read,
-                recube,
-                dryRun,
-                others,
-                blends,
-                parts,
-                erasure);
+        return with(copy -> copy.settings = others);
     }
 
-    public BuildRequest withBlends(List<SegmentRewrite> others) {
-        return new BuildRequest(
-                store,
-                project,
-                star,
-                lookups,
-                distinctDictionaries,
-                read,
-                recube,
-                dryRun,
-                settings,
-                others,
-                parts,
-                erasure);
+    public BuildRequest withRewrites(List<SegmentRewrite> others) {
+        return with(copy -> copy.rewrites = others);
     }
 
     public BuildRequest withParts(List<String> others) {
-        return new BuildRequest(
-                store,
-                project,
-                star,
-                lookups,
-                distinctDictionaries,
-                read,
-                recube,
-                dryRun,
-                settings,
-                blends,
-                others,
-                erasure);
+        return with(copy -> copy.parts = others);
     }
 
     public BuildRequest erasing(Erasure rows) {
-        return new BuildRequest(
-                store,
-                project,
-                star,
-                lookups,
-                distinctDictionaries,
-                read,
-                recube,
-                dryRun,
-                settings,
-                blends,
-                parts,
-                rows);
+        return with(copy -> copy.erasure = rows);
     }
 
     /** For the segments of some of its ranges, with other dictionaries to go on from. */
     public BuildRequest only(Predicate<PartitionRange> wanted, List<DistinctDictionary> dictionaries) {
+        return with(copy -> {
+            copy.distinctDictionaries = dictionaries;
+            copy.read = read.stream().filter(wanted).toList();
+            copy.recube = recube.stream()
+                    .filter(segment -> wanted.test(segment.range()))
+                    .toList();
+            copy.rewrites = rewrites.stream()
+                    .filter(rewrite -> wanted.test(rewrite.range()))
+                    .toList();
+        });
+    }
+
+    /** Every range that is read from the source: whole segments, then what each rewrite reads. */
+    public List<PartitionRange> sourceRanges() {
+        return Stream.concat(read.stream(), rewrites.stream().flatMap(rewrite -> rewrite.read().stream()))
+                .toList();
+    }
+
+    private BuildRequest with(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
         return new BuildRequest(
                 store,
                 project,
                 star,
                 lookups,
-                dictionaries,
-                read.stream().filter(wanted).toList(),
-                recube.stream().filter(segment -> wanted.test(segment.range())).toList(),
+                copy.distinctDictionaries,
+                copy.read,
+                copy.recube,
                 dryRun,
-                settings,
-                blends.stream().filter(blend -> wanted.test(blend.range())).toList(),
-                parts,
-                erasure);
+                copy.settings,
+                copy.rewrites,
+                copy.parts,
+                copy.erasure);
     }
 
-    /** Every range that is read from the source: whole segments, then what each rewrite reads. */
-    public List<PartitionRange> sourceRanges() {
-        return Stream.concat(read.stream(), blends.stream().flatMap(blend -> blend.read().stream()))
-                .toList();
+    /** The components in which a copy may differ. */
+    private final class Copy {
+        List<DistinctDictionary> distinctDictionaries = distinctDictionaries();
+        List<PartitionRange> read = read();
+        List<Segment> recube = recube();
+        Map<String, String> settings = settings();
+        List<SegmentRewrite> rewrites = rewrites();
+
+        @Nullable
+        List<String> parts = parts();
+
+        @Nullable
+        Erasure erasure = erasure();
     }
 }

@@ -3,13 +3,14 @@ package io.ashlar.manager.jobs.scheduler;
 import io.ashlar.manager.jobs.JobLocks;
 import io.ashlar.manager.settings.Setting;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.store.Blobs;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.apache.curator.framework.state.ConnectionState;
@@ -52,7 +53,7 @@ public final class ZooKeeperLocks implements JobLocks {
     @Override
     public Optional<Lock> tryLock(String project, String model) {
         long session = sessionsLost.get();
-        Mutex mutex = new Mutex(client, root + Blobs.label(project, model.toLowerCase(Locale.ROOT)));
+        Mutex mutex = new Mutex(client, root + ChecksummedBlobs.label(project, model.toLowerCase(Locale.ROOT)));
         return call(() -> mutex.acquire(0, TimeUnit.SECONDS))
                 ? Optional.of(new Held(mutex, mutex.node(), session))
                 : Optional.empty();

@@ -12,13 +12,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Names blobs, and frames them with a checksum and the format's version. */
-public final class Blobs {
+public final class ChecksummedBlobs {
     private static final int HEADER = 2 * Integer.BYTES;
     private static final int HASH_DIGITS = 32;
     private static final int READABLE_LETTERS = 24;
     private static final int LABEL_DIGITS = 16;
 
-    private Blobs() {}
+    private ChecksummedBlobs() {}
 
     /** Stores bytes under a name made of their kind and their hash. */
     public static String putByContent(Store store, String kind, byte[] content) {
