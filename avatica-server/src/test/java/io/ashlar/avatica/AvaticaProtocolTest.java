@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Closer;
 import io.ashlar.jdbc.remote.Credentials;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.AshlarServer;
-import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.base.ServerSettings;
 import io.ashlar.server.query.QueryService;
@@ -72,8 +72,8 @@ class AvaticaProtocolTest {
     @Test
     void aConnectionServesOnlyItsOwner() throws Exception {
         String other = "neighbour";
-        server.context().accounts().createUser(other, PASSWORD);
-        server.context().accounts().grant(Project.DEFAULT, AccessRegistry.Holder.USER, other, Grant.of(Role.QUERY));
+        server.context().accounts().users().create(other, PASSWORD);
+        server.context().accounts().grants().put(Project.DEFAULT, Holder.USER, other, Grant.of(Role.QUERY));
         String open = "{'request': 'openConnection', 'connectionId': 'mine'}";
         String query =
                 "{'request': 'prepareAndExecute', 'connectionId': 'mine', 'statementId': 1, 'sql': 'SELECT 6 * 7'}";

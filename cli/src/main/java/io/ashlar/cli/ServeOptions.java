@@ -82,7 +82,7 @@ final class ServeOptions {
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "ashlar-shutdown"));
         Optional<String> password = resetAdmin
                 ? Optional.ofNullable(
-                        server.context().accounts().resetAdmin(System.getenv(ServerOptions.ADMIN_PASSWORD)))
+                        server.context().accounts().users().resetAdmin(System.getenv(ServerOptions.ADMIN_PASSWORD)))
                 : server.firstPassword();
         List<String> lines = new ArrayList<>();
         password.ifPresent(shown -> lines.add("The user admin has the password " + shown + " (shown only this once)."));

@@ -54,7 +54,7 @@ public final class AshlarServer implements AutoCloseable {
         ServerLimits limits = options.settings().limits();
         AuditLog audit = closer.register(new AuditLog(options.folder()));
         ServerMetrics metrics = new ServerMetrics(audit);
-        AccessRegistry accounts = new AccessRegistry(store);
+        AccessRegistry accounts = AccessRegistry.of(store);
         Authenticator authenticator = closer.register(new Authenticator(accounts, options, audit));
         QueryService queries =
                 closer.register(new QueryService(store, pushDown, authenticator, limits, audit, metrics));
@@ -86,8 +86,11 @@ public final class AshlarServer implements AutoCloseable {
         closer.register(() -> JettySetup.stop(jetty));
         // Listening comes first: a random password must not be spent on a start that fails.
         uri = JettySetup.start(jetty, options);
-        firstPassword = accounts.createFirstAdmin(
-                options.global().variables().get(ServerOptions.ADMIN_PASSWORD).orElse(null));
+        firstPassword = accounts.users()
+                .createFirstAdmin(options.global()
+                        .variables()
+                        .get(ServerOptions.ADMIN_PASSWORD)
+                        .orElse(null));
     }
 
     /** @param more front ends besides the usual ones */

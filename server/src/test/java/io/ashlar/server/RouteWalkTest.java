@@ -3,9 +3,9 @@ package io.ashlar.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.ashlar.server.access.AccessRegistry.Holder;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.frontend.RequiredAccess;
 import io.ashlar.server.frontend.Route;
@@ -31,9 +31,9 @@ class RouteWalkTest {
     @BeforeAll
     static void start() {
         server = AshlarServer.start(ServerOptions.local(folder.resolve("store").toString(), folder, "admin-password"));
-        server.context().accounts().createProject("ours");
-        server.context().accounts().createProject("theirs");
-        server.context().accounts().createUser("ann", "ann-password");
+        server.context().accounts().projects().create("ours");
+        server.context().accounts().projects().create("theirs");
+        server.context().accounts().users().create("ann", "ann-password");
         nobody = Client.anonymous(server);
         user = nobody.as("ann", "ann-password");
     }
@@ -57,7 +57,7 @@ class RouteWalkTest {
     }
 
     private static void grant(Grant grant) {
-        server.context().accounts().grant("ours", Holder.USER, "ann", grant);
+        server.context().accounts().grants().put("ours", Holder.USER, "ann", grant);
     }
 
     @Test

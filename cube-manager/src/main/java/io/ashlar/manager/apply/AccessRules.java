@@ -2,7 +2,7 @@ package io.ashlar.manager.apply;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Sets;
+import io.ashlar.manager.access.Grant;
 import io.ashlar.planner.query.SqlPlanner;
 import io.ashlar.planner.tables.AccessPolicy;
 import io.ashlar.schema.AshlarException;
@@ -11,14 +11,12 @@ import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.catalog.RootFile;
-import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,11 +26,9 @@ public final class AccessRules {
     /** Where a server keeps its users and grants. */
     public static final String ROOT = "accounts";
 
+    /** The part of that document which is not the server's alone. */
     @JsonIgnoreProperties(ignoreUnknown = true)
-    private record AccessRegistry(Map<String, Map<String, Grant>> projects) {}
-
-    @JsonIgnoreProperties(ignoreUnknown = true)
-    private record Grant(Map<String, Set<String>> hiddenColumns, Map<String, String> rowFilters) {}
+    private record Grants(Map<String, Map<String, Grant>> projects) {}
 
     private final Project project;
     private final Supplier<Map<String, Grant>> grants;
@@ -46,7 +42,7 @@ public final class AccessRules {
                 byte[] bytes = file.read();
                 return bytes == null
                         ? Map.of()
-                        : file.parse(bytes, AccessRegistry.class).projects().getOrDefault(project.name(), Map.of());
+                        : file.parse(bytes, Grants.class).projects().getOrDefault(project.name(), Map.of());
             }
         });
     }
@@ -100,23 +96,15 @@ public final class AccessRules {
     private List<Star> stars(List<Star> changed) {
         return Stream.concat(
                         changed.stream(),
-                        project.models().stream()
-                                .map(ModelState::star)
+                        project.stars().stream()
                                 .filter(star -> changed.stream()
                                         .noneMatch(other -> other.name().equalsIgnoreCase(star.name()))))
                 .toList();
     }
 
+    /** A table that is hidden whole has columns all the same, and a rule may name them. */
     private static AccessPolicy policy(Grant grant) {
-        return new AccessPolicy(
-                Set.of(),
-                byTable(grant.hiddenColumns(), Sets::union),
-                byTable(grant.rowFilters(), "(%s\n) AND (%s\n)"::formatted));
-    }
-
-    private static <T> Map<TableName, T> byTable(Map<String, T> rules, BinaryOperator<T> both) {
-        return rules.entrySet().stream()
-                .collect(Collectors.toMap(rule -> AccessPolicy.table(rule.getKey()), Map.Entry::getValue, both));
+        return Grant.policy(List.of(new Grant(grant.role(), List.of(), grant.hiddenColumns(), grant.rowFilters())));
     }
 
     /** A holder is {@code user:NAME} or {@code group:NAME}. */

@@ -1,5 +1,6 @@
 package io.ashlar.server.access;
 
+import io.ashlar.manager.access.Grant;
 import io.ashlar.planner.query.SqlPlanner;
 import io.ashlar.planner.tables.AccessPolicy;
 import io.ashlar.planner.tables.VisibleTable;

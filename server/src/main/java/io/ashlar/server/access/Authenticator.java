@@ -10,6 +10,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.server.base.AuditLog;
 import io.ashlar.server.base.RequestErrors;
@@ -72,7 +73,7 @@ public final class Authenticator implements Closeable {
         this.directory = ldap == null
                 ? null
                 : new LdapDirectory(ldap, options, (name, active, entry) -> {
-                    if (accounts.followDirectory(name, active, entry)) {
+                    if (accounts.users().followDirectory(name, active, entry)) {
                         audit.record(name, "", "new directory entry", null, name, "ok");
                     }
                 });
@@ -105,9 +106,9 @@ public final class Authenticator implements Closeable {
         if (password.startsWith(Token.PREFIX)) {
             return token(password, false, address);
         }
-        String name = AccessRegistry.canonical(user);
-        AccessRegistry.User account = accounts.users().get(name);
-        LdapDirectory outside = account == null && AccessRegistry.isName(name) ? directory : null;
+        String name = AccessNames.canonical(user);
+        UserRegistry.User account = accounts.users().all().get(name);
+        LdapDirectory outside = account == null && AccessNames.isName(name) ? directory : null;
         String credential = account == null ? "" : credential(account);
         Cache<String, Boolean> known = outside == null ? matched : matchedInDirectory;
         // Asking the directory may show that the name has a new owner.
@@ -116,7 +117,7 @@ public final class Authenticator implements Closeable {
                                 "\0",
                                 address,
                                 credential,
-                                String.valueOf(accounts.id(name).generation()),
+                                String.valueOf(accounts.users().id(name).generation()),
                                 String.valueOf(name.length()),
                                 name,
                                 password),
@@ -137,7 +138,7 @@ public final class Authenticator implements Closeable {
                 return right && (outside != null || (account != null && !account.disabled()));
             });
         }
-        return new Caller(accounts.id(name), outside != null, credential, address, !remembered);
+        return new Caller(accounts.users().id(name), outside != null, credential, address, !remembered);
     }
 
     /**
@@ -154,13 +155,13 @@ public final class Authenticator implements Closeable {
 
     /** For SCRAM's first step. An unknown user gets a stand-in that never matches, and looks no different. */
     public PasswordVerifier verifier(String user) {
-        AccessRegistry.User account = accounts.users().get(AccessRegistry.canonical(user));
+        UserRegistry.User account = accounts.users().all().get(AccessNames.canonical(user));
         if (account != null) {
             return account.password();
         }
         Base64.Encoder text = Base64.getEncoder();
-        byte[] salt =
-                HexFormat.of().parseHex(RandomSecrets.hash(accounts.salt() + AccessRegistry.canonical(user)), 0, 32);
+        byte[] salt = HexFormat.of()
+                .parseHex(RandomSecrets.hash(accounts.users().salt() + AccessNames.canonical(user)), 0, 32);
         return new PasswordVerifier(
                 PasswordVerifier.ITERATIONS,
                 text.encodeToString(salt),
@@ -170,15 +171,15 @@ public final class Authenticator implements Closeable {
 
     /** For SCRAM's last step: {@code proof} says whether the client has shown that it knows the verifier's password. */
     public Caller login(String user, Predicate<PasswordVerifier> proof, String address) {
-        String name = AccessRegistry.canonical(user);
-        AccessRegistry.User account = accounts.users().get(name);
+        String name = AccessNames.canonical(user);
+        UserRegistry.User account = accounts.users().all().get(name);
         check(name, address, () -> account != null && proof.test(account.password()) && !account.disabled());
-        return new Caller(accounts.id(name), false, credential(Objects.requireNonNull(account)), address, true);
+        return new Caller(accounts.users().id(name), false, credential(Objects.requireNonNull(account)), address, true);
     }
 
     /** @param session whether the secret came in a browser's cookie */
     public Caller token(String secret, boolean session, String address) {
-        Token token = accounts.token(Token.idOf(secret));
+        Token token = accounts.tokens().find(Token.idOf(secret));
         if (token == null
                 || token.session() != session
                 || !RandomSecrets.same(token.hash(), RandomSecrets.hash(secret))) {
@@ -187,18 +188,18 @@ public final class Authenticator implements Closeable {
             audit.refusedCheaply("", address, session ? "session" : "token", wrong);
             throw wrong;
         }
-        Caller caller =
-                new Caller(accounts.id(token.user()), token.directory(), Token.PREFIX + token.id(), address, false);
+        Caller caller = new Caller(
+                accounts.users().id(token.user()), token.directory(), Token.PREFIX + token.id(), address, false);
         confirm(caller, session ? "session" : means(caller));
         return caller;
     }
 
     /** Who the caller is now. It fails once their password or token has gone, or their account. */
     public Identity identify(Caller caller) {
-        AccessRegistry.User account = accounts.users().get(caller.name());
+        UserRegistry.User account = accounts.users().all().get(caller.name());
         Optional<String> token = tokenId(caller);
         Optional<Identity> identity = Optional.empty();
-        if (token.isEmpty() || accounts.token(token.get()) != null) {
+        if (token.isEmpty() || accounts.tokens().find(token.get()) != null) {
             if (caller.directory() && account == null && directory != null) {
                 identity = directory.find(caller.name());
             } else if (!caller.directory()
@@ -208,7 +209,7 @@ public final class Authenticator implements Closeable {
                 identity = Optional.of(new Identity(caller.name(), account.admin(), Set.copyOf(account.groups())));
             }
         }
-        return identity.filter(who -> accounts.id(who.name()).equals(caller.id()))
+        return identity.filter(who -> accounts.users().id(who.name()).equals(caller.id()))
                 .orElseThrow(Authenticator::loginEnded);
     }
 
@@ -219,7 +220,7 @@ public final class Authenticator implements Closeable {
     /** A project that does not exist is refused like one that is closed, except to an administrator. */
     public Rights require(Caller caller, String project, Role role) {
         Identity who = identify(caller);
-        Optional<Rights> rights = accounts.rights(who, project);
+        Optional<Rights> rights = accounts.grants().rights(who, project);
         if (who.admin() && rights.isEmpty()) {
             throw RequestErrors.notFound("project", project);
         }
@@ -230,11 +231,11 @@ public final class Authenticator implements Closeable {
 
     /** Empty if there is no such user. */
     Optional<Boolean> isAdmin(String user) {
-        String name = AccessRegistry.canonical(user);
-        return Optional.ofNullable(accounts.users().get(name))
-                .map(AccessRegistry.User::admin)
+        String name = AccessNames.canonical(user);
+        return Optional.ofNullable(accounts.users().all().get(name))
+                .map(UserRegistry.User::admin)
                 .or(() -> directory()
-                        .filter(unused -> AccessRegistry.isName(name))
+                        .filter(unused -> AccessNames.isName(name))
                         .flatMap(outside -> outside.find(name))
                         .map(Identity::admin));
     }
@@ -258,7 +259,7 @@ public final class Authenticator implements Closeable {
     /** A user who is disabled loses their tokens even if none is used before they are enabled again. */
     private void checkTokenOwners() {
         try {
-            accounts.tokens().stream()
+            accounts.tokens().all().stream()
                     .filter(Token::directory)
                     .map(Token::user)
                     .distinct()
@@ -279,7 +280,7 @@ public final class Authenticator implements Closeable {
 
     private void check(String user, String address, BooleanSupplier right) {
         // Whatever else was typed as a name may be a password, or long.
-        String name = AccessRegistry.isName(user) ? user : "?";
+        String name = AccessNames.isName(user) ? user : "?";
         checkThrottle(name, address, false);
         Lock lock = checks.get(address);
         lock.lock();
@@ -317,14 +318,14 @@ public final class Authenticator implements Closeable {
 
     /** A name that nobody has may be a password, typed in the wrong box. */
     private String shown(String name) {
-        return accounts.hasHad(name) || (directory != null && directory.remembers(name)) ? name : "?";
+        return accounts.users().hasHad(name) || (directory != null && directory.remembers(name)) ? name : "?";
     }
 
     private static String means(Caller caller) {
         return tokenId(caller).map(id -> "token " + id).orElse(PASSWORD);
     }
 
-    private static String credential(AccessRegistry.User account) {
+    private static String credential(UserRegistry.User account) {
         return "password:" + account.password().salt();
     }
 }

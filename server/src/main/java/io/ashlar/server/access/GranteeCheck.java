@@ -7,28 +7,25 @@ import java.util.List;
 public final class GranteeCheck {
     private GranteeCheck() {}
 
-    public static void check(
-            Authenticator authenticator, AccessRegistry accounts, AccessRegistry.Holder holder, String name) {
-        boolean onlyAdmins = holder == AccessRegistry.Holder.USER
+    public static void check(Authenticator authenticator, AccessRegistry accounts, Holder holder, String name) {
+        boolean onlyAdmins = holder == Holder.USER
                 ? authenticator.isAdmin(name).orElseThrow(() -> RequestErrors.notFound("user", name))
-                : holdsOnlyAdmins(authenticator, accounts, AccessRegistry.groupName(name));
+                : holdsOnlyAdmins(authenticator, accounts, AccessNames.groupName(name));
         if (onlyAdmins) {
             throw RequestErrors.bad(
                     "The grant would have no effect: '%s' %s of the server, who %s every role and no rules."
                             .formatted(
                                     name,
-                                    holder == AccessRegistry.Holder.USER
-                                            ? "is an administrator"
-                                            : "holds only administrators",
-                                    holder == AccessRegistry.Holder.USER ? "has" : "have"));
+                                    holder == Holder.USER ? "is an administrator" : "holds only administrators",
+                                    holder == Holder.USER ? "has" : "have"));
         }
     }
 
     private static boolean holdsOnlyAdmins(Authenticator authenticator, AccessRegistry accounts, String group) {
-        List<AccessRegistry.User> members = accounts.users().values().stream()
+        List<UserRegistry.User> members = accounts.users().all().values().stream()
                 .filter(user -> user.groups().contains(group))
                 .toList();
-        return members.stream().allMatch(AccessRegistry.User::admin)
+        return members.stream().allMatch(UserRegistry.User::admin)
                 && authenticator
                         .directory()
                         .map(directory -> directory.isAdminGroup(group))

@@ -95,7 +95,7 @@ final class LdapDirectory {
 
     boolean isAdminGroup(String group) {
         return settings.adminGroup() != null
-                && AccessRegistry.canonical(settings.adminGroup()).equals(group);
+                && AccessNames.canonical(settings.adminGroup()).equals(group);
     }
 
     boolean accepts(String name, String password) {
@@ -135,15 +135,15 @@ final class LdapDirectory {
             if (users.size() != 1
                     || LdapAccount.isDisabled(users.get(0))
                     || users.get(0).getAttributes().stream()
-                            .filter(attribute -> AccessRegistry.canonical(userFilter)
-                                    .contains("(" + AccessRegistry.canonical(attribute.getBaseName()) + "={0}"))
+                            .filter(attribute -> AccessNames.canonical(userFilter)
+                                    .contains("(" + AccessNames.canonical(attribute.getBaseName()) + "={0}"))
                             .flatMap(attribute -> Stream.of(attribute.getValues()))
-                            .noneMatch(value -> AccessRegistry.canonical(Splitter.on('@')
+                            .noneMatch(value -> AccessNames.canonical(Splitter.on('@')
                                                     .split(value)
                                                     .iterator()
                                                     .next())
                                             .equals(name)
-                                    || AccessRegistry.canonical(value).equals(name))) {
+                                    || AccessNames.canonical(value).equals(name))) {
                 return Optional.empty();
             }
             String dn = users.get(0).getDN();
@@ -160,7 +160,7 @@ final class LdapDirectory {
                     .stream()
                     .flatMap(group ->
                             Stream.ofNullable(group.getAttributeValues("cn")).flatMap(Stream::of))
-                    .map(AccessRegistry::canonical)
+                    .map(AccessNames::canonical)
                     .collect(Collectors.toSet());
             boolean admin = groups.stream().anyMatch(this::isAdminGroup);
             return Optional.of(new Entry(dn, LdapAccount.id(users.get(0)), new Identity(name, admin, groups)));

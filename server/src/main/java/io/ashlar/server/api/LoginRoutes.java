@@ -1,11 +1,11 @@
 package io.ashlar.server.api;
 
-import io.ashlar.server.access.AccessRegistry;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.access.Caller;
 import io.ashlar.server.access.Identity;
 import io.ashlar.server.access.PasswordVerifier;
 import io.ashlar.server.access.Token;
+import io.ashlar.server.access.UserRegistry;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
 import io.ashlar.server.frontend.RequiredAccess;
@@ -65,7 +65,7 @@ record LoginRoutes(ServerContext server) {
         routes.delete("/session", RequiredAccess.LOGIN, "Signs a browser out.").does(call -> {
             session(call)
                     .flatMap(secret -> Authenticator.tokenId(call.caller()))
-                    .ifPresent(server.accounts()::revoke);
+                    .ifPresent(server.accounts().tokens()::revoke);
             SessionCookies.set(call, "", Duration.ZERO);
         });
         routes.put(
@@ -89,6 +89,7 @@ record LoginRoutes(ServerContext server) {
                 .answers(TokenInfo.class, this::issue);
         routes.delete("/tokens/{id}", RequiredAccess.LOGIN, "Revokes a token.")
                 .does(call -> server.accounts()
+                        .tokens()
                         .revoke(tokens(call)
                                 .map(Token::id)
                                 .filter(call.path("id")::equals)
@@ -100,8 +101,10 @@ record LoginRoutes(ServerContext server) {
         Login login = call.body(Login.class);
         Caller caller = server.authenticator()
                 .signIn(byPassword(login.user(), login.password(), Request.getRemoteAddr(call.request())));
-        String secret =
-                server.accounts().issue(caller, true, "session", SESSION).secret();
+        String secret = server.accounts()
+                .tokens()
+                .issue(caller, true, "session", SESSION)
+                .secret();
         SessionCookies.set(call, secret, SESSION);
         return me(caller, secret);
     }
@@ -131,9 +134,10 @@ record LoginRoutes(ServerContext server) {
         byPassword(call.caller().name(), change.current(), call.caller().address());
         PasswordVerifier password = PasswordVerifier.of(change.password());
         server.accounts()
-                .changeUser(
+                .users()
+                .change(
                         call.caller().name(),
-                        user -> new AccessRegistry.User(password, user.admin(), user.disabled(), user.groups()));
+                        user -> new UserRegistry.User(password, user.admin(), user.disabled(), user.groups()));
     }
 
     private TokenInfo issue(ApiCall call) throws IOException {
@@ -150,6 +154,7 @@ record LoginRoutes(ServerContext server) {
                     .formatted(LONGEST_TOKEN_NAME, MOST_TOKEN_DAYS));
         }
         Token.Issued issued = server.accounts()
+                .tokens()
                 .issue(call.caller(), false, wanted.name(), days == null ? null : Duration.ofDays(days));
         call.note(issued.token().id());
         return TokenInfo.of(issued.token(), issued.secret());
@@ -157,7 +162,7 @@ record LoginRoutes(ServerContext server) {
 
     private Stream<Token> tokens(ApiCall call) {
         Identity who = server.authenticator().identify(call.caller());
-        return server.accounts().tokens().stream()
+        return server.accounts().tokens().all().stream()
                 .filter(token ->
                         !token.session() && (who.admin() || token.user().equals(who.name())));
     }

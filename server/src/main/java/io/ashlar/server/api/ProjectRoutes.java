@@ -2,12 +2,12 @@ package io.ashlar.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ashlar.server.access.AccessRegistry;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.access.AccessRuleCheck;
-import io.ashlar.server.access.Grant;
 import io.ashlar.server.access.GranteeCheck;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.access.Identity;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.base.ApiJson;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
@@ -38,7 +38,7 @@ record ProjectRoutes(ServerContext server) {
                 .answers(ProjectInfo.class, call -> {
                     String name = call.body(NewProject.class).name();
                     call.note(name);
-                    server.accounts().createProject(name);
+                    server.accounts().projects().create(name);
                     return new ProjectInfo(name, Role.ADMIN, false);
                 });
         routes.delete(
@@ -50,23 +50,24 @@ record ProjectRoutes(ServerContext server) {
                 .answers(
                         Grants.class,
                         call -> new Grants(
-                                server.accounts().grants(call.project(), AccessRegistry.Holder.USER),
-                                server.accounts().grants(call.project(), AccessRegistry.Holder.GROUP)));
-        for (AccessRegistry.Holder holder : AccessRegistry.Holder.values()) {
+                                server.accounts().grants().of(call.project(), Holder.USER),
+                                server.accounts().grants().of(call.project(), Holder.GROUP)));
+        for (Holder holder : Holder.values()) {
             String kind = holder.name().toLowerCase(Locale.ROOT);
             String path = "/projects/{project}/grants/" + kind + "s/{name}";
             routes.put(path, RequiredAccess.ADMIN, "Gives a " + kind + " a role and rules, in place of any before.")
                     .reads(Grant.class)
                     .does(call -> grant(call, holder));
             routes.delete(path, RequiredAccess.ADMIN, "Takes away a " + kind + "'s role.")
-                    .does(call -> server.accounts().withdraw(call.project(), holder, call.path("name")));
+                    .does(call -> server.accounts().grants().withdraw(call.project(), holder, call.path("name")));
         }
     }
 
     List<ProjectInfo> open(Identity who) {
-        return server.accounts().projects().stream()
+        return server.accounts().projects().all().stream()
                 .flatMap(name -> server
                         .accounts()
+                        .grants()
                         .rights(who, name)
                         .map(rights -> new ProjectInfo(name, rights.role(), rights.restricted()))
                         .stream())
@@ -86,15 +87,15 @@ record ProjectRoutes(ServerContext server) {
         server.jobs().forget(project);
         server.queries().forgetHistory(project);
         new SavedQueryRoutes(server).forget(project, owner -> true);
-        server.accounts().deleteProject(project);
+        server.accounts().projects().delete(project);
     }
 
-    private void grant(ApiCall call, AccessRegistry.Holder holder) throws IOException {
+    private void grant(ApiCall call, Holder holder) throws IOException {
         Grant grant = call.body(Grant.class);
         String name = call.path("name");
         call.note(new String(ApiJson.write(grant), UTF_8));
         GranteeCheck.check(server.authenticator(), server.accounts(), holder, name);
         AccessRuleCheck.check(grant, server.store().catalog(call.project()).current());
-        server.accounts().grant(call.project(), holder, name, grant);
+        server.accounts().grants().put(call.project(), holder, name, grant);
     }
 }

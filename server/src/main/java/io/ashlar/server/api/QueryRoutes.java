@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.ashlar.engine.plan.QueryPlan;
+import io.ashlar.manager.access.Role;
 import io.ashlar.planner.tables.VisibleTable;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.AccessNames;
 import io.ashlar.server.access.UserId;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
@@ -234,7 +234,7 @@ record QueryRoutes(ServerContext server) {
     }
 
     private List<QueryRecord> history(ApiCall call) {
-        Optional<String> user = call.parameter("user").map(AccessRegistry::canonical);
+        Optional<String> user = call.parameter("user").map(AccessNames::canonical);
         int millis = call.number("slowerThan", 0, Integer.MAX_VALUE);
         return visible(call, server.queries()::history)
                 .filter(query -> query.millis() >= millis && user.stream().allMatch(query.user()::equals))

@@ -1,8 +1,8 @@
 package io.ashlar.server.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.access.Caller;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.access.UserId;
 import io.ashlar.server.base.ApiJson;
 import io.ashlar.server.base.RequestErrors;

@@ -1,6 +1,6 @@
 package io.ashlar.server.api;
 
-import io.ashlar.server.access.AccessRegistry;
+import io.ashlar.server.access.AccessNames;
 import io.ashlar.server.access.Identity;
 import io.ashlar.server.base.AuditLog;
 import io.ashlar.server.base.RequestErrors;
@@ -36,7 +36,7 @@ record ServerRoutes(ServerContext server) {
                 .parameter("project", "Only in this project.")
                 .parameter("limit", "At most so many. Default: 100.")
                 .lists(AuditLog.Event.class, call -> {
-                    Optional<String> user = call.parameter("user").map(AccessRegistry::canonical);
+                    Optional<String> user = call.parameter("user").map(AccessNames::canonical);
                     Optional<String> project = call.parameter("project");
                     return server.audit()
                             .latest(

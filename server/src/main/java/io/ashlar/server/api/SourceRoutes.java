@@ -2,10 +2,10 @@ package io.ashlar.server.api;
 
 import io.ashlar.builder.api.RepeatedKeys;
 import io.ashlar.builder.api.SourceProfile;
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Source;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
 import io.ashlar.server.frontend.RequestBodies;

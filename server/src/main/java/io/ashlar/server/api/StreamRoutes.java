@@ -1,8 +1,8 @@
 package io.ashlar.server.api;
 
 import com.google.common.primitives.Ints;
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.frontend.ApiCall;
 import io.ashlar.server.frontend.FrontEnd;
 import io.ashlar.server.frontend.RequiredAccess;

@@ -1,7 +1,9 @@
 package io.ashlar.server.api;
 
+import io.ashlar.server.access.AccessNames;
 import io.ashlar.server.access.AccessRegistry;
 import io.ashlar.server.access.PasswordVerifier;
+import io.ashlar.server.access.UserRegistry;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
 import io.ashlar.server.frontend.RequiredAccess;
@@ -33,7 +35,7 @@ record UserRoutes(ServerContext server) {
         routes.get("/users", RequiredAccess.SERVER_ADMIN, "The users who have an account here.")
                 .lists(
                         UserInfo.class,
-                        call -> accounts.users().keySet().stream()
+                        call -> accounts.users().all().keySet().stream()
                                 .sorted()
                                 .map(this::info)
                                 .toList());
@@ -43,10 +45,14 @@ record UserRoutes(ServerContext server) {
                 .answers(UserInfo.class, call -> {
                     NewUser user = call.body(NewUser.class);
                     call.note(user.name() + (user.admin() ? " admin" : "") + " " + user.groups());
-                    accounts.createUser(
-                            user.name(),
-                            new AccessRegistry.User(
-                                    PasswordVerifier.of(user.password()), user.admin(), false, groups(user.groups())));
+                    accounts.users()
+                            .create(
+                                    user.name(),
+                                    new UserRegistry.User(
+                                            PasswordVerifier.of(user.password()),
+                                            user.admin(),
+                                            false,
+                                            groups(user.groups())));
                     return info(user.name());
                 });
         routes.patch(
@@ -60,10 +66,11 @@ record UserRoutes(ServerContext server) {
                         RequiredAccess.SERVER_ADMIN,
                         "Removes a user, with their grants, tokens and saved queries.")
                 .does(call -> {
-                    accounts.deleteUser(call.path("user"));
+                    accounts.users().delete(call.path("user"));
                     accounts.projects()
+                            .all()
                             .forEach(project -> new SavedQueryRoutes(server)
-                                    .forget(project, AccessRegistry.canonical(call.path("user"))::equals));
+                                    .forget(project, AccessNames.canonical(call.path("user"))::equals));
                 });
     }
 
@@ -71,9 +78,10 @@ record UserRoutes(ServerContext server) {
         UserChange change = call.body(UserChange.class);
         PasswordVerifier password = change.password() == null ? null : PasswordVerifier.of(change.password());
         server.accounts()
-                .changeUser(
+                .users()
+                .change(
                         call.path("user"),
-                        user -> new AccessRegistry.User(
+                        user -> new UserRegistry.User(
                                 Objects.requireNonNullElse(password, user.password()),
                                 Objects.requireNonNullElse(change.admin(), user.admin()),
                                 Objects.requireNonNullElse(change.disabled(), user.disabled()),
@@ -84,15 +92,16 @@ record UserRoutes(ServerContext server) {
     }
 
     private UserInfo info(String name) {
-        AccessRegistry.User user = Optional.ofNullable(server.accounts().users().get(AccessRegistry.canonical(name)))
+        UserRegistry.User user = Optional.ofNullable(
+                        server.accounts().users().all().get(AccessNames.canonical(name)))
                 .orElseThrow(() -> RequestErrors.notFound("user", name));
-        return new UserInfo(AccessRegistry.canonical(name), user.admin(), user.disabled(), user.groups());
+        return new UserInfo(AccessNames.canonical(name), user.admin(), user.disabled(), user.groups());
     }
 
     private static List<String> groups(Collection<String> names) {
         return names.stream()
                 .filter(Objects::nonNull)
-                .map(AccessRegistry::groupName)
+                .map(AccessNames::groupName)
                 .distinct()
                 .sorted()
                 .toList();

@@ -3,10 +3,10 @@ package io.ashlar.server.frontend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.server.access.Authenticator;
 import io.ashlar.server.access.Caller;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.base.ApiJson;
 import io.ashlar.server.base.ProblemDetails;
 import io.ashlar.server.base.RequestErrors;

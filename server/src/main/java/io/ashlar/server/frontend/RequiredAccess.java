@@ -1,6 +1,6 @@
 package io.ashlar.server.frontend;
 
-import io.ashlar.server.access.Role;
+import io.ashlar.manager.access.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Who may call a route. */

@@ -1,8 +1,8 @@
 package io.ashlar.server.kylin;
 
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.star.Cube;
 import io.ashlar.server.access.Identity;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.base.RequestErrors;
 import io.ashlar.server.frontend.ApiCall;
 import io.ashlar.server.frontend.ServerContext;
@@ -28,8 +28,8 @@ record KylinCallContext(ServerContext server, ApiCall call) {
 
     List<String> projects() {
         Identity who = server.authenticator().identify(call.caller());
-        return server.accounts().projects().stream()
-                .filter(name -> server.accounts().rights(who, name).isPresent())
+        return server.accounts().projects().all().stream()
+                .filter(name -> server.accounts().grants().rights(who, name).isPresent())
                 .toList();
     }
 
@@ -37,6 +37,7 @@ record KylinCallContext(ServerContext server, ApiCall call) {
     String named(String given) {
         // Listing the projects reads the store, which a query should not wait for.
         return server.accounts()
+                        .grants()
                         .rights(server.authenticator().identify(call.caller()), given)
                         .isPresent()
                 ? given
@@ -102,8 +103,9 @@ record KylinCallContext(ServerContext server, ApiCall call) {
 
     private List<Project> all(Role role) {
         Identity who = server.authenticator().identify(call.caller());
-        return server.accounts().projects().stream()
+        return server.accounts().projects().all().stream()
                 .filter(name -> server.accounts()
+                        .grants()
                         .rights(who, name)
                         .filter(rights -> !rights.restricted() && rights.role().includes(role))
                         .isPresent())

@@ -197,7 +197,7 @@ class AccessRegistryTest {
             new SharedJsonDocument<>(store.store(), "accounts", Object.class, Map.of())
                     .update(none -> Map.of("users", Map.of(), "tokens", Map.of(), "projects", Map.of(), "salt", "00"));
 
-            assertThat(new AccessRegistry(store).id("ann").generation()).isZero();
+            assertThat(AccessRegistry.of(store).users().id("ann").generation()).isZero();
         }
     }
 

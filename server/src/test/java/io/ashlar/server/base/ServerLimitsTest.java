@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.Client;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.frontend.FrontEnd;
 import io.ashlar.server.frontend.RequiredAccess;
 import io.ashlar.server.query.QuerySession;
@@ -122,7 +122,7 @@ class ServerLimitsTest {
             await(() -> states.get().size() == 3);
             assertThat(admin.sql("SELECT 1").is(429).text()).contains("limit of 3");
 
-            server.context().accounts().createUser("ann", "ann-password");
+            server.context().accounts().users().create("ann", "ann-password");
             admin.put("/projects/default/grants/users/ann", Map.of("role", "model"))
                     .is(204);
             Client ann = admin.as("ann", "ann-password");

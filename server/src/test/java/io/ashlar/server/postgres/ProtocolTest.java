@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Bytes;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.planner.postgres.types.PgType;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.server.AshlarServer;
-import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.base.ServerSettings;
 import java.io.DataInputStream;
@@ -49,8 +49,8 @@ class ProtocolTest {
     @BeforeAll
     static void start() {
         server = start("usual", "{\"requestBytes\": 100000, \"queryMemoryBytes\": 1000000}", POSTGRES);
-        server.context().accounts().createUser("token", PASSWORD);
-        server.context().accounts().grant("default", AccessRegistry.Holder.USER, "token", Grant.of(Role.QUERY));
+        server.context().accounts().users().create("token", PASSWORD);
+        server.context().accounts().grants().put("default", Holder.USER, "token", Grant.of(Role.QUERY));
     }
 
     private static AshlarServer start(String name, String limits, PostgresFrontEnd postgres) {

@@ -2,10 +2,11 @@ package io.ashlar.tck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.AuditLog;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.storage.metadata.Project;
@@ -66,8 +67,8 @@ class UndoCommandsIT {
         try (AshlarServer server = AshlarServer.start(ServerOptions.local(store, home, "admin-password"))) {
             String url = server.uri().toString();
             AccessRegistry accounts = server.context().accounts();
-            accounts.createUser("uma", "uma-password");
-            Consumer<Grant> grant = given -> accounts.grant(Project.DEFAULT, AccessRegistry.Holder.USER, "uma", given);
+            accounts.users().create("uma", "uma-password");
+            Consumer<Grant> grant = given -> accounts.grants().put(Project.DEFAULT, Holder.USER, "uma", given);
             for (Grant tooLittle : List.of(
                     Grant.of(Role.OPERATE),
                     new Grant(

@@ -2,10 +2,10 @@ package io.ashlar.tck.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.manager.access.Grant;
 import io.ashlar.manager.settings.GlobalSettings;
 import io.ashlar.server.AshlarServer;
-import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.base.ServerSettings;
 import io.ashlar.server.frontend.ServerContext;
@@ -77,8 +77,8 @@ final class InnerServer implements AutoCloseable {
 
     /** A user of the default project, with the suite's password. */
     String user(String name, Grant grant) {
-        context().accounts().createUser(name, SharedServer.PASSWORD);
-        context().accounts().grant(Project.DEFAULT, AccessRegistry.Holder.USER, name, grant);
+        context().accounts().users().create(name, SharedServer.PASSWORD);
+        context().accounts().grants().put(Project.DEFAULT, Holder.USER, name, grant);
         return name;
     }
 

@@ -5,8 +5,8 @@ import static io.ashlar.tck.conformance.Tool.stateOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.base.ServerSettings;
 import io.ashlar.server.query.QueryRecord;
 import io.ashlar.tck.Answer;

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.access.Caller;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
 import io.ashlar.server.base.ServerSettings;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.Launch;
@@ -84,8 +84,11 @@ class RemoteDriverIT {
     @Test
     void aTokenLogsIn() throws SQLException {
         Caller admin = SERVER.context().authenticator().login(SharedServer.USER, SharedServer.PASSWORD, "127.0.0.1");
-        String token =
-                SERVER.context().accounts().issue(admin, false, "jdbc", null).secret();
+        String token = SERVER.context()
+                .accounts()
+                .tokens()
+                .issue(admin, false, "jdbc", null)
+                .secret();
         try (Connection connection = DriverManager.getConnection("jdbc:ashlar:" + SERVER.uri() + ";token=" + token)) {
             assertThat(connection.isValid(60)).isTrue();
             assertThat(connection.getMetaData().getURL()).doesNotContain(token);

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.ByteStreams;
 import com.google.common.io.Closer;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.schema.Json;
 import io.ashlar.server.AshlarServer;
 import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.access.Token;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.base.ServerSettings;
@@ -92,13 +93,13 @@ class ServerResourcesIT {
 
     @BeforeAll
     static void addUser() {
-        ACCOUNTS.createUser("ann", SharedServer.PASSWORD);
+        ACCOUNTS.users().create("ann", SharedServer.PASSWORD);
     }
 
     @BeforeEach
     void grant() throws Exception {
         await(() -> memory() == 0 && running() == 0);
-        ACCOUNTS.grant("default", AccessRegistry.Holder.USER, "ann", Grant.of(Role.QUERY));
+        ACCOUNTS.grants().put("default", Holder.USER, "ann", Grant.of(Role.QUERY));
     }
 
     @Test
@@ -185,7 +186,7 @@ class ServerResourcesIT {
         Future<Rest> working =
                 threads.submit(() -> start(Protocol.POSTGRES, port(Protocol.POSTGRES), token.secret(), ENDLESS));
         await(() -> running() == 4);
-        ACCOUNTS.revoke(token.token().id());
+        ACCOUNTS.tokens().revoke(token.token().id());
         await(() -> running() == 0);
         assertThatThrownBy(working::get).hasMessageContaining("no longer valid");
         open.forEach(rest -> assertThatThrownBy(rest::read)
@@ -195,16 +196,13 @@ class ServerResourcesIT {
     @Test
     void aCursorEndsWithItsGrantOrWhenRulesArrive() throws Exception {
         Rest rest = start(Protocol.POSTGRES, port(Protocol.POSTGRES), token().secret(), SORTED);
-        ACCOUNTS.grant(
-                "default",
-                AccessRegistry.Holder.USER,
-                "ann",
-                new Grant(Role.QUERY, List.of("secrets"), Map.of(), Map.of()));
+        ACCOUNTS.grants()
+                .put("default", Holder.USER, "ann", new Grant(Role.QUERY, List.of("secrets"), Map.of(), Map.of()));
         await(() -> memory() == 0);
         assertThatThrownBy(rest::read).hasMessageContaining("rules have changed");
 
         rest = start(Protocol.POSTGRES, port(Protocol.POSTGRES), token().secret(), SORTED);
-        ACCOUNTS.withdraw("default", AccessRegistry.Holder.USER, "ann");
+        ACCOUNTS.grants().withdraw("default", Holder.USER, "ann");
         await(() -> memory() == 0);
         assertThatThrownBy(rest::read).hasMessageContaining("needs the role");
     }
@@ -317,8 +315,12 @@ class ServerResourcesIT {
     }
 
     private static Token.Issued token() {
-        return ACCOUNTS.issue(
-                SERVER.context().authenticator().login("ann", SharedServer.PASSWORD, "test"), false, "test", null);
+        return ACCOUNTS.tokens()
+                .issue(
+                        SERVER.context().authenticator().login("ann", SharedServer.PASSWORD, "test"),
+                        false,
+                        "test",
+                        null);
     }
 
     private static int running() {

@@ -3,10 +3,11 @@ package io.ashlar.tck.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.manager.CubeManager;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.tck.ServerProcess;
 import io.ashlar.tck.Stores;
@@ -60,15 +61,16 @@ class SharedStoreIT {
                 Thread.sleep(A_SECOND);
                 assertThat(total(ann)).isEqualTo("30");
 
-                accounts.grant(
-                        Project.DEFAULT,
-                        AccessRegistry.Holder.USER,
-                        "ann",
-                        new Grant(Role.QUERY, List.of(), Map.of(), Map.of("orders", "shop = 'a'")));
+                accounts.grants()
+                        .put(
+                                Project.DEFAULT,
+                                Holder.USER,
+                                "ann",
+                                new Grant(Role.QUERY, List.of(), Map.of(), Map.of("orders", "shop = 'a'")));
                 Thread.sleep(A_SECOND);
                 assertThat(total(ann)).isEqualTo("10");
 
-                accounts.deleteUser("ann");
+                accounts.users().delete("ann");
                 Thread.sleep(A_SECOND);
                 assertThat(total(ann)).isEqualTo("28000");
             }

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ashlar.manager.CubeManager;
+import io.ashlar.manager.access.Grant;
+import io.ashlar.manager.access.Role;
 import io.ashlar.manager.apply.ModelFile;
 import io.ashlar.server.AshlarServer;
-import io.ashlar.server.access.AccessRegistry;
-import io.ashlar.server.access.Grant;
-import io.ashlar.server.access.Role;
+import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.frontend.Route;
 import io.ashlar.server.kylin.KylinApi;
@@ -92,10 +92,10 @@ class KylinIT {
                 .check(ModelFile.read(folder.resolve("models/shop/clicks_model.json")));
         server = AshlarServer.start(ServerOptions.local(store, Stores.folder(), PASSWORD));
         for (String user : List.of("reader", "stranger")) {
-            server.context().accounts().createUser(user, PASSWORD);
+            server.context().accounts().users().create(user, PASSWORD);
         }
-        server.context().accounts().grant("shop", AccessRegistry.Holder.USER, "reader", Grant.of(Role.QUERY));
-        server.context().accounts().grant("default", AccessRegistry.Holder.USER, "stranger", Grant.of(Role.ADMIN));
+        server.context().accounts().grants().put("shop", Holder.USER, "reader", Grant.of(Role.QUERY));
+        server.context().accounts().grants().put("default", Holder.USER, "stranger", Grant.of(Role.ADMIN));
 
         assertThat(build("orders_cube", "BUILD", 0, FEBRUARY)).isEqualTo("FINISHED");
         assertThat(build("orders_cube", "BUILD", 0, MARCH)).isEqualTo("FINISHED");

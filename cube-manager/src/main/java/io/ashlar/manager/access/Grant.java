@@ -1,9 +1,8 @@
-package io.ashlar.server.access;
+package io.ashlar.manager.access;
 
 import io.ashlar.planner.tables.AccessPolicy;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.server.base.RequestErrors;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,8 +18,10 @@ public record Grant(
         Role role, List<String> hiddenTables, Map<String, List<String>> hiddenColumns, Map<String, String> rowFilters) {
     public Grant {
         if (role != Role.QUERY && !(hiddenTables.isEmpty() && hiddenColumns.isEmpty() && rowFilters.isEmpty())) {
-            throw RequestErrors.bad("Rules go with the role 'query' only: the role '" + role
-                    + "' could read what they hide, in sources and job logs.");
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "Rules go with the role 'query' only: the role '" + role
+                            + "' could read what they hide, in sources and job logs.");
         }
     }
 
@@ -28,12 +29,12 @@ public record Grant(
         return new Grant(role, List.of(), Map.of(), Map.of());
     }
 
-    boolean hasRules() {
+    public boolean hasRules() {
         return !equals(of(role));
     }
 
-    /** Some grants together: the highest role, unless any has rules, which then all hold. */
-    public static Rights combine(List<Grant> grants) {
+    /** What the rules of some grants leave to read, when all of them hold. */
+    public static AccessPolicy policy(List<Grant> grants) {
         Set<TableName> tables = new HashSet<>();
         Map<TableName, Set<String>> columns = new HashMap<>();
         Map<TableName, String> filters = new HashMap<>();
@@ -45,9 +46,6 @@ public record Grant(
             grant.rowFilters.forEach((name, filter) -> filters.merge(
                     AccessPolicy.table(name), filter, (left, right) -> "(" + left + "\n) AND (" + right + "\n)"));
         }
-        AccessPolicy policy = new AccessPolicy(tables, columns, filters);
-        Role highest =
-                grants.stream().map(Grant::role).max(Comparator.naturalOrder()).orElseThrow();
-        return new Rights(policy.equals(AccessPolicy.OPEN) ? highest : Role.QUERY, policy);
+        return new AccessPolicy(tables, columns, filters);
     }
 }

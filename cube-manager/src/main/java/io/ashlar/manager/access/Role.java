@@ -1,4 +1,4 @@
-package io.ashlar.server.access;
+package io.ashlar.manager.access;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
