@@ -26,9 +26,9 @@
     <module>jdbc-driver</module>
     <module>builder/api</module>
     <module>builder</module>
-    <module>sandbox-hbase</module>
-    <module>sandbox-hive</module>
-    <module>sandbox-kafka</module>
+    <module>sandbox/hbase</module>
+    <module>sandbox/hive</module>
+    <module>sandbox/kafka</module>
     <module>cube-manager</module>
     <module>model-tools</module>
     <module>streaming</module>

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Streams;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -43,9 +44,9 @@ class ArchitectureTest {
         JDBC("jdbc-driver", PLANNER, HBASE),
         BUILDER_API("builder/api", STORAGE),
         BUILDER("builder", BUILDER_API, HBASE),
-        SANDBOX("sandbox-hbase"),
-        SANDBOX_HIVE("sandbox-hive"),
-        SANDBOX_KAFKA("sandbox-kafka"),
+        SANDBOX_HBASE("sandbox/hbase"),
+        SANDBOX_HIVE("sandbox/hive"),
+        SANDBOX_KAFKA("sandbox/kafka"),
         MANAGER("cube-manager", PLANNER, BUILDER_API),
         TOOLS("model-tools", MANAGER),
         STREAMING("streaming", MANAGER, HBASE),
@@ -124,8 +125,9 @@ class ArchitectureTest {
     @Test
     void coversEveryModuleAndKeepsDuckDbOutOfTheProduct() throws IOException {
         try (Stream<Path> top = Files.list(HOME);
-                Stream<Path> nested = Files.list(HOME.resolve("builder"))) {
-            assertThat(Stream.concat(top, nested)
+                Stream<Path> builders = Files.list(HOME.resolve("builder"));
+                Stream<Path> sandboxes = Files.list(HOME.resolve("sandbox"))) {
+            assertThat(Streams.concat(top, builders, sandboxes)
                             .filter(folder -> Files.exists(folder.resolve("pom.xml")))
                             .map(folder -> HOME.relativize(folder).toString())
                             .filter(name -> !name.equals("examples")))
@@ -150,7 +152,7 @@ class ArchitectureTest {
                                         Part.HBASE,
                                         Part.BUILDER,
                                         Part.STREAMING,
-                                        Part.SANDBOX,
+                                        Part.SANDBOX_HBASE,
                                         Part.SANDBOX_HIVE,
                                         Part.TCK,
                                         Part.BENCHMARK)),

@@ -44,7 +44,7 @@ final class SandboxCommand {
         @Override
         void run() throws IOException, InterruptedException {
             launch(
-                    "sandbox-hbase",
+                    "sandbox/hbase",
                     "HBaseSandbox",
                     port,
                     kerberos ? List.of("--kerberos") : hdfs ? List.of("--hdfs") : List.of());
@@ -68,7 +68,7 @@ final class SandboxCommand {
         @Override
         void run() throws IOException, InterruptedException {
             launch(
-                    "sandbox-hive",
+                    "sandbox/hive",
                     "HiveSandbox",
                     port,
                     List.of("--metastore-port", checked("--metastore-port", metastorePort)));
@@ -88,7 +88,7 @@ final class SandboxCommand {
 
         @Override
         void run() throws IOException, InterruptedException {
-            launch("sandbox-kafka", "KafkaSandbox", port, List.of());
+            launch("sandbox/kafka", "KafkaSandbox", port, List.of());
         }
     }
 

@@ -40,7 +40,7 @@ public final class SandboxHBase implements AutoCloseable {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                 "-cp",
-                Files.readString(home.resolve("sandbox-hbase/target/classpath.txt"))
+                Files.readString(home.resolve("sandbox/hbase/target/classpath.txt"))
                         .strip(),
                 "io.ashlar.sandbox.HBaseSandbox",
                 "--port",

@@ -1,8 +1,8 @@
 package io.ashlar.tck.stream;
 
 import com.google.common.collect.Maps;
+import io.ashlar.tck.cluster.ServiceProcess;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,14 +26,14 @@ public final class SandboxKafka implements AutoCloseable {
 
     /** {@code settings} are the broker's own, as {@code key=value}. */
     public SandboxKafka(Path folder, List<String> jvmOptions, String... settings) throws IOException {
-        Path classPath = Path.of(System.getProperty("ashlar.home", ""), "sandbox-kafka/target/classpath.txt");
+
         this.folder = folder;
         command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx512m"));
         command.addAll(jvmOptions);
         command.addAll(List.of(
                 "-cp",
-                Files.readString(classPath).strip(),
+                ServiceProcess.classPath("sandbox/kafka"),
                 "io.ashlar.sandbox.KafkaSandbox",
                 "--port",
                 "0",

@@ -3,6 +3,7 @@ package io.ashlar.tck.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ashlar.tck.Launch;
+import io.ashlar.tck.Stores;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,6 +61,12 @@ class LauncherIT {
             assertThat(open).hasContent("old");
         }
         assertThat(jar).hasContent("new");
+    }
+
+    @Test
+    void theKafkaSandboxsClassPathIsWhereTheManualSays() {
+        assertThat(Stores.HOME.resolve("sandbox-kafka/target/classpath.txt"))
+                .hasSameBinaryContentAs(Stores.HOME.resolve("sandbox/kafka/target/classpath.txt"));
     }
 
     @Test

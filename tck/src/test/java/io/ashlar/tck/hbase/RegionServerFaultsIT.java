@@ -81,7 +81,7 @@ class RegionServerFaultsIT {
         try (ServiceProcess third = ServiceProcess.start(
                         folder.resolve("third.log"),
                         Map.of(),
-                        ServiceProcess.classPath("sandbox-hbase"),
+                        ServiceProcess.classPath("sandbox/hbase"),
                         "io.ashlar.sandbox.HBaseSandbox",
                         "--join",
                         "--port",

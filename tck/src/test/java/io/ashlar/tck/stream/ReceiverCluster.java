@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import io.ashlar.tck.Stores;
+import io.ashlar.tck.cluster.ServiceProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -43,8 +44,8 @@ final class ReceiverCluster implements AutoCloseable {
         }
 
         void start() throws IOException {
-            List<String> command =
-                    new ArrayList<>(List.of(JAVA, "-Dashlar.home=" + Stores.HOME, "-cp", classPath("cli")));
+            List<String> command = new ArrayList<>(
+                    List.of(JAVA, "-Dashlar.home=" + Stores.HOME, "-cp", ServiceProcess.classPath("cli")));
             command.addAll(LIGHT);
             command.addAll(List.of("io.ashlar.cli.Main", set == null ? "serve" : "receive", "--store", store));
             command.addAll(set == null ? List.of("--port", "0", "--dir", home.toString()) : List.of());
@@ -110,7 +111,10 @@ final class ReceiverCluster implements AutoCloseable {
                 admin.enableServer=false
                 """.formatted(folder.resolve("zookeeper"), port));
         List<String> command = new ArrayList<>(List.of(
-                JAVA, "-Dashlar.sandbox.log=" + folder.resolve("zookeeper.log"), "-cp", classPath("sandbox-hbase")));
+                JAVA,
+                "-Dashlar.sandbox.log=" + folder.resolve("zookeeper.log"),
+                "-cp",
+                ServiceProcess.classPath("sandbox/hbase")));
         command.addAll(LIGHT);
         command.addAll(List.of("org.apache.zookeeper.server.ZooKeeperServerMain", settings.toString()));
         zooKeeper = new ProcessBuilder(command)
@@ -140,10 +144,5 @@ final class ReceiverCluster implements AutoCloseable {
     public void close() {
         Iterables.concat(receivers, servers).forEach(Node::kill);
         zooKeeper.destroyForcibly().onExit().join();
-    }
-
-    private static String classPath(String module) throws IOException {
-        return Files.readString(Stores.HOME.resolve(module + "/target/classpath.txt"))
-                .strip();
     }
 }

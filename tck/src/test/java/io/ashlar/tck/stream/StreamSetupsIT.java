@@ -59,7 +59,7 @@ class StreamSetupsIT {
                 ServiceProcess hbase = ServiceProcess.start(
                         folder.resolve("hbase.log"),
                         Map.of(),
-                        ServiceProcess.classPath("sandbox-hbase"),
+                        ServiceProcess.classPath("sandbox/hbase"),
                         "io.ashlar.sandbox.HBaseSandbox",
                         "--port",
                         "0",

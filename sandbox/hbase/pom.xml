@@ -7,6 +7,7 @@
     <groupId>io.ashlar</groupId>
     <artifactId>ashlar</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>sandbox-hbase</artifactId>

@@ -7,6 +7,7 @@
     <groupId>io.ashlar</groupId>
     <artifactId>ashlar</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>sandbox-kafka</artifactId>
@@ -47,6 +48,26 @@
           <execution>
             <id>class-path</id>
             <phase>package</phase>
+          </execution>
+          <!-- docs/streaming.md has users run SendLines with the class path in this folder. -->
+          <execution>
+            <id>documented-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${maven.multiModuleProjectDirectory}/sandbox-kafka/target</outputDirectory>
+              <overwrite>true</overwrite>
+              <resources>
+                <resource>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>classpath.txt</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
           </execution>
         </executions>
       </plugin>
