@@ -17,6 +17,10 @@
       <groupId>io.ashlar</groupId>
       <artifactId>tck</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+    </dependency>
     <!-- It has the hooks for the observer that stands for Kylin's layout. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>

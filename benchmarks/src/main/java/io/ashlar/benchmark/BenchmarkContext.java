@@ -1,5 +1,6 @@
 package io.ashlar.benchmark;
 
+import com.google.common.base.Joiner;
 import io.ashlar.benchmark.Measurement.Measure;
 import io.ashlar.benchmark.engine.EngineConnector;
 import io.ashlar.benchmark.engine.JdbcConnector;
@@ -13,22 +14,31 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the benchmarks ({@link BenchmarkRow}s) of one scale share: the engines' JVMs, the stores, the clock's settings and the figures so far. */
 final class BenchmarkContext implements AutoCloseable {
-    static final String QUERY_HEAP = "512m";
+    static final int QUERY_HEAP_MIB = 512;
 
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
     private static final int MOST_ROUNDS = 200;
     private static final int SHORTER = 3;
 
     /**
      * @param brief whether to time for a third as long, and without the peers that take long
      * @param prepare whether to stop each row where its timing would start
+     * @param queries the names of those to run, or none for all
      */
-    record Settings(boolean brief, boolean prepare, boolean rebuild, List<String> jvmOptions) {}
+    record Settings(
+            boolean brief,
+            boolean prepare,
+            boolean rebuild,
+            boolean pinot,
+            List<String> queries,
+            List<String> jvmOptions) {}
 
     final Workspace workspace;
     final BigDecimal scale;
@@ -42,11 +52,40 @@ final class BenchmarkContext implements AutoCloseable {
         this.workspace = workspace;
         this.scale = scale;
         this.settings = settings;
-        String classPath = System.getProperty("java.class.path");
-        List<String> options = new ArrayList<>(List.of("-Xmx" + QUERY_HEAP));
+        this.ashlar = ashlarWithHeap(QUERY_HEAP_MIB);
+        this.peers = newPeerJvm();
+    }
+
+    /** A JVM of its own, for the caller to close. */
+    EngineJvm ashlarWithHeap(int mebibytes) {
+        List<String> options = new ArrayList<>(List.of("-Xmx" + mebibytes + "m"));
         options.addAll(settings.jvmOptions());
-        this.ashlar = new EngineJvm("Ashlar", classPath, options, workspace.scratch());
-        this.peers = new EngineJvm("Peer", classPath, List.of("-Xmx4g"), workspace.scratch());
+        return new EngineJvm("Ashlar", CLASS_PATH, options, workspace.scratch());
+    }
+
+    /** A JVM of its own, for the caller to close, so that DuckDB gives back the memory that a large dataset took. */
+    EngineJvm newPeerJvm() {
+        return new EngineJvm("Peer", CLASS_PATH, List.of("-Xmx4g"), workspace.scratch());
+    }
+
+    /** Fails the row, once its other queries have given their figures. */
+    static void failIfAny(Map<String, String> failures) {
+        if (!failures.isEmpty()) {
+            throw new IllegalStateException(
+                    "\n" + Joiner.on('\n').withKeyValueSeparator(": ").join(failures));
+        }
+    }
+
+    /** Those that {@code --queries} names. */
+    List<QueryTemplate> chosen(List<QueryTemplate> queries) {
+        List<String> names = queries.stream().map(QueryTemplate::name).toList();
+        if (!names.containsAll(settings.queries())) {
+            throw new IllegalArgumentException("--queries takes some of " + String.join(",", names));
+        }
+        return queries.stream()
+                .filter(query ->
+                        settings.queries().isEmpty() || settings.queries().contains(query.name()))
+                .toList();
     }
 
     static JdbcConnector engine(String store) {
@@ -56,6 +95,10 @@ final class BenchmarkContext implements AutoCloseable {
     /** Whether to run the peers that take minutes, which beyond scale 1 would take hours. */
     boolean withSlowPeers() {
         return !settings.brief() && scale.compareTo(BigDecimal.ONE) <= 0;
+    }
+
+    boolean withPinot() {
+        return settings.pinot() && withSlowPeers();
     }
 
     Duration seconds(double seconds) {

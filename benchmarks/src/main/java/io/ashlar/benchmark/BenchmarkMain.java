@@ -36,6 +36,16 @@ public final class BenchmarkMain implements Callable<Integer> {
     @Option(names = "--short", description = "Times for a third as long, without Pinot, Spark SQL and DuckDB's build.")
     private boolean brief;
 
+    @Option(names = "--without-pinot", description = "Leaves Pinot out. Its published figures stay as they are.")
+    private boolean withoutPinot;
+
+    @Option(
+            names = "--queries",
+            split = ",",
+            paramLabel = "QUERY",
+            description = "Runs only these of tpcds, events or spill, such as Q4,Q72.")
+    private List<String> queries = List.of();
+
     @Option(names = "--dir", description = "Keeps data and stores for later runs. The default is target/benchmark.")
     private Path dir = Checkout.HOME.resolve("target/benchmark");
 
@@ -88,7 +98,8 @@ public final class BenchmarkMain implements Callable<Integer> {
                 try (BenchmarkContext context = new BenchmarkContext(
                                 workspace,
                                 scale.stripTrailingZeros(),
-                                new BenchmarkContext.Settings(brief, prepare, rebuild, jvmOptions));
+                                new BenchmarkContext.Settings(
+                                        brief, prepare, rebuild, !withoutPinot, queries, jvmOptions));
                         SsbBenchmarks ssb = new SsbBenchmarks(context);
                         HBaseBenchmarks hbase = new HBaseBenchmarks(context)) {
                     for (BenchmarkRow row : rows) {
@@ -129,6 +140,9 @@ public final class BenchmarkMain implements Callable<Integer> {
             case MILLION -> queries::millionRows;
             case FLIGHTS -> queries::flights;
             case FOODMART -> queries::foodMart;
+            case TPCDS -> new SuiteBenchmarks(context)::tpcds;
+            case EVENTS -> new SuiteBenchmarks(context)::events;
+            case SPILL -> new SpillBenchmarks(context)::run;
             case TINY -> queries::tiny;
             case FIRST_SIGHT -> queries::firstSight;
             case ADD_A_DAY -> new SegmentBenchmarks(context)::addADay;
@@ -158,7 +172,7 @@ public final class BenchmarkMain implements Callable<Integer> {
             System.err.println(Iterables.getLast(failures));
         }
         results = results.with(row.toString(), scale, context.figures());
-        if (!brief && !prepare) {
+        if (!brief && !prepare && queries.isEmpty()) {
             BenchmarkResults.read(kept)
                     .with(row.toString(), scale, context.figures())
                     .write(kept);

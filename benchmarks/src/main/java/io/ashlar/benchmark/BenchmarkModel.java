@@ -17,9 +17,13 @@ record BenchmarkModel(String name, Dataset data, ObjectNode json, List<QueryTemp
 
     /** The joins come from one file, and the cube from another. */
     static BenchmarkModel of(Dataset data, String star, String cube, List<QueryTemplate> workload) throws IOException {
-        ObjectNode json = (ObjectNode) JSON.readTree(Dataset.text(star + ".json"));
+        ObjectNode json = withoutCube(data, star).json();
         json.putArray("cubes").add(JSON.readTree(Dataset.text("cubes.json")).required(cube));
         return new BenchmarkModel(cube, data, json, workload);
+    }
+
+    static BenchmarkModel withoutCube(Dataset data, String star) throws IOException {
+        return new BenchmarkModel(star, data, (ObjectNode) JSON.readTree(Dataset.text(star + ".json")), List.of());
     }
 
     ObjectNode cube() {
@@ -43,13 +47,15 @@ record BenchmarkModel(String name, Dataset data, ObjectNode json, List<QueryTemp
                 entry.set("columns", json.path("columns").path(table));
             }
         }
-        ObjectNode cube = ((ObjectNode) whole.required("cubes").required(0)).put("name", name + "_cube");
-        if (!workload.isEmpty()) {
-            cube.put(
-                    "workload",
-                    Files.writeString(folder.resolve("workload.sql"), workloadText())
-                            .getFileName()
-                            .toString());
+        if (whole.at("/cubes/0") instanceof ObjectNode cube) {
+            cube.put("name", name + "_cube");
+            if (!workload.isEmpty()) {
+                cube.put(
+                        "workload",
+                        Files.writeString(folder.resolve("workload.sql"), workloadText())
+                                .getFileName()
+                                .toString());
+            }
         }
         Path file = Files.writeString(folder.resolve("model.json"), whole.toPrettyString());
         System.err.print(Checkout.ashlar(ObjectArrays.concat(

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** The latest figure of each row at each scale, kept in a file so that a row can be measured again on its own. */
 record BenchmarkResults(List<Measurement> figures) {
     static final String LIMIT = "the limit";
+    static final String ALL_QUERIES = "all of them";
 
     private static final String BEGIN = "<!-- figures: begin -->";
     private static final String END = "<!-- figures: end -->";
@@ -45,13 +46,21 @@ record BenchmarkResults(List<Measurement> figures) {
                 .toList());
     }
 
-    /** With all the rows that later runs have measured replaced. */
+    /** With all the rows that later runs have measured replaced. Where those left Pinot out, its figures stay. */
     BenchmarkResults with(BenchmarkResults later) {
         BenchmarkResults all = this;
         for (List<Measurement> measured : Multimaps.asMap(
                         Multimaps.index(later.figures, figure -> List.of(figure.row(), figure.scale())))
                 .values()) {
-            all = all.with(measured.get(0).row(), measured.get(0).scale(), measured);
+            String row = measured.get(0).row();
+            String scale = measured.get(0).scale();
+            List<Measurement> latest = new ArrayList<>(measured);
+            if (measured.stream().noneMatch(BenchmarkResults::isAgainstPinot)) {
+                figures.stream()
+                        .filter(old -> old.row().equals(row) && old.scale().equals(scale) && isAgainstPinot(old))
+                        .forEach(latest::add);
+            }
+            all = all.with(row, scale, latest);
         }
         return all;
     }
@@ -63,14 +72,14 @@ record BenchmarkResults(List<Measurement> figures) {
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         return MarkdownTables.summary(all)
-                + "\n%d %s cores, %d GiB, Java %s. At every scale Ashlar built with `-Xmx%s` and answered with `-Xmx%s`.\n"
+                + "\n%d %s cores, %d GiB, Java %s. At every scale Ashlar built with `-Xmx%s` and answered with `-Xmx%dm`, unless the work names another heap.\n"
                         .formatted(
                                 Runtime.getRuntime().availableProcessors(),
                                 System.getProperty("os.arch"),
                                 Math.round(memory / 0x1p30),
                                 System.getProperty("java.version"),
                                 Checkout.BUILD_HEAP,
-                                BenchmarkContext.QUERY_HEAP);
+                                BenchmarkContext.QUERY_HEAP_MIB);
     }
 
     /** Replaces what lies between the two marker lines of a page, and draws the chart beside it. */
@@ -99,5 +108,9 @@ record BenchmarkResults(List<Measurement> figures) {
                 .filter(figure -> figure.work().equals(work) && figure.scale().equals(scale))
                 .map(figure -> figure.ours().value())
                 .findFirst();
+    }
+
+    private static boolean isAgainstPinot(Measurement figure) {
+        return figure.peer().equals(PinotPeer.NAME);
     }
 }

@@ -20,7 +20,7 @@ final class BenchmarkServer implements AutoCloseable {
     private final ServerProcess server;
 
     BenchmarkServer(BenchmarkContext context, String store) throws IOException {
-        List<String> options = new ArrayList<>(List.of("-Xmx" + BenchmarkContext.QUERY_HEAP));
+        List<String> options = new ArrayList<>(List.of("-Xmx" + BenchmarkContext.QUERY_HEAP_MIB + "m"));
         options.addAll(context.settings.jvmOptions());
         server = ServerProcess.start(
                 store, Files.createTempDirectory(context.workspace.scratch(), "server"), PASSWORD, options);

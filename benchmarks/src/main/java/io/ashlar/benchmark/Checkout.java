@@ -1,5 +1,6 @@
 package io.ashlar.benchmark;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,14 @@ final class Checkout {
         command.environment().put("ASHLAR_QUICK", "1");
         command.environment().remove("ASHLAR_JAVA_OPTS");
         return run(command);
+    }
+
+    static void maven(String... arguments) throws IOException {
+        run(new ProcessBuilder(ImmutableList.<String>builder()
+                        .add("mvn", "-B", "-ntp")
+                        .add(arguments)
+                        .build())
+                .directory(HOME.toFile()));
     }
 
     static String run(ProcessBuilder command) throws IOException {

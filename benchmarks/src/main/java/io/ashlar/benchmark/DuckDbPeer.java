@@ -32,6 +32,15 @@ final class DuckDbPeer {
         return engine(workspace.keep(starPlace(), false, this::load));
     }
 
+    /** The same tables, for queries whose answers depend on how integers divide and where NULLs sort. */
+    JdbcConnector withAshlarsRules() throws Exception {
+        JdbcConnector star = star();
+        return new JdbcConnector(
+                star.url(),
+                Stream.concat(star.setUp().stream(), Stream.of(DuckDb.ASHLARS_RULES))
+                        .toList());
+    }
+
     JdbcConnector onAggregates() throws Exception {
         return engine(keptAggregates());
     }

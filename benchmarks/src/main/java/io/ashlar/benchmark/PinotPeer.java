@@ -91,8 +91,7 @@ final class PinotPeer implements AutoCloseable {
     private EngineJvm newJvm() throws IOException {
         if (isStale()) {
             System.err.println("  Building " + MODULE + ". The first time, Maven also downloads Pinot.");
-            Checkout.run(new ProcessBuilder("mvn", "-B", "-ntp", "-f", MODULE + "/pom.xml", "package")
-                    .directory(Checkout.HOME.toFile()));
+            Checkout.maven("-f", MODULE + "/pom.xml", "package");
         }
         List<String> options = Stream.concat(
                         Stream.of("-Xmx7g", "-XX:+UseParallelGC"),

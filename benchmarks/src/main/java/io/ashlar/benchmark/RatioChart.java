@@ -17,7 +17,9 @@ final class RatioChart {
 
     static String of(List<Measurement> figures) {
         List<Measurement> bars = figures.stream()
-                .filter(figure -> figure.theirs() != null && !figure.peer().equals(BenchmarkResults.LIMIT))
+                .filter(figure -> figure.theirs() != null
+                        && !figure.peer().equals(BenchmarkResults.LIMIT)
+                        && !figure.unit().equals(Measurement.QUERIES))
                 .toList();
         int height = TOP + LINE * bars.size() + 10;
         StringBuilder svg = new StringBuilder("""

@@ -49,7 +49,7 @@ record ScaleBenchmarks(BenchmarkContext context) {
             try {
                 Timings ours = context.ashlar.run(once(BenchmarkContext.engine(store), query));
                 Timings checked = ours.checkedAgainst(context.peers.run(once(duckDb, query)));
-                System.err.printf(Locale.ROOT, "  %s is right, in %.0f ms%n", query.name(), checked.percentile(50)[0]);
+                System.err.printf(Locale.ROOT, "  %s is right, in %.0f ms%n", query.name(), checked.milliseconds(0)[0]);
             } catch (IOException | IllegalStateException e) {
                 faults.add(query.name() + ": " + e.getMessage());
                 System.err.printf("  %s failed%n", query.name());

@@ -76,7 +76,7 @@ record SegmentBenchmarks(BenchmarkContext context) {
             var unused = time(engine, 5, oracle);
         }
         Measure whole = time(one, 1, oracle);
-        context.add("SSB in 80 monthly segments", "one segment", "ms", time(engines.get(0), 1, oracle), whole, 0.1);
+        context.add("SSB in 80 monthly segments", "one segment", "ms", time(engines.get(0), 1, oracle), whole, 0.5);
         context.add("SSB with those merged", "one segment", "ms", time(engines.get(2), 1, oracle), whole, 1 / 1.2);
     }
 

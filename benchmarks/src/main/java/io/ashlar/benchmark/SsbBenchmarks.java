@@ -47,7 +47,7 @@ final class SsbBenchmarks implements AutoCloseable {
         }
         String work = "Throughput, %d clients".formatted(CLIENTS);
         Measure measure = load(context.ashlar, ours, StarSchemaBenchmark.queries(), warm ? 2 : 12);
-        if (context.withSlowPeers()) {
+        if (context.withPinot()) {
             // Timing one client first warms Pinot up.
             var unused = pinotLatency();
             context.add(
@@ -122,7 +122,7 @@ final class SsbBenchmarks implements AutoCloseable {
     private boolean preparedOnly() throws Exception {
         if (context.settings.prepare()) {
             var unused = duckDb().onAggregates();
-            if (context.withSlowPeers()) {
+            if (context.withPinot()) {
                 var unusedToo = pinot.engine();
             }
         }
@@ -130,7 +130,7 @@ final class SsbBenchmarks implements AutoCloseable {
     }
 
     private void addAgainstPinot(String work, Measure ours, double target) throws Exception {
-        if (context.withSlowPeers()) {
+        if (context.withPinot()) {
             context.add(work, PinotPeer.NAME, "ms", ours, pinotLatency(), target);
         }
     }

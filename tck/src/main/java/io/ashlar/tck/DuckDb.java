@@ -8,6 +8,10 @@ import java.sql.Statement;
 
 /** An in-memory DuckDB: the oracle for answers, and the peer in benchmarks. */
 public final class DuckDb implements AutoCloseable {
+    /** Takes Ashlar's side where SQL leaves the choice open: integer division truncates, and NULLs sort high. */
+    public static final String ASHLARS_RULES =
+            "SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'";
+
     private final Connection connection;
 
     private DuckDb(Connection connection) {
@@ -21,10 +25,10 @@ public final class DuckDb implements AutoCloseable {
         return duckDb;
     }
 
-    /** Takes Ashlar's side where SQL leaves the choice open: integer division truncates, and NULLs sort high. */
+    /** DuckDB with {@link #ASHLARS_RULES}. */
     public static DuckDb oracle() throws SQLException {
         DuckDb duckDb = stock();
-        duckDb.execute("SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+        duckDb.execute(ASHLARS_RULES);
         return duckDb;
     }
 

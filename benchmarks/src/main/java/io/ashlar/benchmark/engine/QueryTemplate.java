@@ -1,6 +1,7 @@
 package io.ashlar.benchmark.engine;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -47,13 +48,13 @@ public record QueryTemplate(String name, Map<String, String> domains, String tex
 
     /** The positions, among a result's column labels, of those that the query sorts by. */
     static List<Integer> sortColumns(String sql, List<String> labels) {
-        Matcher orderBy = ORDER_BY.matcher(sql);
-        return orderBy.find()
-                ? Splitter.on(", ")
+        // An earlier one belongs to a window or a sub-query.
+        return Streams.findLast(ORDER_BY.matcher(sql).results())
+                .map(orderBy -> Splitter.on(", ")
                         .splitToStream(orderBy.group(1))
                         .map(key -> labels.indexOf(key.replaceFirst(" (ASC|DESC)$", "")))
-                        .toList()
-                : List.of();
+                        .toList())
+                .orElse(List.of());
     }
 
     private static String draw(String domain, Map<String, String> earlier, Random random) {

@@ -1,6 +1,5 @@
 package io.ashlar.benchmark.engine;
 
-import com.google.common.math.Quantiles;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,17 +12,11 @@ public record Timings(List<QueryTemplate> queries, List<Execution> executions) i
         return executions.size() / queries.size();
     }
 
-    /** For each query, the milliseconds within which this share of its executions finished. */
-    public double[] percentile(int percent) {
-        return IntStream.range(0, queries.size())
-                .mapToDouble(query -> Quantiles.percentiles()
-                        .index(percent)
-                        .compute(IntStream.range(0, rounds())
-                                .mapToDouble(round -> executions
-                                                .get(round * queries.size() + query)
-                                                .nanos()
-                                        / 1e6)
-                                .toArray()))
+    /** The times of the query at a position, round by round. */
+    public double[] milliseconds(int query) {
+        return IntStream.range(0, rounds())
+                .mapToDouble(
+                        round -> executions.get(round * queries.size() + query).nanos() / 1e6)
                 .toArray();
     }
 
