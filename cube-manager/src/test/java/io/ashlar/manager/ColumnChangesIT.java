@@ -172,6 +172,8 @@ class ColumnChangesIT {
         manager.build("sales");
         assertThat(shop.query("SELECT SUM(qty) FROM orders")).isEqualTo("7");
 
+        shop.write("orders/1.json", first + order(3, "\"qty\": 8, \"units\": 8") + order(3, "\"units\": 8"));
+        assertThatThrownBy(() -> manager.build("sales")).hasMessageContainingAll("some records of", "1.json");
         shop.write("orders/1.json", first + order(3, "\"units\": 8"));
         assertThatThrownBy(() -> manager.build("sales"))
                 .hasMessageContainingAll("some records of", "1.json", "\"renamed\": {\"units\": \"qty\"}");
@@ -185,7 +187,7 @@ class ColumnChangesIT {
 
     @Test
     void aKeyThatIsRenamedWithinAJsonLookupStopsTheBuild() {
-        String stores = "{\"id\": 1, \"city\": \"Oslo\", \"boss\": \"Ann\"}\n{\"id\": 2, \"city\": \"Rome\"}\n";
+        String stores = "{\"id\": 1, \"city\": \"Oslo\"}\n{\"id\": 2, \"city\": \"Rome\", \"boss\": \"Bob\"}\n";
         shop.write("stores.json", stores);
         manager.build(shop.model("stores.csv", "stores.json"));
         shop.write("stores.json", stores.replace("}", ", \"size\": 5}"));

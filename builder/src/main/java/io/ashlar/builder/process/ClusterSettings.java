@@ -3,9 +3,11 @@ package io.ashlar.builder.process;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import io.ashlar.hbase.HadoopSite;
+import io.ashlar.schema.AshlarException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkConf;
@@ -16,6 +18,8 @@ final class ClusterSettings {
 
     /** Ashlar's jars come under a key of their own, since spark-submit would let them replace the site's. */
     private static final String OWN_JARS = "spark.ashlar.jars";
+
+    private static final Pattern LOOPBACK_MASTER = Pattern.compile("spark://(localhost|127(\\.\\d+){3}|\\[::1]):\\d+");
 
     private ClusterSettings() {}
 
@@ -42,6 +46,7 @@ final class ClusterSettings {
             prepend(conf, "spark.plugins", ExecutorSetup.class.getName());
             prepend(conf, "spark.jars", conf.get(OWN_JARS, ""));
             encryptConnections(conf);
+            requireEncryptionOrConsent(conf);
         }
     }
 
@@ -59,6 +64,21 @@ final class ClusterSettings {
                     && !conf.getBoolean("spark.authenticate.enableSaslEncryption", false)) {
                 conf.setIfMissing("spark.network.crypto.enabled", "true");
             }
+        }
+    }
+
+    /** Where Ashlar cannot turn encryption on, rows leave this machine in the clear only if a setting says so. */
+    private static void requireEncryptionOrConsent(SparkConf conf) {
+        boolean isDecided = conf.getBoolean("spark.ssl.rpc.enabled", false)
+                || (conf.contains("spark.authenticate")
+                        && (!conf.getBoolean("spark.authenticate", false)
+                                || conf.contains("spark.network.crypto.enabled")
+                                || conf.getBoolean("spark.authenticate.enableSaslEncryption", false)));
+        if (!isDecided && !LOOPBACK_MASTER.matcher(conf.get("spark.master")).matches()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_ARGUMENT,
+                    "Spark would send rows unencrypted to the executors of %s. Set up the cluster for spark.authenticate and spark.network.crypto.enabled, and set both to true. On a network that you trust, set spark.authenticate to false."
+                            .formatted(conf.get("spark.master")));
         }
     }
 

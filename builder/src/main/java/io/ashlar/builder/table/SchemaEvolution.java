@@ -14,6 +14,7 @@ import io.ashlar.builder.source.path.PathSource;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.metadata.SourceFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -66,7 +67,7 @@ public final class SchemaEvolution {
         }
         FileSet all = FileSet.of(table.source());
         List<DataFile> changed = all.files().stream()
-                .filter(file -> !PathSource.fingerprint(file).equals(seen.get(file.toString())))
+                .filter(file -> !SourceFile.isUnchanged(seen.get(file.toString()), PathSource.fingerprint(file)))
                 .toList();
         boolean mayLack = !table.fields().isEmpty() || !table.formerNames().isEmpty();
         return new FileSchema(changed.isEmpty() ? all.files() : changed, all.open(), all.options(), mayLack);

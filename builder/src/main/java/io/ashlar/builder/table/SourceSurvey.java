@@ -98,7 +98,7 @@ public final class SourceSurvey {
         SortedMap<String, String> fingerprints = SourceKinds.of(source).parts(source);
         Map<String, SourceFile> files = new TreeMap<>();
         known.stream()
-                .filter(file -> file.fingerprint().equals(fingerprints.get(file.path())))
+                .filter(file -> SourceFile.isUnchanged(file.fingerprint(), fingerprints.get(file.path())))
                 .forEach(file -> files.put(file.path(), file));
         if (files.size() < fingerprints.size()) {
             Map<String, Tally> tallies = tally(

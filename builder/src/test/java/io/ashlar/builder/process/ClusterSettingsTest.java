@@ -1,6 +1,7 @@
 package io.ashlar.builder.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
@@ -15,9 +16,23 @@ class ClusterSettingsTest {
                 .isEqualTo("true");
         assertThat(completed("yarn", "spark.authenticate", "false").contains(CRYPTO))
                 .isFalse();
-        assertThat(completed("yarn", "spark.shuffle.service.enabled", "true").contains(CRYPTO))
-                .isFalse();
+
         assertThat(completed("spark://127.0.0.1:1").contains("spark.authenticate"))
+                .isFalse();
+    }
+
+    @Test
+    void sendsRowsInTheClearOnlyWhenTold() {
+        String master = "spark://master.invalid:7077";
+        assertThatThrownBy(() -> completed(master)).hasMessageContaining(CRYPTO);
+        assertThatThrownBy(() -> completed(master, "spark.authenticate", "true"))
+                .hasMessageContaining(CRYPTO);
+        assertThatThrownBy(() -> completed("yarn", "spark.shuffle.service.enabled", "true"))
+                .hasMessageContaining(CRYPTO);
+        assertThat(completed(master, "spark.authenticate", "true", CRYPTO, "true")
+                        .get(CRYPTO))
+                .isEqualTo("true");
+        assertThat(completed(master, "spark.authenticate", "false").contains(CRYPTO))
                 .isFalse();
     }
 

@@ -2,6 +2,7 @@ package io.ashlar.builder.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.builder.source.parquet.HiveParquetFormat;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import java.io.IOException;
@@ -32,7 +33,10 @@ class ColumnarSourceTest extends SourceFixture {
     private static final int JULIAN_1970 = 2_440_588;
 
     private Path parquet(String name, String fields, int rows, ObjIntConsumer<Group> fill) throws IOException {
-        MessageType schema = MessageTypeParser.parseMessageType("message m {" + fields + "}");
+        return parquet(name, MessageTypeParser.parseMessageType("message m {" + fields + "}"), rows, fill);
+    }
+
+    private Path parquet(String name, MessageType schema, int rows, ObjIntConsumer<Group> fill) throws IOException {
         Path file = folder.resolve(name);
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withType(schema)
@@ -254,5 +258,27 @@ class ColumnarSourceTest extends SourceFixture {
         assertThat(rows(file)).containsExactly("5");
         excluded.add("n");
         assertThat(rows(file)).containsExactly("");
+    }
+
+    @Test
+    void aHiveThatRecordedNoZoneIsNotGuessed() throws IOException {
+        Path file = parquet(
+                "t.parquet",
+                MessageTypeParser.parseMessageType("message hive_schema {optional int96 t; optional int32 n;}"),
+                1,
+                (group, row) -> group.append("t", new NanoTime(JULIAN_1970, 0)).append("n", 1));
+        assertRefused(file).contains("t.parquet", "\"hiveTimeZone\"");
+        options.put("hiveTimeZone", "Shanghai");
+        assertRefused(file).contains("a time zone");
+        options.put("hiveTimeZone", "Asia/Shanghai");
+        assertThat(rows(file)).containsExactly("1970-01-01 08:00:00|1");
+        assertThat(HiveParquetFormat.beneath(spark().read().parquet(file.toString()), "Asia/Shanghai")
+                        .selectExpr("unix_seconds(t)")
+                        .head()
+                        .getLong(0))
+                .isEqualTo(8 * 3600);
+        options.clear();
+        excluded.add("t");
+        assertThat(rows(file)).containsExactly("1");
     }
 }

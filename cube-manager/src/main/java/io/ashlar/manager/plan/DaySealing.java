@@ -9,6 +9,7 @@ import io.ashlar.storage.metadata.BuildHistory;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.PartitionSet;
+import io.ashlar.storage.metadata.SourceFile;
 import io.ashlar.storage.metadata.StreamBoundary;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Stops following the days that are older than a model's {@code sourceKeeps}. Those that were built are sealed before a
@@ -121,8 +123,11 @@ record DaySealing(PartitionSet old, PartitionSet wanted) {
                 .sum();
     }
 
-    /** A file that is only renamed keeps its fingerprint. */
+    /** A file that is only renamed, or given to another owner, keeps its stamp. */
     private static Set<DailyProvenance.Share> fingerprints(DailyProvenance provenance, LocalDate day) {
-        return Set.copyOf(provenance.shares(day).values());
+        return provenance.shares(day).values().stream()
+                .map(share ->
+                        new DailyProvenance.Share(SourceFile.stamp(share.fingerprint()), share.rows(), share.sum()))
+                .collect(Collectors.toSet());
     }
 }

@@ -26,6 +26,8 @@ public record SourceFile(
         long nullRows,
         List<Days> days,
         @Nullable Map<String, Long> sums) {
+    private static final char VERSION_MARK = '#';
+
     /** The rows of each of some days that follow one another. */
     public record Days(LocalDate first, List<Long> rows) {
         public LocalDate last() {
@@ -42,6 +44,25 @@ public record SourceFile(
             runs.get(runs.size() - 1).rows().add(rows);
         });
         return new SourceFile(path, fingerprint, nullRows, runs, null);
+    }
+
+    /**
+     * @param stamp changes with a file's size and time
+     * @param version changes with every write, and perhaps with a new name or owner too
+     */
+    public static String fingerprint(String stamp, String version) {
+        return version.isEmpty() ? stamp : stamp + VERSION_MARK + version;
+    }
+
+    /** A fingerprint without its version. */
+    public static String stamp(String fingerprint) {
+        int mark = fingerprint.indexOf(VERSION_MARK);
+        return mark < 0 ? fingerprint : fingerprint.substring(0, mark);
+    }
+
+    /** Format 1 kept no versions. Its files are not taken to have changed for that, which would cost frozen columns their values. */
+    public static boolean isUnchanged(@Nullable String before, @Nullable String now) {
+        return now != null && (now.equals(before) || stamp(now).equals(before));
     }
 
     /** With the checksum of each of its days. */

@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file of a source.
  *
+ * @param version changes when the file is written again with its old time; empty where the file system cannot tell
  * @param partition the columns that its folders give it, as {@code year=2024} does
  */
-public record DataFile(URI uri, long length, long modified, List<PartitionValue> partition) implements Serializable {
+public record DataFile(URI uri, long length, long modified, String version, List<PartitionValue> partition)
+        implements Serializable {
     private static final Pattern PASSWORD = Pattern.compile("(://[^/:@\\s]*):[^/\\s]*@");
 
     /** What is sent to an executor in place of a file whose URL has a password. */
     private record Secret(EncryptedText<URI> uri, DataFile rest) implements Serializable {
         private Object readResolve() {
-            return new DataFile(uri.get(), rest.length, rest.modified, rest.partition);
+            return new DataFile(uri.get(), rest.length, rest.modified, rest.version, rest.partition);
         }
     }
 
@@ -38,7 +40,8 @@ public record DataFile(URI uri, long length, long modified, List<PartitionValue>
 
     private Object writeReplace() {
         return PASSWORD.matcher(uri.toString()).find()
-                ? new Secret(new EncryptedText<>(uri), new DataFile(URI.create(""), length, modified, partition))
+                ? new Secret(
+                        new EncryptedText<>(uri), new DataFile(URI.create(""), length, modified, version, partition))
                 : this;
     }
 

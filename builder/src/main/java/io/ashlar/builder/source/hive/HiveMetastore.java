@@ -3,6 +3,7 @@ package io.ashlar.builder.source.hive;
 import com.google.common.base.Throwables;
 import io.ashlar.builder.source.BadValueException;
 import io.ashlar.builder.source.SourceOptions;
+import io.ashlar.builder.source.parquet.WriterCalendar;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.star.Source;
 import io.ashlar.storage.store.EnvironmentVariables;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** A Hive metastore, through a Spark session of its own. Spark must have started. */
-record HiveMetastore(String address, SparkSession spark) {
+record HiveMetastore(String address, String hiveZone, SparkSession spark) {
     private static final String OPTION = "metastore";
     private static final String URIS = "hive.metastore.uris";
     private static final Pattern NAME = Pattern.compile("(?:(\\w+)\\.)?(\\w+)");
@@ -31,7 +32,7 @@ record HiveMetastore(String address, SparkSession spark) {
 
     static HiveMetastore of(Source source) {
         SourceOptions options = new SourceOptions(source);
-        options.requireAmong("a Hive source", List.of(OPTION, Source.JDBC), name -> false);
+        options.requireAmong("a Hive source", List.of(OPTION, Source.JDBC, WriterCalendar.ZONE_OPTION), name -> false);
         Configuration site = SparkSession.active().sparkContext().hadoopConfiguration();
         String uris = options.text(OPTION)
                 .map(EnvironmentVariables.ofProcess()::resolve)
@@ -44,6 +45,7 @@ record HiveMetastore(String address, SparkSession spark) {
         }
         return new HiveMetastore(
                 options.text(OPTION).orElse(uris),
+                WriterCalendar.declaredZone(options),
                 SESSIONS.computeIfAbsent(
                         uris,
                         unused -> SparkSession.builder()

@@ -11,6 +11,7 @@ import io.ashlar.builder.source.parquet.WriterCalendar;
 import io.ashlar.builder.source.path.FileListing;
 import io.ashlar.builder.source.path.LakeTableFormat;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.storage.metadata.SourceFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -130,7 +131,7 @@ record HiveTable(HiveMetastore metastore, CatalogTable table) {
                 base.requireUtcParquet(isView() ? base.partitions() : partitions);
             }
         }
-        return metastore.call(() -> HiveParquetFormat.beneath(rows));
+        return metastore.call(() -> HiveParquetFormat.beneath(rows, metastore.hiveZone()));
     }
 
     /** Where Spark falls back on the readers of Hive 2, no file's zone can be applied. */
@@ -144,7 +145,9 @@ record HiveTable(HiveMetastore metastore, CatalogTable table) {
                 .flatMap(partition -> files(partition).stream())
                 .filter(file -> file.length() > 0
                         && new WriterCalendar(
-                                        ParquetFormat.footer(file, hadoop()).getFileMetaData())
+                                        file,
+                                        ParquetFormat.footer(file, hadoop()).getFileMetaData(),
+                                        metastore.hiveZone())
                                 .isOffUtc())
                 .findFirst()
                 .ifPresent(file -> {
@@ -264,12 +267,16 @@ record HiveTable(HiveMetastore metastore, CatalogTable table) {
                 + new TreeMap<>(CollectionConverters.asJava(partition.storage().properties())));
         // A column that is added, or renamed, leaves the rows of a partition as they were built.
         fingerprint.putUnencodedChars(isPartitioned() ? "" : table.schema().catalogString());
-        files(partition)
-                .forEach(file -> fingerprint
-                        .putUnencodedChars(file.toString())
-                        .putLong(file.length())
-                        .putLong(file.modified()));
-        return fingerprint.hash().toString();
+        Hasher versions = Hashing.murmur3_128().newHasher();
+        for (DataFile file : files(partition)) {
+            fingerprint
+                    .putUnencodedChars(file.toString())
+                    .putLong(file.length())
+                    .putLong(file.modified());
+            versions.putUnencodedChars(file.version());
+        }
+        return SourceFile.fingerprint(
+                fingerprint.hash().toString(), versions.hash().toString());
     }
 
     private List<DataFile> nested(Partition partition) {

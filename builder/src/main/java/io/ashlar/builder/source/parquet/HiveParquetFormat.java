@@ -2,7 +2,6 @@ package io.ashlar.builder.source.parquet;
 
 import io.ashlar.builder.source.file.DataFile;
 import java.io.Serializable;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -45,19 +44,19 @@ public final class HiveParquetFormat extends ParquetFileFormat {
     private static final int MICROS_PER_MILLI = 1000;
 
     /** The same rows, with this format wherever they come from Parquet files. */
-    public static Dataset<Row> beneath(Dataset<Row> rows) {
+    public static Dataset<Row> beneath(Dataset<Row> rows, String hiveZone) {
         return org.apache.spark.sql.classic.Dataset.ofRows(
                 (org.apache.spark.sql.classic.SparkSession) rows.sparkSession(),
                 rows.queryExecution()
                         .analyzed()
-                        .transformUpWithSubqueries(PartialFunction.fromFunction(HiveParquetFormat::replaceIn)));
+                        .transformUpWithSubqueries(PartialFunction.fromFunction(node -> replaceIn(node, hiveZone))));
     }
 
     public static boolean isTimestamp(DataType type) {
         return type instanceof TimestampType || type instanceof TimestampNTZType;
     }
 
-    private static LogicalPlan replaceIn(LogicalPlan node) {
+    private static LogicalPlan replaceIn(LogicalPlan node, String hiveZone) {
         if (!(node instanceof LogicalRelation table
                 && table.relation() instanceof HadoopFsRelation files
                 && files.fileFormat() instanceof ParquetFileFormat
@@ -71,7 +70,7 @@ public final class HiveParquetFormat extends ParquetFileFormat {
                         files.dataSchema(),
                         files.bucketSpec(),
                         new HiveParquetFormat(),
-                        marked(files.options()),
+                        withZone(files.options(), hiveZone),
                         files.sparkSession()),
                 table.output(),
                 table.catalogTable(),
@@ -79,10 +78,10 @@ public final class HiveParquetFormat extends ParquetFileFormat {
                 table.stream());
     }
 
-    /** Spark keeps a node that equals its replacement, and its format equals any subclass. */
+    /** It is set even if empty: Spark keeps a node that equals its replacement, and its format equals any subclass. */
     @SuppressWarnings("unchecked") // Scala's signature is raw in Java.
-    private static Map<String, String> marked(Map<String, String> options) {
-        return (Map<String, String>) options.updated("ashlar.writerClock", "true");
+    private static Map<String, String> withZone(Map<String, String> options, String hiveZone) {
+        return (Map<String, String>) options.updated(WriterCalendar.ZONE_OPTION, hiveZone);
     }
 
     @Override
@@ -120,6 +119,7 @@ public final class HiveParquetFormat extends ParquetFileFormat {
                 : new Reader(
                         stored,
                         required,
+                        options.apply(WriterCalendar.ZONE_OPTION),
                         JavaSparkContext.fromSparkContext(spark.sparkContext())
                                 .broadcast(new SerializableConfiguration(hadoop)));
     }
@@ -131,16 +131,16 @@ public final class HiveParquetFormat extends ParquetFileFormat {
     private record Reader(
             Function1<PartitionedFile, Iterator<InternalRow>> stored,
             StructType required,
+            String hiveZone,
             Broadcast<SerializableConfiguration> hadoop)
             implements Function1<PartitionedFile, Iterator<InternalRow>>, Serializable {
         @Override
         public Iterator<InternalRow> apply(PartitionedFile file) {
-            URI uri = file.toPath().toUri();
-            FileMetaData footer = ParquetFormat.footer(
-                            new DataFile(uri, file.fileSize(), file.modificationTime(), List.of()),
-                            hadoop.value().value())
-                    .getFileMetaData();
-            WriterCalendar calendar = new WriterCalendar(footer);
+            DataFile data =
+                    new DataFile(file.toPath().toUri(), file.fileSize(), file.modificationTime(), "", List.of());
+            FileMetaData footer =
+                    ParquetFormat.footer(data, hadoop.value().value()).getFileMetaData();
+            WriterCalendar calendar = new WriterCalendar(data, footer, hiveZone);
             Iterator<InternalRow> rows = stored.apply(file);
             if (calendar.namesSparkVersion()) {
                 return rows;

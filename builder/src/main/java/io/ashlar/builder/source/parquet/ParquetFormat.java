@@ -18,11 +18,15 @@ import org.apache.parquet.schema.Type;
 
 /** Parquet files, a row group at a time. */
 public final class ParquetFormat implements FileFormat {
+    public static final List<String> OPTIONS = List.of(WriterCalendar.ZONE_OPTION);
+
     private final boolean truncate;
+    private final String hiveZone;
     private final Configuration hadoop;
 
     public ParquetFormat(SourceOptions options, Configuration hadoop) {
         this.truncate = options.flag(SourceOptions.TRUNCATE_TIMESTAMPS, false);
+        this.hiveZone = WriterCalendar.declaredZone(options);
         this.hadoop = hadoop;
     }
 
@@ -50,7 +54,7 @@ public final class ParquetFormat implements FileFormat {
         ParquetMetadata footer = footer(file, hadoop);
         List<Type> fields = footer.getFileMetaData().getSchema().getFields();
         List<BlockMetaData> groups = footer.getBlocks();
-        WriterCalendar calendar = new WriterCalendar(footer.getFileMetaData());
+        WriterCalendar calendar = new WriterCalendar(file, footer.getFileMetaData(), hiveZone);
         try {
             return new ParquetRowGroupReader(
                     file,

@@ -1,5 +1,9 @@
 package io.ashlar.builder.source.parquet;
 
+import com.google.common.base.Preconditions;
+import io.ashlar.builder.source.SourceOptions;
+import io.ashlar.builder.source.file.DataFile;
+import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Values;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -20,21 +24,39 @@ import org.apache.spark.sql.catalyst.util.RebaseDateTime;
  * calendar before October 1582, and Hive stores the time on its own clock as an instant.
  */
 public final class WriterCalendar {
+    /** The option that gives the zone of a Hive which recorded none. */
+    public static final String ZONE_OPTION = "hiveTimeZone";
+
     private static final String HIVE_ZONE = "writer.time.zone";
     private static final String SPARK_VERSION = "org.apache.spark.version";
     private static final int MICROS_PER_MILLI = 1000;
 
+    private final DataFile file;
+    private final String declaredZone;
+    private final boolean hasInt96;
     private final Map<String, String> keys;
     private final boolean byHive;
     private final boolean byOldSpark;
 
-    public WriterCalendar(FileMetaData footer) {
+    public WriterCalendar(DataFile file, FileMetaData footer, String declaredZone) {
+        this.file = file;
+        this.declaredZone = declaredZone;
+        this.hasInt96 = footer.getSchema().getFields().stream().anyMatch(WriterCalendar::isInt96);
         this.keys = footer.getKeyValueMetaData();
         this.byHive = footer.getSchema().getName().equals("hive_schema");
         // Spark gives its version since 2.4.6. Arrow keeps the keys of a file that it has rewritten.
         this.byOldSpark = !namesSparkVersion()
                 && keys.containsKey("org.apache.spark.sql.parquet.row.metadata")
                 && Objects.requireNonNullElse(footer.getCreatedBy(), "").startsWith("parquet-mr");
+    }
+
+    /** The value of {@link #ZONE_OPTION}, or empty text. */
+    public static String declaredZone(SourceOptions options) {
+        return options.read(ZONE_OPTION, "a time zone, such as Asia/Shanghai or UTC", zone -> {
+                    Preconditions.checkArgument(ZoneId.getAvailableZoneIds().contains(zone));
+                    return zone;
+                })
+                .orElse("");
     }
 
     /** Then Spark's own reader corrects the values. */
@@ -44,7 +66,8 @@ public final class WriterCalendar {
 
     /** Whether its timestamps are stored at another time than they show. */
     public boolean isOffUtc() {
-        return keys.containsKey(HIVE_ZONE) && !hiveZone().normalized().getId().equals("Z");
+        return (keys.containsKey(HIVE_ZONE) || (byHive && hasInt96))
+                && !hiveZone().normalized().getId().equals("Z");
     }
 
     /** From a column's stored days or milliseconds to those that its writer showed. Empty if they are the same. */
@@ -61,15 +84,19 @@ public final class WriterCalendar {
         if (meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation timestamp) {
             return julianSpark && timestamp.isAdjustedToUTC() ? Optional.of(julianInstants()) : Optional.empty();
         }
-        if (!column.isPrimitive() || column.asPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.INT96) {
+        if (!isInt96(column)) {
             return Optional.empty();
         }
-        if (keys.containsKey(HIVE_ZONE)) {
+        if (byHive || keys.containsKey(HIVE_ZONE)) {
             return Optional.of(onHiveClock());
         }
-        return byHive || sparkIsJulian("3.1.0", "org.apache.spark.legacyINT96")
+        return sparkIsJulian("3.1.0", "org.apache.spark.legacyINT96")
                 ? Optional.of(julianInstants())
                 : Optional.empty();
+    }
+
+    private static boolean isInt96(Type column) {
+        return column.isPrimitive() && column.asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96;
     }
 
     private boolean sparkIsJulian(String until, String legacyKey) {
@@ -91,7 +118,7 @@ public final class WriterCalendar {
 
     /** Trino names its zone as Hive does, and has never used the Julian calendar. */
     private LongUnaryOperator onHiveClock() {
-        if (Boolean.parseBoolean(keys.get("writer.zone.conversion.legacy"))) {
+        if (!keys.containsKey(HIVE_ZONE) || Boolean.parseBoolean(keys.get("writer.zone.conversion.legacy"))) {
             TimeZone zone = TimeZone.getTimeZone(hiveZone());
             return millis -> fromJulianTime(millis + zone.getOffset(millis));
         }
@@ -103,7 +130,14 @@ public final class WriterCalendar {
     }
 
     private ZoneId hiveZone() {
-        return ZoneId.of(Objects.requireNonNull(keys.get(HIVE_ZONE)), ZoneId.SHORT_IDS);
+        String zone = keys.getOrDefault(HIVE_ZONE, declaredZone);
+        if (zone.isEmpty()) {
+            throw new AshlarException(
+                    AshlarException.Code.BAD_SOURCE,
+                    "A Hive older than 3.1.2 wrote %s, and did not record the time zone of its timestamps. Give the source that Hive's zone, as in \"%s\": \"Asia/Shanghai\", or \"UTC\" to read them as they are stored."
+                            .formatted(file, ZONE_OPTION));
+        }
+        return ZoneId.of(zone, ZoneId.SHORT_IDS);
     }
 
     private static long fromJulianDay(long day) {

@@ -20,7 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 /** The file formats, and which one a source is in. */
 public enum FileFormats {
     CSV("csv|tsv|tab|txt|psv", CsvFormat.OPTIONS, CsvFormat::new),
-    PARQUET("parquet|parq|pq", List.of(), ParquetFormat::new),
+    PARQUET("parquet|parq|pq", ParquetFormat.OPTIONS, ParquetFormat::new),
     ORC("orc", List.of(), OrcFormat::new),
     JSON("json|jsonl|ndjson", JsonFormat.OPTIONS, JsonFormat::new);
 

@@ -1,10 +1,14 @@
 package io.ashlar.builder.source.path;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import io.ashlar.builder.source.file.DataFile;
 import io.ashlar.schema.AshlarException;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -15,10 +19,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 
 /** Finds the files that a path names, in order of name, and refuses those that belong to a {@link LakeTableFormat}. */
@@ -139,7 +145,11 @@ public final class FileListing {
         if (!status.isDirectory()) {
             if (patterns.isEmpty()) {
                 found.add(new DataFile(
-                        status.getPath().toUri(), status.getLen(), status.getModificationTime(), partition));
+                        status.getPath().toUri(),
+                        status.getLen(),
+                        status.getModificationTime(),
+                        version(status),
+                        partition));
             }
             return;
         }
@@ -158,6 +168,24 @@ public final class FileListing {
         if (found.size() > before) {
             LakeTableFormat.refuseAt(fileSystem, status.getPath(), names::contains);
         }
+    }
+
+    /** Tools such as rsync and distcp set a file's time. None can set its inode's time of change, its id in HDFS, or its ETag. */
+    private static String version(FileStatus status) throws IOException {
+        if (status instanceof HdfsFileStatus hdfs) {
+            return Long.toString(hdfs.getFileId());
+        }
+        if (status instanceof EtagSource object) {
+            return Strings.nullToEmpty(object.getEtag());
+        }
+        URI uri = status.getPath().toUri();
+        return "file".equals(uri.getScheme())
+                        && FileSystems.getDefault()
+                                .supportedFileAttributeViews()
+                                .contains("unix")
+                ? Files.getAttribute(new File(uri.getPath()).toPath(), "unix:ctime")
+                        .toString()
+                : "";
     }
 
     /** Hadoop's convention, which leaves out {@code _SUCCESS}, {@code _temporary} and checksum files. */

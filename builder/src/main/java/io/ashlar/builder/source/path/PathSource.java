@@ -12,6 +12,7 @@ import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.metadata.SourceFile;
 import io.ashlar.storage.store.EnvironmentVariables;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
@@ -101,7 +102,7 @@ public final class PathSource implements SourceKind {
     }
 
     public static String fingerprint(DataFile file) {
-        return file.length() + "@" + file.modified();
+        return SourceFile.fingerprint(file.length() + "@" + file.modified(), file.version());
     }
 
     static List<DataFile> files(Source source, Configuration hadoop) {

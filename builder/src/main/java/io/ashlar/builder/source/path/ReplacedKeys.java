@@ -23,13 +23,20 @@ import java.util.stream.Collectors;
  * @param columns by column, all its names as {@link ColumnOverrides#key} gives them; so are {@code newKeys}
  */
 record ReplacedKeys(FileFormat format, Map<String, Set<String>> columns, Set<String> newKeys) {
-    /** By column, the new keys of the first record without it, and those of all the records with it. */
-    private record Seen(Map<String, Set<String>> instead, SetMultimap<String, String> beside) {
+    /** By column, the new keys of the first record without it, those of all the records with it, and whether one with it comes later. */
+    private record Seen(
+            Map<String, Set<String>> instead,
+            SetMultimap<String, String> beside,
+            Set<String> present,
+            Set<String> returned) {
         Seen() {
-            this(new HashMap<>(), HashMultimap.create());
+            this(new HashMap<>(), HashMultimap.create(), new HashSet<>(), new HashSet<>());
         }
 
         Seen followedBy(Seen later) {
+            returned.addAll(Sets.intersection(instead.keySet(), later.present));
+            returned.addAll(later.returned);
+            present.addAll(later.present);
             later.instead.forEach(instead::putIfAbsent);
             beside.putAll(later.beside);
             return this;
@@ -37,7 +44,7 @@ record ReplacedKeys(FileFormat format, Map<String, Set<String>> columns, Set<Str
     }
 
     /**
-     * A column is replaced in a file if the first record without it has a new key that no record has beside it. If any
+     * A column is replaced in a file if the first record without it has a new key, and either no record has both or no later record has the column. If any
      * file has records with and without it otherwise, it is optional.
      *
      * @return for each column that is replaced and not optional, such a file
@@ -50,7 +57,9 @@ record ReplacedKeys(FileFormat format, Map<String, Set<String>> columns, Set<Str
             String file = files.get(i).toString();
             Seen seen = byFile.get(i);
             seen.instead.forEach((column, keys) -> {
-                if (seen.beside.get(column).containsAll(keys)) {
+                if (keys.isEmpty()
+                        || (seen.returned.contains(column)
+                                && seen.beside.get(column).containsAll(keys))) {
                     optional.add(column);
                 } else {
                     replaced.putIfAbsent(column, file);
@@ -96,6 +105,10 @@ record ReplacedKeys(FileFormat format, Map<String, Set<String>> columns, Set<Str
                 seen.instead.putIfAbsent(column, added);
             } else {
                 seen.beside.putAll(column, added);
+                seen.present.add(column);
+                if (seen.instead.containsKey(column)) {
+                    seen.returned.add(column);
+                }
             }
         });
     }

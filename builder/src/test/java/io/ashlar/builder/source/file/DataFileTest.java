@@ -15,6 +15,6 @@ class DataFileTest {
     }
 
     private static String name(String url) {
-        return new DataFile(URI.create(url), 0, 0, List.of()).toString();
+        return new DataFile(URI.create(url), 0, 0, "", List.of()).toString();
     }
 }

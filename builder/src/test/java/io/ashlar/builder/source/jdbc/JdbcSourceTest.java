@@ -39,11 +39,15 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against Derby, which comes with Spark's Hive support. */
 class JdbcSourceTest extends SourceFixture {
     private static final String URL = "jdbc:derby:memory:sources";
     private static final Expr.Column DAY = new Expr.Column("t", "SOLD", SqlType.DATE);
+
+    private String url = URL;
 
     @BeforeAll
     static void create() throws SQLException {
@@ -64,7 +68,7 @@ class JdbcSourceTest extends SourceFixture {
     public Source source(Path table) {
         Map<String, String> all = new HashMap<>(options);
         all.put("table", table.toString());
-        return new Source(Source.JDBC, URL, all);
+        return new Source(Source.JDBC, url, all);
     }
 
     @Test
@@ -86,6 +90,13 @@ class JdbcSourceTest extends SourceFixture {
                 .containsExactly(
                         "1|123456789012345678.90|0.5|TRUE|a,\t'é|2024-02-29|2024-01-10 02:30:00.125|23:59:59",
                         "NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "silent"})
+    void readsThroughADriverThatHasNoTransactions(String driver) {
+        url = URL.replace("derby", driver);
+        assertThat(rows(Path.of("odd\" name"))).containsExactly("7");
     }
 
     @Test

@@ -24,7 +24,7 @@ class SecretsInTasksTest {
 
     @Test
     void aFileHoldsNoPasswordInTheClear() {
-        DataFile file = new DataFile(URI.create("ftp://ann:hidden@127.0.0.1/a.csv"), 1, 2, List.of());
+        DataFile file = new DataFile(URI.create("ftp://ann:hidden@127.0.0.1/a.csv"), 1, 2, "", List.of());
         assertThat(new String(SerializationUtils.serialize(file), ISO_8859_1)).doesNotContain("hidden");
         assertThat(SerializationUtils.roundtrip(file)).isEqualTo(file);
     }
