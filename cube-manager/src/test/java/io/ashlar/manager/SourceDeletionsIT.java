@@ -8,7 +8,9 @@ import io.ashlar.manager.build.BuildReport;
 import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.schema.AshlarException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -276,6 +278,39 @@ class SourceDeletionsIT {
         shop.orders("all", days(20, 20, 1));
         manager.build("sales", ACCEPT);
         assertThat(shop.query(SUMS)).isEqualTo("1 1");
+    }
+
+    @Test
+    void aFileThatIsRewrittenWithItsOldSizeAndTimeIsReadAgain() throws IOException {
+        shop.orders("all", "2024-01-01,1,ann,1");
+        manager.build(shop.model());
+        for (List<String> edit :
+                List.of(List.of("orders/all.csv", "ann,1", "ann,7"), List.of("stores.csv", "Oslo", "Bern"))) {
+            Path file = shop.folder.resolve(edit.get(0));
+            FileTime time = Files.getLastModifiedTime(file);
+            Files.writeString(file, Files.readString(file).replace(edit.get(1), edit.get(2)));
+            Files.setLastModifiedTime(file, time);
+        }
+        manager.build("sales");
+        assertThat(shop.query(Shop.BY_CITY)).isEqualTo("Bern 7");
+    }
+
+    @Test
+    void aStrayDateDoesNotHideAPurge() {
+        String stray = "1970-01-01,1,ann,1";
+        shop.orders("all", stray, days(1, 10, 2));
+        manager.build(shop.model());
+        shop.orders("all", stray, days(1, 1, 1), days(2, 10, 2));
+        assertStops(() -> manager.build("sales"), "after a year with no rows, 2024-01-01", "1 of 2");
+    }
+
+    @Test
+    void aRowWithALaterMonthDoesNotExpirePartOfTheHistory() {
+        shop.orders("all", days(1, 3, 1));
+        manager.build(keeping(
+                "1 day", "\"day\",\n", "{\"column\": \"day\", \"segmentSize\": \"day\"}, \"retention\": \"33 days\","));
+        shop.orders("all", days(3, 4, 1), "2024-02-04,1,ann,1");
+        assertStops(() -> manager.build("sales"), "would drop days", "2 rows up to 2024-01-02", "2024-02-04");
     }
 
     private void assertStops(ThrowingCallable build, String... words) {

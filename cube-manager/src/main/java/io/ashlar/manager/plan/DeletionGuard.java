@@ -1,7 +1,8 @@
 package io.ashlar.manager.plan;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.manager.project.DailyProvenance;
 import io.ashlar.manager.project.Ranges;
@@ -14,13 +15,19 @@ import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.PartitionSet;
 import io.ashlar.storage.metadata.Project;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +37,7 @@ import java.util.stream.Stream;
  */
 public final class DeletionGuard {
     private static final int LISTED_DAYS = 6;
+    private static final int ORDINARY_STEP_DAYS = 7;
     private static final String RESTORE = "If the source is incomplete, build again once it has its rows back.";
     private static final String SET_PERIOD =
             "If the source purges old rows, keep them with a period in the model, a few days less than the source keeps: \"sourceKeeps\": \"90 days\".";
@@ -105,23 +113,34 @@ public final class DeletionGuard {
                         Ranges.text(PartitionSet.ofDays(lost.keySet()).ranges())));
     }
 
-    /** One row with a wrong date can make all the others look old. */
+    /** One row with a wrong date can make others look old. It shows as a leap that the model's own days never made. */
     void checkRetention(DailyProvenance built, DailyProvenance source, PartitionSet expired, PartitionSet sealed) {
         DailyProvenance dated = built.on(day -> !day.equals(PartitionSet.UNDATED) && built.rows(day) > 0);
-        if (!options.acceptDeletes()
-                && dated.days().keySet().stream().allMatch(expired::touches)
-                && dated.days().keySet().stream().anyMatch(sealed::touches)) {
+        DailyProvenance lost = dated.on(expired::touches);
+        if (options.acceptDeletes() || lost.days().keySet().stream().noneMatch(sealed::touches)) {
+            return;
+        }
+        LocalDate newest = dated.days().lastKey();
+        // Retention takes no notice of days that are still to come.
+        NavigableSet<LocalDate> later =
+                new TreeSet<>(source.on(day -> day.isAfter(newest) && !day.isAfter(LocalDate.now(ZoneOffset.UTC)))
+                        .days()
+                        .keySet());
+        boolean losesAll = lost.days().size() == dated.days().size();
+        long leap = longestStep(new TreeSet<>(Sets.union(Set.of(newest), later)));
+        if (losesAll
+                || leap
+                        > Math.max(
+                                ORDINARY_STEP_DAYS, 2 * longestStep(dated.days().navigableKeySet()))) {
             stops.putIfAbsent(
                     Subject.FACTS,
-                    "Nothing was built for '%s': \"retention\" would drop every day that it holds, %s up to %s, because the source has rows in %s. Some are sealed, so this may be their only copy. If a date is wrong, correct it in the source. To go ahead this once, add --accept-deletes."
+                    "Nothing was built for '%s': \"retention\" would drop %s that it holds, %s up to %s, because the source has rows in %s. Some are sealed, so this may be their only copy. If a date is wrong, correct it in the source. To go ahead this once, add --accept-deletes."
                             .formatted(
                                     star.name(),
-                                    Units.count(dated.rows(), "row"),
-                                    dated.days().lastKey(),
-                                    Ranges.text(PartitionSet.ofDays(source.days()
-                                                    .subMap(dated.days().lastKey(), false, PartitionSet.UNDATED, false)
-                                                    .keySet())
-                                            .ranges())));
+                                    losesAll ? "every day" : "days",
+                                    Units.count(lost.rows(), "row"),
+                                    lost.days().lastKey(),
+                                    Ranges.text(PartitionSet.ofDays(later).ranges())));
         }
     }
 
@@ -155,13 +174,17 @@ public final class DeletionGuard {
     }
 
     private void checkDays(Set<LocalDate> losing, DailyProvenance unsealed, DailyProvenance source, String loss) {
-        LocalDate oldest = Iterables.getFirst(unsealed.days().keySet(), PartitionSet.UNDATED);
+        Optional<LocalDate> oldest =
+                oldestDays(unsealed).filter(losing::contains).findFirst();
         boolean hasPeriod = star.settings().sealsAfter() != null;
         if (source.days().isEmpty()) {
             stop("the table '" + star.fact().name() + "' would be emptied", loss, RESTORE);
-        } else if (losing.contains(oldest) && !PartitionSet.UNDATED.equals(oldest)) {
+        } else if (oldest.isPresent()) {
             stop(
-                    "its oldest unsealed day, " + oldest + ", has lost rows in the source",
+                    "its oldest unsealed day%s, %s, has lost rows in the source"
+                            .formatted(
+                                    oldest.get().equals(unsealed.days().firstKey()) ? "" : " after a year with no rows",
+                                    oldest.get()),
                     loss,
                     hasPeriod ? SHORTEN_PERIOD : SET_PERIOD);
         } else {
@@ -170,6 +193,19 @@ public final class DeletionGuard {
                     .findFirst()
                     .ifPresent(day -> stop("the day " + Ranges.text(day) + " would be emptied", loss, RESTORE));
         }
+    }
+
+    /** A purge may pass over rows with a stray date, such as 1970-01-01, so the history starts again after an empty year. */
+    private static Stream<LocalDate> oldestDays(DailyProvenance built) {
+        NavigableSet<LocalDate> days = built.days().navigableKeySet().headSet(PartitionSet.UNDATED, false);
+        return days.stream().filter(day -> days.subSet(day.minusYears(1), day).isEmpty());
+    }
+
+    /** The most days from one of some days to the next. */
+    private static long longestStep(NavigableSet<LocalDate> days) {
+        return Streams.zip(days.stream(), days.stream().skip(1), ChronoUnit.DAYS::between)
+                .max(Comparator.naturalOrder())
+                .orElse(0L);
     }
 
     private void stop(String why, String loss, String advice) {

@@ -1,5 +1,6 @@
 package io.ashlar.tck.nights;
 
+import com.google.common.collect.BoundType;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multisets;
@@ -143,8 +144,10 @@ record BuildOracle(SeriesSettings settings, ExpectedTable facts, ExpectedTable l
         Set<LocalDate> days = declared.partitioned() ? unsealed.elementSet() : Set.of();
         Set<LocalDate> emptied = Sets.difference(days, source.elementSet());
         boolean oldestLoses = days.stream()
-                .limit(1)
-                .anyMatch(day -> !day.equals(FixtureRow.UNDATED) && source.count(day) < unsealed.count(day));
+                .filter(day -> !day.equals(FixtureRow.UNDATED))
+                .filter(day -> unsealed.subMultiset(day.minusYears(1), BoundType.CLOSED, day, BoundType.OPEN)
+                        .isEmpty())
+                .anyMatch(day -> source.count(day) < unsealed.count(day));
         return switch (declared.keeps()) {
             case ALL -> false;
             case UNSET -> oldestLoses || tableEmptied || !emptied.isEmpty() || lookupEmptied;
