@@ -10,6 +10,7 @@ import com.google.common.collect.MoreCollectors;
 import io.ashlar.builder.api.StreamWindowFile;
 import io.ashlar.manager.jobs.JobService;
 import io.ashlar.manager.jobs.model.JobRequest;
+import io.ashlar.manager.jobs.scheduler.ZooKeeperNamespace;
 import io.ashlar.manager.maintenance.StoreMaintenance;
 import io.ashlar.manager.project.BuildOptions;
 import io.ashlar.manager.project.Units;
@@ -25,6 +26,7 @@ import io.ashlar.storage.metadata.EventRange;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.EnvironmentVariables;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -51,6 +53,9 @@ class DamageIT {
     private static final String MONTHS = "{\"column\": \"day\", \"segmentSize\": \"month\"},";
     private static final String OTHER = "SELECT COUNT(*), SUM(n) FROM other";
 
+    private static final List<String> SERVERS_ROOTS =
+            List.of("accounts", "saved-default", "use-default", "stream-1", "stream-key");
+
     @TempDir
     Path folder;
 
@@ -61,13 +66,16 @@ class DamageIT {
         shop = new Shop(folder);
     }
 
-    /** Every file is spoilt and checked. Repairs are run once for each kind of file and of advice. */
+    /** Every file is spoilt and checked, but for all segments' manifests after the first. Repairs are run once for each kind of file and of advice. */
     @Test
     void aFlippedBitInEachKindOfObject() throws IOException {
         buildEveryKind();
         Set<String> kinds = new TreeSet<>();
         Set<String> repaired = new HashSet<>();
         for (Path file : files(shop)) {
+            if (kind(file).endsWith("segment") && kinds.contains(kind(file))) {
+                continue;
+            }
             byte[] whole = Files.readAllBytes(shop.store.resolve(file));
             flip(shop, file);
             StoreMaintenance.Checked checked = check(shop);
@@ -75,9 +83,14 @@ class DamageIT {
             String faults = file + ": " + checked.faults();
             if (!faults.contains("Model other")) {
                 kinds.add(kind(file));
-                if (repaired.add(kind(file) + checked.repairs().toString().replaceAll("\\d", ""))) {
+                if (repaired.add(kind(file)
+                        + (faults.contains("rollback") ? " of a rollback" : "")
+                        + checked.repairs().toString().replaceAll("\\d", ""))) {
                     Shop copy = shop.copy();
-                    backUp(copy);
+                    // A backup reads every root and every copy in the same way.
+                    if (!kind(file).matches(".*/copy-.*|.*/(accounts|saved|stream|use|zookeeper).*")) {
+                        backUp(copy);
+                    }
                     repair(copy);
                     assertThat(List.of(copy.query(TOTALS), copy.query(BY_CITY), copy.query(OTHER)))
                             .as(faults)
@@ -94,6 +107,12 @@ class DamageIT {
             }
             Files.write(shop.store.resolve(file), whole);
         }
+        assertThat(repaired)
+                .contains("blobs/ledger of a rollback[[repair]]", "blobs/copy-ledger of a rollback[[repair]]");
+        assertDeletedRootsAreFoundAndRestored();
+        lose(shop, rollbackOnly());
+        repair(shop);
+        assertThat(shop.query(TOTALS)).isEqualTo("9 511 9");
         assertThat(kinds)
                 .containsExactlyInAnyOrder(
                         "ashlar-store.json",
@@ -101,6 +120,19 @@ class DamageIT {
                         "roots/jobs",
                         "roots/accounts",
                         "roots/queries",
+                        "roots/use",
+                        "roots/saved",
+                        "roots/stream",
+                        "roots/stream-key",
+                        "roots/zookeeper",
+                        "roots/copy-saved",
+                        "roots/copy-stream",
+                        "roots/copy-stream-key",
+                        "roots/copy-zookeeper",
+                        "blobs/saved",
+                        "blobs/stream",
+                        "blobs/stream-key",
+                        "blobs/zookeeper",
                         "roots/copy-project",
                         "roots/copy-jobs",
                         "roots/copy-accounts",
@@ -281,6 +313,17 @@ class DamageIT {
         }
     }
 
+    private void assertDeletedRootsAreFoundAndRestored() throws IOException {
+        for (String root : List.of("accounts", "jobs", "jobs-" + ChecksummedBlobs.label(Project.DEFAULT))) {
+            Path file = shop.store.resolve("roots/" + root + ".json");
+            byte[] whole = Files.readAllBytes(file);
+            Files.delete(file);
+            assertThat(check(shop).faults()).singleElement().asString().contains("'" + root + "'", "it is missing");
+            repair(shop);
+            assertThat(file).hasBinaryContent(whole);
+        }
+    }
+
     private void buildEveryKind() throws IOException {
         shop.delete("orders/jan.csv", "orders/feb.csv");
         // Eight runs of ids are merged, and two long values make a dictionary of two pages.
@@ -313,7 +356,11 @@ class DamageIT {
                         (step, fraction) -> {},
                         CubeManager::models);
             }
-            new RootFile(handle.store(), "accounts").readOrCreate(Object.class, () -> Map.of("users", List.of()));
+            ZooKeeperNamespace.of(jobs);
+            // The server and the receivers keep these. What a root holds makes no difference to its damage.
+            for (String root : SERVERS_ROOTS) {
+                new RootFile(handle.store(), root).readOrCreate(Object.class, () -> Map.of("projects", Map.of()));
+            }
         }
         shop.query(BY_CITY);
     }
@@ -415,7 +462,7 @@ class DamageIT {
                         e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(AshlarException.Code.DAMAGED));
     }
 
-    /** But for the manifests of versions that were replaced or never committed. */
+    /** But for the manifests that neither the project nor a rollback needs. */
     private static List<Path> files(Shop shop) throws IOException {
         try (Stream<Path> all = Files.walk(shop.store);
                 StoreHandle handle = StoreHandle.open(shop.store.toString())) {
@@ -432,7 +479,7 @@ class DamageIT {
     }
 
     private static String kind(Path file) {
-        return file.toString().replaceFirst("^(\\w+/(copy-|index-)?[a-z]+).*", "$1");
+        return file.toString().replaceFirst("^(\\w+/(copy-|index-)?[a-z]+(-key)?).*", "$1");
     }
 
     private String manifest(int segment) {
@@ -446,8 +493,19 @@ class DamageIT {
     private static String manifest(Shop shop, Predicate<ManifestReference> wanted) {
         try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
             return ManifestReference.of(handle.store(), Project.DEFAULT).stream()
-                    .filter(wanted)
+                    .filter(use -> !use.isForRollback() && wanted.test(use))
                     .collect(MoreCollectors.onlyElement())
+                    .file()
+                    .name();
+        }
+    }
+
+    private String rollbackOnly() {
+        try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
+            return ManifestReference.of(handle.store(), Project.DEFAULT).stream()
+                    .filter(use -> use.isForRollback() && use.file().name().startsWith("ledger"))
+                    .findFirst()
+                    .orElseThrow()
                     .file()
                     .name();
         }

@@ -61,7 +61,10 @@ final class CatalogTable {
     }
 
     void repairMarker() {
-        swap(MARKER, marker().orElse(null), StorageFormat.marker());
+        Optional<byte[]> marker = marker();
+        if (!StorageFormat.isCurrentMarker(marker, describe(MARKER))) {
+            swap(MARKER, marker.orElse(null), StorageFormat.marker());
+        }
     }
 
     void createIfMissing() {

@@ -129,18 +129,17 @@ final class ProjectIntegrityCheck {
                         .anyMatch(model -> model.name().equals(use.model())
                                 || (content instanceof LookupSnapshot lookup
                                         && LookupRefreshPlan.serves(lookup, model.star())))) {
-            String where = content instanceof LookupSnapshot lookup
-                    ? where(lookup, models)
-                    : content instanceof Segment segment
-                            ? where(String.valueOf(use.model()), segment)
-                            : content instanceof JobCheckpoint work
-                                    ? "Model %s, work kept for a job".formatted(work.model())
-                                    : use.isKeptWork()
-                                            ? "Work kept for a job"
-                                            : use.isRestorePoint()
-                                                    ? "A version kept for a rollback"
-                                                    : "Model " + use.model();
-            if (content != null || use.isKeptWork() || use.isRestorePoint()) {
+            String where = use.isForRollback()
+                    ? "A version kept for a rollback"
+                    : content instanceof LookupSnapshot lookup
+                            ? where(lookup, models)
+                            : content instanceof Segment segment
+                                    ? where(String.valueOf(use.model()), segment)
+                                    : content instanceof JobCheckpoint work
+                                            ? "Model %s, work kept for a job".formatted(work.model())
+                                            : use.isKeptWork() ? "Work kept for a job" : "Model " + use.model();
+
+            if (content != null || use.isKeptWork() || use.isForRollback()) {
                 use.file().fault().ifPresent(fault -> repairable(where, fault));
             }
             if (content instanceof JobCheckpoint work && !check.keptWork(where, work)) {

@@ -5,6 +5,7 @@ import io.ashlar.schema.AshlarException.Code;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,11 +25,14 @@ public final class StorageFormat {
 
     private static final Pattern JSON_START = Pattern.compile("\\{\\s*\"format\"\\s*:\\s*(\\d{1,9})");
 
+    /** Format 1 gives its number once. */
+    private static final Pattern MARKER = Pattern.compile("\\{\"format\":(\\d+)(,\"again\":\\1)?}\r?\n?");
+
     private StorageFormat() {}
 
-    /** What marks a place as a store. */
+    /** What marks a place as a store. It gives the number twice, so that a damaged digit does not pass for a newer format. */
     public static byte[] marker() {
-        return ("{\"format\":" + VERSION + "}\n").getBytes(StandardCharsets.UTF_8);
+        return "{\"format\":%s,\"again\":%<s}\n".formatted(VERSION).getBytes(StandardCharsets.UTF_8);
     }
 
     /** The format of JSON whose first key gives it; 0 for any other bytes. */
@@ -49,11 +53,20 @@ public final class StorageFormat {
     public static Optional<String> checkMarker(Optional<byte[]> marker, String where) {
         return faultOf(() -> {
             byte[] bytes = marker.orElseThrow(() -> damaged(where, "it is missing"));
-            requireKnown(bytes, where);
-            if (!new String(bytes, StandardCharsets.ISO_8859_1).matches("\\{\"format\":\\d+}\r?\n?")) {
+            String text = new String(bytes, StandardCharsets.ISO_8859_1);
+            boolean isIntact = MARKER.matcher(text).matches();
+            if (isIntact || !text.contains("again")) {
+                requireKnown(bytes, where);
+            }
+            if (!isIntact) {
                 throw damaged(where, "it is not as it was written");
             }
         });
+    }
+
+    /** False for a marker that is damaged or older. A newer one is refused. */
+    public static boolean isCurrentMarker(Optional<byte[]> marker, String where) {
+        return checkMarker(marker, where).isEmpty() && Arrays.equals(marker.orElseThrow(), marker());
     }
 
     public static int checksum(ByteBuffer bytes) {

@@ -55,6 +55,7 @@ public final class GarbageCollector {
                     .filter(name -> !name.startsWith(RootFile.COPY))
                     .forEach(name -> new RootFile(store, name).updateCopy());
             withoutCopy.forEach(name -> new ManifestFile(store, name).repair());
+            store.repairMarker();
         } catch (AshlarException e) {
             // All that could be deleted is gone. On a disk that is still full, the rest waits for the next clean-up.
             if (e.code() != AshlarException.Code.IO) {

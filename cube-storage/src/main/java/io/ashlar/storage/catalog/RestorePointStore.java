@@ -67,7 +67,7 @@ public final class RestorePointStore {
     }
 
     public void releaseLost() {
-        release(stored -> false);
+        release(stored -> open(stored).isEmpty());
     }
 
     private void release(Predicate<Manifest> unwanted) {

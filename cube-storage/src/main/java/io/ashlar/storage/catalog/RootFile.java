@@ -112,9 +112,7 @@ public record RootFile(Store store, String name) {
 
     /** Whether the root, or a copy that stands in for it, can be read. */
     public boolean isReadable() {
-        return fault().isEmpty()
-                || (!hasWrongFormat(name, COPY + name)
-                        && StorageFormat.faultOf(this::read).isEmpty());
+        return fault().isEmpty() || StorageFormat.faultOf(this::read).isEmpty();
     }
 
     /** What is wrong with the root itself, even if its copy stands in for it. */
@@ -129,13 +127,15 @@ public record RootFile(Store store, String name) {
                 : StorageFormat.faultOf(() -> RootEnvelope.open(copy(), store.describeRoot(COPY + name)));
     }
 
-    /** No checksum covers the format's number. Readers refuse a higher one, but no write has two. */
+    /** No checksum covers the format's number, but no write has two. A root of advice has no copy, and may be given up. */
     private boolean hasWrongFormat(String root, String twin) {
         return store.root(root)
                 .filter(bytes -> StorageFormat.of(bytes) > StorageFormat.VERSION)
-                .flatMap(bytes -> store.root(twin)
-                        .filter(other -> StorageFormat.of(other) <= StorageFormat.VERSION
-                                && RootEnvelope.isSameWrite(bytes, other)))
+                .filter(bytes -> isAdvice()
+                        || store.root(twin)
+                                .filter(other -> StorageFormat.of(other) <= StorageFormat.VERSION
+                                        && RootEnvelope.isSameWrite(bytes, other))
+                                .isPresent())
                 .isPresent();
     }
 
@@ -194,6 +194,7 @@ public record RootFile(Store store, String name) {
             byte[] root = store.root(name).orElse(null);
             if (root == null
                     || Arrays.equals(copy, root)
+                    || hasWrongFormat(name, COPY + name)
                     || StorageFormat.faultOf(() -> open(root)).isPresent()) {
                 return;
             }
@@ -259,14 +260,13 @@ public record RootFile(Store store, String name) {
         try {
             return new Found(stored, stored, open(stored));
         } catch (AshlarException e) {
-            if (e.code() != Code.DAMAGED) {
+            if (e.code() != Code.DAMAGED && !hasWrongFormat(name, COPY + name)) {
                 throw e;
             }
             if (isAdvice()) {
                 return new Found(stored, null, RootEnvelope.NONE);
             }
-            // A crash can leave the copy a write behind, so it is used without a repair only if it is provably the
-            // same.
+            // A crash can leave the copy a write behind, so it stands in only if it is provably the same.
             byte[] copy = intactCopy().orElse(null);
             if (stored != null && copy != null && RootEnvelope.isSameWrite(stored, copy)) {
                 return new Found(stored, copy, open(copy));

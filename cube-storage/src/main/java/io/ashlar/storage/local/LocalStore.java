@@ -91,7 +91,10 @@ final class LocalStore implements Store {
 
     @Override
     public void repairMarker() {
-        publish(StorageFormat.marker(), folder.resolve(MARKER), () -> true);
+        Path marker = folder.resolve(MARKER);
+        if (!StorageFormat.isCurrentMarker(DurableFiles.read(marker), marker.toString())) {
+            publish(StorageFormat.marker(), marker, () -> true);
+        }
     }
 
     @Override

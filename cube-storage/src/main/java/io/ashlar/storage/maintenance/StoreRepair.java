@@ -106,6 +106,7 @@ public final class StoreRepair {
 
     private void manifests(String project, Catalog catalog) {
         boolean workLost = false;
+        boolean rollbackLost = false;
         for (ManifestReference use : ManifestReference.of(store, project)) {
             ManifestFile file = use.file();
             boolean damaged = file.fault().isPresent();
@@ -114,11 +115,12 @@ public final class StoreRepair {
                             Optional.ofNullable(backup).flatMap(from -> new ManifestFile(from, file.name()).content()));
             content.ifPresent(file::restore);
             note(damaged && content.isPresent(), "Restored the manifest %s.", file.name());
-            if (use.isRestorePoint() && content.isEmpty()) {
-                catalog.restorePoints().releaseLost();
-                done.add("Discarded a damaged version that was kept for a rollback.");
-            }
+            rollbackLost |= use.isForRollback() && content.isEmpty();
             workLost |= use.isKeptWork() && use.content().filter(this::isUsable).isEmpty();
+        }
+        if (rollbackLost) {
+            catalog.restorePoints().releaseLost();
+            done.add("Discarded a damaged version that was kept for a rollback.");
         }
         if (workLost) {
             catalog.checkpoints().release(work -> !isUsable(work));

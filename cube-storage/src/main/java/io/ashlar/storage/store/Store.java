@@ -40,6 +40,7 @@ public interface Store extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Writes the marker of this format, unless it is there. */
     default void repairMarker() {}
 
     Optional<byte[]> root(String name);

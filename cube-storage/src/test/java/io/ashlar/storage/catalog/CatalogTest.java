@@ -296,7 +296,9 @@ class CatalogTest {
     void refusesANewerRootByName() throws IOException {
         catalog.commit(holding());
         Path root = Path.of(handle.store().describeRoot(handle.store().roots().get(1)));
-        Files.writeString(root, Files.readString(root).replace("\"format\":2", "\"format\":3"));
+        for (Path file : List.of(root, root.resolveSibling("copy-" + root.getFileName()))) {
+            Files.writeString(file, Files.readString(file).replace("\"format\":2", "\"format\":3"));
+        }
         assertThatThrownBy(() -> new Catalog(handle.store(), "default").current())
                 .hasMessageContainingAll(root.toString(), "storage format 3");
     }

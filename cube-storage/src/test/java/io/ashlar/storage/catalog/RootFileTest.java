@@ -100,12 +100,8 @@ class RootFileTest {
             byte[] flipped = whole.clone();
             flipped[bit / 8] ^= (byte) (1 << bit % 8);
             Files.write(file, flipped);
-            boolean otherFormat =
-                    bit / 8 == "{\"format\":".length() && flipped[bit / 8] > '0' && flipped[bit / 8] <= '9';
-            if (!otherFormat) {
-                assertThat(value()).isEqualTo(2);
-                assertThat(counter.fault()).as("bit %s", bit).isPresent();
-            }
+            assertThat(value()).isEqualTo(2);
+            assertThat(counter.fault()).as("bit %s", bit).isPresent();
         }
         assertThat(add(counter)).isEqualTo(3);
         assertThat(counter.fault()).isEmpty();

@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalStoreTest {
     @TempDir
@@ -57,8 +59,29 @@ class LocalStoreTest {
     }
 
     @Test
-    void refusesANewerStoreByName() throws IOException {
-        Files.writeString(folder.resolve("ashlar-store.json"), "{\"format\": 7}");
+    void noFlippedBitMakesTheMarkerThatOfANewerStore() throws IOException {
+        StoreHandle.openOrCreate(folder.toString()).close();
+        Path marker = folder.resolve("ashlar-store.json");
+        byte[] whole = Files.readAllBytes(marker);
+        for (int bit = 0; bit < whole.length * 8; bit++) {
+            byte[] flipped = whole.clone();
+            flipped[bit / 8] ^= (byte) (1 << bit % 8);
+            Files.write(marker, flipped);
+            try (StoreHandle handle = StoreHandle.open(folder.toString())) {
+                assertThat(handle.store().markerFault()).as("bit %s", bit).isPresent();
+            }
+        }
+        Files.writeString(marker, "{\"format\":1}\n");
+        try (StoreHandle handle = StoreHandle.open(folder.toString())) {
+            handle.catalog("default").cleanUp(Duration.ZERO);
+        }
+        assertThat(marker).hasBinaryContent(whole);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"format\": 7}", "{\"format\":7,\"again\":7}"})
+    void refusesANewerStoreByName(String marker) throws IOException {
+        Files.writeString(folder.resolve("ashlar-store.json"), marker);
         assertThatThrownBy(() -> StoreHandle.openOrCreate(folder.toString())).hasMessageContaining("storage format 7");
     }
 
