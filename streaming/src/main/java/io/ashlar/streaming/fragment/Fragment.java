@@ -56,10 +56,10 @@ public final class Fragment {
     /** Maps a file, which stays readable after it is deleted. Empty if it is damaged, or of a later format. */
     static Optional<Fragment> open(Path file) throws IOException {
         ByteBuffer bytes = map(file);
-        int end = bytes.limit() - Integer.BYTES;
-        if (bytes.limit() < TRAILER || bytes.getInt(end) != StorageFormat.checksum(bytes.slice(0, end))) {
+        if (!isIntact(bytes)) {
             return Optional.empty();
         }
+        int end = bytes.limit() - Integer.BYTES;
         byte[] json = new byte[bytes.getInt(end - Integer.BYTES)];
         bytes.get(end - Integer.BYTES - json.length, json);
         return Optional.of(new Fragment(Json.read(json, Header.class), bytes))
@@ -82,6 +82,16 @@ public final class Fragment {
             out.force(true);
         }
         return new Fragment(header, map(draft));
+    }
+
+    /** For one that is mapped from a file. */
+    boolean isIntact() {
+        return isIntact(bytes);
+    }
+
+    private static boolean isIntact(ByteBuffer file) {
+        int end = file.limit() - Integer.BYTES;
+        return file.limit() >= TRAILER && file.getInt(end) == StorageFormat.checksum(file.slice(0, end));
     }
 
     private static ByteBuffer map(Path file) throws IOException {

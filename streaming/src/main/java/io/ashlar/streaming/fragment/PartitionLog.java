@@ -51,6 +51,8 @@ public final class PartitionLog {
     private long frozenEnd;
     private long unflushedSince;
     private boolean discarded;
+    private long verifiedAt = System.nanoTime();
+    private volatile boolean damaged;
 
     /** Takes up the files that continue from an offset without a break, and deletes the others. */
     public PartitionLog(FragmentStore store, EventSchema schema, Path folder, long from) throws IOException {
@@ -200,6 +202,24 @@ public final class PartitionLog {
                 deleteOthers();
             }
         }
+    }
+
+    /** Checks its files, unless it has done so within an interval. Once one is damaged, it writes no more. */
+    public void verify(Duration interval) {
+        synchronized (files) {
+            if (System.nanoTime() - verifiedAt >= interval.toNanos()) {
+                verifiedAt = System.nanoTime();
+                if (!stages.disk.stream().allMatch(Fragment::isIntact)) {
+                    discarded = true;
+                    damaged = true;
+                }
+            }
+        }
+    }
+
+    /** Then a new log on its folder takes up the files before the damaged one. */
+    public boolean isDamaged() {
+        return damaged;
     }
 
     /** Deletes the fragments that lie wholly below an offset. */

@@ -218,7 +218,7 @@ final class PartitionConsumer implements AutoCloseable {
                             .toList();
             EventChunk chunk = reader.read(log.end(), to, events)
                     .with(LogVerifier.of(events, to, next.leaderEpoch().orElse(null)));
-            unreadable.check(partition, log, chunk);
+            unreadable.check(partition, chunk);
             log.append(chunk);
             received.addAndGet(events.size());
         }

@@ -27,6 +27,7 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Holds the events that no segment has yet, for every stream of a store, and answers queries from them. Thread-safe. */
 public final class Receiver implements ReceiverPeer {
+    private static final Duration VERIFYING = Duration.ofMinutes(1);
     private static final Duration TENDING = Duration.ofMillis(200);
     private static final long FRAGMENT_BYTES = 16 << 20;
 
@@ -176,6 +177,7 @@ public final class Receiver implements ReceiverPeer {
                                 ? Math.min(FRAGMENT_BYTES, usedBytes / logs)
                                 : FRAGMENT_BYTES,
                         limits.flushAge);
+                log.verify(VERIFYING);
                 log.dropBelow(droppable.getOrDefault(entry.getKey(), 0L));
                 long erased = replica.context.state().erasedBelow.getOrDefault(entry.getKey(), 0L);
                 if (log.start() < erased) {

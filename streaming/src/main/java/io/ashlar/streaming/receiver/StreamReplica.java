@@ -50,7 +50,7 @@ final class StreamReplica {
             if (log != null && (!mine || log.end() < from || log.start() > context.uncubed(partition))) {
                 discard(partition);
             }
-            if (mine && !logs.containsKey(partition)) {
+            if (mine && (!logs.containsKey(partition) || (log != null && log.isDamaged()))) {
                 logs.put(
                         partition,
                         new PartitionLog(store, context.schema(), folder.resolve(Integer.toString(partition)), from));

@@ -13,6 +13,7 @@ import io.ashlar.storage.request.ScanSelection;
 import io.ashlar.storage.scan.CuboidScan;
 import io.ashlar.storage.vector.Batch;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,6 +74,29 @@ class PartitionLogTest {
         assertThat(log(150).end()).isEqualTo(400);
         assertThat(log(1000).end()).isEqualTo(1000);
         assertThat(folder.resolve("log")).isEmptyDirectory();
+    }
+
+    @Test
+    void aBitThatFlipsInAnOpenFragmentCostsOnlyTheEventsFromThere() throws IOException {
+        PartitionLog log = log(0);
+        fill(log, 100);
+        fill(log, 100);
+        log.verify(Duration.ZERO);
+        assertThat(log.isDamaged()).isFalse();
+        try (RandomAccessFile file =
+                new RandomAccessFile(folder.resolve("log/100-200.fragment").toFile(), "rw")) {
+            file.seek(40);
+            int whole = file.read();
+            file.seek(40);
+            file.write(whole ^ 1);
+        }
+        log.verify(Duration.ZERO);
+        assertThat(log.isDamaged()).isTrue();
+        PartitionLog next = log(0);
+        assertThat(next.end()).isEqualTo(100);
+        fill(next, 100);
+        assertThat(offsets(log(0), 0))
+                .isEqualTo(LongStream.range(0, 200).boxed().toList());
     }
 
     @Test

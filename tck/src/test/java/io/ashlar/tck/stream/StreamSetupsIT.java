@@ -102,7 +102,10 @@ class StreamSetupsIT {
                 sales.send(300, StreamedSales.START);
                 sales.assertAgrees(uri, RAW);
                 assertThat(sales.status(uri).at("/cubed/rows").asLong()).isEqualTo(3000);
-                assertThat(sales.status(uri).get("problems")).isEmpty();
+                assertThat(sales.status(uri).get("problems"))
+                        .singleElement()
+                        .asString()
+                        .contains("could not be read");
                 assertThat(folder.resolve("fragments/shared")).doesNotExist();
             }
         }

@@ -247,11 +247,10 @@ class TopicFaultsIT {
         try (Site site = new Site("alerts");
                 Admin admin = kafka.admin();
                 KafkaProducer<byte[], byte[]> open = kafka.producer(Map.of("transactional.id", "open"))) {
+            send("alerts", 0, 1, id -> "{}");
+            site.awaitProblem("partition 0, the first at offset 0");
             send("alerts", 0, 9, id -> "not JSON");
             site.awaitProblem("No event counts yet");
-            assertThat(site.status().get("alerts")).isEmpty();
-            send("alerts", 0, 1, id -> "{}");
-            site.awaitProblem("A run of events in partition 0, from offset 0");
 
             open.initTransactions();
             open.beginTransaction();
@@ -269,14 +268,14 @@ class TopicFaultsIT {
                     .set("alerts", JSON.createArrayNode().add(alert(site, "transaction")))
                     .toString();
             assertThat(site.post("acknowledge", hanging).get("alerts").toString())
-                    .contains("A run of events");
+                    .contains("could not be read");
             site.awaitProblem("open transaction");
 
             open.abortTransaction();
             site.assertHolds(1000);
             site.awaitProblem("is compacted");
             site.restart();
-            assertThat(site.problems()).contains("A run of events", "open transaction", "is compacted");
+            assertThat(site.problems()).contains("could not be read", "open transaction", "is compacted");
 
             site.assertHolds(1000);
             assertThat(site.post("acknowledge", "").get("problems")).isEmpty();
@@ -284,7 +283,7 @@ class TopicFaultsIT {
             send("alerts", 0, 40, id -> id % 4 == 0 ? "[]" : event(1000 + id - id / 4 - 1));
             site.assertHolds(1030);
             assertThat(site.status().get("problems")).hasSize(1);
-            assertThat(site.problems()).contains("A run of events in partition 0, from offset 1012");
+            assertThat(site.problems()).contains("partition 0, the first at offset 1012");
         }
     }
 
