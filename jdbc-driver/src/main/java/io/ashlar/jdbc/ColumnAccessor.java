@@ -186,7 +186,7 @@ final class ColumnAccessor extends AbstractColumnAccessor {
     @Override
     public @Nullable Timestamp getTimestamp(@Nullable Calendar calendar) throws SQLException {
         LocalDateTime timestamp = Values.timestamp(as(SqlType.TIMESTAMP));
-        return wasNull() ? null : new Timestamp(JdbcDateTimes.millis(timestamp, calendar));
+        return wasNull() ? null : JdbcDateTimes.timestamp(timestamp, calendar);
     }
 
     /** The value as a vector of another type would hold it; 0 for NULL. */

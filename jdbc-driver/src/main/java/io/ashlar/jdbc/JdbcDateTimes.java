@@ -21,6 +21,9 @@ final class JdbcDateTimes {
 
     /** What a clock in the calendar's zone, or the JVM's, shows at an instant. */
     static LocalDateTime read(Date instant, @Nullable Calendar zone) {
+        if (instant instanceof SkippedTimestamp skipped && isJvmZone(zone)) {
+            return skipped.toLocalDateTime();
+        }
         Calendar calendar = calendar(zone);
         calendar.setTimeInMillis(instant.getTime());
         int year = calendar.get(Calendar.YEAR);
@@ -48,6 +51,18 @@ final class JdbcDateTimes {
                 time.getMinute(),
                 time.getSecond());
         return calendar.getTimeInMillis() + time.getNano() / NANOS_PER_MILLI;
+    }
+
+    /** In the JVM's zone, it shows the time even if that zone skips it. */
+    static Timestamp timestamp(LocalDateTime time, @Nullable Calendar zone) {
+        long instant = millis(time, zone);
+        Timestamp plain = new Timestamp(instant);
+        return plain.toLocalDateTime().equals(time) || !isJvmZone(zone) ? plain : new SkippedTimestamp(instant, time);
+    }
+
+    private static boolean isJvmZone(@Nullable Calendar zone) {
+        return zone == null
+                || zone.getTimeZone().getID().equals(TimeZone.getDefault().getID());
     }
 
     private static Calendar calendar(@Nullable Calendar zone) {

@@ -13,14 +13,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.Objects;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A result's position, and the warnings for what the driver cannot give, as JDBC's own documentation has them. */
+/** A result's position and times, and the warnings for what the driver cannot give, as JDBC's own documentation has them. */
 class ResultPositionIT {
     @AutoClose
     private static final AshlarServer SERVER = AshlarServer.start(
@@ -117,5 +119,25 @@ class ResultPositionIT {
                 + (rows.isFirst() ? "first" : "")
                 + (rows.isLast() ? "last" : "")
                 + (rows.isAfterLast() ? "after" : "");
+    }
+
+    @ParameterizedTest
+    @MethodSource("urls")
+    void aTimestampKeepsATimeThatTheClientsClockSkips(String url) throws SQLException {
+        TimeZone usual = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+        try (Connection connection = DriverManager.getConnection(url);
+                PreparedStatement back = connection.prepareStatement("SELECT ? = TIMESTAMP '2024-03-10 02:30:00.5'")) {
+            ResultSet rows = connection.createStatement().executeQuery("SELECT TIMESTAMP '2024-03-10 02:30:00.5'");
+            assertThat(rows.next()).isTrue();
+            Timestamp skipped = rows.getTimestamp(1);
+            assertThat(skipped.toString()).isEqualTo("2024-03-10 02:30:00.5");
+            assertThat(skipped.toLocalDateTime()).isEqualTo("2024-03-10T02:30:00.5");
+            back.setTimestamp(1, skipped);
+            ResultSet same = back.executeQuery();
+            assertThat(same.next() && same.getBoolean(1)).isTrue();
+        } finally {
+            TimeZone.setDefault(usual);
+        }
     }
 }
