@@ -35,7 +35,7 @@ class DiskFailureTest {
                     .contains("audit log")
                     .doesNotContain(folder.toString());
             assertThat(admin.get("/metrics").text())
-                    .contains("ashlar_audit_waiting 2.0", "ashlar_audit_lost_total 0.0");
+                    .contains("ashlar_audit_waiting 2.0", "ashlar_audit_diverted_total 0.0");
 
             Files.delete(audit);
             // As a full disk leaves it.

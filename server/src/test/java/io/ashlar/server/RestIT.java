@@ -336,7 +336,7 @@ class RestIT {
                                 Map.of("pay", "land = 'NO'")))
                 .is(204);
 
-        admin.put(project + "/files/pay.csv?replace=true", "id,country,salary\n1,NO,10\n2,SE,20\n3,NO,30\n")
+        admin.put(project + "/files/pay.csv?replace=true", "id,country,salary,bonus\n1,NO,10,7\n2,SE,20,8\n3,NO,30,9\n")
                 .is(201);
         assertThat(apply.apply(", 'renamed': {'country': 'land'}").is(400).text())
                 .contains("'wage'", "access rule of the user 'ann'");
@@ -345,6 +345,11 @@ class RestIT {
         apply.apply(", 'renamed': {'country': 'land', 'salary': 'wage'}").is(200);
         follow(admin.post(pay + "/build", Map.of()).is(202).json());
         assertThat(seen.get()).isIn("[[1,\"NO\"],[3,\"NO\"]]", "[[3,\"NO\"],[1,\"NO\"]]");
+        assertThat(admin.get(project + "/grants")
+                        .ok()
+                        .at("/users/ann/hiddenColumns/pay")
+                        .toString())
+                .isEqualTo("[\"wage\",\"bonus\"]");
         assertThat(apply.apply(", 'renamed': {'country': 'land'}").is(400).text())
                 .contains("make the rule name 'salary'");
 
@@ -352,6 +357,7 @@ class RestIT {
                         project + "/grants/users/ann",
                         Map.of("role", "query", "hiddenColumns", Map.of("pay", List.of("salary"))))
                 .is(204);
+        assertThat(seen.get()).contains("[2,\"SE\",8]");
         CubeManager manager =
                 new CubeManager(folder.resolve("store").toString(), "renames", null, (step, fraction) -> {});
         assertThatThrownBy(() -> manager.rollback("pay")).hasMessageContaining("make the rule name 'wage'");

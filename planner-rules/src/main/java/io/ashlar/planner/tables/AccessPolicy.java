@@ -11,10 +11,19 @@ import java.util.Set;
  * @param hiddenTables absent from the user's schema
  * @param hiddenColumns likewise, by table
  * @param rowFilters for a table, an SQL condition on its columns that every row read must meet
+ * @param knownColumns for a table, the lower-case names outside which every column is hidden
  */
 public record AccessPolicy(
-        Set<TableName> hiddenTables, Map<TableName, Set<String>> hiddenColumns, Map<TableName, String> rowFilters) {
+        Set<TableName> hiddenTables,
+        Map<TableName, Set<String>> hiddenColumns,
+        Map<TableName, String> rowFilters,
+        Map<TableName, Set<String>> knownColumns) {
     public static final AccessPolicy OPEN = new AccessPolicy(Set.of(), Map.of(), Map.of());
+
+    public AccessPolicy(
+            Set<TableName> hiddenTables, Map<TableName, Set<String>> hiddenColumns, Map<TableName, String> rowFilters) {
+        this(hiddenTables, hiddenColumns, rowFilters, Map.of());
+    }
 
     /** A table as a rule names it: {@code table} or {@code schema.table}. */
     public static TableName table(String name) {

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -152,7 +153,14 @@ public final class SqlTables {
     }
 
     private boolean shows(TableName table, String column) {
-        return shows(table) && !hides(table, column);
+        return shows(table) && !hides(table, column) && isKnown(table, column);
+    }
+
+    private boolean isKnown(TableName table, String column) {
+        return policy.knownColumns().entrySet().stream()
+                .filter(entry -> covers(entry.getKey(), table))
+                .allMatch(entry -> names(table, column)
+                        .anyMatch(name -> entry.getValue().contains(name.toLowerCase(Locale.ROOT))));
     }
 
     /** Whether the policy hides a column by any of its names. */

@@ -11,6 +11,6 @@ public record AccessRegistry(UserRegistry users, TokenRegistry tokens, ProjectRe
                 new UserRegistry(document),
                 new TokenRegistry(document),
                 projects,
-                new GrantRegistry(document, projects));
+                new GrantRegistry(document, projects, store));
     }
 }

@@ -2,6 +2,7 @@ package io.ashlar.server.access;
 
 import io.ashlar.manager.access.Grant;
 import io.ashlar.server.base.RequestErrors;
+import io.ashlar.storage.StoreHandle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,8 +14,10 @@ public final class GrantRegistry {
 
     private final AccessDocument document;
     private final ProjectRegistry projects;
+    private final StoreHandle store;
 
-    GrantRegistry(AccessDocument document, ProjectRegistry projects) {
+    GrantRegistry(AccessDocument document, ProjectRegistry projects, StoreHandle store) {
+        this.store = store;
         this.document = document;
         this.projects = projects;
     }
@@ -25,7 +28,9 @@ public final class GrantRegistry {
         Map<String, Grant> byName = new TreeMap<>();
         grants(project).forEach((key, grant) -> {
             if (key.startsWith(prefix)) {
-                byName.put(key.substring(prefix.length()), grant);
+                byName.put(
+                        key.substring(prefix.length()),
+                        grant.listingNewColumns(store.catalog(project).current()));
             }
         });
         return byName;
@@ -36,9 +41,10 @@ public final class GrantRegistry {
     }
 
     public void put(String project, Holder holder, String name, Grant grant) {
+        Grant stored = grant.knowing(store.catalog(project).current());
         document.edit(state -> state.projects()
                 .computeIfAbsent(project, unused -> new TreeMap<>())
-                .put(holder.key(name), grant));
+                .put(holder.key(name), stored));
     }
 
     public void withdraw(String project, Holder holder, String name) {
@@ -49,19 +55,20 @@ public final class GrantRegistry {
         });
     }
 
-    /** A grant to the user stands in place of those to the user's groups. */
+    /** A grant to the user decides the role, and lifts no rule of the user's groups. */
     public Optional<Rights> rights(Identity who, String project) {
         if (who.admin()) {
             return projects.exists(project) ? Optional.of(Rights.ALL) : Optional.empty();
         }
         Map<String, Grant> grants = grants(project);
         Grant own = grants.get(Holder.USER.key(who.name()));
-        List<Grant> applicable = own != null
-                ? List.of(own)
-                : who.groups().stream()
-                        .sorted()
-                        .flatMap(group -> Stream.ofNullable(grants.get(Holder.GROUP.key(group))))
-                        .toList();
+        List<Grant> applicable = Stream.concat(
+                        Stream.ofNullable(own),
+                        who.groups().stream()
+                                .sorted()
+                                .flatMap(group -> Stream.ofNullable(grants.get(Holder.GROUP.key(group))))
+                                .filter(grant -> own == null || grant.hasRules()))
+                .toList();
         return applicable.isEmpty() ? Optional.empty() : Optional.of(Rights.of(applicable));
     }
 }

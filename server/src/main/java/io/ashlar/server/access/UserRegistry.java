@@ -1,5 +1,6 @@
 package io.ashlar.server.access;
 
+import com.google.common.collect.Iterables;
 import io.ashlar.manager.access.Grant;
 import io.ashlar.server.base.RequestErrors;
 import java.util.Collections;
@@ -146,7 +147,7 @@ public final class UserRegistry {
                 existing(state, name).groups.stream().map(Holder.GROUP::key).toList();
         state.projects().forEach((project, grants) -> {
             String own = Holder.USER.key(name);
-            for (String holder : grants.containsKey(own) ? List.of(own) : groups) {
+            for (String holder : Iterables.concat(List.of(own), groups)) {
                 Grant grant = grants.get(holder);
                 if (grant != null && grant.hasRules()) {
                     throw RequestErrors.conflict(

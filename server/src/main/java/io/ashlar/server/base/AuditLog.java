@@ -52,7 +52,7 @@ public final class AuditLog implements Closeable {
     private final Queue<byte[]> waiting = new ArrayDeque<>();
 
     private long waitingBytes;
-    private long lost;
+    private long diverted;
     private @Nullable String failure;
     private @Nullable File file;
     private LocalDate day = LocalDate.MIN;
@@ -108,9 +108,9 @@ public final class AuditLog implements Closeable {
         return waiting.size();
     }
 
-    /** How many entries found no room to wait. */
-    synchronized long lost() {
-        return lost;
+    /** How many entries found no room to wait, and went to the server's own log. */
+    synchronized long diverted() {
+        return diverted;
     }
 
     /** The latest events that match, newest first. */
@@ -137,21 +137,26 @@ public final class AuditLog implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         flush();
-        // The server's own log is the last place for them.
-        waiting.forEach(
-                line -> LOG.log(Logger.Level.ERROR, "Not in the audit log: " + new String(line, UTF_8).strip()));
+
+        waiting.forEach(AuditLog::divert);
         waiting.clear();
         out.close();
     }
 
     private synchronized void append(byte[] line) {
         if (waitingBytes > MOST_WAITING_BYTES && flush().isPresent()) {
-            lost++;
+            diverted++;
+            divert(line);
             return;
         }
         waiting.add(line);
         waitingBytes += line.length;
         flush();
+    }
+
+    /** The server's own log is the last place for an entry. */
+    private static void divert(byte[] line) {
+        LOG.log(Logger.Level.ERROR, "Not in the audit log: " + new String(line, UTF_8).strip());
     }
 
     /** Today's file. One that was deleted, as to free a disk, is made anew. */

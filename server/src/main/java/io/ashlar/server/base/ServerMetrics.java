@@ -42,9 +42,9 @@ public final class ServerMetrics {
         JvmMetrics.builder().register(registry);
         gauge("ashlar_audit_waiting", "Audit entries that could not be written yet.", audit::waiting);
         CounterWithCallback.builder()
-                .name("ashlar_audit_lost_total")
-                .help("Audit entries that could be neither written nor kept.")
-                .callback(callback -> callback.call((double) audit.lost()))
+                .name("ashlar_audit_diverted_total")
+                .help("Audit entries that could be neither written nor kept, and went to standard error.")
+                .callback(callback -> callback.call((double) audit.diverted()))
                 .register(registry);
     }
 

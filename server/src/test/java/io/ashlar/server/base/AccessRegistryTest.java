@@ -111,6 +111,8 @@ class AccessRegistryTest {
                         ImmutableMap.builder().putAll(member).put("admin", true).buildOrThrow())
                 .is(409);
         admin.post("/users", member).is(201);
+        admin.put(P + "/grants/users/member", QUERY).is(204);
+        nobody.as("member", PASSWORD).sql("SELECT * FROM system.segments").is(404);
         assertThat(admin.send("PATCH", "/users/member", Map.of("admin", true))
                         .is(409)
                         .text())

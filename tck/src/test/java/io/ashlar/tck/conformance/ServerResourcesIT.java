@@ -12,6 +12,7 @@ import io.ashlar.server.AshlarServer;
 import io.ashlar.server.access.AccessRegistry;
 import io.ashlar.server.access.Holder;
 import io.ashlar.server.access.Token;
+import io.ashlar.server.access.UserRegistry;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.base.ServerSettings;
 import io.ashlar.server.postgres.PostgresFrontEnd;
@@ -46,6 +47,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On every protocol, a result counts as memory until it is read, and work ends with its client or its caller's rights. */
 class ServerResourcesIT {
@@ -176,8 +179,9 @@ class ServerResourcesIT {
                 .contains("TIMED_OUT");
     }
 
-    @Test
-    void revokingATokenEndsItsQueriesExportsAndCursors() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void revokingATokenOrDisablingItsUserEndsItsQueriesExportsAndCursors(boolean disabling) throws Exception {
         Token.Issued token = token();
         List<Rest> open = new ArrayList<>();
         for (Protocol protocol : List.of(Protocol.JSON, Protocol.CSV, Protocol.DRIVER, Protocol.AVATICA)) {
@@ -186,7 +190,12 @@ class ServerResourcesIT {
         Future<Rest> working =
                 threads.submit(() -> start(Protocol.POSTGRES, port(Protocol.POSTGRES), token.secret(), ENDLESS));
         await(() -> running() == 4);
-        ACCOUNTS.tokens().revoke(token.token().id());
+        if (disabling) {
+            closer.register(() -> setDisabled(false));
+            setDisabled(true);
+        } else {
+            ACCOUNTS.tokens().revoke(token.token().id());
+        }
         await(() -> running() == 0);
         assertThatThrownBy(working::get).hasMessageContaining("no longer valid");
         open.forEach(rest -> assertThatThrownBy(rest::read)
@@ -321,6 +330,11 @@ class ServerResourcesIT {
                         false,
                         "test",
                         null);
+    }
+
+    private static void setDisabled(boolean disabled) {
+        ACCOUNTS.users()
+                .change("ann", user -> new UserRegistry.User(user.password(), user.admin(), disabled, user.groups()));
     }
 
     private static int running() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ashlar.manager.CubeManager;
 import io.ashlar.manager.access.Grant;
 import io.ashlar.manager.access.Role;
@@ -15,6 +16,8 @@ import io.ashlar.server.access.Holder;
 import io.ashlar.server.base.ServerOptions;
 import io.ashlar.server.frontend.Route;
 import io.ashlar.server.kylin.KylinApi;
+import io.ashlar.storage.catalog.RootFile;
+import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Launch;
@@ -31,10 +34,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -146,6 +151,23 @@ class KylinIT {
         }
         for (String none : List.of("status=0&status=8", "jobSearchMode=CHECKPOINT_ONLY", "cubeName=nosuch")) {
             assertThat(ok("GET", "/jobs?" + none, "")).as(none).isEmpty();
+        }
+        // The first job's times are put back by ten days: past a day and a week, and within a month.
+        RootFile root = new RootFile(server.context().store().store(), "jobs-" + ChecksummedBlobs.label("shop"));
+        root.update(bytes -> {
+            JsonNode jobs = root.parse(Objects.requireNonNull(bytes), JsonNode.class);
+            ObjectNode first = (ObjectNode) jobs.findParents("submitted").stream()
+                    .filter(job -> job.get("id").asInt() == 1)
+                    .findFirst()
+                    .orElseThrow();
+            for (String time : List.of("submitted", "started", "finished")) {
+                first.put(time, Instant.now().minus(Duration.ofDays(10)).toString());
+            }
+            return new RootFile.Edit<>(jobs, true);
+        });
+        for (int filter = 0; filter <= 4; filter++) {
+            assertThat(ok("GET", "/jobs?timeFilter=" + filter, "").findValuesAsText("uuid"))
+                    .isEqualTo(List.of("3-shop", "2-shop", "1-shop").subList(0, filter < 2 ? 2 : 3));
         }
         for (String bad : List.of("status=3", "timeFilter=5", "jobSearchMode=some", "cubeName=a&cubeName=b")) {
             assertThat(send("admin", "GET", "/jobs?" + bad, "").body())
