@@ -19,6 +19,7 @@
 
   <modules>
     <module>cube-schema</module>
+    <module>testkit</module>
     <module>cube-storage</module>
     <module>hbase-scan</module>
     <module>query-engine</module>
@@ -84,6 +85,12 @@
         <groupId>io.ashlar</groupId>
         <artifactId>cube-schema</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.ashlar</groupId>
+        <artifactId>testkit</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>io.ashlar</groupId>

@@ -83,5 +83,9 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>testkit</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -29,5 +29,9 @@
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>testkit</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -27,6 +27,10 @@
       <!-- The one that Avatica brings at run time. -->
       <version>5.3.5</version>
     </dependency>
+    <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>

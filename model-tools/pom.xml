@@ -17,5 +17,19 @@
       <groupId>io.ashlar</groupId>
       <artifactId>cube-manager</artifactId>
     </dependency>
+    <!-- Launched, never linked: it only sets the order of the build. -->
+    <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>builder</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

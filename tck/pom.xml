@@ -128,6 +128,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.ashlar</groupId>
+      <artifactId>testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -37,6 +37,7 @@ class ArchitectureTest {
     @SuppressWarnings("ImmutableEnumChecker")
     enum Part {
         SCHEMA("cube-schema"),
+        TESTKIT("testkit", SCHEMA),
         STORAGE("cube-storage", SCHEMA),
         HBASE("hbase-scan", STORAGE),
         ENGINE("query-engine", STORAGE),

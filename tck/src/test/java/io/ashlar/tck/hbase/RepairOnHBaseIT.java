@@ -11,15 +11,14 @@ import io.ashlar.storage.maintenance.StoreCopy;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
-import io.ashlar.tck.Stores;
+import io.ashlar.testkit.StoredSamples;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RepairOnHBaseIT {
-    private static final String SAMPLE =
-            Stores.HOME.resolve("tck/src/test/resources/format-1/store").toString();
+    private static final String SAMPLE = StoredSamples.STORE;
 
     @Test
     void swapsThatAreSentTwiceCountOnceAndDamageIsRepaired(@TempDir Path staging) {

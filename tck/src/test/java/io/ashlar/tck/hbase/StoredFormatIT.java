@@ -12,7 +12,7 @@ import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.store.BlockIndex;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
-import io.ashlar.tck.Stores;
+import io.ashlar.testkit.StoredSamples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A store that was written in format 1, which every later version must read. */
 class StoredFormatIT {
-    private static final Path SAMPLE = Stores.HOME.resolve("tck/src/test/resources/format-1");
+    private static final Path SAMPLE = StoredSamples.FORMAT_1;
     private static final String STAR = " FROM orders LEFT JOIN stores ON store = id ";
     private static final List<String> FROM_CUBOIDS = List.of(
             "SELECT city, COUNT(*), SUM(qty * price), SUM(huge), AVG(weight), MIN(buyer), MAX(\"at\")" + STAR

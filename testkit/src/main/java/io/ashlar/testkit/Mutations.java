@@ -1,4 +1,4 @@
-package io.ashlar.tck.mutation;
+package io.ashlar.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,10 +13,8 @@ import com.google.common.collect.Iterators;
 import com.google.common.graph.Traverser;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Ints;
 import com.sun.management.ThreadMXBean;
 import io.ashlar.schema.AshlarException;
-import io.ashlar.storage.block.StorageFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -36,7 +34,7 @@ import java.util.stream.Stream;
  * Runs seeded rounds of a reader on spoilt input. A round may succeed or fail with a message for the user, and may take only
  * so much memory. {@code -Dashlar.mutations=N} makes N times as many rounds, and {@code -Dashlar.seed} other ones.
  */
-final class Mutations {
+public final class Mutations {
     private static final int TIMES = Integer.getInteger("ashlar.mutations", 1);
     private static final long SEED = Long.getLong("ashlar.seed", 1);
     private static final int MOST_REPORTED = 12;
@@ -79,7 +77,7 @@ final class Mutations {
     private Mutations() {}
 
     /** Both outcomes must occur, or the rounds would prove little. */
-    static void run(int rounds, Consumer<Random> round) {
+    public static void run(int rounds, Consumer<Random> round) {
         Map<String, String> faults = new LinkedHashMap<>();
         int read = 0;
         int refused = 0;
@@ -113,12 +111,12 @@ final class Mutations {
         assertThat(List.of(read, refused)).as("rounds read and refused").doesNotContain(0);
     }
 
-    static <T> T pick(Random random, List<T> choices) {
+    public static <T> T pick(Random random, List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
     /** With a few bits, bytes or numbers changed, or a stretch cut out or repeated. */
-    static byte[] bytes(Random random, byte[] intact) {
+    public static byte[] bytes(Random random, byte[] intact) {
         byte[] bytes = intact.clone();
         for (int edits = 1 + random.nextInt(3); edits > 0 && bytes.length >= Integer.BYTES; edits--) {
             // Headers decide the most, so they are hit the most.
@@ -146,7 +144,7 @@ final class Mutations {
     }
 
     /** Still JSON, with one value removed, or replaced by an odd one or by another of its own. */
-    static String json(Random random, String intact) {
+    public static String json(Random random, String intact) {
         try {
             JsonNode root = JSON.readTree(intact);
             List<JsonNode> all = new ArrayList<>();
@@ -174,15 +172,5 @@ final class Mutations {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** A block with the checksum that its head now has. */
-    static byte[] resealed(byte[] block) {
-        if (block.length >= 2 * Integer.BYTES) {
-            ByteBuffer bytes = ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN);
-            int head = Ints.constrainToRange(bytes.getInt(Integer.BYTES), Integer.BYTES, block.length);
-            bytes.putInt(0, StorageFormat.checksum(bytes.slice(Integer.BYTES, head - Integer.BYTES)));
-        }
-        return block;
     }
 }

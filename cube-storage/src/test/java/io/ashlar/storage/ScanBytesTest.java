@@ -1,22 +1,13 @@
-package io.ashlar.tck.mutation;
+package io.ashlar.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
-import io.ashlar.engine.plan.QueryPlan;
-import io.ashlar.jdbc.remote.ReplyFrameBuffer;
-import io.ashlar.jdbc.remote.ReplyFrameReader;
-import io.ashlar.jdbc.session.StatementDescription;
-import io.ashlar.jdbc.session.VisibleSchema;
-import io.ashlar.planner.query.SqlPlanner;
-import io.ashlar.planner.tables.AccessPolicy;
-import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.AggregateStates;
 import io.ashlar.storage.aggregate.Aggregation;
@@ -33,8 +24,7 @@ import io.ashlar.storage.scan.ScanCodec;
 import io.ashlar.storage.scan.ScanKernel;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
+import io.ashlar.testkit.Mutations;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -42,8 +32,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What passes between a client and the coprocessor, and from a server to the driver. */
-class WireBytesTest {
+/** What passes between a client and the coprocessor, spoilt. */
+class ScanBytesTest {
     private static final Expr CODE = new Expr.Input(0, SqlType.INTEGER);
     private static final Expr AMOUNT = new Expr.Input(1, SqlType.BIGINT);
     private static final Expr NAME = new Expr.Input(3, SqlType.VARCHAR);
@@ -92,60 +82,10 @@ class WireBytesTest {
         byte[] version = Arrays.copyOf(intact, Integer.BYTES);
         byte[] block = Arrays.copyOfRange(intact, Integer.BYTES, intact.length);
         Mutations.run(5000, random -> {
-            byte[] reply = Bytes.concat(version, Mutations.resealed(Mutations.bytes(random, block)));
+            byte[] reply = Bytes.concat(version, ForgedBlocks.resealed(Mutations.bytes(random, block)));
             Aggregation merged = kernel(REQUEST).aggregation();
             merged.merge(ScanCodec.readPartial(ByteBuffer.wrap(reply), REQUEST, BLOCK.rows()));
             AggregateStates.serialize(merged.finish());
-        });
-    }
-
-    @Test
-    void aServersRowsAreReadOrRefused() {
-        Batch rows = Batch.of(
-                Vector.of(SqlType.BIGINT, Arrays.asList(1L, null, Long.MIN_VALUE)),
-                Vector.of(SqlType.VARCHAR, Arrays.asList("é", null, "é")),
-                Vector.of(SqlType.decimal(38, 2), Arrays.asList(new BigDecimal("1".repeat(30) + ".25"), null, null)),
-                Vector.of(SqlType.DOUBLE, List.of(0.5, Double.NaN, 1e300)));
-        ReplyFrameBuffer reply = new ReplyFrameBuffer();
-        reply.description(new StatementDescription(
-                rows.columns().stream()
-                        .map(column ->
-                                new QueryPlan.ResultColumn("c", column.type(), true, new TableName("s", "t"), "c"))
-                        .toList(),
-                List.of(SqlType.DATE)));
-        reply.rows(rows);
-        reply.rows(rows);
-        reply.end();
-        mutate(10_000, reply, reader -> {
-            int columns = reader.description().columns().size();
-            for (Batch batch = reader.rows(); batch != null; batch = reader.rows()) {
-                assertThat(batch.columns()).hasSize(columns);
-                batch.columns().forEach(Vector::toList);
-            }
-        });
-    }
-
-    @Test
-    void aServersOutlineIsReadOrRefused() {
-        ReplyFrameBuffer reply = new ReplyFrameBuffer();
-        reply.outline(VisibleSchema.of(
-                new SqlPlanner(List.of(StoredSample.MODEL.star()), AccessPolicy.OPEN).tables(), StoredSample.PROJECT));
-        mutate(500, reply, ReplyFrameReader::outline);
-    }
-
-    private interface Reading {
-        void read(ReplyFrameReader reader) throws IOException;
-    }
-
-    private static void mutate(int rounds, ReplyFrameBuffer reply, Reading reading) {
-        byte[] intact = reply.take().array();
-        Mutations.run(rounds, random -> {
-            try {
-                reading.read(new ReplyFrameReader(new ByteArrayInputStream(Mutations.bytes(random, intact))));
-            } catch (IOException e) {
-                // The driver reports it so, with the server's address.
-                throw new AshlarException(AshlarException.Code.UNREACHABLE, e.toString());
-            }
         });
     }
 

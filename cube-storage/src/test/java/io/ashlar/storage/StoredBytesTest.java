@@ -1,15 +1,14 @@
-package io.ashlar.tck.mutation;
+package io.ashlar.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.reflect.Reflection;
-import io.ashlar.planner.query.ModelExpressionTyper;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.Json;
 import io.ashlar.schema.expr.AggregateCall;
+import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.AggregateStates;
 import io.ashlar.storage.aggregate.Aggregation;
@@ -20,6 +19,7 @@ import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.catalog.RootFile;
 import io.ashlar.storage.control.MemoryCache;
 import io.ashlar.storage.dictionary.Dictionaries;
+import io.ashlar.storage.local.LocalStoreProvider;
 import io.ashlar.storage.maintenance.StoreCheck;
 import io.ashlar.storage.metadata.Cuboid;
 import io.ashlar.storage.metadata.DictionaryRef;
@@ -35,11 +35,15 @@ import io.ashlar.storage.store.PartWriter;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
+import io.ashlar.testkit.Mutations;
+import io.ashlar.testkit.StoredSamples;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -51,6 +55,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StoredBytesTest {
     private record Stored(byte[] bytes, List<SqlType> types, List<StoredColumn> columns) {}
 
+    private static final Store STORE = new LocalStoreProvider().open(StoredSamples.STORE);
     private static final String ROOT = "project-" + ChecksummedBlobs.label(Project.DEFAULT);
 
     @TempDir
@@ -69,17 +74,24 @@ class StoredBytesTest {
     @Test
     void aBlockWithANewChecksumIsReadOrRefusedWithItsStates() {
         List<Stored> blocks = blocks();
-        ModelExpressionTyper expressions = new ModelExpressionTyper(StoredSample.MODEL.star());
-        List<AggregateCall> calls = Stream.of(
-                        "COUNT(DISTINCT buyer)",
-                        "APPROX_COUNT_DISTINCT(buyer)",
-                        "PERCENTILE_APPROX(qty, 0.5)",
-                        "VAR_POP(qty)")
-                .map(expressions::aggregate)
-                .toList();
+        Expr buyer = new Expr.Column("orders", "buyer", SqlType.VARCHAR);
+        Expr qty = new Expr.Column("orders", "qty", SqlType.INTEGER);
+        Expr half = new Expr.Literal(new BigDecimal("0.5"), SqlType.decimal(2, 1));
+        Expr all = Expr.Literal.TRUE;
+        List<AggregateCall> calls = List.of(
+                new AggregateCall(AggregateCall.Kind.COUNT, List.of(buyer), true, all, SqlType.BIGINT),
+                new AggregateCall(AggregateCall.Kind.APPROX_COUNT_DISTINCT, List.of(buyer), false, all, SqlType.BIGINT),
+                new AggregateCall(AggregateCall.Kind.PERCENTILE_APPROX, List.of(qty, half), false, all, SqlType.DOUBLE),
+                new AggregateCall(AggregateCall.Kind.VAR_POP, List.of(qty), false, all, SqlType.DOUBLE));
+        assertThat(blocks.stream()
+                        .flatMap(block -> block.columns().stream())
+                        .filter(StoredColumn.State.class::isInstance)
+                        .map(column -> ((StoredColumn.State) column).measure()))
+                .containsAll(
+                        calls.stream().flatMap(call -> call.measures().stream()).toList());
         Mutations.run(6000, random -> {
             Stored block = Mutations.pick(random, blocks);
-            Batch rows = decode(Mutations.resealed(Mutations.bytes(random, block.bytes())), block);
+            Batch rows = decode(ForgedBlocks.resealed(Mutations.bytes(random, block.bytes())), block);
             values(rows);
             for (int column = 0; column < block.columns().size(); column++) {
                 if (block.columns().get(column) instanceof StoredColumn.State state && rows.size() > 0) {
@@ -103,20 +115,18 @@ class StoredBytesTest {
     @Test
     void aBlobOrRootWithItsOldChecksumIsRefusedOrTheSame() {
         List<String> names = blobs("[a-z]+-.*");
-        List<Object> intact = read(StoredSample.STORE);
+        List<Object> intact = read(STORE);
         Mutations.run(100, random -> {
             String name = Mutations.pick(random, names);
             Store store = random.nextInt(8) == 0
-                    ? StoredSample.with(
+                    ? with(
                             "root",
                             ROOT,
-                            Mutations.bytes(
-                                    random, StoredSample.STORE.root(ROOT).orElseThrow()))
-                    : StoredSample.with(
+                            Mutations.bytes(random, STORE.root(ROOT).orElseThrow()))
+                    : with(
                             "blob",
                             name,
-                            Mutations.bytes(
-                                    random, StoredSample.STORE.blob(name).orElseThrow()));
+                            Mutations.bytes(random, STORE.blob(name).orElseThrow()));
             assertThat(read(store)).isEqualTo(intact);
         });
     }
@@ -126,7 +136,7 @@ class StoredBytesTest {
         List<String> names = blobs("(index|values|integers|padded)-.*");
         Mutations.run(200, random -> {
             String name = Mutations.pick(random, names);
-            read(withBlob(name, Mutations.resealed(Mutations.bytes(random, content(name)))));
+            read(withBlob(name, ForgedBlocks.resealed(Mutations.bytes(random, content(name)))));
         });
     }
 
@@ -134,14 +144,12 @@ class StoredBytesTest {
     void aManifestOrRootWithANewChecksumIsReadOrRefused() {
         List<String> names = blobs("(model|segment|lookup|ledger)-.*");
         String root = new String(
-                Json.write(new RootFile(StoredSample.STORE, ROOT)
-                        .parse(StoredSample.STORE.root(ROOT).orElseThrow(), Object.class)),
-                UTF_8);
+                Json.write(new RootFile(STORE, ROOT).parse(STORE.root(ROOT).orElseThrow(), Object.class)), UTF_8);
         Mutations.run(300, random -> {
             String name = Mutations.pick(random, names);
             if (random.nextInt(8) == 0) {
                 byte[] json = Mutations.json(random, root).getBytes(UTF_8);
-                read(StoredSample.with(
+                read(with(
                         "root",
                         ROOT,
                         "{\"format\":1,\"crc32c\":\"%08x\",\"content\":%s}\n"
@@ -196,14 +204,19 @@ class StoredBytesTest {
     /** The sample's, and one that is long enough for every form of a sequence. */
     private List<Stored> blocks() {
         List<Stored> blocks = new ArrayList<>();
-        Segment segment = StoredSample.MODEL.segments().get(0);
+        Segment segment = new Catalog(STORE, Project.DEFAULT)
+                .current()
+                .models()
+                .get(0)
+                .segments()
+                .get(0);
         for (Cuboid cuboid : segment.cuboids()) {
             List<StoredColumn> columns =
                     cuboid.columns().stream().map(segment.columns()::get).toList();
             List<SqlType> types = columns.stream()
                     .map(column -> column instanceof StoredColumn.State state ? state.storedType() : SqlType.INTEGER)
                     .toList();
-            blocks.add(new Stored(firstBlock(StoredSample.STORE, cuboid.parts().get(0)), types, columns));
+            blocks.add(new Stored(firstBlock(STORE, cuboid.parts().get(0)), types, columns));
         }
         List<Vector> forms = new ArrayList<>();
         for (LongUnaryOperator form :
@@ -243,7 +256,7 @@ class StoredBytesTest {
     }
 
     private static List<String> blobs(String pattern) {
-        return StoredSample.STORE.blobs().stream()
+        return STORE.blobs().stream()
                 .map(Store.Listed::name)
                 .filter(name -> name.matches(pattern))
                 .sorted()
@@ -251,7 +264,7 @@ class StoredBytesTest {
     }
 
     private static byte[] content(String name) {
-        ByteBuffer content = ChecksummedBlobs.get(StoredSample.STORE, name);
+        ByteBuffer content = ChecksummedBlobs.get(STORE, name);
         byte[] bytes = new byte[content.remaining()];
         content.get(bytes);
         return bytes;
@@ -263,6 +276,19 @@ class StoredBytesTest {
                 Reflection.newProxy(Store.class, (proxy, put, arguments) -> framed.add((byte[]) arguments[1])),
                 name,
                 content);
-        return StoredSample.with("blob", name, framed.get(0));
+        return with("blob", name, framed.get(0));
+    }
+
+    /** The store, as it would be if a root or a blob held other bytes. */
+    private static Store with(String method, String name, byte[] bytes) {
+        return Reflection.newProxy(Store.class, (proxy, called, arguments) -> {
+            try {
+                return called.getName().equals(method) && arguments[0].equals(name)
+                        ? Optional.of(bytes)
+                        : called.invoke(STORE, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        });
     }
 }

@@ -1,4 +1,4 @@
-package io.ashlar.tck.mutation;
+package io.ashlar.jdbc.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ashlar.engine.operator.PlanExecutor;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.engine.plan.QueryPlan;
-import io.ashlar.jdbc.session.QueryResult;
-import io.ashlar.jdbc.session.Session;
-import io.ashlar.manager.maintenance.StoreMaintenance;
 import io.ashlar.planner.cache.ParameterizedSql;
 import io.ashlar.planner.cache.SqlScript;
 import io.ashlar.planner.query.EmbeddedPushDown;
@@ -16,8 +13,13 @@ import io.ashlar.planner.query.SqlPlanner;
 import io.ashlar.planner.tables.AccessPolicy;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.catalog.Catalog;
 import io.ashlar.storage.control.QueryControl;
+import io.ashlar.storage.local.LocalStoreProvider;
 import io.ashlar.storage.metadata.Project;
+import io.ashlar.testkit.Mutations;
+import io.ashlar.testkit.StoredSamples;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +30,7 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -147,13 +150,16 @@ class LiftingTest {
             "\u00a0",
             ";");
 
-    private final StoreHandle handle = StoreHandle.over(StoredSample.STORE, 1 << 24);
-    private final SqlPlanner planner = new SqlPlanner(List.of(StoredSample.MODEL.star()), AccessPolicy.OPEN);
+    private static final Project SAMPLE =
+            new Catalog(new LocalStoreProvider().open(StoredSamples.STORE), Project.DEFAULT).current();
+
+    private final StoreHandle handle = StoreHandle.over(new LocalStoreProvider().open(StoredSamples.STORE), 1 << 24);
+    private final SqlPlanner planner = new SqlPlanner(SAMPLE.stars(), AccessPolicy.OPEN);
 
     @Test
-    void liftingChangesNoAnswer(@TempDir Path copy) {
+    void liftingChangesNoAnswer(@TempDir Path copy) throws IOException {
         // A session writes to the query log.
-        new StoreMaintenance(copy.toString(), (step, fraction) -> {}).restore(StoredSample.STORE.location(), null);
+        PathUtils.copyDirectory(Path.of(StoredSamples.STORE), copy);
         try (Session session =
                 Session.open(copy.toString(), Project.DEFAULT, AccessPolicy.OPEN, new EmbeddedPushDown())) {
             Mutations.run(150, random -> {
@@ -187,9 +193,7 @@ class LiftingTest {
         QueryPlan plan = planner.plan(sql, "default", List.of());
         return new QueryResult(
                 plan.columns(),
-                PlanExecutor.open(
-                        plan.plan(),
-                        new QueryContext(handle, StoredSample.PROJECT, List.of(), QueryControl.unlimited())));
+                PlanExecutor.open(plan.plan(), new QueryContext(handle, SAMPLE, List.of(), QueryControl.unlimited())));
     }
 
     /** The columns, then the rows in order of their text. Empty if it is refused. */

@@ -1,4 +1,4 @@
-package io.ashlar.tck.mutation;
+package io.ashlar.manager.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +11,13 @@ import io.ashlar.schema.model.ModelReader;
 import io.ashlar.schema.model.StarResolver;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
+import io.ashlar.storage.catalog.Catalog;
+import io.ashlar.storage.local.LocalStoreProvider;
+import io.ashlar.storage.metadata.ModelState;
+import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.store.EnvironmentVariables;
+import io.ashlar.testkit.Mutations;
+import io.ashlar.testkit.StoredSamples;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -42,6 +48,11 @@ class ModelTextTest {
             "[".repeat(5000),
             "(".repeat(5000));
 
+    private static final ModelState SAMPLE = new Catalog(
+                    new LocalStoreProvider().open(StoredSamples.STORE), Project.DEFAULT)
+            .current()
+            .models()
+            .get(0);
     private static final String SETTINGS = """
             {"autoMerge": {"sizes": ["month", "year"], "keepRecent": "7 days"}, "retention": "3 years", "schedule": "30 2 * * *",
              "notify": {"email": "ops@example.com", "on": ["failed"]}, "properties": {"ashlar.jobs.retries": 5},
@@ -51,7 +62,7 @@ class ModelTextTest {
                                    "hierarchies": [["city", "code"]], "joints": [["buyer", "bulk"]]}],
             "budget": "2x\"""";
     private static final String MODEL =
-            SETTINGS + StoredSample.MODEL.live().text().substring(1).replace("\"budget\": 0", GROUPS);
+            SETTINGS + SAMPLE.live().text().substring(1).replace("\"budget\": 0", GROUPS);
 
     @Test
     void aModelWithAnOddValueIsResolvedOrRefused() {
@@ -76,7 +87,7 @@ class ModelTextTest {
                 new GlobalSettings(
                         Map.of("ashlar.mail.host", "localhost", "ashlar.mail.from", "a@example.com"),
                         new EnvironmentVariables(Map.of())));
-        List<Table> stored = StoredSample.MODEL.star().tables();
+        List<Table> stored = SAMPLE.star().tables();
         List<Table> tables = IntStream.range(0, model.tables().size())
                 .mapToObj(i -> new Table(
                         model.tables().get(i).name(),

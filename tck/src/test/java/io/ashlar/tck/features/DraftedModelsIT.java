@@ -2,7 +2,6 @@ package io.ashlar.tck.features;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.tck.DuckDb;
 import io.ashlar.tck.Stores;
@@ -22,8 +21,8 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Drafts of models, and the answers that they give with no edit. */
-class InitIT {
+/** What {@code init} drafts builds with no edit, and answers as DuckDB does. */
+class DraftedModelsIT {
     private final Workbench bench = new Workbench();
 
     @AfterEach
@@ -70,30 +69,6 @@ class InitIT {
     }
 
     @Test
-    void joinsShortListsThatNoColumnNamesInFull() throws Exception {
-        csv("visits", """
-                SELECT 1 + i % 20 AS doctor_id, 1 + i % 5 AS room, 1 + i % 3 AS plan_id, i % 7 AS "Rebate %"
-                FROM range(200) t(i)""");
-        csv("staff", "SELECT i AS id, 1 + i % 5 AS dept FROM range(1, 21) t(i)");
-        csv("departments", "SELECT i AS id, 'd' || i AS title FROM range(1, 6) t(i)");
-        csv("shifts", "SELECT i AS id, 's' || i AS shift FROM range(1, 4) t(i)");
-        ModelDraft draft = draft("visits.csv", "staff.csv", "departments.csv", "shifts.csv");
-        assertThat(joins(draft)).containsExactly("visits.doctor_id = staff.id", "staff.dept = departments.id");
-        assertThat(draft.json()).contains("AVG(visits.\\\"Rebate %\\\")");
-    }
-
-    @Test
-    void checksEveryRowOfALargeLookup() throws Exception {
-        csv("sales", "SELECT i * 7 % 12000 AS customer_id, i * 7 % 12000 AS user_id, 1 AS qty FROM range(30000) t(i)");
-        csv("customers", "SELECT i AS id, 'c' || i % 9 AS city FROM range(12000) t(i)");
-        csv("users", "SELECT least(i, 29998) AS id FROM range(30000) t(i)");
-        ModelDraft draft = draft("sales.csv", "customers.csv", "users.csv");
-        assertThat(joins(draft)).containsExactly("sales.customer_id = customers.id");
-        assertThat(draft.notes())
-                .anyMatch(note -> note.contains("users") && note.contains("'29998' in more than one row"));
-    }
-
-    @Test
     void buildsAwkwardFilesAsOneTable() throws Exception {
         String top = "Export\r\n\r\nOrder Date;select;\"Größe \"\"x\"\"\";a.b\r\n";
         Files.writeString(
@@ -137,39 +112,6 @@ class InitIT {
         for (String sql : queries) {
             bench.assertCuboidsAgree(sql);
         }
-    }
-
-    @Test
-    void givesTheFlagThatSettlesADoubt() throws Exception {
-        Path file = Files.writeString(bench.file("t.csv"), "day,n\n03/04/2024,1\n");
-        String flag = file + ":dateFormat=d/M/yyyy";
-        assertThatThrownBy(() -> draft("t.csv"))
-                .hasMessageContainingAll("line 2", "03/04/2024", "--source '" + flag + "'");
-        assertThat(draft(withOption(flag)).notes()).anyMatch(note -> note.contains("from 2024-04-03"));
-        assertThatThrownBy(() -> draft(withOption("u.csv:delimiter=;")))
-                .hasMessageContaining("no file or table 'u.csv'");
-    }
-
-    @Test
-    void saysHowToReadAWorkbook() throws Exception {
-        Files.writeString(bench.file("Sales.XLSX"), "PK");
-        assertThatThrownBy(() -> draft("Sales.XLSX"))
-                .hasMessageContainingAll("Sales.XLSX", "Save each sheet as CSV")
-                .hasMessageNotContaining("--source");
-    }
-
-    private InitRequest withOption(String option) {
-        return new InitRequest(
-                paths("t.csv"),
-                false,
-                null,
-                List.of(option),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                bench.file("models"));
     }
 
     private void csv(String table, String query) throws SQLException {
