@@ -37,6 +37,7 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.testkit.Mutations;
 import io.ashlar.testkit.StoredSamples;
+import java.lang.reflect.InvocationTargetException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

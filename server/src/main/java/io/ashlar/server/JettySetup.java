@@ -64,7 +64,8 @@ public final class JettySetup {
         connector.setHost(options.bind());
         connector.setPort(options.port());
         connector.setIdleTimeout(Duration.ofSeconds(limits.idleSeconds()).toMillis());
-        connector.setAcceptQueueSize(limits.queries());
+        // A connection that finds this queue full waits a second for its next try.
+        connector.setAcceptQueueSize(threads.getMaxThreads());
         jetty.addConnector(connector);
         ErrorHandler errors = new ErrorHandler();
         errors.setShowStacks(false);

@@ -9,10 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** A finished run of {@code ./ashlar}. */
 public record Launch(int status, String out, String err) {
     public static final Path LAUNCHER = Installation.current().home().resolve("ashlar");
+
+    /** Java's own line about the tests' options for it, without which a small build takes nearly twice the processor time. */
+    private static final Pattern ANNOUNCEMENT = Pattern.compile("(?m)^NOTE: Picked up JDK_JAVA_OPTIONS: .*\\n");
 
     /** Runs the launcher from a folder, with nothing on its standard input. */
     public static Launch ashlar(Path folder, String... arguments) throws IOException, InterruptedException {
@@ -38,8 +42,7 @@ public record Launch(int status, String out, String err) {
     public static Launch of(ProcessBuilder command) throws IOException, InterruptedException {
         Path out = Files.createTempFile("ashlar", ".out");
         Path err = Files.createTempFile("ashlar", ".err");
-        // Java would announce them on the standard error.
-        command.environment().remove("JDK_JAVA_OPTIONS");
+
         Process process =
                 command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
@@ -47,7 +50,10 @@ public record Launch(int status, String out, String err) {
             assertThat(process.waitFor(10, TimeUnit.MINUTES))
                     .as("%s ends", command.command())
                     .isTrue();
-            return new Launch(process.exitValue(), Files.readString(out), Files.readString(err));
+            return new Launch(
+                    process.exitValue(),
+                    Files.readString(out),
+                    ANNOUNCEMENT.matcher(Files.readString(err)).replaceAll(""));
         } finally {
             process.destroyForcibly();
             Files.delete(out);

@@ -114,6 +114,10 @@ final class LoopbackCluster {
         }
         conf.setInt("hbase.master.wait.on.regionservers.mintostart", options.regionServers());
         conf.setInt("hbase.master.wait.on.regionservers.maxtostart", options.regionServers());
+        // Batching suits hundreds of servers. Here it only delays the start, and each region that opens or closes.
+        conf.setInt("hbase.regionserver.msginterval", 300);
+        conf.setInt("hbase.assignment.dispatch.wait.msec", 10);
+        conf.setInt("hbase.procedure.remote.dispatcher.delay.msec", 10);
         // Each region server sizes these as if it had the heap to itself.
         conf.setFloat(HConstants.HFILE_BLOCK_CACHE_SIZE_KEY, 0.4f / options.regionServers());
         conf.setFloat("hbase.regionserver.global.memstore.size", 0.2f / options.regionServers());

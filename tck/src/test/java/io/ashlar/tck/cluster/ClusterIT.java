@@ -86,17 +86,6 @@ class ClusterIT {
             }
             assertThat(spark.master().output()).containsPattern("Launching executor \\S+/2 ");
 
-            // Each process has its own folder at this path, as each pod has its own disk.
-            Launch.of(submitting(
-                            spark,
-                            "-Dspark.ashlar.staging=file:/proc/self/cwd/staging",
-                            "segments",
-                            "refresh",
-                            "sales",
-                            "--store",
-                            store))
-                    .assertFailsNaming("is not the same folder on every executor");
-
             try (ServiceProcess reader = ServiceProcess.start(
                     folder.resolve("reader.log"),
                     login(),
@@ -104,6 +93,18 @@ class ClusterIT {
                     "-Djava.security.krb5.conf=" + conf().resolve("krb5.conf"),
                     LongLivedReader.class.getName(),
                     store)) {
+                // The reader's ticket runs out while the next commands run.
+                // Each process has its own folder at this path, as each pod has its own disk.
+                Launch.of(submitting(
+                                spark,
+                                "-Dspark.ashlar.staging=file:/proc/self/cwd/staging",
+                                "segments",
+                                "refresh",
+                                "sales",
+                                "--store",
+                                store))
+                        .assertFailsNaming("is not the same folder on every executor");
+
                 StringBuilder expected = new StringBuilder();
                 for (String query : QUERIES) {
                     Path file = bench.file("expected.csv");

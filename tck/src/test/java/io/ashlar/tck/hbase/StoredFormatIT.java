@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ashlar.manager.CubeManager;
-import io.ashlar.manager.launch.SparkBuildEngine;
 import io.ashlar.manager.maintenance.StoreMaintenance;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.metadata.Part;
@@ -12,6 +11,7 @@ import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.store.BlockIndex;
 import io.ashlar.tck.Answer;
 import io.ashlar.tck.DuckDb;
+import io.ashlar.tck.Stores;
 import io.ashlar.testkit.StoredSamples;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,9 +56,8 @@ class StoredFormatIT {
         operations(hbase).backUp(folder.toString(), null);
         assertWhole(folder.toString());
 
-        try (SparkBuildEngine engine = new SparkBuildEngine();
-                StoreHandle handle = StoreHandle.open(hbase)) {
-            CubeManager manager = new CubeManager(hbase, Project.DEFAULT, engine, (step, fraction) -> {});
+        try (StoreHandle handle = StoreHandle.open(hbase)) {
+            CubeManager manager = Stores.manager(hbase);
             Part part = manager.model("sample").segments().get(0).raw().parts().get(0);
             BlockIndex index = handle.index(part);
             manager.dropModel("sample");
@@ -77,9 +76,8 @@ class StoredFormatIT {
         Path model = Files.copy(SAMPLE.resolve("purged/model.json"), folder.resolve("model.json"));
         Path february = Files.createDirectory(folder.resolve("orders")).resolve("feb.csv");
         String totals = "SELECT COUNT(*) || ' ' || SUM(qty) || ' ' || COUNT(DISTINCT buyer) FROM orders";
-        try (SparkBuildEngine engine = new SparkBuildEngine();
-                Connection ashlar = DriverManager.getConnection("jdbc:ashlar:" + store)) {
-            CubeManager manager = new CubeManager(store, Project.DEFAULT, engine, (step, fraction) -> {});
+        try (Connection ashlar = DriverManager.getConnection("jdbc:ashlar:" + store)) {
+            CubeManager manager = Stores.manager(store);
             assertThat(
                             text(
                                     ashlar,
