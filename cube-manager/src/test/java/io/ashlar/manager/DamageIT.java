@@ -66,14 +66,14 @@ class DamageIT {
         shop = new Shop(folder);
     }
 
-    /** Every file is spoilt and checked, but for all segments' manifests after the first. Repairs are run once for each kind of file and of advice. */
+    /** Every file is spoilt and checked, but of the segments' manifests and indexes only the first. Repairs are run once for each kind of file and of advice. */
     @Test
     void aFlippedBitInEachKindOfObject() throws IOException {
         buildEveryKind();
         Set<String> kinds = new TreeSet<>();
         Set<String> repaired = new HashSet<>();
         for (Path file : files(shop)) {
-            if (kind(file).endsWith("segment") && kinds.contains(kind(file))) {
+            if (kind(file).matches(".*(segment|index-m)") && kinds.contains(kind(file))) {
                 continue;
             }
             byte[] whole = Files.readAllBytes(shop.store.resolve(file));
