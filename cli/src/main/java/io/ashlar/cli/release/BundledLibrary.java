@@ -15,7 +15,7 @@ import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 
 /** A jar of Maven's local repository, with the licences that its POM declares or inherits. */
-record BundledLibrary(String coordinates, List<String> licences) {
+record BundledLibrary(String group, String coordinates, List<String> licences) {
     private static final XPath XPATH = XPathFactory.newInstance().newXPath();
 
     static BundledLibrary of(Path jar, Path repository) throws IOException {
@@ -25,7 +25,7 @@ record BundledLibrary(String coordinates, List<String> licences) {
         String artifact = path.getName(depth - 3).toString();
         String version = path.getName(depth - 2).toString();
         return new BundledLibrary(
-                String.join(":", group, artifact, version), declared(repository, group, artifact, version));
+                group, String.join(":", group, artifact, version), declared(repository, group, artifact, version));
     }
 
     private static List<String> declared(Path repository, String group, String artifact, String version)

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,8 +29,8 @@ final class ThirdPartyNotices {
             lib/ashlar-coprocessor.jar. The console's libraries are those of org.webjars.npm and org.mvnpm. Each library
             is on Maven Central under the coordinates given, with the address of its source.
 
-            After the list come the licence and notice files that the libraries carry. LICENSE has the text of the
-            Apache License 2.0.
+            After the list come the licence and notice files that the libraries carry, and the licences of those that
+            carry none. LICENSE has the text of the Apache License 2.0, which applies wherever a library offers it.
             """;
 
     private ThirdPartyNotices() {}
@@ -36,15 +38,26 @@ final class ThirdPartyNotices {
     static String of(Collection<Path> jars, Path repository) throws IOException {
         StringBuilder out = new StringBuilder(HEADING).append(RULE);
         SetMultimap<String, String> carriers = LinkedHashMultimap.create();
+        ListMultimap<String, CopyrightNotice> notices = Multimaps.index(CopyrightNotice.all(), CopyrightNotice::group);
         for (Path jar :
                 jars.stream().sorted(Comparator.comparing(Path::getFileName)).toList()) {
             BundledLibrary library = BundledLibrary.of(jar, repository);
             out.append("\n%s (%s)\n".formatted(jar.getFileName(), library.coordinates()));
             library.licences().forEach(licence -> out.append("    " + licence + "\n"));
-            boolean carries = collect(jar, carriers);
-            if (library.licences().isEmpty()) {
-                checkState(carries, "%s neither declares a licence nor carries one, so it cannot be bundled.", jar);
+            if (collect(jar, carriers)) {
                 out.append("    See its own licence file, below.\n");
+            } else if (library.licences().stream().noneMatch(licence -> licence.contains("Apache"))) {
+                checkState(
+                        notices.containsKey(library.group()),
+                        "%s carries no licence file. Add its copyright notice to %s, in the resources of cli.",
+                        jar,
+                        CopyrightNotice.FILE);
+                for (CopyrightNotice notice : notices.get(library.group())) {
+                    out.append("    %s (%s, below)\n".formatted(notice.copyright(), notice.licence()));
+                    carriers.put(
+                            notice.licenceText(),
+                            "%s: %s, %s".formatted(jar.getFileName(), notice.licence(), notice.copyright()));
+                }
             }
         }
         carriers.asMap()
@@ -52,9 +65,9 @@ final class ThirdPartyNotices {
         return out.toString();
     }
 
-    /** Returns whether the jar has any. */
+    /** Adds the jar's licence and notice files, and returns whether one is a licence. */
     private static boolean collect(Path jar, SetMultimap<String, String> carriers) throws IOException {
-        int before = carriers.size();
+        boolean licensed = false;
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 if (!entry.getName().endsWith(".class")
@@ -65,9 +78,10 @@ final class ThirdPartyNotices {
                                 .strip();
                         carriers.put(text, jar.getFileName() + ": " + entry.getName());
                     }
+                    licensed |= entry.getName().matches("(?i).*(licen[cs]e|copying).*");
                 }
             }
         }
-        return carriers.size() > before;
+        return licensed;
     }
 }

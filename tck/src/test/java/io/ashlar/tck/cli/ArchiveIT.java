@@ -102,7 +102,9 @@ class ArchiveIT {
                         .filter(name -> name.matches(".*\\d.*"))
                         .map(name -> "\n" + name + " (")
                         .toList())
-                .containsPattern("preact-.*\\.jar: .*/LICENSE");
+                .containsPattern("preact-.*\\.jar: .*/LICENSE")
+                // Janino's jar holds no licence file.
+                .containsPattern("janino-.*\\.jar: BSD-3-Clause, Copyright .*Arno Unkrig");
     }
 
     private static Launch run(String... arguments) throws IOException, InterruptedException {
