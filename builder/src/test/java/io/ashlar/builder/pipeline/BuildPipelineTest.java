@@ -1,9 +1,9 @@
 package io.ashlar.builder.pipeline;
 
-import static io.ashlar.builder.pipeline.Sales.BUYER;
-import static io.ashlar.builder.pipeline.Sales.DAY;
-import static io.ashlar.builder.pipeline.Sales.FIRST_DAY;
-import static io.ashlar.builder.pipeline.Sales.QTY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.BUYER;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.DAY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.FIRST_DAY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.QTY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,20 +55,20 @@ class BuildPipelineTest extends Builds {
     @ParameterizedTest
     @CsvSource({"LAYERED, 33554432", "IN_MEMORY, 33554432", "LAYERED, 1000000", "IN_MEMORY, 1000000", "AUTO, 1000000"})
     void everyStrategyAndBufferGivesTheGroupsOfTheFlatTable(CubingStrategy strategy, long bufferBytes) {
-        Sales sales = new Sales(folder, 20_000);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 20_000);
         Segment segment = build(sales.star(), EVERYTHING, new BuildTuning(strategy, bufferBytes))
                 .segments()
                 .get(0);
 
         assertHolds(segment, sales.flat());
-        assertThat(segment.cuboids()).hasSameSizeAs(Sales.CUBOIDS);
+        assertThat(segment.cuboids()).hasSameSizeAs(SnowflakeFiles.CUBOIDS);
         assertThat(segment.cuboids().get(0).parts()).hasSizeGreaterThan(bufferBytes < ROOMY.bufferBytes() ? 10 : 0);
         assertThat(keyOf(segment, segment.raw())).containsExactly(DAY);
     }
 
     @Test
     void theManifestKeepsItsPromises() {
-        Sales sales = new Sales(folder, 3_000);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 3_000);
         BuildResult result = build(sales.star());
         Segment segment = result.segments().get(0);
 
@@ -76,9 +76,9 @@ class BuildPipelineTest extends Builds {
         assertThat(raw.keySet())
                 .containsExactlyInAnyOrderElementsOf(sales.star().factColumns());
         assertThat(raw.keySet().stream().filter(column -> raw.get(column) instanceof StoredColumn.Plain))
-                .containsExactly(QTY, Sales.PRICE, Sales.NOTE);
+                .containsExactly(QTY, SnowflakeFiles.PRICE, SnowflakeFiles.NOTE);
         assertThat(segment.columns())
-                .contains(new StoredColumn.State(Measure.of(Measure.Kind.COUNT, Sales.REVENUE), true));
+                .contains(new StoredColumn.State(Measure.of(Measure.Kind.COUNT, SnowflakeFiles.REVENUE), true));
         assertThat(segment.lookupFingerprints()).containsOnlyKeys("stores", "depots", "regions");
         assertThat(segment.cuboids())
                 .allSatisfy(cuboid -> assertThat(keyOf(segment, cuboid))
@@ -96,7 +96,7 @@ class BuildPipelineTest extends Builds {
     @ParameterizedTest
     @EnumSource(names = {"LAYERED", "IN_MEMORY"})
     void retriedTasksLoseAndDoubleNothing(CubingStrategy strategy) {
-        Sales sales = new Sales(folder, 5_000);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 5_000);
         List<Segment> segments = new ArrayList<>();
         int failed = TestSpark.failingFirstAttempts(
                 () -> segments.addAll(build(sales.star(), EVERYTHING, new BuildTuning(strategy, 500_000))
@@ -108,7 +108,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void eachRangeGetsItsOwnRowsAndDistinctIdsHoldAcrossThem() {
-        Sales sales = new Sales(folder, 6_000);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 6_000);
         sales.orders.sort(Comparator.comparing(order -> String.valueOf(order.get(3))));
         sales.orders.subList(0, 2_000).forEach(order -> order.set(0, FIRST_DAY.toEpochDay()));
         List<PartitionRange> ranges = List.of(days(null, 5), days(10, 20), days(100, 200), PartitionRange.NULLS);
@@ -158,10 +158,12 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void dictionariesPastATasksLimitAreWrittenByRange() {
-        Sales sales = new Sales(folder, 4_000);
-        List<Expr> dimensions = List.of(Sales.NOTE, Sales.PRICE);
-        AggregateCall notes = Sales.call(AggregateCall.Kind.COUNT, true, Expr.Literal.TRUE, Sales.NOTE, QTY);
-        Star star = sales.star(true, Sales.cube("fine", dimensions, List.of(notes), List.of(dimensions, List.of())));
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 4_000);
+        List<Expr> dimensions = List.of(SnowflakeFiles.NOTE, SnowflakeFiles.PRICE);
+        AggregateCall notes =
+                SnowflakeFiles.call(AggregateCall.Kind.COUNT, true, Expr.Literal.TRUE, SnowflakeFiles.NOTE, QTY);
+        Star star = sales.star(
+                true, SnowflakeFiles.cube("fine", dimensions, List.of(notes), List.of(dimensions, List.of())));
 
         for (Segment segment : build(
                         star, List.of(days(null, 15), days(15, null)), new BuildTuning(CubingStrategy.AUTO, 50_000))
@@ -176,7 +178,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void emptyTablesGiveEmptySegments() {
-        Sales sales = new Sales(folder, 0);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 0);
         sales.regions.clear();
         Segment segment = build(sales.star()).segments().get(0);
 
@@ -186,20 +188,20 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void anEmptyLookupMatchesNothing() {
-        Sales sales = new Sales(folder, 200);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 200);
         sales.stores.clear();
         assertHolds(build(sales.star()).segments().get(0), sales.flat());
     }
 
     @Test
     void cubesWithOtherMeasuresShareNoParent() {
-        Sales sales = new Sales(folder, 2_000);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 2_000);
         List<List<Expr>> cuboids = List.of(List.of(DAY, BUYER), List.of(DAY));
         Star star = sales.star(
                 true,
-                Sales.cube("one", List.of(DAY, BUYER), Sales.AGGREGATES.subList(0, 2), cuboids),
-                Sales.cube("two", List.of(BUYER, DAY), Sales.AGGREGATES.subList(1, 7), cuboids),
-                Sales.cube("twin", List.of(BUYER, DAY), Sales.AGGREGATES.subList(1, 7), cuboids));
+                SnowflakeFiles.cube("one", List.of(DAY, BUYER), SnowflakeFiles.AGGREGATES.subList(0, 2), cuboids),
+                SnowflakeFiles.cube("two", List.of(BUYER, DAY), SnowflakeFiles.AGGREGATES.subList(1, 7), cuboids),
+                SnowflakeFiles.cube("twin", List.of(BUYER, DAY), SnowflakeFiles.AGGREGATES.subList(1, 7), cuboids));
         Segment segment = build(star).segments().get(0);
 
         assertHolds(segment, sales.flat());
@@ -212,7 +214,7 @@ class BuildPipelineTest extends Builds {
     @EnumSource(names = {"LAYERED", "IN_MEMORY"})
     void twoHundredDimensionsAndThreeHundredMeasures(CubingStrategy strategy) {
         List<Expr.Column> columns = IntStream.range(0, 200)
-                .mapToObj(i -> Sales.fact("c" + i, SqlType.INTEGER))
+                .mapToObj(i -> SnowflakeFiles.fact("c" + i, SqlType.INTEGER))
                 .toList();
         Random random = new Random(7);
         // Rows agree in their first hundred columns, so that order and groups are decided far into the key.
@@ -223,17 +225,17 @@ class BuildPipelineTest extends Builds {
                         .toList())
                 .toList();
         List<AggregateCall> aggregates = IntStream.range(0, 300)
-                .mapToObj(i -> Sales.call(
+                .mapToObj(i -> SnowflakeFiles.call(
                         i < 200 ? AggregateCall.Kind.SUM : AggregateCall.Kind.MAX,
                         false,
                         Expr.Literal.TRUE,
                         columns.get(i % 200)))
                 .toList();
         List<Expr> all = List.copyOf(columns);
-        Cube cube = Sales.cube("wide", all, aggregates, List.of(all, all.subList(40, 170), List.of()));
+        Cube cube = SnowflakeFiles.cube("wide", all, aggregates, List.of(all, all.subList(40, 170), List.of()));
         Star star = new Star(
                 "wide",
-                List.of(Sales.table(folder, "orders", columns, rows)),
+                List.of(SnowflakeFiles.table(folder, "orders", columns, rows)),
                 List.of(),
                 Expr.Literal.TRUE,
                 null,
@@ -252,7 +254,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void aRepeatedKeyIsNamed() {
-        Sales sales = new Sales(folder, 10);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 10);
         sales.regions.add(List.of("c1", 2L, "again"));
 
         assertThatThrownBy(() -> build(sales.star()))
@@ -263,7 +265,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void aLookupIsTheSameHoweverManyTasksWriteIt() {
-        Sales sales = new Sales(folder, 500);
+        SnowflakeFiles sales = new SnowflakeFiles(folder, 500);
         BuildTuning tight = new BuildTuning(CubingStrategy.AUTO, 300);
         List<LookupSnapshot> whole = build(sales.star(), List.of(), ROOMY).lookups();
         Collections.reverse(sales.stores);
@@ -293,7 +295,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void aNewJoinChecksItsKeysInASnapshotThatIsKept() {
-        Star star = new Sales(folder, 10).star();
+        Star star = new SnowflakeFiles(folder, 10).star();
         BuildResult first = build(star);
         List<Join> joins = new ArrayList<>(star.joins());
         joins.add(new Join(
@@ -310,9 +312,10 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void aPartitionValueThatIsNoDateIsNamed() {
-        Expr.Column day = Sales.fact("day", SqlType.INTEGER);
-        Table table = Sales.table(folder, "orders", List.of(day), List.of(List.of(20240229L), List.of(20230229L)));
-        Cube cube = Sales.cube("days", List.of(day), List.of(), List.of());
+        Expr.Column day = SnowflakeFiles.fact("day", SqlType.INTEGER);
+        Table table =
+                SnowflakeFiles.table(folder, "orders", List.of(day), List.of(List.of(20240229L), List.of(20230229L)));
+        Cube cube = SnowflakeFiles.cube("days", List.of(day), List.of(), List.of());
         Star star = new Star(
                 "days",
                 List.of(table),
@@ -331,7 +334,7 @@ class BuildPipelineTest extends Builds {
 
     @Test
     void aDryRunPlansAndWritesNothing() throws IOException {
-        Star star = new Sales(folder, 2_000).star();
+        Star star = new SnowflakeFiles(folder, 2_000).star();
         List<Path> before = files();
         BuildResult lookupsOnly = run(request(star, List.of(), List.of(), List.of(), List.of(), true), ROOMY);
         BuildResult dry = run(request(star, lookupsOnly.lookups(), List.of(), EVERYTHING, List.of(), true), ROOMY);
@@ -347,7 +350,7 @@ class BuildPipelineTest extends Builds {
         Map<String, List<Double>> heard = new LinkedHashMap<>();
         progress = (step, fraction) ->
                 heard.computeIfAbsent(step, unheard -> new ArrayList<>()).add(fraction);
-        build(new Sales(folder, 100).star());
+        build(new SnowflakeFiles(folder, 100).star());
 
         assertThat(heard.keySet())
                 .containsExactly(

@@ -1,11 +1,11 @@
 package io.ashlar.builder.pipeline;
 
-import static io.ashlar.builder.pipeline.Sales.AGGREGATES;
-import static io.ashlar.builder.pipeline.Sales.BUYER;
-import static io.ashlar.builder.pipeline.Sales.CITY;
-import static io.ashlar.builder.pipeline.Sales.DAY;
-import static io.ashlar.builder.pipeline.Sales.QTY;
-import static io.ashlar.builder.pipeline.Sales.REGION;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.AGGREGATES;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.BUYER;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.CITY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.DAY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.QTY;
+import static io.ashlar.builder.pipeline.SnowflakeFiles.REGION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,13 +36,13 @@ import org.junit.jupiter.api.Test;
 class RecubeTest extends Builds {
     private static final List<Expr> DIMENSIONS = List.of(DAY, CITY, REGION, BUYER);
 
-    private Sales sales;
+    private SnowflakeFiles sales;
     private BuildResult first;
     private Segment old;
 
     @BeforeEach
     void makeSales() {
-        sales = new Sales(folder, 12_000);
+        sales = new SnowflakeFiles(folder, 12_000);
     }
 
     @Test
@@ -62,7 +62,8 @@ class RecubeTest extends Builds {
     void aNewDimensionIsCodedAndAnExcludedColumnIsDropped() {
         start(star(true, List.of(DAY)));
         Star full = sales.star(
-                true, Sales.cube("all", List.of(DAY, QTY), AGGREGATES.subList(0, 7), List.of(List.of(QTY, DAY))));
+                true,
+                SnowflakeFiles.cube("all", List.of(DAY, QTY), AGGREGATES.subList(0, 7), List.of(List.of(QTY, DAY))));
         List<Table> tables = new ArrayList<>(full.tables());
         tables.set(
                 0,
@@ -83,7 +84,7 @@ class RecubeTest extends Builds {
                 first.lookups());
 
         assertHolds(segment, sales.flat());
-        assertThat(StoredRowsReader.rawColumns(segment)).doesNotContainKey(Sales.NOTE);
+        assertThat(StoredRowsReader.rawColumns(segment)).doesNotContainKey(SnowflakeFiles.NOTE);
         assertThat(StoredRowsReader.rawColumns(segment).get(QTY)).isInstanceOf(StoredColumn.Coded.class);
     }
 
@@ -98,7 +99,8 @@ class RecubeTest extends Builds {
 
         List<Map<Expr, Object>> now = sales.flat();
         IntStream.range(0, now.size())
-                .forEach(row -> now.get(row).put(Sales.CITY_THEN, then.get(row).get(CITY)));
+                .forEach(row ->
+                        now.get(row).put(SnowflakeFiles.CITY_THEN, then.get(row).get(CITY)));
         assertHolds(segment, now);
         assertThat(segment.cuboids().get(0).parts())
                 .isNotEqualTo(old.cuboids().get(0).parts());
@@ -154,7 +156,7 @@ class RecubeTest extends Builds {
     @Test
     void withoutRawRowsANewDimensionNamesTheRangeToRead() {
         start(star(false));
-        Star star = sales.star(false, Sales.cube("all", List.of(DAY, QTY), AGGREGATES, List.of()));
+        Star star = sales.star(false, SnowflakeFiles.cube("all", List.of(DAY, QTY), AGGREGATES, List.of()));
 
         assertThatThrownBy(() -> recube(star, first.lookups()))
                 .isInstanceOf(AshlarException.class)
@@ -182,7 +184,7 @@ class RecubeTest extends Builds {
         for (List<Expr> cuboid : cuboids) {
             listed.add(cuboid);
         }
-        return sales.star(rawRows, Sales.cube("all", DIMENSIONS, AGGREGATES, listed));
+        return sales.star(rawRows, SnowflakeFiles.cube("all", DIMENSIONS, AGGREGATES, listed));
     }
 
     private void start(Star star) {

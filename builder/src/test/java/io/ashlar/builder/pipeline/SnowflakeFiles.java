@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A small snowflake with NULLs, orphans and a table joined twice, as CSV files and as a flat table worked out by hand. */
-final class Sales {
+final class SnowflakeFiles {
     static final Expr.Column DAY = fact("day", SqlType.DATE);
     static final Expr.Column STORE = fact("store", SqlType.BIGINT);
     static final Expr.Column DEPOT = fact("depot", SqlType.INTEGER);
@@ -84,7 +84,7 @@ final class Sales {
     final List<List<Object>> orders = new ArrayList<>();
     private final Path folder;
 
-    Sales(Path folder, int rows) {
+    SnowflakeFiles(Path folder, int rows) {
         this.folder = folder;
         Random random = new Random(rows);
         for (long id = 0; id < 40; id++) {
