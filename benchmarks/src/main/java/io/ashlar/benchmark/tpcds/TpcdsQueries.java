@@ -17,8 +17,6 @@ public final class TpcdsQueries {
 
     private static final String JAR = "spark-sql_2.13-4.3.0-tests.jar";
     private static final int COUNT = 99;
-    /** The query that finds no rows as version 1.4 words it. */
-    private static final int EMPTY_IN_VERSION_1 = 78;
 
     private TpcdsQueries() {}
 
@@ -27,8 +25,7 @@ public final class TpcdsQueries {
         List<QueryTemplate> queries = new ArrayList<>();
         try (FileSystem jar = FileSystems.newFileSystem(folder.resolve(JAR))) {
             for (int number = 1; number <= COUNT; number++) {
-                Path whole =
-                        jar.getPath(number == EMPTY_IN_VERSION_1 ? "tpcds-v2.7.0" : "tpcds", "q" + number + ".sql");
+                Path whole = jar.getPath("tpcds", "q" + number + ".sql");
                 Path file = Files.exists(whole) ? whole : whole.resolveSibling("q" + number + "a.sql");
                 queries.add(new QueryTemplate("Q" + number, Map.of(), standard(Files.readString(file))));
             }
@@ -45,6 +42,8 @@ public final class TpcdsQueries {
                 // DuckDB reserves the word.
                 .replace(") at,", ") \"at\",")
                 // DuckDB's cast would round.
-                .replace("cast((revenue / 50) AS INT)", "cast(floor(revenue / 50) AS INT)");
+                .replace("cast((revenue / 50) AS INT)", "cast(floor(revenue / 50) AS INT)")
+                // With AND, query 78 finds no rows, and checking its answer would prove little.
+                .replaceAll("(coalesce\\(ws_qty, 0\\) > 0) AND (coalesce\\(cs_qty, 0\\) > 0)", "($1 OR $2)");
     }
 }
