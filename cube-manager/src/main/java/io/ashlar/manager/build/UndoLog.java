@@ -11,6 +11,7 @@ import io.ashlar.storage.catalog.RestorePointStore;
 import io.ashlar.storage.metadata.BuildHistory;
 import io.ashlar.storage.metadata.EventRange;
 import io.ashlar.storage.metadata.LookupSnapshot;
+import io.ashlar.storage.metadata.LostSegmentPlaceholders;
 import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.RestorePoint;
@@ -79,7 +80,7 @@ public final class UndoLog {
             if (isUndoable
                     && saved.values().stream()
                             .anyMatch(model -> !model.segments().isEmpty())
-                    && saved.keySet().stream().allMatch(name -> base.lost(name).isEmpty())) {
+                    && saved.values().stream().allMatch(this::isWhole)) {
                 points.put(new RestorePoint(
                         build,
                         name(),
@@ -135,6 +136,11 @@ public final class UndoLog {
                         .anyMatch(table -> !base.lookup(table.name())
                                 .map(LookupSnapshot::fingerprints)
                                 .equals(next.lookup(table.name()).map(LookupSnapshot::fingerprints)));
+    }
+
+    private boolean isWhole(ModelState model) {
+        return base.lost(model.name()).isEmpty()
+                && model.segments().stream().noneMatch(LostSegmentPlaceholders::isLost);
     }
 
     private ModelState before(ModelState model) {
