@@ -1,7 +1,7 @@
 package io.ashlar.manager.apply;
 
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.scan.StarScanExecutor;
+import io.ashlar.engine.scan.StarScan;
 import io.ashlar.manager.settings.TextFiles;
 import io.ashlar.planner.query.ModelExpressionTyper;
 import io.ashlar.planner.query.WorkloadAnalyzer;
@@ -39,7 +39,7 @@ final class CubeDemands {
             for (Plan.Rollup rollup : rollups(star, file, file.model().cubes().get(i))) {
                 Stream.concat(Stream.of(own), star.cubes().stream())
                         .flatMap(cube ->
-                                StarScanExecutor.demand(rollup, star, cube)
+                                StarScan.demand(rollup, star, cube)
                                         .map(demand -> Map.entry(cube.name(), demand))
                                         .stream())
                         .findFirst()
@@ -71,7 +71,7 @@ final class CubeDemands {
                 .filter(Expr.Column.class::isInstance)
                 .map(column -> "the dimension " + column);
         Stream<String> measures = rollup.calls().stream()
-                .filter(call -> StarScanExecutor.demand(
+                .filter(call -> StarScan.demand(
                                 new Plan.Rollup(rollup.rows(), Expr.Literal.TRUE, List.of(), List.of(call)), star, cube)
                         .isEmpty())
                 .map(call -> "the measure " + call);

@@ -78,7 +78,7 @@ public record DistinctDictionaryPruner(StoreHandle handle, Catalog catalog) {
         ScanSelection all = new ScanSelection(
                 List.of(), List.of(new ScanInput.Stored(position, SqlType.OBJECT)), Expr.Literal.TRUE);
         CuboidScan.of(handle, cuboid, List.of())
-                .read(all, List.of(new Expr.Input(0, SqlType.OBJECT)), QueryControl.unlimited())
+                .readSome(all, List.of(new Expr.Input(0, SqlType.OBJECT)), QueryControl.unlimited(), unused -> {})
                 .drain(rows -> IntStream.range(0, rows.size())
                         .mapToObj(rows.column(0)::get)
                         .filter(Objects::nonNull)

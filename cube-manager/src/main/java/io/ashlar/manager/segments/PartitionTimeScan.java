@@ -71,7 +71,11 @@ public record PartitionTimeScan(String store, Star star) {
                 List.of(), List.of(new ScanInput.Stored(position, column.storedType())), Expr.Literal.TRUE);
         try (StoreHandle handle = StoreHandle.open(store)) {
             CuboidScan.of(handle, raw, List.of())
-                    .read(all, List.of(new Expr.Input(0, column.storedType())), QueryControl.unlimited())
+                    .readSome(
+                            all,
+                            List.of(new Expr.Input(0, column.storedType())),
+                            QueryControl.unlimited(),
+                            unused -> {})
                     .drain(rows -> {
                         Vector values = column instanceof StoredColumn.Coded coded
                                 ? handle.dictionary(coded.dictionary()).decode(rows.column(0))

@@ -169,6 +169,11 @@ public final class Aggregation {
         return size;
     }
 
+    /** The memory that it holds. */
+    public long bytes() {
+        return memory.reserved();
+    }
+
     public int groups() {
         return groupIds == null ? 1 : groupIds.size();
     }

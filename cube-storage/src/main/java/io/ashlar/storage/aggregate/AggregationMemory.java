@@ -27,6 +27,10 @@ final class AggregationMemory {
         control.reserve(bytes);
     }
 
+    long reserved() {
+        return reserved;
+    }
+
     void releaseAll() {
         reserve(-reserved);
     }

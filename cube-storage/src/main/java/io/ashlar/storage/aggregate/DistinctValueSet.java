@@ -1,6 +1,7 @@
 package io.ashlar.storage.aggregate;
 
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.vector.ValueHashes;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.nio.ByteBuffer;
@@ -84,7 +85,7 @@ final class DistinctValueSet implements ObjectState {
 
     private int find(long value) {
         int mask = slots.length - 1;
-        int at = LongIdMap.hash(value, Long.numberOfLeadingZeros(mask));
+        int at = ValueHashes.slot(value, Long.numberOfLeadingZeros(mask));
         while (slots[at] != value && slots[at] != 0) {
             at = (at + 1) & mask;
         }

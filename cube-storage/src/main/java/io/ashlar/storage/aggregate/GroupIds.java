@@ -1,5 +1,6 @@
 package io.ashlar.storage.aggregate;
 
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,16 +27,17 @@ interface GroupIds {
         return null;
     }
 
-    /** Codes are packed into as few longs as hold them, other keys stand alone, and the pieces are paired up. */
+    /** Codes are packed into as few longs as hold them, the other keys are hashed together, and the pieces are paired up. */
     static GroupIds of(List<GroupKey> keys, int[] significance, AggregationMemory memory) {
         List<GroupIds> pieces = new ArrayList<>();
+        List<Integer> unbounded = new ArrayList<>();
         int[] packed = new int[keys.size()];
         int count = 0;
         long domain = 1;
         for (int key : significance) {
             int bound = keys.get(key).bound();
             if (bound <= 0) {
-                pieces.add(new ValueGroupIds(key, keys.get(key).expr().type(), memory));
+                unbounded.add(key);
                 continue;
             }
             if (domain >= LongIdMap.UNBOUNDED / bound) {
@@ -48,6 +50,13 @@ interface GroupIds {
         }
         if (count > 0) {
             pieces.add(new CodeGroupIds(keys, Arrays.copyOf(packed, count), domain, memory));
+        }
+        if (!unbounded.isEmpty()) {
+            SqlType type = keys.get(unbounded.get(0)).expr().type();
+            pieces.add(
+                    unbounded.size() == 1 && LongGroupIds.suits(type)
+                            ? new LongGroupIds(unbounded.get(0), type, memory)
+                            : new HashedGroupIds(keys, unbounded, memory));
         }
         return paired(pieces, memory);
     }

@@ -2,6 +2,7 @@ package io.ashlar.storage.aggregate;
 
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -77,6 +78,11 @@ final class GroupedAggregator {
             ScratchArrays scratch) {
         long[] weights = weightVector == null ? null : weightVector.longs();
         RowGroupIds groups = all;
+        boolean[] nulls = args.length == 1 && weights == null ? args[0].nulls() : null;
+        if (nulls != null && addsZeroForNull()) {
+            addWithZeros(args[0], nulls, states, all, scratch);
+            return;
+        }
         if (weightVector != null || mayHoldNulls(args)) {
             int[] rows = scratch.ints();
             int count = countingRows(args, weightVector, all.rows(), rows);
@@ -100,6 +106,46 @@ final class GroupedAggregator {
             accumulator.add(args, weights, groups, scratch);
         }
         note(groups, size);
+    }
+
+    private boolean addsZeroForNull() {
+        return fold.measure().kind() == Measure.Kind.COUNT || fold.measure().kind() == Measure.Kind.SUM;
+    }
+
+    /** Adding zeros costs less than picking out the other rows, and keeps runs whole. */
+    private void addWithZeros(Vector arg, boolean[] nulls, boolean states, RowGroupIds groups, ScratchArrays scratch) {
+        int rows = groups.rows();
+        long[] terms = scratch.longs();
+        if (fold.measure().kind() == Measure.Kind.COUNT && !states) {
+            for (int row = 0; row < rows; row++) {
+                terms[row] = nulls[row] ? 0 : 1;
+            }
+            accumulator.add(new Vector[0], terms, groups, scratch);
+            return;
+        }
+        long[] values = arg.longs();
+        for (int row = 0; row < rows; row++) {
+            terms[row] = values[row] & ((nulls[row] ? 1 : 0) - 1L);
+        }
+        Vector filled = arg.drawn(terms, null, rows);
+        if (states) {
+            accumulator.merge(filled, groups, scratch);
+        } else {
+            accumulator.add(new Vector[] {filled}, null, groups, scratch);
+        }
+        boolean[] marks = trackGroups();
+        int[] ids = groups.ids();
+        int[] ends = groups.ends();
+        for (int run = 0; run < groups.count(); run++) {
+            if (!marks[ids[run]]) {
+                int row = ends == null ? run : run == 0 ? 0 : ends[run - 1];
+                int end = ends == null ? run + 1 : ends[run];
+                while (row < end && nulls[row]) {
+                    row++;
+                }
+                marks[ids[run]] = row < end;
+            }
+        }
     }
 
     static boolean mayHoldNulls(Vector[] args) {

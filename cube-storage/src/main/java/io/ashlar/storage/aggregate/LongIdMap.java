@@ -1,5 +1,6 @@
 package io.ashlar.storage.aggregate;
 
+import io.ashlar.storage.vector.ValueHashes;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,6 @@ final class LongIdMap {
     /** The domain of longs that may be anything. */
     static final long UNBOUNDED = Long.MAX_VALUE;
 
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final int MAX_DENSE = 1 << 28;
     private static final int MAX_REORDERED = 1 << 16;
 
@@ -34,12 +34,6 @@ final class LongIdMap {
     LongIdMap(long domain, AggregationMemory memory) {
         this.domain = domain;
         this.memory = memory;
-    }
-
-    /** Spreads a long over the top bits, of which a table of {@code 2^(64 - shift)} slots keeps just enough. */
-    static int hash(long value, int shift) {
-        long mixed = value * GOLDEN_RATIO;
-        return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * GOLDEN_RATIO) >>> shift);
     }
 
     int size() {
@@ -149,7 +143,7 @@ final class LongIdMap {
         int shift = Long.numberOfLeadingZeros(mask);
         for (int row = from; row < to; row++) {
             long value = input[row];
-            int at = hash(value, shift);
+            int at = ValueHashes.slot(value, shift);
             int slot = table[at];
             while (slot != 0 && known[slot - 1] != value) {
                 at = (at + 1) & mask;
@@ -175,7 +169,7 @@ final class LongIdMap {
         int shift = Long.numberOfLeadingZeros(length - 1);
         for (int id = 0; id < size; id++) {
             if (valueless == null || !valueless.get(id)) {
-                int at = dense ? (int) values[id] : hash(values[id], shift);
+                int at = dense ? (int) values[id] : ValueHashes.slot(values[id], shift);
                 while (slots[at] != 0) {
                     at = (at + 1) & (length - 1);
                 }

@@ -167,31 +167,63 @@ public final class Block {
 
     /** Any column, at the first {@code count} of these rows. An opaque value comes as a {@code ByteBuffer}. */
     public Vector read(int column, SqlType type, int[] rows, int count) {
-        long[] longs = new long[count];
-        readLongs(column, rows, count, longs);
-        return vector(column, type, longs, i -> rows[i]);
+        return read(column, type, rows, count, new long[count]);
+    }
+
+    /** The same, with longs in an array of the caller's. */
+    public Vector read(int column, SqlType type, int[] rows, int count, long[] into) {
+        readLongs(column, rows, count, into);
+        int bits = intAt(bytes, entry(column) + NULLS);
+        boolean[] nulls = bits == 0 ? null : new boolean[count];
+        int any = 0;
+        for (int i = 0; nulls != null && i < count; i++) {
+            int bit = (byteAt(bytes, bits + (rows[i] >>> 3)) >>> (rows[i] & 7)) & 1;
+            nulls[i] = bit != 0;
+            any |= bit;
+        }
+        return vector(column, type, into, any == 0 ? null : nulls, count);
     }
 
     /** Any column, at the rows {@code [from, to)}. */
     public Vector read(int column, SqlType type, int from, int to) {
-        long[] longs = new long[to - from];
-        readLongs(column, from, to, longs);
-        return vector(column, type, longs, i -> from + i);
+        return read(column, type, from, to, new long[to - from]);
     }
 
-    private Vector vector(int column, SqlType type, long[] longs, IntUnaryOperator rows) {
+    /** The same, with longs in an array of the caller's. */
+    public Vector read(int column, SqlType type, int from, int to, long[] into) {
+        readLongs(column, from, to, into);
         int bits = intAt(bytes, entry(column) + NULLS);
-        boolean[] nulls = bits == 0 ? null : new boolean[longs.length];
-        for (int i = 0; nulls != null && i < nulls.length; i++) {
-            int row = rows.applyAsInt(i);
-            nulls[i] = ((byteAt(bytes, bits + (row >>> 3)) >>> (row & 7)) & 1) != 0;
+        boolean[] nulls = bits == 0 ? null : new boolean[to - from];
+        for (int first = from & -Long.SIZE; nulls != null && first < to; first += Long.SIZE) {
+            for (long word = nullWord(bits, first, to); word != 0; word &= word - 1) {
+                int row = first + Long.numberOfTrailingZeros(word);
+                if (row >= from && row < to) {
+                    nulls[row - from] = true;
+                }
+            }
         }
+        return vector(column, type, into, nulls, to - from);
+    }
+
+    /** The NULL bits of 64 rows, or of those before {@code to}. */
+    private long nullWord(int bits, int first, int to) {
+        if (to - first >= Long.SIZE) {
+            return LittleEndian.longAt(bytes, bits + (first >>> 3));
+        }
+        long word = 0;
+        for (int row = first; row < to; row += Byte.SIZE) {
+            word |= (byteAt(bytes, bits + (row >>> 3)) & 0xffL) << (row - first);
+        }
+        return word;
+    }
+
+    private Vector vector(int column, SqlType type, long[] longs, boolean @Nullable [] nulls, int count) {
         if (isLongs(column)) {
-            return Vector.ofLongs(type, longs, nulls, longs.length);
+            return Vector.ofLongs(type, longs, nulls, count);
         }
         ByteBuffer payload = Objects.requireNonNull(payload(column), "a column was read that was not fetched");
         StringHeap heap = new StringHeap(bytes, heap(column), payload, type);
-        return Vector.ofObjects(type, heap.objects(longs, nulls, longs.length), longs.length);
+        return Vector.ofObjects(type, heap.objects(longs, nulls, count), count);
     }
 
     /** For a column of text with no NULL: compares a row with some UTF-8, by code point and without decoding. */

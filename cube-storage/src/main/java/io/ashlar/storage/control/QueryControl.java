@@ -13,6 +13,7 @@ public final class QueryControl {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong rows = new AtomicLong();
     private volatile boolean cancelled;
+    private volatile long mostBytes;
     private volatile @Nullable Watcher watcher;
 
     /** Follows a query's work, on any of its threads. It may make the query wait, or throw to stop it. */
@@ -25,10 +26,14 @@ public final class QueryControl {
 
         /** Called between blocks. */
         void working();
+
+        /** Whether other queries leave too little for this one to hold so much more, if it can do without. */
+        boolean isShortOf(long amount);
     }
 
     public QueryControl(QueryLimits limits) {
         this.limits = limits;
+        this.mostBytes = limits.memoryBytes();
     }
 
     public static QueryControl unlimited() {
@@ -71,16 +76,31 @@ public final class QueryControl {
 
     /** Accounts for memory about to be held, or with a negative amount, given back. */
     public void reserve(long amount) {
-        if (bytes.addAndGet(amount) > limits.memoryBytes() && amount > 0) {
+        if (bytes.addAndGet(amount) > mostBytes && amount > 0) {
             throw new AshlarException(
                     AshlarException.Code.OUT_OF_MEMORY,
                     "The query needs more than its %s bytes of memory. Narrow it, or raise maxQueryMemory."
-                            .formatted(limits.memoryBytes()));
+                            .formatted(mostBytes));
         }
         Watcher watching = watcher;
         if (watching != null) {
             watching.reserved(amount);
         }
+    }
+
+    public long memoryLimit() {
+        return limits.memoryBytes();
+    }
+
+    /** Lets the query hold this much even under a lower limit, which then only decides when it spills. */
+    public void allowAtLeast(long amount) {
+        mostBytes = Math.max(limits.memoryBytes(), amount);
+    }
+
+    /** Whether so much more can be kept that could be spilled instead. Half of the limit is left for work that cannot. */
+    public boolean hasRoomFor(long amount) {
+        Watcher watching = watcher;
+        return amount <= limits.memoryBytes() / 2 - bytes.get() && (watching == null || !watching.isShortOf(amount));
     }
 
     /** Accounts for a scan that is about to start. */

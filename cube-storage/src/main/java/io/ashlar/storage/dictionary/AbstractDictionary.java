@@ -2,6 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.metadata.DictionaryRef;
+import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
@@ -11,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** What all forms of a dictionary share. */
 public abstract class AbstractDictionary implements Dictionary {
     private final DictionaryRef ref;
+    final TextDictionary texts;
 
     AbstractDictionary(DictionaryRef ref) {
         this.ref = ref;
+        this.texts = new TextDictionary(ref.size(), this::decode);
     }
 
     /** As {@code Arrays.binarySearch}; {@code order} compares the value at a position with the one sought. */
@@ -63,6 +66,13 @@ public abstract class AbstractDictionary implements Dictionary {
     public Vector values(int from, int to) {
         Objects.checkFromToIndex(from, to, ref.size() + 1);
         return decode(Vector.ofLongs(SqlType.INTEGER, LongStream.range(from, to).toArray()));
+    }
+
+    @Override
+    public final Vector decodeLazily(Vector codes) {
+        return ref.type().kind() == SqlType.Kind.VARCHAR
+                ? Vector.ofCodes(texts, codes.longs(), codes.size())
+                : decode(codes);
     }
 
     /** The way that suits any values: a search for each. */

@@ -38,7 +38,7 @@ final class DecodedDictionary extends AbstractDictionary {
 
     @Override
     long heapBytes() {
-        return values.bytes() + (values.isLongs() ? 20L : 60L) * values.size();
+        return values.bytes() + (values.isLongs() ? 20L : 64L) * values.size();
     }
 
     @Override
@@ -80,6 +80,6 @@ final class DecodedDictionary extends AbstractDictionary {
         for (int i = 0; i < count; i++) {
             objects[i] = all[(int) given[i]];
         }
-        return Vector.ofObjects(ref().type(), objects, count).withRanks(given);
+        return Vector.ofObjects(ref().type(), objects, count);
     }
 }

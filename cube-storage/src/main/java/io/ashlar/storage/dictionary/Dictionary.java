@@ -13,8 +13,11 @@ public interface Dictionary {
     /** The code of each value, or -1 where the dictionary lacks it. NULL has the code {@code size}. */
     Vector encode(Vector values);
 
-    /** The value of each code. Objects carry their codes as ranks. */
+    /** The value of each code. */
     Vector decode(Vector codes);
+
+    /** The same, but text stays codes until it is asked for, so their array must not change. */
+    Vector decodeLazily(Vector codes);
 
     /** The values of the codes {@code [from, to)}; {@code to} may be {@code size + 1}, to end in NULL. */
     Vector values(int from, int to);

@@ -52,7 +52,7 @@ final class PagedDictionary extends AbstractDictionary {
 
     @Override
     long heapBytes() {
-        return 2 * firstValues.bytes() + 128L * pages.size();
+        return 2 * firstValues.bytes() + 128L * pages.size() + (firstValues.isLongs() ? 0 : texts.heapBytes());
     }
 
     @Override
@@ -97,7 +97,7 @@ final class PagedDictionary extends AbstractDictionary {
                             ? Vector.repeat(ref().type(), null, rows.length)
                             : open(page).take(rows, rows.length));
         });
-        return found.build().take(places, places.length).withRanks(given);
+        return found.build().take(places, places.length);
     }
 
     /** Groups items by page by a counting sort. Those of page -1 are left out. */

@@ -1,5 +1,6 @@
 package io.ashlar.storage.eval;
 
+import com.google.common.math.LongMath;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
@@ -8,10 +9,18 @@ import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The four operations and the remainder. */
 final class Arithmetic {
+    /** A remainder below this can still take one more digit. */
+    private static final int MOST_DIVIDED_BITS = 58;
+
+    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> 10 * power)
+            .limit(SqlType.LONG_DIGITS + 1)
+            .toArray();
+
     private Arithmetic() {}
 
     static Vector apply(Op op, Vector left, Vector right, SqlType type) {
@@ -19,7 +28,11 @@ final class Arithmetic {
             return Casts.cast(inDoubles(op, Casts.cast(left, SqlType.DOUBLE), Casts.cast(right, SqlType.DOUBLE)), type);
         }
         boolean exact = !left.type().isApproximate() && !right.type().isApproximate();
-        Vector result = exact ? inLongs(op, left, right, type) : null;
+        Vector result = !exact
+                ? null
+                : op == Op.DIVIDE && type.kind() == SqlType.Kind.DECIMAL
+                        ? divideDecimals(left, right, type)
+                        : inLongs(op, left, right, type);
         return result != null ? result : inBigDecimals(op, left, right, type);
     }
 
@@ -46,7 +59,7 @@ final class Arithmetic {
         int leftScale = leftOperand.type().scale();
         int rightScale = rightOperand.type().scale();
         int scale = op == Op.MULTIPLY ? leftScale + rightScale : Math.max(leftScale, rightScale);
-        if (scale != type.scale() || (op == Op.DIVIDE && type.kind() == SqlType.Kind.DECIMAL)) {
+        if (scale != type.scale()) {
             return null;
         }
         Vector left = op == Op.MULTIPLY ? leftOperand : DecimalMath.scaleUp(leftOperand, scale);
@@ -74,6 +87,51 @@ final class Arithmetic {
         };
         Vector values = Vector.ofLongs(type, result, nulls, result.length);
         return sound && DecimalMath.fit(values, type) ? values : null;
+    }
+
+    /** Long division, as many digits at a time as a long holds. Null at any sign of trouble. */
+    private static @Nullable Vector divideDecimals(Vector left, Vector right, SqlType type) {
+        int digits = type.scale() - left.type().scale() + right.type().scale();
+        if (!left.isLongs()
+                || !right.isLongs()
+                || digits < 0
+                || left.bits() > MOST_DIVIDED_BITS
+                || right.bits() > MOST_DIVIDED_BITS) {
+            return null;
+        }
+        int step = LongMath.log10(1L << (Long.SIZE - 2 - right.bits()), RoundingMode.FLOOR);
+        boolean[] nulls = Comparisons.nulls(left, right);
+        long[] result = new long[left.size()];
+        for (int row = 0; row < result.length; row++) {
+            if (nulls != null && nulls[row]) {
+                continue;
+            }
+            long dividend = left.longs()[row];
+            long divisor = right.longs()[row];
+            long quotient = divisor == 0 ? -1 : roundedQuotient(Math.abs(dividend), Math.abs(divisor), digits, step);
+            if (quotient < 0) {
+                return null;
+            }
+            result[row] = (dividend ^ divisor) < 0 ? -quotient : quotient;
+        }
+        Vector values = Vector.ofLongs(type, result, nulls, result.length);
+        return DecimalMath.fit(values, type) ? values : null;
+    }
+
+    /** With so many more digits, rounded half up; negative if it is too large. */
+    private static long roundedQuotient(long dividend, long divisor, int digits, int step) {
+        long quotient = dividend / divisor;
+        long rest = dividend - quotient * divisor;
+        for (int left = digits; left > 0; left -= step) {
+            long power = POWERS_OF_TEN[Math.min(left, step)];
+            if ((double) quotient * (double) power > 0x1p62) {
+                return -1;
+            }
+            long more = rest * power / divisor;
+            rest = rest * power - more * divisor;
+            quotient = quotient * power + more;
+        }
+        return quotient + (2 * rest >= divisor ? 1 : 0);
     }
 
     /** For operands too small to overflow. */

@@ -33,6 +33,10 @@ public final class Evaluator {
         if (expr instanceof Expr.Literal literal) {
             return Vector.repeat(literal.type(), literal.value(), batch.size());
         }
+        Vector byCode = DistinctCodeEvaluator.evaluate(expr, batch);
+        if (byCode != null) {
+            return byCode;
+        }
         if (expr instanceof Expr.Call call) {
             return call(call, batch);
         }
@@ -59,12 +63,12 @@ public final class Evaluator {
 
     /** The positions of the rows where a condition is TRUE, ascending. */
     public static int[] select(Expr condition, Batch batch) {
-        Vector truth = ShortCircuitOperators.holds(condition, batch);
+        long[] trues = Comparisons.trues(ShortCircuitOperators.holds(condition, batch));
         int[] rows = new int[batch.size()];
         int count = 0;
         for (int row = 0; row < rows.length; row++) {
             rows[count] = row;
-            count += truth.isTrue(row) ? 1 : 0;
+            count += (int) trues[row];
         }
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }
@@ -84,7 +88,9 @@ public final class Evaluator {
             case COALESCE -> ShortCircuitOperators.coalesce(args, call.type(), batch);
             case NOT, IS_NULL, IS_NOT_NULL, IS_TRUE -> Comparisons.test(op, evaluate(first, batch));
             case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, NOT_DISTINCT ->
-                Comparisons.compare(op, evaluate(first, batch), evaluate(args.get(1), batch));
+                args.get(1) instanceof Expr.Literal constant
+                        ? Comparisons.compare(op, evaluate(first, batch), constant)
+                        : Comparisons.compare(op, evaluate(first, batch), evaluate(args.get(1), batch));
             case IN -> InListEvaluator.of(call).test(evaluate(first, batch));
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD ->
                 Arithmetic.apply(op, evaluate(first, batch), evaluate(args.get(1), batch), call.type());

@@ -27,7 +27,9 @@ final class ShortCircuitOperators {
      */
     static Vector holds(Expr condition, Batch batch) {
         return condition instanceof Expr.Call call && (call.op() == Op.AND || call.op() == Op.OR)
-                ? connect(call.op(), call.args(), batch, true)
+                ? BranchFreeOperators.suit(call.args())
+                        ? BranchFreeOperators.holds(call.op(), call.args(), batch)
+                        : connect(call.op(), call.args(), batch, true)
                 : Evaluator.evaluate(condition, batch);
     }
 
@@ -67,6 +69,10 @@ final class ShortCircuitOperators {
 
     /** CASE. */
     static Vector choose(List<Expr> args, SqlType type, Batch batch) {
+        Vector blended = BranchFreeOperators.suit(args) ? BranchFreeOperators.choose(args, type, batch) : null;
+        if (blended != null) {
+            return blended;
+        }
         Picks picks = new Picks(type, batch.size());
         for (int i = 0; i + 1 < args.size() && picks.openCount > 0; i += 2) {
             Vector truth = holds(args.get(i), picks.open(batch));
@@ -79,6 +85,10 @@ final class ShortCircuitOperators {
     }
 
     static Vector coalesce(List<Expr> args, SqlType type, Batch batch) {
+        Vector blended = BranchFreeOperators.suit(args) ? BranchFreeOperators.coalesce(args, type, batch) : null;
+        if (blended != null) {
+            return blended;
+        }
         Picks picks = new Picks(type, batch.size());
         for (int i = 0; i + 1 < args.size() && picks.openCount > 0; i++) {
             Vector values = Evaluator.evaluate(args.get(i), picks.open(batch));

@@ -63,10 +63,15 @@ public final class LongRangeSet {
     }
 
     public static LongRangeSet of(BitSet members) {
+        return of(members, 0);
+    }
+
+    /** The first bit stands for {@code origin}. */
+    public static LongRangeSet of(BitSet members, long origin) {
         Builder set = new Builder();
         for (int first = members.nextSetBit(0); first >= 0; ) {
             int end = members.nextClearBit(first);
-            set.add(first, end - 1L);
+            set.add(origin + first, origin + (end - 1));
             first = members.nextSetBit(end);
         }
         return set.build();

@@ -4,17 +4,16 @@ import io.ashlar.schema.expr.Measure;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.block.Block;
+import io.ashlar.storage.control.ParallelTasks;
 import io.ashlar.storage.control.QueryControl;
 import io.ashlar.storage.request.ScanRequest;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
-import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,32 +47,12 @@ final class ScanExecution {
         this.first = new ScanKernel(request, keyWidth, rows, control);
     }
 
-    Batch run(List<PartBlocks> parts, UnaryOperator<Batch> thin) {
-        List<PartBlocks> local = offerToStore(parts);
-        KeyRangeSplitter byKey =
-                local.size() < parts.size() || hasOpaqueStates() ? null : KeyRangeSplitter.of(request, keyWidth, local);
+    Batch run(List<PartBlocks> parts) {
         try {
-            return byKey == null ? thin.apply(inStretches(local)) : inSlices(byKey, thin);
+            return inStretches(offerToStore(parts));
         } finally {
             control.reserve(-reserved.get());
         }
-    }
-
-    private Batch inSlices(KeyRangeSplitter slices, UnaryOperator<Batch> thin) {
-        Batch[] partials = new Batch[slices.count()];
-        ParallelTasks workers = new ParallelTasks();
-        workers.run(partials.length, slice -> {
-            List<PartBlocks> parts = slices.parts(slice);
-            long expected = (long) PartBlocks.count(parts) * Block.MAX_ROWS;
-            ScanKernel kernel = new ScanKernel(slices.request(slice), keyWidth, expected, control);
-            scan(parts, kernel, workers);
-            partials[slice] =
-                    slices.restore(slice, thin.apply(kernel.aggregation().finish()));
-            // Once as it is, and once joined to the others.
-            reserve(2 * partials[slice].bytes());
-        });
-        return thin.apply(
-                Batch.concat(partials[0].columns().stream().map(Vector::type).toList(), List.of(partials)));
     }
 
     private void reserve(long bytes) {
@@ -89,7 +68,7 @@ final class ScanExecution {
             return first.aggregation().finish();
         }
         Batch[] partials = new Batch[slices];
-        ParallelTasks workers = new ParallelTasks();
+        ParallelTasks workers = new ParallelTasks(control);
         workers.run(slices, slice -> {
             ScanKernel kernel = slice == 0 ? first : new ScanKernel(request, keyWidth, rows / slices, control);
             scan(
@@ -111,7 +90,7 @@ final class ScanExecution {
         return (int) ((long) blocks * slice / slices);
     }
 
-    private boolean hasOpaqueStates() {
+    static boolean hasOpaqueStates(ScanRequest request) {
         boolean opaque = false;
         for (AggregateSpec fold : request.folds()) {
             opaque |= fold.measure().kind().compareTo(Measure.Kind.MOMENTS) > 0;
@@ -120,7 +99,7 @@ final class ScanExecution {
     }
 
     private int slices(int blocks) {
-        boolean opaque = hasOpaqueStates();
+        boolean opaque = hasOpaqueStates(request);
         // A set or a sketch takes far longer to add to than a sum, and to merge.
         int most = opaque ? blocks / 2 : blocks / BLOCKS_PER_SLICE;
         if (most < 2 || ParallelTasks.CORES == 1) {
@@ -144,7 +123,7 @@ final class ScanExecution {
     private List<PartBlocks> offerToStore(List<PartBlocks> parts) {
         boolean[] taken = new boolean[parts.size()];
         if (parts.size() > 1 && PartBlocks.count(parts) >= 2 * BLOCKS_PER_SLICE) {
-            ParallelTasks workers = new ParallelTasks();
+            ParallelTasks workers = new ParallelTasks(control);
             workers.run(taken.length, part -> taken[part] = offer(parts.get(part)));
         } else {
             for (int part = 0; part < taken.length; part++) {
@@ -166,6 +145,12 @@ final class ScanExecution {
 
     private synchronized void merge(Batch partial) {
         first.aggregation().merge(partial);
+    }
+
+    /** The partial of these blocks, worked out on this thread. */
+    Batch runHere(List<PartBlocks> parts) {
+        scan(parts, first, null);
+        return first.aggregation().finish();
     }
 
     private void scan(List<PartBlocks> parts, ScanKernel kernel, @Nullable ParallelTasks workers) {

@@ -44,7 +44,9 @@ final class SelectedRows {
     /** A column's values in these rows. Plain longs go into the buffer. */
     Vector read(int column, SqlType type, long[] buffer) {
         if (!block.isPlainLongs(column)) {
-            return start >= 0 ? block.read(column, type, start, start + count) : block.read(column, type, list, count);
+            return start >= 0
+                    ? block.read(column, type, start, start + count, buffer)
+                    : block.read(column, type, list, count, buffer);
         }
         if (start >= 0) {
             block.readLongs(column, start, start + count, buffer);

@@ -40,6 +40,20 @@ public record Batch(int size, List<Vector> columns) {
         return map(to - from, column -> column.slice(from, to));
     }
 
+    /** Some of its columns. */
+    public Batch select(List<Integer> positions) {
+        List<Vector> selected = new ArrayList<>(positions.size());
+        for (int position : positions) {
+            selected.add(columns.get(position));
+        }
+        return new Batch(size, selected);
+    }
+
+    /** The same values, with no further need of any dictionary. */
+    public Batch decoded() {
+        return map(size, Vector::decoded);
+    }
+
     /** Roughly the heap that it holds. */
     public long bytes() {
         long total = 0;

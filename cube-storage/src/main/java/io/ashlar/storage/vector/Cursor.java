@@ -25,25 +25,8 @@ public interface Cursor<T> extends AutoCloseable {
     /** Each source's items in turn. A source is opened only when it is reached. */
     static <S, T> Cursor<T> concat(List<S> sources, Function<S, Cursor<T>> open) {
         Iterator<S> remaining = sources.iterator();
-        return new Cursor<>() {
-            private Cursor<T> current = () -> null;
-
-            @Override
-            public @Nullable T next() {
-                T item = current.next();
-                while (item == null && remaining.hasNext()) {
-                    current.close();
-                    current = open.apply(remaining.next());
-                    item = current.next();
-                }
-                return item;
-            }
-
-            @Override
-            public void close() {
-                current.close();
-            }
-        };
+        Cursor<S> each = () -> remaining.hasNext() ? remaining.next() : null;
+        return each.flatMap(open);
     }
 
     default <R> Cursor<R> map(Function<T, R> change) {
@@ -58,6 +41,37 @@ public interface Cursor<T> extends AutoCloseable {
             @Override
             public void close() {
                 source.close();
+            }
+        };
+    }
+
+    /** Each item's own items in turn. */
+    default <R> Cursor<R> flatMap(Function<T, Cursor<R>> open) {
+        Cursor<T> source = this;
+        return new Cursor<>() {
+            private Cursor<R> current = () -> null;
+
+            @Override
+            public @Nullable R next() {
+                R item = current.next();
+                for (T following; item == null && (following = source.next()) != null; item = current.next()) {
+                    closeCurrent();
+                    current = open.apply(following);
+                }
+                return item;
+            }
+
+            @Override
+            public void close() {
+                try (source) {
+                    closeCurrent();
+                }
+            }
+
+            private void closeCurrent() {
+                Cursor<R> closing = current;
+                current = () -> null;
+                closing.close();
             }
         };
     }

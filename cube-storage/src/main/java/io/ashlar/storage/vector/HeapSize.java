@@ -2,6 +2,7 @@ package io.ashlar.storage.vector;
 
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the heap that a vector's objects take. */
@@ -13,36 +14,25 @@ final class HeapSize {
 
     private HeapSize() {}
 
-    /** The whole array counts, since a slice keeps all of it alive. */
+    /** The whole array counts, since a slice keeps all of it alive. A run of one object counts once. */
+    @SuppressWarnings("ReferenceEquality")
     static long of(@Nullable Object[] objects) {
         int width = characterBytes(objects);
         long total = (long) REFERENCE_BYTES * objects.length;
+        Object last = null;
         for (Object value : objects) {
-            total += of(value, width);
+            total += value == last ? 0 : of(value, width);
+            last = value;
         }
         return total;
-    }
-
-    /** Values from a dictionary: those of one rank are one object. A sample gives their size, which spares a pass over them. */
-    static long ofRanked(@Nullable Object[] objects, long[] ranks) {
-        int count = Math.min(objects.length, ranks.length);
-        long highest = 0;
-        for (int i = 0; i < count; i++) {
-            highest = Math.max(highest, ranks[i]);
-        }
-        int width = characterBytes(objects);
-        long sampled = 0;
-        int samples = 0;
-        for (int i = 0; i < objects.length; i += step(objects)) {
-            sampled += of(objects[i], width);
-            samples++;
-        }
-        return (long) REFERENCE_BYTES * objects.length + Math.min(count, highest + 1) * sampled / Math.max(1, samples);
     }
 
     private static long of(@Nullable Object value, int width) {
         if (value instanceof String text) {
             return OBJECT_BYTES + (long) width * text.length();
+        }
+        if (value instanceof ByteBuffer bytes && !bytes.isDirect()) {
+            return (long) OBJECT_BYTES + bytes.remaining();
         }
         // A decimal that needs more than 64 bits is three objects.
         return value == null ? 0 : value instanceof BigDecimal ? 3 * OBJECT_BYTES : OBJECT_BYTES;

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Text and opaque values are objects, and so is a decimal vector with a value that needs more than 64 bits. All else
  * is longs whose order is the values' order: booleans as 0 and 1, decimals unscaled, floating point by {@link
  * #encode(double)}. So a DECIMAL vector comes in either form, and code must ask {@link #isLongs}.
+ * Text may be held as codes of a {@link TextDictionary}, and is then decoded when it is first asked for.
  */
 public final class Vector {
     private static final long[] NO_LONGS = {};
@@ -29,6 +31,9 @@ public final class Vector {
     /** A promised {@link #bits}, or -1. */
     private final int bits;
 
+    private final @Nullable TextDictionary dictionary;
+    private volatile @Nullable Object @Nullable [] decoded;
+
     private Vector(
             SqlType type,
             int size,
@@ -36,7 +41,7 @@ public final class Vector {
             long[] longs,
             boolean @Nullable [] nulls,
             @Nullable Object[] objects) {
-        this(type, size, isLongs, longs, nulls, objects, -1);
+        this(type, size, isLongs, longs, nulls, objects, -1, null);
     }
 
     private Vector(
@@ -46,8 +51,10 @@ public final class Vector {
             long[] longs,
             boolean @Nullable [] nulls,
             @Nullable Object[] objects,
-            int bits) {
+            int bits,
+            @Nullable TextDictionary dictionary) {
         this.bits = bits;
+        this.dictionary = dictionary;
         this.type = type;
         this.size = size;
         this.isLongs = isLongs;
@@ -69,6 +76,10 @@ public final class Vector {
         return new Vector(type, size, false, NO_LONGS, null, objects);
     }
 
+    public static Vector ofCodes(TextDictionary dictionary, long[] codes, int size) {
+        return new Vector(SqlType.VARCHAR, size, false, codes, null, NO_OBJECTS, -1, dictionary);
+    }
+
     /** From values boxed as {@link SqlType} describes. */
     public static Vector of(SqlType type, List<? extends @Nullable Object> values) {
         VectorBuilder builder = new VectorBuilder(type, values.size());
@@ -78,10 +89,17 @@ public final class Vector {
 
     public static Vector repeat(SqlType type, @Nullable Object value, int size) {
         Vector one = new VectorBuilder(type, 1).add(value).build();
-        if (!one.isLongs || value == null) {
-            return one.take(new int[size], size);
+        if (!one.isLongs) {
+            @Nullable Object[] objects = new Object[size];
+            Arrays.fill(objects, one.objects[0]);
+            return ofObjects(type, objects, size);
         }
         long[] longs = new long[size];
+        if (value == null) {
+            boolean[] nulls = new boolean[size];
+            Arrays.fill(nulls, true);
+            return ofLongs(type, longs, nulls, size).withBits(0);
+        }
         Arrays.fill(longs, one.longs[0]);
         return ofLongs(type, longs).within(one.longs[0], one.longs[0]);
     }
@@ -128,25 +146,35 @@ public final class Vector {
     }
 
     public @Nullable Object[] objects() {
-        return objects;
+        if (dictionary == null) {
+            return objects;
+        }
+        @Nullable Object[] texts = decoded;
+        if (texts == null) {
+            texts = dictionary.decode(longs, size);
+            decoded = texts;
+        }
+        return texts;
     }
 
-    /**
-     * These objects with a number each, below 2^31, that orders them as their values would with NULL last: their
-     * dictionary codes. Sorting then compares no text.
-     */
-    public Vector withRanks(long[] ranks) {
-        return isLongs ? this : new Vector(type, size, false, ranks, null, objects);
+    /** For text that is held as codes, which {@link #longs} then gives. */
+    public @Nullable TextDictionary dictionary() {
+        return dictionary;
     }
 
-    /** Whether these are objects whose {@link #longs} are ranks. Ranks compare only within one vector. */
-    public boolean hasRanks() {
-        return !isLongs && longs.length > 0;
+    /** The same values, with no further need of a dictionary. */
+    public Vector decoded() {
+        return dictionary == null ? this : ofObjects(type, objects(), size);
+    }
+
+    /** Whether the {@link #longs} of the two order their values alike, NULLs aside. */
+    public boolean sharesLongsWith(Vector other) {
+        return isLongs ? other.isLongs : dictionary != null && dictionary == other.dictionary;
     }
 
     /** The same bits under another type. */
     public Vector as(SqlType other) {
-        return new Vector(other, size, isLongs, longs, nulls, objects, bits);
+        return new Vector(other, size, isLongs, longs, nulls, objects, bits, dictionary);
     }
 
     /**
@@ -166,7 +194,7 @@ public final class Vector {
 
     /** The same, with a promise of its {@link #bits}. */
     public Vector withBits(int promised) {
-        return new Vector(type, size, isLongs, longs, nulls, objects, promised);
+        return new Vector(type, size, isLongs, longs, nulls, objects, promised, dictionary);
     }
 
     /** The same, with a promise that its longs are within these bounds. */
@@ -176,7 +204,7 @@ public final class Vector {
 
     /** A vector of other longs, each taken from this one, so that the promise of its bits carries over. */
     public Vector drawn(long[] some, boolean @Nullable [] theirNulls, int count) {
-        return new Vector(type, count, true, some, theirNulls, NO_OBJECTS, bits);
+        return new Vector(type, count, true, some, theirNulls, NO_OBJECTS, bits, null);
     }
 
     private static int bitsOf(long value) {
@@ -184,7 +212,10 @@ public final class Vector {
     }
 
     public boolean isNull(int row) {
-        return isLongs ? nulls != null && nulls[row] : objects[row] == null;
+        if (isLongs) {
+            return nulls != null && nulls[row];
+        }
+        return dictionary == null ? objects[row] == null : longs[row] == dictionary.nullCode();
     }
 
     /** For booleans: neither FALSE nor NULL. */
@@ -194,14 +225,14 @@ public final class Vector {
 
     public @Nullable Object get(int row) {
         if (!isLongs) {
-            return objects[row];
+            return objects()[row];
         }
         return nulls != null && nulls[row] ? null : box(longs[row], type);
     }
 
     /** Orders a value here against one of the same type, with NULL last. */
     public int compare(int row, Vector other, int otherRow) {
-        if (isLongs && other.isLongs && !isNull(row) && !other.isNull(otherRow)) {
+        if (sharesLongsWith(other) && !isNull(row) && !other.isNull(otherRow)) {
             return Long.compare(longs[row], other.longs[otherRow]);
         }
         Object left = get(row);
@@ -209,6 +240,20 @@ public final class Vector {
         return left == null || right == null
                 ? Boolean.compare(left == null, right == null)
                 : Values.compare(left, right);
+    }
+
+    /** Whether a value here is the same as one of the same type. NULL is the same as NULL. */
+    public boolean isSame(int row, Vector other, int otherRow) {
+        if (sharesLongsWith(other)) {
+            boolean isNull = nulls != null && nulls[row];
+            return isNull == (other.nulls != null && other.nulls[otherRow])
+                    && (isNull || longs[row] == other.longs[otherRow]);
+        }
+        Object left = get(row);
+        Object right = other.get(otherRow);
+        return left instanceof BigDecimal a && right instanceof BigDecimal b
+                ? a.compareTo(b) == 0
+                : Objects.equals(left, right);
     }
 
     /** The values at the first {@code count} of these positions. */
@@ -228,13 +273,13 @@ public final class Vector {
             }
         }
         @Nullable Object[] takenObjects = NO_OBJECTS;
-        if (!isLongs) {
+        if (!isLongs && dictionary == null) {
             takenObjects = new Object[count];
             for (int i = 0; i < count; i++) {
                 takenObjects[i] = objects[rows[i]];
             }
         }
-        return new Vector(type, count, isLongs, takenLongs, takenNulls, takenObjects);
+        return new Vector(type, count, isLongs, takenLongs, takenNulls, takenObjects, bits, dictionary);
     }
 
     /** The values at the positions that another vector holds, none of them NULL. */
@@ -247,9 +292,10 @@ public final class Vector {
         return take(rows, rows.length);
     }
 
+    /** It shares this vector's arrays only where it needs most of them. */
     public Vector slice(int from, int to) {
-        if (from == 0) {
-            return new Vector(type, to, isLongs, longs, nulls, objects);
+        if (from == 0 && to >= Math.max(longs.length, objects.length) / 2) {
+            return new Vector(type, to, isLongs, longs, nulls, objects, bits, dictionary);
         }
         return new Vector(
                 type,
@@ -257,13 +303,15 @@ public final class Vector {
                 isLongs,
                 longs.length == 0 ? longs : Arrays.copyOfRange(longs, from, to),
                 nulls == null ? null : Arrays.copyOfRange(nulls, from, to),
-                isLongs ? objects : Arrays.copyOfRange(objects, from, to));
+                objects.length == 0 ? objects : Arrays.copyOfRange(objects, from, to),
+                bits,
+                dictionary);
     }
 
-    /** Roughly the heap that it holds. Opaque values count as a small object each. */
+    /** Roughly the heap that it holds. An opaque value that is not bytes counts as a small object. */
     public long bytes() {
         long total = 8L * longs.length + (nulls == null ? 0 : nulls.length);
-        return total + (hasRanks() ? HeapSize.ofRanked(objects, longs) : HeapSize.of(objects));
+        return total + HeapSize.of(objects);
     }
 
     public List<@Nullable Object> toList() {

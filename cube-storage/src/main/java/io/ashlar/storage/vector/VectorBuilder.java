@@ -7,7 +7,7 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers values into a vector. Decimals stay longs until one does not fit. */
+/** Gathers values into a vector. Decimals stay longs until one does not fit, and text stays codes while all is of one dictionary. */
 public final class VectorBuilder {
     private final SqlType type;
     private boolean isLongs;
@@ -15,12 +15,17 @@ public final class VectorBuilder {
     private boolean @Nullable [] nulls;
     private @Nullable Object[] objects;
     private int size;
+    private final int expected;
+
+    /** While it is set, {@link #longs} holds the codes of text. */
+    private @Nullable TextDictionary dictionary;
 
     public VectorBuilder(SqlType type, int capacity) {
         this.type = type;
         this.isLongs = type.kind() != SqlType.Kind.VARCHAR && type.kind() != SqlType.Kind.OBJECT;
         this.longs = new long[isLongs ? capacity : 0];
-        this.objects = new Object[isLongs ? 0 : capacity];
+        this.objects = new Object[0];
+        this.expected = capacity;
     }
 
     public int size() {
@@ -38,6 +43,7 @@ public final class VectorBuilder {
             widen();
         }
         if (!isLongs) {
+            leaveCodes();
             reserve(1);
             objects[size++] = value;
             return this;
@@ -69,6 +75,10 @@ public final class VectorBuilder {
 
     public VectorBuilder addAll(Vector vector) {
         int count = vector.size();
+        if (count == 0 || addCodes(vector)) {
+            return this;
+        }
+        leaveCodes();
         reserve(count);
         if (isLongs != vector.isLongs()) {
             for (int row = 0; row < count; row++) {
@@ -91,7 +101,49 @@ public final class VectorBuilder {
 
     /** The values so far. Adding more leaves the result as it was. */
     public Vector build() {
+        if (dictionary != null) {
+            return Vector.ofCodes(dictionary, longs, size);
+        }
         return isLongs ? Vector.ofLongs(type, longs, nulls, size) : Vector.ofObjects(type, objects, size);
+    }
+
+    /** False if the text cannot be kept as codes. NULLs suit any dictionary. */
+    private boolean addCodes(Vector vector) {
+        TextDictionary theirs = vector.dictionary();
+        if (dictionary == null && theirs != null && isAllNull(build())) {
+            dictionary = theirs;
+            longs = new long[Math.max(expected, size)];
+            objects = new Object[0];
+            Arrays.fill(longs, 0, size, theirs.nullCode());
+        }
+        TextDictionary own = dictionary;
+        if (own == null || (own != theirs && !isAllNull(vector))) {
+            return false;
+        }
+        reserve(vector.size());
+        if (own == theirs) {
+            System.arraycopy(vector.longs(), 0, longs, size, vector.size());
+        } else {
+            Arrays.fill(longs, size, size + vector.size(), own.nullCode());
+        }
+        size += vector.size();
+        return true;
+    }
+
+    private static boolean isAllNull(Vector vector) {
+        int row = 0;
+        while (row < vector.size() && vector.isNull(row)) {
+            row++;
+        }
+        return row == vector.size();
+    }
+
+    private void leaveCodes() {
+        if (dictionary != null) {
+            objects = Arrays.copyOf(build().objects(), Math.max(expected, size));
+            longs = new long[0];
+            dictionary = null;
+        }
     }
 
     private boolean[] nulls() {
@@ -107,12 +159,13 @@ public final class VectorBuilder {
     }
 
     private void reserve(int more) {
-        int capacity = isLongs ? longs.length : objects.length;
+        boolean inLongs = isLongs || dictionary != null;
+        int capacity = inLongs ? longs.length : objects.length;
         if (size + more <= capacity) {
             return;
         }
-        int grown = Math.max(size + more, Math.max(16, capacity + capacity / 2));
-        if (isLongs) {
+        int grown = Math.max(size + more, capacity < expected ? expected : Math.max(16, capacity + capacity / 2));
+        if (inLongs) {
             longs = Arrays.copyOf(longs, grown);
             nulls = nulls == null ? null : Arrays.copyOf(nulls, grown);
         } else {

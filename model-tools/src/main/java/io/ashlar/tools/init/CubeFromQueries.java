@@ -1,7 +1,7 @@
 package io.ashlar.tools.init;
 
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.scan.StarScanExecutor;
+import io.ashlar.engine.scan.StarScan;
 import io.ashlar.planner.query.ModelExpressionTyper;
 import io.ashlar.planner.query.WorkloadAnalyzer;
 import io.ashlar.schema.AshlarException;
@@ -179,7 +179,7 @@ final class CubeFromQueries {
 
     private static Optional<CuboidDemand> demand(Plan.Rollup rollup, Star star) {
         Cube only = star.cubes().get(0);
-        return StarScanExecutor.demand(rollup, star, only);
+        return StarScan.demand(rollup, star, only);
     }
 
     private static boolean isTest(Expr.Call call) {

@@ -3,8 +3,8 @@ package io.ashlar.planner.adapter;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.operator.ExplainOperator;
 import io.ashlar.engine.operator.PlanExecutor;
-import io.ashlar.engine.operator.Plans;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.planner.function.CalciteValues;
 import io.ashlar.planner.types.CalciteTypes;
@@ -83,7 +83,7 @@ public final class AshlarQueryRel extends AbstractRelNode implements EnumerableR
         if (writer.getDetailLevel() == SqlExplainLevel.DIGEST_ATTRIBUTES) {
             return writer.item("id", id);
         }
-        List<String> lines = new ExplainOperator(plan).lines(context(DataContexts.of(Map.of())));
+        List<String> lines = new ExplainOperator(plan, false).lines(context(DataContexts.of(Map.of())));
         return writer.item("plan", lines.stream().map(String::strip).collect(Collectors.joining("; ")));
     }
 

@@ -1,5 +1,8 @@
 package io.ashlar.planner.function;
 
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** A LIKE pattern. Unlike a regular expression, it never takes longer than the two lengths multiplied. */
@@ -8,6 +11,9 @@ final class LikePattern {
     private static final int ANY_RUN = -2;
 
     private final int[] points;
+
+    /** The texts between the percent signs, if there is one and no underscore. The JDK searches for those far faster. */
+    private final List<String> pieces = new ArrayList<>();
 
     /** @param escape one character, or empty for none */
     LikePattern(String pattern, String escape) {
@@ -27,9 +33,31 @@ final class LikePattern {
             throw new IllegalArgumentException("the pattern '" + pattern + "' ends in its escape character");
         }
         points = parsed.build().toArray();
+        if (Ints.contains(points, ANY_RUN) && !Ints.contains(points, ANY_ONE)) {
+            for (int from = 0, to = 0; to <= points.length; to++) {
+                if (to == points.length || points[to] == ANY_RUN) {
+                    pieces.add(new String(points, from, to - from));
+                    from = to + 1;
+                }
+            }
+        }
     }
 
     boolean matches(String text) {
+        return pieces.isEmpty() ? matchesPoints(text) : matchesPieces(text);
+    }
+
+    private boolean matchesPieces(String text) {
+        int at = text.startsWith(pieces.get(0)) ? pieces.get(0).length() : -1;
+        for (int i = 1; i < pieces.size() - 1 && at >= 0; i++) {
+            int found = text.indexOf(pieces.get(i), at);
+            at = found < 0 ? -1 : found + pieces.get(i).length();
+        }
+        String last = pieces.get(pieces.size() - 1);
+        return at >= 0 && text.length() - at >= last.length() && text.endsWith(last);
+    }
+
+    private boolean matchesPoints(String text) {
         int at = 0;
         int next = 0;
         // Only the last % ever needs to take more.

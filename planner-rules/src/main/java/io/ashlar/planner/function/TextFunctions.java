@@ -9,14 +9,12 @@ import io.ashlar.storage.eval.Casts;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of text. They count code points, and depend on no locale. */
 final class TextFunctions {
@@ -49,8 +47,7 @@ final class TextFunctions {
                                         + Values.format(args[1], call.args().get(1)))
                                 : null;
                     case "CONCAT" -> TextFunctions::concat;
-                    case "LIKE", "LIKE ESCAPE", "ILIKE", "ILIKE ESCAPE" ->
-                        batch -> like(call, batch, words.startsWith("I"));
+                    case "LIKE", "LIKE ESCAPE", "ILIKE", "ILIKE ESCAPE" -> batch -> like(batch, words.startsWith("I"));
                     case "SUBSTRING", "SUBSTRING FROM", "SUBSTRING FROM FOR" ->
                         call.args().get(1).isInteger() ? call.strict(TextFunctions::substring) : null;
                     case "LEFT" ->
@@ -84,8 +81,14 @@ final class TextFunctions {
     }
 
     private static String map(Object value, IntUnaryOperator change) {
-        int[] points = text(value).codePoints().map(change).toArray();
-        return new String(points, 0, points.length);
+        String text = text(value);
+        StringBuilder changed = new StringBuilder(text.length());
+        for (int at = 0; at < text.length(); ) {
+            int point = text.codePointAt(at);
+            changed.appendCodePoint(change.applyAsInt(point));
+            at += Character.charCount(point);
+        }
+        return changed.toString();
     }
 
     private static String capitalize(String text) {
@@ -192,17 +195,33 @@ final class TextFunctions {
         return result.build();
     }
 
-    private static Vector like(FunctionSignature call, Batch batch, boolean anyCase) {
-        Map<List<Object>, LikePattern> patterns = new HashMap<>();
+    @SuppressWarnings("ReferenceEquality") // A constant is the same object in every row.
+    private static Vector like(Batch batch, boolean anyCase) {
         UnaryOperator<String> fold = text -> anyCase ? map(text, Character::toLowerCase) : text;
-        return call.strict(args -> {
-                    Object escape = args.length > 2 ? args[2] : "";
-                    return patterns.computeIfAbsent(
-                                    List.of(args[1], escape),
-                                    key -> new LikePattern(fold.apply(text(args[1])), fold.apply(text(escape))))
-                            .matches(fold.apply(text(args[0])));
-                })
-                .apply(batch);
+        @Nullable Object[] texts = batch.column(0).objects();
+        @Nullable Object[] patterns = batch.column(1).objects();
+        @Nullable
+        Object[] escapes = (batch.columns().size() > 2
+                        ? batch.column(2)
+                        : Vector.repeat(SqlType.VARCHAR, "", batch.size()))
+                .objects();
+        long[] matches = new long[batch.size()];
+        boolean[] nulls = new boolean[matches.length];
+        LikePattern pattern = null;
+        for (int row = 0, parsed = 0; row < matches.length; row++) {
+            if (texts[row] instanceof String text
+                    && patterns[row] instanceof String written
+                    && escapes[row] instanceof String escape) {
+                if (pattern == null || patterns[row] != patterns[parsed] || escapes[row] != escapes[parsed]) {
+                    pattern = new LikePattern(fold.apply(written), fold.apply(escape));
+                    parsed = row;
+                }
+                matches[row] = pattern.matches(fold.apply(text)) ? 1 : 0;
+            } else {
+                nulls[row] = true;
+            }
+        }
+        return Vector.ofLongs(SqlType.BOOLEAN, matches, nulls, matches.length);
     }
 
     private static Vector tryCast(Vector values, SqlType type) {

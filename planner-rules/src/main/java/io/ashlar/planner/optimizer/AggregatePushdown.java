@@ -1,12 +1,13 @@
 package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.aggregate.TwoPhaseAggregation;
 import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.expr.ExprPatterns;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import java.util.ArrayList;
@@ -49,6 +50,19 @@ record AggregatePushdown(PlanBuilder builder) {
         return pushed.orElseGet(() -> new Plan.Aggregate(input, keys, calls));
     }
 
+    /** Marks the step that makes a plan's groups as free to leave them unmerged. */
+    static Plan asPartial(Plan plan) {
+        if (plan instanceof Plan.Rollup rollup) {
+            return new Plan.Rollup(rollup.rows(), rollup.filter(), rollup.keys(), rollup.calls(), true);
+        }
+        if (plan instanceof Plan.Aggregate aggregate) {
+            return new Plan.Aggregate(aggregate.input(), aggregate.keys(), aggregate.calls(), true);
+        }
+        return plan instanceof Plan.Project project
+                ? new Plan.Project(asPartial(project.input()), project.columns())
+                : plan;
+    }
+
     private Optional<Plan> beneathUnion(Plan.Union union, List<Expr> keys, List<AggregateCall> calls) {
         if (!calls.stream()
                 .allMatch(call -> TwoPhaseAggregation.splits(call) || TwoPhaseAggregation.ignoresRepeats(call))) {
@@ -77,8 +91,8 @@ record AggregatePushdown(PlanBuilder builder) {
         if (lowerKeys.isEmpty() && !calls.stream().allMatch(TwoPhaseAggregation::splits)) {
             return Optional.empty();
         }
-        Plan partial = builder.union(
-                Lists.transform(union.inputs(), branch -> aggregate(branch, lowerKeys, phases.lowerCalls())));
+        Plan partial = builder.union(Lists.transform(
+                union.inputs(), branch -> builder.partialAggregate(branch, lowerKeys, phases.lowerCalls())));
         Plan merged = new Plan.Aggregate(partial, InputExprs.of(partial).subList(0, keys.size()), phases.upperCalls());
         return Optional.of(builder.project(
                 merged, InputExprs.concat(InputExprs.of(merged).subList(0, keys.size()), results)));

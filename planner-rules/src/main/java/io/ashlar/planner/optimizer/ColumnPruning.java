@@ -1,18 +1,38 @@
 package io.ashlar.planner.optimizer;
 
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Operator;
-import io.ashlar.engine.operator.Plans;
-import io.ashlar.engine.operator.RowAggregateOperator;
+import io.ashlar.engine.aggregate.TwoPhaseAggregation;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.join.InnerJoinOperator;
+import io.ashlar.engine.operator.SharedPlan;
+import io.ashlar.engine.ordered.RowAggregateOperator;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Drops the columns and aggregates that nothing reads, and puts inner joins in order. */
-record ColumnPruning(PlanBuilder builder) {
+/** Drops the columns and aggregates that nothing reads, and gives each step the form in which it runs. */
+final class ColumnPruning {
+    private final PlanBuilder builder;
+
+    /** For each shared plan, the columns that any of its readers wants. */
+    private final Map<Integer, BitSet> sharedColumns = new HashMap<>();
+
+    /** The shared plans as this pass has planned them. */
+    private final Map<Integer, Narrowed> shared = new HashMap<>();
+
+    private boolean sharedGrew;
+
+    ColumnPruning(PlanBuilder builder) {
+        this.builder = builder;
+    }
+
     /** A plan with only some of its columns, and how an expression on the whole plan now reads it. */
     private record Narrowed(Plan plan, BitSet kept) {
         int position(int index) {
@@ -28,7 +48,18 @@ record ColumnPruning(PlanBuilder builder) {
         }
     }
 
-    Plan trim(Plan plan) {
+    /** A later reader of a shared plan may want more of it than the first, which then has to be planned again. */
+    List<Plan> trimAll(List<Plan> plans) {
+        List<Plan> trimmed;
+        do {
+            sharedGrew = false;
+            shared.clear();
+            trimmed = plans.stream().map(this::trim).toList();
+        } while (sharedGrew);
+        return trimmed;
+    }
+
+    private Plan trim(Plan plan) {
         return compute(plan, InputExprs.of(plan));
     }
 
@@ -40,8 +71,11 @@ record ColumnPruning(PlanBuilder builder) {
         if (plan instanceof Plan.Project project) {
             return compute(project.input(), InputExprs.substitute(exprs, project.columns()));
         }
-        if (plan instanceof InnerJoinGraph joins) {
-            return compute(joins.ordered(), exprs);
+        // Groups of rows that are already joined cost more to make than they save the join above.
+        if (plan instanceof Plan.Aggregate aggregate && aggregate.partial()) {
+            return compute(
+                    aggregate.input(),
+                    InputExprs.substitute(exprs, TwoPhaseAggregation.ofOneRow(aggregate.keys(), aggregate.calls())));
         }
         Narrowed narrowed = rebuild(plan, InputExprs.read(exprs));
         return builder.project(narrowed.plan(), narrowed.move(exprs));
@@ -56,7 +90,8 @@ record ColumnPruning(PlanBuilder builder) {
         if (plan instanceof Plan.Rollup rollup) {
             int keys = rollup.keys().size();
             List<AggregateCall> calls = pick(rollup.calls(), from(wanted, keys));
-            Plan.Rollup needed = new Plan.Rollup(rollup.rows(), rollup.filter(), rollup.keys(), calls);
+            Plan.Rollup needed =
+                    new Plan.Rollup(rollup.rows(), rollup.filter(), rollup.keys(), calls, rollup.partial());
             return grouped(new CrossCubeRollup(builder, needed).plan(), keys, wanted);
         }
         if (plan instanceof Plan.Aggregate aggregate) {
@@ -86,6 +121,21 @@ record ColumnPruning(PlanBuilder builder) {
                             .toList()),
                     wanted);
         }
+        if (plan instanceof SharedPlan common) {
+            return rebuild(common, wanted);
+        }
+        if (plan instanceof InnerJoinGraph joins) {
+            Narrowed all = new Narrowed(joins, with(wanted, plan));
+            List<Plan> inputs = new ArrayList<>();
+            for (Plan input : joins.filteredInputs(builder)) {
+                ColumnSpan span = ColumnSpan.of(joins.inputs(), inputs.size());
+                inputs.add(narrow(input, all.kept().get(span.from(), span.to())).plan());
+            }
+            return new Narrowed(
+                    new InnerJoinOperator(
+                            inputs, all.move(joins.terms()), all.move(pick(InputExprs.of(joins), wanted))),
+                    wanted);
+        }
         if (plan instanceof HashJoinOperator join) {
             Narrowed both = new Narrowed(join, with(wanted, plan));
             int width = InputExprs.width(join.left());
@@ -110,6 +160,23 @@ record ColumnPruning(PlanBuilder builder) {
         }
         List<Plan> rest = plan.inputs().stream().skip(1).map(this::trim).toList();
         return new Narrowed(((Operator) plan).with(InputExprs.concat(List.of(input.plan()), rest), input::move), kept);
+    }
+
+    private Narrowed rebuild(SharedPlan plan, BitSet wanted) {
+        BitSet all = sharedColumns.computeIfAbsent(plan.id(), unused -> new BitSet());
+        all.or(wanted);
+        Narrowed known = shared.get(plan.id());
+        if (known == null || !known.kept().equals(all)) {
+            sharedGrew |= known != null;
+            BitSet kept = (BitSet) all.clone();
+            known = new Narrowed(
+                    new SharedPlan(
+                            plan.id(),
+                            narrow(plan.input(), (BitSet) all.clone()).plan()),
+                    kept);
+            shared.put(plan.id(), known);
+        }
+        return known;
     }
 
     private static Narrowed grouped(Plan plan, int keys, BitSet wanted) {

@@ -1,7 +1,7 @@
 package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;

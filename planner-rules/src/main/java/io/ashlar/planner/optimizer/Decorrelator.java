@@ -3,20 +3,18 @@ package io.ashlar.planner.optimizer;
 import io.ashlar.engine.expr.AggregateTypes;
 import io.ashlar.engine.expr.ExprPatterns;
 import io.ashlar.engine.expr.TypedExprs;
+import io.ashlar.engine.join.HashJoinOperator;
 import io.ashlar.engine.operator.ApplyOperator;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
-import io.ashlar.schema.expr.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Joins a sub-query to the rows outside it, whose values it reads as parameters. Where its conditions on them can be
@@ -25,8 +23,6 @@ import java.util.stream.Collectors;
  * @param values what each of those parameters holds, as an expression on the outer plan
  */
 public record Decorrelator(PlanBuilder builder, Plan outer, Map<Expr.Parameter, Expr> values) {
-    /** A plan that reads no outer value, and the conditions and columns that make the sub-query of it. */
-    private record Lifted(Plan plan, List<Expr> terms, List<Expr> columns) {}
 
     /** The outer columns, then the sub-query's. The kind is not FULL. */
     public Plan join(HashJoinOperator.Kind kind, Plan query) {
@@ -38,14 +34,14 @@ public record Decorrelator(PlanBuilder builder, Plan outer, Map<Expr.Parameter, 
             return new ApplyOperator(
                     first ? HashJoinOperator.Kind.LEFT : kind,
                     outer,
-                    first ? new Plan.Sort(query, List.of(), null, TypedExprs.integer(1)) : query,
+                    first ? new Plan.Sort(pushed(query), List.of(), null, TypedExprs.integer(1)) : query,
                     read.stream().map(Expr.Parameter::index).toList(),
                     read.stream().map(values::get).toList());
         });
     }
 
     private Optional<Plan> asJoin(HashJoinOperator.Kind kind, Plan query) {
-        return lift(query).map(lifted -> {
+        return lifter().lift(query).map(lifted -> {
             Plan right = builder.project(
                     lifted.plan(), InputExprs.concat(InputExprs.of(lifted.plan()), List.of(Expr.Literal.TRUE)));
             Expr found = onJoin(InputExprs.last(right));
@@ -88,127 +84,41 @@ public record Decorrelator(PlanBuilder builder, Plan outer, Map<Expr.Parameter, 
     private Optional<Plan> asGroups(Plan query) {
         Plan bare = query instanceof Plan.Project project ? project.input() : query;
         List<Expr> columns = query instanceof Plan.Project project ? project.columns() : InputExprs.of(query);
-        if (bare instanceof Plan.Rollup rollup && rollup.keys().isEmpty()) {
-            List<Expr> read = new ArrayList<>();
-            List<AggregateCall> calls = rollup.calls().stream()
-                    .map(call -> call.map(expr -> byPosition(expr, read)))
-                    .toList();
-            bare = new Plan.Aggregate(new Plan.Select(rollup.rows(), rollup.filter(), read), List.of(), calls);
-        }
-        if (!(bare instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty()) {
+        Plan.Aggregate aggregate = bare instanceof Plan.Rollup rollup
+                ? CorrelationLifter.overRows(rollup)
+                : bare instanceof Plan.Aggregate above ? above : null;
+        if (aggregate == null || !aggregate.keys().isEmpty()) {
             return Optional.empty();
         }
-        return lift(aggregate.input()).flatMap(lifted -> {
-            List<AggregateCall> calls = aggregate.calls().stream()
-                    .map(call -> call.map(expr -> InputExprs.substitute(expr, lifted.columns())))
-                    .toList();
-            List<Expr> keys = new ArrayList<>();
-            List<Expr> terms = new ArrayList<>();
-            for (Expr term : lifted.terms()) {
-                if (!isKeyed(term)) {
-                    return Optional.empty();
-                }
-                Expr key = term.args().get(0);
-                terms.add(Exprs.withArgs(
-                        term,
-                        List.of(
-                                new Expr.Input(InputExprs.intern(keys, key), key.type()),
-                                term.args().get(1))));
-            }
-            if (Plans.exprs(keys, calls).stream().anyMatch(this::readsOuter)) {
-                return Optional.empty();
-            }
-            Plan groups = builder.aggregate(lifted.plan(), keys, calls);
+        return lifter().groups(aggregate).map(groups -> {
             List<Expr> totals = new ArrayList<>();
-            for (AggregateCall call : calls) {
-                Expr total = new Expr.Input(keys.size() + totals.size(), call.type());
+            for (AggregateCall call : aggregate.calls()) {
+                Expr total = groups.columns().get(totals.size());
                 totals.add(
                         AggregateTypes.counts(call.kind())
                                 ? TypedExprs.coalesce(List.of(total, TypedExprs.integer(0)))
                                 : total);
             }
-            Plan joined = builder.join(HashJoinOperator.Kind.LEFT, outer, groups, onJoin(Exprs.and(terms)));
-            return Optional.of(result(
+            Plan joined =
+                    builder.join(HashJoinOperator.Kind.LEFT, outer, groups.plan(), onJoin(Exprs.and(groups.terms())));
+            return result(
                     joined,
                     InputExprs.substitute(columns, totals).stream()
                             .map(this::onJoin)
-                            .toList()));
+                            .toList());
         });
     }
 
-    private static boolean isKeyed(Expr term) {
-        return (ExprPatterns.is(term, Op.EQUAL) || ExprPatterns.is(term, Op.NOT_DISTINCT))
-                && ExprPatterns.isConstant(term.args().get(1))
-                && term.args().get(0).type().isApproximate()
-                        == term.args().get(1).type().isApproximate();
+    /** With a test that was left on top moved down, since it now runs for each value. */
+    private Plan pushed(Plan query) {
+        if (query instanceof Plan.Project project) {
+            return builder.project(pushed(project.input()), project.columns());
+        }
+        return query instanceof Plan.Filter filter ? builder.filter(filter.input(), filter.condition()) : query;
     }
 
-    private Optional<Lifted> lift(Plan plan) {
-        if (!Plans.mentions(plan, this::isOuter)) {
-            return Optional.of(new Lifted(plan, List.of(), InputExprs.of(plan)));
-        }
-        if (plan instanceof Plan.Select select) {
-            Map<Boolean, List<Expr>> terms =
-                    Exprs.conjuncts(select.filter()).stream().collect(Collectors.partitioningBy(this::readsOuter));
-            List<Expr> read = new ArrayList<>();
-            List<Expr> lifted = terms.getOrDefault(true, List.of()).stream()
-                    .map(term -> byPosition(term, read))
-                    .toList();
-            List<Expr> columns = select.columns().stream()
-                    .map(column -> byPosition(column, read))
-                    .toList();
-            return Optional.of(new Lifted(
-                    new Plan.Select(select.rows(), Exprs.and(terms.getOrDefault(false, List.of())), read),
-                    lifted,
-                    columns));
-        }
-        if (plan instanceof Plan.Project project) {
-            return lift(project.input())
-                    .map(in ->
-                            new Lifted(in.plan(), in.terms(), InputExprs.substitute(project.columns(), in.columns())));
-        }
-        if (plan instanceof Plan.Filter filter) {
-            return lift(filter.input()).map(in -> filter(in, Exprs.conjuncts(filter.condition())));
-        }
-        if (!(plan instanceof InnerJoinGraph joins)) {
-            return Optional.empty();
-        }
-        List<Plan> inputs = new ArrayList<>();
-        List<Expr> terms = new ArrayList<>();
-        List<Expr> columns = new ArrayList<>();
-        for (Plan input : joins.inputs()) {
-            Lifted lifted = lift(input).orElse(null);
-            if (lifted == null) {
-                return Optional.empty();
-            }
-            int offset = inputs.stream().mapToInt(InputExprs::width).sum();
-            inputs.add(lifted.plan());
-            terms.addAll(InputExprs.shift(lifted.terms(), offset));
-            columns.addAll(InputExprs.shift(lifted.columns(), offset));
-        }
-        return Optional.of(filter(
-                new Lifted(new JoinBuilder(builder).inner(inputs, List.of()), terms, columns), joins.terms()));
-    }
-
-    private Lifted filter(Lifted input, List<Expr> conditions) {
-        List<Expr> terms = InputExprs.substitute(conditions, input.columns());
-        return new Lifted(
-                builder.filter(
-                        input.plan(),
-                        Exprs.and(
-                                terms.stream().filter(term -> !readsOuter(term)).toList())),
-                InputExprs.concat(
-                        input.terms(), terms.stream().filter(this::readsOuter).toList()),
-                input.columns());
-    }
-
-    /** An expression on the flat table, as one on a list of the columns that it reads. */
-    private static Expr byPosition(Expr expr, List<Expr> read) {
-        return Exprs.replace(
-                expr,
-                part -> part instanceof Expr.Column || part instanceof Expr.Matched
-                        ? new Expr.Input(InputExprs.intern(read, part), part.type())
-                        : null);
+    private CorrelationLifter lifter() {
+        return new CorrelationLifter(builder, this::isOuter);
     }
 
     private Plan result(Plan joined, List<Expr> columns) {
@@ -223,9 +133,5 @@ public record Decorrelator(PlanBuilder builder, Plan outer, Map<Expr.Parameter, 
 
     private boolean isOuter(Expr part) {
         return part instanceof Expr.Parameter && values.containsKey(part);
-    }
-
-    private boolean readsOuter(Expr expr) {
-        return Exprs.contains(expr, this::isOuter);
     }
 }

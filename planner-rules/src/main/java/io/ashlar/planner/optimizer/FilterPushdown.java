@@ -1,13 +1,14 @@
 package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.expr.EquivalenceClasses;
 import io.ashlar.engine.expr.Predicates;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Operator;
-import io.ashlar.engine.operator.Plans;
-import io.ashlar.engine.operator.WindowOperator;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
+import io.ashlar.engine.window.WindowOperator;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import java.util.ArrayList;
@@ -50,7 +51,8 @@ record FilterPushdown(PlanBuilder builder) {
                             rollup.rows(),
                             and(rollup.rows(), rollup.filter(), below, rollup.keys()),
                             rollup.keys(),
-                            rollup.calls()));
+                            rollup.calls(),
+                            rollup.partial()));
         }
         if (input instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
             return split(
@@ -80,8 +82,8 @@ record FilterPushdown(PlanBuilder builder) {
             return new Plan.Filter(join, Exprs.and(terms));
         }
         Predicate<Expr> padded = part -> part instanceof Expr.Input input && input.index() >= width;
-        if (join.kind() == HashJoinOperator.Kind.LEFT
-                && terms.stream().anyMatch(term -> Predicates.rejectsNull(term, padded))) {
+        boolean likeLeft = join.kind() == HashJoinOperator.Kind.LEFT || SemiJoinToFilter.matchesOnce(join, 0);
+        if (likeLeft && terms.stream().anyMatch(term -> Predicates.rejectsNull(term, padded))) {
             return new JoinBuilder(builder).inner(join.inputs(), InputExprs.concat(List.of(join.condition()), terms));
         }
         return split(terms, term -> InputExprs.within(term, 0, width), below -> beneath(join, below));

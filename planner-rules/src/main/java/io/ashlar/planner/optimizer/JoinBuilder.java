@@ -1,9 +1,10 @@
 package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.expr.EquivalenceClasses;
 import io.ashlar.engine.expr.Predicates;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -43,7 +44,7 @@ record JoinBuilder(PlanBuilder builder) {
         List<Plan> inputs = new ArrayList<>();
         List<Expr> columns = new ArrayList<>();
         List<Expr> all = new ArrayList<>();
-        for (Plan operand : operands) {
+        for (Plan operand : withoutPadding(operands, conditions)) {
             int offset = inputs.stream().mapToInt(InputExprs::width).sum();
             Plan bare = operand instanceof Plan.Project project ? project.input() : operand;
             if (bare instanceof InnerJoinGraph joins) {
@@ -68,6 +69,30 @@ record JoinBuilder(PlanBuilder builder) {
                 ? inputs.get(0)
                 : foldOne(inputs, terms).orElseGet(() -> new InnerJoinGraph(inputs, terms));
         return builder.project(joined, columns);
+    }
+
+    /** A left join's padded rows cannot meet a condition that rejects their NULLs, which makes it an inner join. */
+    private List<Plan> withoutPadding(List<Plan> operands, List<Expr> conditions) {
+        List<Plan> inner = new ArrayList<>(operands);
+        for (int i = 0; i < operands.size(); i++) {
+            Plan operand = operands.get(i);
+            if ((operand instanceof Plan.Project project ? project.input() : operand) instanceof HashJoinOperator join
+                    && join.kind() == HashJoinOperator.Kind.LEFT) {
+                ColumnSpan span = ColumnSpan.of(operands, i);
+                List<Expr> made = operand instanceof Plan.Project project ? project.columns() : InputExprs.of(join);
+                List<Expr> present = Exprs.conjuncts(Exprs.and(conditions)).stream()
+                        .flatMap(term -> Exprs.references(term).stream()
+                                .filter(column -> span.covers(column) && Predicates.rejectsNull(term, column::equals)))
+                        .map(span::local)
+                        .filter(column -> InputExprs.substitute(column, made) instanceof Expr.Input input
+                                && input.index() >= InputExprs.width(join.left()))
+                        .limit(1)
+                        .map(column -> Exprs.predicate(Op.IS_NOT_NULL, column))
+                        .toList();
+                inner.set(i, builder.filter(operand, Exprs.and(present)));
+            }
+        }
+        return inner;
     }
 
     private Optional<Plan> foldOne(List<Plan> inputs, List<Expr> terms) {

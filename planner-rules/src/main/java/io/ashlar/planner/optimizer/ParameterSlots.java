@@ -1,12 +1,14 @@
 package io.ashlar.planner.optimizer;
 
+import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.expr.UnsupportedSql;
 import io.ashlar.engine.operator.ApplyOperator;
-import io.ashlar.engine.operator.Plans;
 import io.ashlar.engine.operator.RecursionOperator;
 import io.ashlar.engine.operator.SubQueryFirstOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -69,9 +71,9 @@ public final class ParameterSlots {
         return Exprs.and(List.of(new Expr.Parameter(slot + 1, SqlType.BOOLEAN), listed));
     }
 
-    Plan bind(Plan query, UnaryOperator<Plan> finish) {
+    Plan bind(Plan query, UnaryOperator<List<Plan>> finish) {
         if (next == own) {
-            return finish.apply(query);
+            return finish.apply(List.of(query)).get(0);
         }
         Set<Integer> filled = Plans.walk(query)
                 .flatMap(step -> step instanceof ApplyOperator apply ? apply.slots().stream() : Stream.empty())
@@ -83,11 +85,13 @@ public final class ParameterSlots {
                         && !filled.contains(slot.index()))) {
             throw UnsupportedSql.feature("A correlated sub-query in this place");
         }
-        List<SubQueryFirstOperator.Binding> finished = bindings.stream()
-                .map(binding ->
-                        new SubQueryFirstOperator.Binding(finish.apply(binding.plan()), binding.list(), binding.slot()))
+        List<Plan> plans = finish.apply(
+                InputExprs.concat(Lists.transform(bindings, SubQueryFirstOperator.Binding::plan), List.of(query)));
+        List<SubQueryFirstOperator.Binding> finished = IntStream.range(0, bindings.size())
+                .mapToObj(i -> new SubQueryFirstOperator.Binding(
+                        plans.get(i), bindings.get(i).list(), bindings.get(i).slot()))
                 .toList();
-        return new SubQueryFirstOperator(finished, next, finish.apply(query));
+        return new SubQueryFirstOperator(finished, next, plans.get(bindings.size()));
     }
 
     private int slot(Plan plan, boolean list, int width) {

@@ -3,9 +3,10 @@ package io.ashlar.planner.optimizer;
 import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.expr.SubMillisecondTimes;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.scan.StarScan;
 import io.ashlar.planner.sql.SqlLimits;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
@@ -104,6 +105,27 @@ public final class PlanBuilder {
         return new AggregatePushdown(this).aggregate(input, keys, calls);
     }
 
+    /** As {@link #aggregate}, for groups that a later aggregation merges. Each call is a COUNT, SUM, MIN or MAX. */
+    public Plan partialAggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) {
+        Plan plan = aggregate(input, keys, calls);
+        return keys.isEmpty() ? plan : AggregatePushdown.asPartial(plan);
+    }
+
+    /** Whether some cube might answer a grouping of these rows by an expression, as nothing else can without raw rows. */
+    public boolean cubesMayServe(Plan rows, Expr key) {
+        if (!(rows instanceof Plan.Select select)) {
+            return false;
+        }
+        Plan.Rollup rollup =
+                new Plan.Rollup(select.rows(), Expr.Literal.TRUE, merge(List.of(key), select.columns()), List.of());
+        return star(select.rows())
+                .filter(star -> !star.rawRows()
+                        || star.cubes().stream()
+                                .anyMatch(cube ->
+                                        StarScan.demand(rollup, star, cube).isPresent()))
+                .isPresent();
+    }
+
     public Plan distinct(Plan input) {
         return aggregate(input, InputExprs.of(input), List.of());
     }
@@ -116,9 +138,9 @@ public final class PlanBuilder {
         return branches.size() == 1 ? branches.get(0) : new Plan.Union(branches);
     }
 
-    /** The plan as it runs: sub-queries first, joins in order, and no column that nothing reads. */
+    /** The plan as it runs: sub-queries first, what is repeated once, and no column that nothing reads. */
     public Plan finish(Plan plan) {
-        return slots.bind(plan, new ColumnPruning(this)::trim);
+        return slots.bind(plan, all -> new ColumnPruning(this).trimAll(CommonSubplans.share(all, slots)));
     }
 
     Optional<Star> star(Plan.Rows rows) {

@@ -1,14 +1,14 @@
 package io.ashlar.planner.optimizer;
 
-import com.google.common.collect.Lists;
+import io.ashlar.engine.aggregate.TwoPhaseAggregation;
 import io.ashlar.engine.expr.AggregateTypes;
 import io.ashlar.engine.expr.ExprPatterns;
 import io.ashlar.engine.expr.TypedExprs;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Operator;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -97,10 +97,10 @@ final class PushAggregateThroughJoin {
             Expr present = lowerKeys.isEmpty()
                     ? TypedExprs.compare(Op.GREATER, InputExprs.shift(rowCount(phases), -others), TypedExprs.integer(0))
                     : Expr.Literal.TRUE;
-            Plan groups = builder.aggregate(
-                    join.inputs().get(index),
-                    Lists.transform(lowerKeys, span::local).stream().toList(),
-                    phases.lowerCalls());
+            List<Expr> local = lowerKeys.stream().map(span::local).toList();
+            Plan groups = calls.stream().anyMatch(call -> !TwoPhaseAggregation.splits(call) && passes(call))
+                    ? builder.aggregate(join.inputs().get(index), local, phases.lowerCalls())
+                    : builder.partialAggregate(join.inputs().get(index), local, phases.lowerCalls());
             Plan joined = rejoin(builder.filter(groups, present));
             Plan merged =
                     builder.aggregate(joined, keys.stream().map(this::above).toList(), phases.upperCalls());

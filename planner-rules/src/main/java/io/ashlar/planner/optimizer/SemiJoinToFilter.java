@@ -1,15 +1,16 @@
 package io.ashlar.planner.optimizer;
 
 import io.ashlar.engine.expr.ExprPatterns;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Turns a join that only picks rows, such as one to a top ten, into a filter on the keys that it holds. */
 record SemiJoinToFilter(PlanBuilder builder, InnerJoinGraph joins) {
@@ -30,7 +31,12 @@ record SemiJoinToFilter(PlanBuilder builder, InnerJoinGraph joins) {
             }
             Expr link = links.get(0);
             Expr value = link.args().get(span.touches(link.args().get(0)) ? 1 : 0);
-            if (value.type().isApproximate() != keys.get(0).type().isApproximate()) {
+            // A list of keys is held in memory, and is worth that only for a cuboid.
+            if (IntStream.range(0, inputs.size())
+                    .noneMatch(other -> ColumnSpan.of(inputs, other).covers(value)
+                            && builder.cubesMayServe(
+                                    inputs.get(other),
+                                    ColumnSpan.of(inputs, other).local(value)))) {
                 continue;
             }
             List<Expr> terms = new ArrayList<>(joins.terms());
@@ -65,6 +71,8 @@ record SemiJoinToFilter(PlanBuilder builder, InnerJoinGraph joins) {
         return terms.stream()
                 .filter(term -> ExprPatterns.is(term, Op.EQUAL) || ExprPatterns.is(term, Op.NOT_DISTINCT))
                 .filter(term -> !term.args().stream().allMatch(span::touches))
+                .filter(term -> term.args().get(0).type().isApproximate()
+                        == term.args().get(1).type().isApproximate())
                 .flatMap(term -> term.args().stream())
                 .filter(arg -> arg instanceof Expr.Input && span.covers(arg))
                 .map(span::local)
@@ -78,9 +86,11 @@ record SemiJoinToFilter(PlanBuilder builder, InnerJoinGraph joins) {
         if (plan instanceof Plan.Filter || plan instanceof Plan.Sort) {
             return isUnique(plan.inputs().get(0), columns);
         }
-        int keys = plan instanceof Plan.Rollup rollup
+        int keys = plan instanceof Plan.Rollup rollup && !rollup.partial()
                 ? rollup.keys().size()
-                : plan instanceof Plan.Aggregate aggregate ? aggregate.keys().size() : -1;
+                : plan instanceof Plan.Aggregate aggregate && !aggregate.partial()
+                        ? aggregate.keys().size()
+                        : -1;
         return keys >= 0 && columns.containsAll(InputExprs.of(plan).subList(0, keys));
     }
 }

@@ -1,14 +1,15 @@
 package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.expr.EquivalenceClasses;
 import io.ashlar.engine.expr.ExprPatterns;
 import io.ashlar.engine.expr.Predicates;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.JoinEquality;
-import io.ashlar.engine.operator.Operator;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.join.JoinEquality;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Join;
@@ -44,6 +45,14 @@ record StarJoinFolding(PlanBuilder builder, boolean outer) {
         }
         if (base instanceof Plan.Filter filter) {
             return fold(filter.input(), lookup, terms).map(plan -> builder.filter(plan, filter.condition()));
+        }
+        if (base instanceof Plan.Union union) {
+            List<Plan> branches = union.inputs().stream()
+                    .map(branch -> fold(branch, lookup, terms))
+                    .takeWhile(Optional::isPresent)
+                    .map(Optional::get)
+                    .toList();
+            return branches.size() == union.inputs().size() ? Optional.of(builder.union(branches)) : Optional.empty();
         }
         int preserved = base instanceof InnerJoinGraph
                 ? base.inputs().size()

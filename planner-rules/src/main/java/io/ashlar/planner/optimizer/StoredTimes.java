@@ -1,7 +1,7 @@
 package io.ashlar.planner.optimizer;
 
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;

@@ -1,14 +1,15 @@
 package io.ashlar.planner.postgres;
 
 import com.google.common.base.Splitter;
+import io.ashlar.engine.pipeline.Pipeline;
+import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Table;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -73,8 +74,8 @@ record PgCatalogTable(
         }
 
         @Override
-        public Cursor<Batch> open(QueryContext context) {
-            return Cursor.of(rows.size() == 0 ? List.of() : List.of(rows));
+        public Pipeline open(OperatorContext context, ReadHints hints) {
+            return Pipeline.of(rows, context.task());
         }
     }
 }

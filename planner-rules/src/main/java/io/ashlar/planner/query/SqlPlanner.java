@@ -1,8 +1,8 @@
 package io.ashlar.planner.query;
 
 import io.ashlar.engine.operator.ExplainOperator;
-import io.ashlar.engine.operator.InputExprs;
 import io.ashlar.engine.operator.RedactedExplanation;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.QueryPlan;
 import io.ashlar.planner.optimizer.PlanBuilder;
@@ -118,9 +118,12 @@ public final class SqlPlanner {
                         SqlType given = i < parameters.size() ? parameters.get(i) : null;
                         types.add(given != null ? given : converter.inferredParameter(i));
                     }
-                    return statement.explain()
+                    return statement.explain() != ParsedStatement.Explain.NO
                             ? new QueryPlan(
-                                    restricted ? RedactedExplanation.of(plan) : new ExplainOperator(plan),
+                                    restricted
+                                            ? RedactedExplanation.of(plan)
+                                            : new ExplainOperator(
+                                                    plan, statement.explain() == ParsedStatement.Explain.ANALYZE),
                                     List.of(PLAN),
                                     types,
                                     !clock.wasRead())

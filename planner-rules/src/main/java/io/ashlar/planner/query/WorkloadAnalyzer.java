@@ -1,10 +1,12 @@
 package io.ashlar.planner.query;
 
 import io.ashlar.engine.expr.ExprPatterns;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.join.InnerJoinOperator;
+import io.ashlar.engine.operator.SharedPlan;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.planner.sql.parse.ParsedStatement;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -161,10 +163,13 @@ public record WorkloadAnalyzer(String script) {
                 known = project.columns().stream().map(column -> origin(column, below));
             } else if (plan instanceof Plan.Aggregate aggregate) {
                 known = aggregate.keys().stream().map(key -> origin(key, below));
+            } else if (plan instanceof InnerJoinOperator joins) {
+                joins.terms().forEach(term -> note(term, below));
+                known = joins.outputs().stream().map(column -> origin(column, below));
             } else if (plan instanceof HashJoinOperator join) {
                 Exprs.conjuncts(join.condition()).forEach(term -> note(term, below));
                 known = below.stream();
-            } else if (plan instanceof Plan.Filter || plan instanceof Plan.Sort) {
+            } else if (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof SharedPlan) {
                 known = below.stream();
             }
             return InputExprs.concat(

@@ -14,9 +14,10 @@ final class FoldAggregate extends FoldRule<Aggregate> {
 
     @Override
     Plan fold(Aggregate aggregate, List<Plan> inputs) {
+        GroupingSetRollups rollups = new GroupingSetRollups(builder, inputs.get(0), aggregate.getGroupSets());
         List<Plan> sets = new ArrayList<>();
         for (ImmutableBitSet set : aggregate.getGroupSets()) {
-            sets.add(new GroupingSetPlanner(builder, inputs.get(0), set).plan(aggregate));
+            sets.add(new GroupingSetPlanner(builder, inputs.get(0), set).plan(aggregate, rollups));
         }
         return builder.union(sets);
     }

@@ -1,7 +1,7 @@
 package io.ashlar.planner.rules;
 
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.HashJoinOperator;
+import io.ashlar.engine.join.HashJoinOperator;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.planner.optimizer.Decorrelator;
 import java.util.List;

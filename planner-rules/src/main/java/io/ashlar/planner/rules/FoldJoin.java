@@ -2,11 +2,11 @@ package io.ashlar.planner.rules;
 
 import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.Plans;
+import io.ashlar.engine.join.HashJoinOperator;
 import io.ashlar.engine.operator.RandomColumnOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.Expr;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package io.ashlar.planner.rules;
 
-import io.ashlar.engine.operator.Plans;
 import io.ashlar.engine.operator.RecursionOperator;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.planner.types.CalciteTypes;
 import io.ashlar.schema.expr.SqlType;
 import java.util.List;

@@ -17,6 +17,6 @@ final class FoldScan extends FoldRule<TableScan> {
     Plan fold(TableScan scan, List<Plan> inputs) {
         return scan.getTable().unwrap(TransientTable.class) == null
                 ? runner.scan(scan.getTable())
-                : new RecursionOperator.LastRound(CalciteTypes.ofFields(scan.getRowType()), List.of());
+                : new RecursionOperator.LastRound(CalciteTypes.ofFields(scan.getRowType()));
     }
 }

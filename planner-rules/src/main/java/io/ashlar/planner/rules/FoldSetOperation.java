@@ -1,11 +1,13 @@
 package io.ashlar.planner.rules;
 
+import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.TypedExprs;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.RowAggregateCall;
-import io.ashlar.engine.operator.WindowOperator;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.ordered.RowAggregateCall;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.window.WindowFunction;
+import io.ashlar.engine.window.WindowOperator;
 import io.ashlar.planner.optimizer.PlanBuilder;
 import io.ashlar.planner.types.CalciteTypes;
 import io.ashlar.schema.expr.Expr;
@@ -29,8 +31,9 @@ final class FoldSetOperation extends FoldRule<SetOp> {
         List<Plan> branches =
                 inputs.stream().map(input -> builder.cast(input, types)).toList();
         if (operation.kind == SqlKind.UNION) {
-            Plan union = builder.union(branches);
-            return operation.all ? union : builder.distinct(union);
+            return operation.all
+                    ? builder.union(branches)
+                    : builder.distinct(builder.union(Lists.transform(branches, FoldSetOperation::withRepeats)));
         }
         Plan result = branches.stream()
                 .map(branch -> operation.all ? numberRepeats(branch) : builder.distinct(branch))
@@ -40,11 +43,22 @@ final class FoldSetOperation extends FoldRule<SetOp> {
         return builder.project(result, InputExprs.of(types));
     }
 
+    /** A branch of a UNION need not remove its own repeats. */
+    private static Plan withRepeats(Plan branch) {
+        return branch instanceof Plan.Aggregate distinct
+                        && distinct.calls().isEmpty()
+                        && distinct.keys().equals(InputExprs.of(distinct.input()))
+                        && !distinct.keys().isEmpty()
+                ? distinct.input()
+                : branch;
+    }
+
     /** Makes a bag a set: the nth copy of a row is in the result if the other side has, or lacks, an nth copy. */
     private static Plan numberRepeats(Plan plan) {
         RowAggregateCall number = new RowAggregateCall(
                 "ROW_NUMBER", List.of(), false, Expr.Literal.TRUE, List.of(), List.of(), SqlType.BIGINT);
-        return new WindowOperator(plan, InputExprs.of(plan), number, WindowOperator.Frame.ALL, false);
+        return WindowOperator.over(
+                plan, InputExprs.of(plan), new WindowFunction(number, WindowFunction.Frame.ALL, false));
     }
 
     /** The left rows whose keys are, or are not, a row on the right. */

@@ -5,11 +5,11 @@ import io.ashlar.engine.expr.AggregateTypes;
 import io.ashlar.engine.expr.ExprPatterns;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
-import io.ashlar.engine.operator.RowAccumulators;
-import io.ashlar.engine.operator.RowAggregateCall;
-import io.ashlar.engine.operator.RowAggregateOperator;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.ordered.RowAccumulators;
+import io.ashlar.engine.ordered.RowAggregateCall;
+import io.ashlar.engine.ordered.RowAggregateOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.planner.optimizer.PlanBuilder;
 import io.ashlar.planner.sql.convert.RexTranslator;
@@ -21,6 +21,7 @@ import io.ashlar.schema.expr.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -65,47 +66,79 @@ final class GroupingSetPlanner {
         };
     }
 
-    Plan plan(Aggregate aggregate) {
+    Plan plan(Aggregate aggregate, GroupingSetRollups rollups) {
         List<Expr> results = new ArrayList<>();
         for (int key : aggregate.getGroupSet()) {
             SqlType type = columns.get(key).type();
             results.add(set.get(key) ? new Expr.Input(set.indexOf(key), type) : new Expr.Literal(null, type));
         }
         aggregate.getAggCallList().forEach(call -> results.add(result(call)));
-        Plan plan = builder.aggregate(input, keys, calls);
-        int firstRowCall = InputExprs.width(plan);
+        Plan plan = calls.isEmpty() && !rowCalls.isEmpty() ? null : rollups.aggregate(set, calls);
+        List<RowAggregateCall> done = new ArrayList<>();
         for (RowAggregateCall call : rowCalls) {
-            List<Expr> kept = InputExprs.of(plan);
-            List<Expr> group = kept.subList(0, keys.size());
-            Expr sameGroup = FoldSetOperation.sameValues(group, InputExprs.shift(group, kept.size()));
-            Plan joined = builder.join(HashJoinOperator.Kind.LEFT, plan, rowAggregate(call), sameGroup);
-            plan = builder.project(joined, InputExprs.concat(kept, List.of(InputExprs.last(joined))));
+            if (!done.contains(call)) {
+                List<RowAggregateCall> alike = rowCalls.stream()
+                        .filter(other -> RowAggregateOperator.shareSort(call, other))
+                        .toList();
+                done.addAll(alike);
+                plan = plan == null ? rowAggregate(alike) : beside(plan, rowAggregate(alike));
+            }
         }
+        int firstRowCall = keys.size() + calls.size();
         return builder.project(
-                plan,
+                Objects.requireNonNull(plan),
                 results.stream()
-                        .map(result -> InputExprs.move(result, i -> i < 0 ? firstRowCall + ~i : i))
+                        .map(result ->
+                                InputExprs.move(result, i -> i < 0 ? firstRowCall + done.indexOf(rowCalls.get(~i)) : i))
                         .toList());
     }
 
-    /** Stored rows are first counted by what the call reads, which a cuboid can do where those are dimensions. */
-    private Plan rowAggregate(RowAggregateCall call) {
-        List<Expr> read = InputExprs.concat(keys, call.exprs()).stream()
+    /** Two plans that start with the keys, as one that has the keys once. */
+    private Plan beside(Plan first, Plan second) {
+        List<Expr> kept = InputExprs.of(first);
+        List<Expr> group = kept.subList(0, keys.size());
+        Plan joined = builder.join(
+                HashJoinOperator.Kind.LEFT,
+                first,
+                second,
+                FoldSetOperation.sameValues(group, InputExprs.shift(group, kept.size())));
+        return builder.project(
+                joined,
+                InputExprs.concat(
+                        kept, InputExprs.of(joined).subList(kept.size() + keys.size(), InputExprs.width(joined))));
+    }
+
+    /** Stored rows are first counted by what the calls read, which a cuboid can do where those are dimensions. */
+    private Plan rowAggregate(List<RowAggregateCall> some) {
+        List<Expr> read = Stream.concat(keys.stream(), some.stream().flatMap(call -> call.exprs().stream()))
                 .filter(expr -> !ExprPatterns.isConstant(expr))
                 .distinct()
                 .toList();
         if (!(input instanceof Plan.Select)
-                || (LISTS.contains(call.name()) && !call.distinct())
+                || some.stream().anyMatch(call -> LISTS.contains(call.name()) && !call.distinct())
                 || read.isEmpty()
                 || read.stream().anyMatch(expr -> expr.type().kind() == SqlType.Kind.OBJECT)) {
-            return new RowAggregateOperator(input, keys, call, new Expr.Literal(1L, SqlType.BIGINT));
+            return new RowAggregateOperator(input, keys, some, new Expr.Literal(1L, SqlType.BIGINT));
         }
-        Plan counted = builder.aggregate(
+        Plan counted = builder.partialAggregate(
                 input, read, List.of(AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE)));
         UnaryOperator<Expr> above =
                 expr -> read.contains(expr) ? new Expr.Input(read.indexOf(expr), expr.type()) : expr;
         return new RowAggregateOperator(
-                counted, keys.stream().map(above).toList(), call.map(above), InputExprs.last(counted));
+                counted,
+                keys.stream().map(above).toList(),
+                some.stream().map(call -> call.map(above)).toList(),
+                InputExprs.last(counted));
+    }
+
+    /** A constant column as the constant itself, so that a percentile's fraction is not sorted along with every row. */
+    private Expr inlined(Expr expr) {
+        List<Expr> made = input instanceof Plan.Select select
+                ? select.columns()
+                : input instanceof Plan.Project project ? project.columns() : columns;
+        return expr instanceof Expr.Input column && made.get(column.index()) instanceof Expr.Literal constant
+                ? constant
+                : expr;
     }
 
     /** The result of a call. Until all are known, the nth row call has the position {@code ~n}. */
@@ -161,7 +194,7 @@ final class GroupingSetPlanner {
                 : args;
         SqlType type = RowAccumulators.type(name, all, CalciteTypes.of(call.getType()));
         RowAggregateCall rowCall = RowAccumulators.require(
-                new RowAggregateCall(name, all, call.isDistinct(), filter, order, sortKeys, type));
+                new RowAggregateCall(name, all, call.isDistinct(), filter, order, sortKeys, type).map(this::inlined));
         return new Expr.Input(~InputExprs.intern(rowCalls, rowCall), type);
     }
 }

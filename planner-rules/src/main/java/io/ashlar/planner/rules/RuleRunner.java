@@ -1,7 +1,7 @@
 package io.ashlar.planner.rules;
 
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.planner.optimizer.PlanBuilder;
 import io.ashlar.schema.expr.Expr;

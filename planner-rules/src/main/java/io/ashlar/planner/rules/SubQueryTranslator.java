@@ -1,10 +1,11 @@
 package io.ashlar.planner.rules;
 
 import io.ashlar.engine.expr.AggregateTypes;
+import io.ashlar.engine.expr.Predicates;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.HashJoinOperator;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.planner.optimizer.Decorrelator;
 import io.ashlar.planner.optimizer.PlanBuilder;
@@ -57,15 +58,18 @@ final class SubQueryTranslator {
     Expr selecting(RexSubQuery in) {
         Plan plan = runner.foldUnordered(in.rel);
         List<Expr> values = values(in);
-        Plan matching = builder.filter(plan, test(Op.EQUAL, values, plan));
-        if (values.size() == 1 && builder.slots().isIndependent(plan)) {
-            boolean folds = translator.plan() instanceof Plan.Select
-                    && join(HashJoinOperator.Kind.FIRST, matching) instanceof Plan.Select;
-            if (!folds) {
-                return builder.slots().in(values.get(0), plan, false);
-            }
+        Plan matching = where(plan, test(Op.EQUAL, values, plan));
+        if (values.size() == 1
+                && isBestListed(values.get(0), plan)
+                && !(join(HashJoinOperator.Kind.FIRST, matching) instanceof Plan.Select)) {
+            return builder.slots().in(values.get(0), plan, false);
         }
         return exists(matching);
+    }
+
+    /** A list of values narrows a cuboid's key ranges. Anywhere else a join is faster, and can spill. */
+    private boolean isBestListed(Expr value, Plan plan) {
+        return builder.slots().isIndependent(plan) && builder.cubesMayServe(translator.plan(), value);
     }
 
     private List<Expr> values(RexSubQuery query) {
@@ -85,17 +89,17 @@ final class SubQueryTranslator {
     /** TRUE if the comparison holds for some row, else NULL if it is NULL for some row, else FALSE. */
     private Expr some(Op op, List<Expr> values, Plan plan) {
         if (values.size() == 1 && builder.slots().isIndependent(plan)) {
-            return op == Op.EQUAL
+            return op == Op.EQUAL && isBestListed(values.get(0), plan)
                     ? builder.slots().in(values.get(0), plan, false)
-                    : someByExtremes(op, values.get(0), plan);
+                    : someOfIndependent(op, values.get(0), plan);
         }
         Expr test = test(op, values, plan);
-        return threeValued(
-                exists(builder.filter(plan, test)), exists(builder.filter(plan, Exprs.predicate(Op.IS_NULL, test))));
+        return threeValued(exists(where(plan, test)), exists(where(plan, Exprs.predicate(Op.IS_NULL, test))));
     }
 
     /** An inequality holds for some value if it holds for the least or the greatest. */
-    private Expr someByExtremes(Op op, Expr value, Plan plan) {
+    private Expr someOfIndependent(Op op, Expr value, Plan rows) {
+        Plan plan = op == Op.EQUAL ? builder.distinct(rows) : rows;
         List<Expr> column = InputExprs.of(plan);
         List<Expr> summary = builder.slots()
                 .row(builder.aggregate(
@@ -106,12 +110,21 @@ final class SubQueryTranslator {
                                 AggregateTypes.call(AggregateCall.Kind.MAX, column, Expr.Literal.TRUE),
                                 AggregateTypes.call(AggregateCall.Kind.COUNT, column, Expr.Literal.TRUE),
                                 AggregateTypes.call(AggregateCall.Kind.COUNT, List.of(), Expr.Literal.TRUE))));
-        Expr holds = TypedExprs.connect(
-                Op.OR,
-                List.of(TypedExprs.compare(op, value, summary.get(0)), TypedExprs.compare(op, value, summary.get(1))));
+        Expr holds = op == Op.EQUAL
+                ? exists(where(plan, test(op, List.of(value), plan)))
+                : TypedExprs.connect(
+                        Op.OR,
+                        List.of(
+                                TypedExprs.compare(op, value, summary.get(0)),
+                                TypedExprs.compare(op, value, summary.get(1))));
         Expr known =
                 TypedExprs.choose(List.of(Exprs.predicate(Op.IS_NULL, value), TypedExprs.integer(0), summary.get(2)));
         return threeValued(holds, TypedExprs.compare(Op.LESS, known, summary.get(3)));
+    }
+
+    /** A test of outer values is left on top, from where it becomes a join's condition. */
+    private static Plan where(Plan plan, Expr test) {
+        return new Plan.Filter(plan, Exprs.and(Predicates.terms(test)));
     }
 
     private static Expr threeValued(Expr holds, Expr unknown) {

@@ -2,10 +2,11 @@ package io.ashlar.planner.rules;
 
 import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.expr.TypedExprs;
-import io.ashlar.engine.operator.RowAccumulators;
-import io.ashlar.engine.operator.RowAggregateCall;
-import io.ashlar.engine.operator.WindowOperator;
+import io.ashlar.engine.ordered.RowAccumulators;
+import io.ashlar.engine.ordered.RowAggregateCall;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.window.WindowFunction;
+import io.ashlar.engine.window.WindowOperator;
 import io.ashlar.planner.types.CalciteTypes;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -42,17 +43,19 @@ record WindowTranslator(ExpressionTranslator translator) {
             lower = lower == null || Exprs.isTrue(lower) ? lower : Exprs.cast(lower, common);
             upper = upper == null || Exprs.isTrue(upper) ? upper : Exprs.cast(upper, common);
         }
-        WindowOperator.Exclusion exclusion =
-                WindowOperator.Exclusion.valueOf(window.getExclude().name().replace("EXCLUDE_", ""));
+        WindowFunction.Exclusion exclusion =
+                WindowFunction.Exclusion.valueOf(window.getExclude().name().replace("EXCLUDE_", ""));
         List<Expr> partition =
                 window.partitionKeys.stream().map(translator::translate).toList();
         RowAggregateCall call = call(over, order, sortKeys);
-        return translator.extend(new WindowOperator(
+        Expr value = translator.extend(WindowOperator.over(
                 translator.plan(),
                 partition,
-                call,
-                new WindowOperator.Frame(window.isRows(), lower, upper, exclusion),
-                over.ignoreNulls()));
+                new WindowFunction(
+                        call, new WindowFunction.Frame(window.isRows(), lower, upper, exclusion), over.ignoreNulls())));
+        return GroupingSetPlanner.name(over.getAggOperator()).equals("$SUM0")
+                ? TypedExprs.coalesce(List.of(value, TypedExprs.integer(0)))
+                : value;
     }
 
     private RowAggregateCall call(RexOver over, List<Expr> order, List<Plan.SortKey> sortKeys) {
@@ -62,7 +65,9 @@ record WindowTranslator(ExpressionTranslator translator) {
         boolean distinct = over.isDistinct() || name.equals("APPROX_COUNT_DISTINCT");
         Expr filter = Expr.Literal.TRUE;
         switch (name) {
-            case "APPROX_COUNT_DISTINCT" -> name = "COUNT";
+            case "APPROX_COUNT_DISTINCT", "REGR_COUNT" -> name = "COUNT";
+            case "$SUM0" -> name = "SUM";
+            case "ANY_VALUE" -> name = "MIN";
             case "COUNTIF" -> {
                 name = "COUNT";
                 filter = args.remove(0);
@@ -81,10 +86,10 @@ record WindowTranslator(ExpressionTranslator translator) {
         }
         SqlType type = RowAccumulators.type(name, args, CalciteTypes.of(over.getType()));
         RowAggregateCall call = new RowAggregateCall(name, args, distinct, filter, order, sortKeys, type);
-        return WindowOperator.POSITIONAL.contains(name) ? call : RowAccumulators.require(call);
+        return WindowFunction.POSITIONAL.contains(name) ? call : RowAccumulators.require(call);
     }
 
-    /** A bound as {@link WindowOperator.Frame} has it. */
+    /** A bound as {@link WindowFunction.Frame} has it. */
     private @Nullable Expr bound(
             RexWindowBound bound, RexWindow window, List<Expr> order, List<Plan.SortKey> sortKeys) {
         RexNode node = bound.getOffset();

@@ -2,8 +2,8 @@ package io.ashlar.planner.tables;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import io.ashlar.engine.operator.Plans;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.star.Cube;

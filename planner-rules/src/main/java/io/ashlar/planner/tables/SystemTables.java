@@ -1,8 +1,10 @@
 package io.ashlar.planner.tables;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.pipeline.Pipeline;
+import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.schema.star.Table;
@@ -14,7 +16,6 @@ import io.ashlar.storage.metadata.PartitionRange;
 import io.ashlar.storage.metadata.PartitionSet;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -75,9 +76,9 @@ record SystemTables(Set<String> models) {
         }
 
         @Override
-        public Cursor<Batch> open(QueryContext context) {
+        public Pipeline open(OperatorContext context, ReadHints hints) {
             List<List<@Nullable Object>> rows = new ArrayList<>();
-            for (ModelState model : context.project().models()) {
+            for (ModelState model : context.query().project().models()) {
                 for (Segment segment : models.contains(model.name()) ? model.segments() : List.<Segment>of()) {
                     if (name.equals("segments")) {
                         rows.add(row(model, segment));
@@ -89,7 +90,7 @@ record SystemTables(Set<String> models) {
             List<Vector> columns = IntStream.range(0, types.size())
                     .mapToObj(i -> Vector.of(types.get(i), Lists.transform(rows, row -> row.get(i))))
                     .toList();
-            return Cursor.of(List.of(new Batch(rows.size(), columns)));
+            return Pipeline.of(new Batch(rows.size(), columns), context.task());
         }
 
         private static List<@Nullable Object> row(ModelState model, Segment segment) {

@@ -1,8 +1,8 @@
 package io.ashlar.planner.query;
 
 import io.ashlar.engine.operator.PlanExecutor;
-import io.ashlar.engine.operator.Plans;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.planner.tables.AccessPolicy;
 import io.ashlar.schema.expr.Expr;

@@ -1,6 +1,7 @@
 package io.ashlar.engine.cuboid;
 
 import io.ashlar.engine.expr.ExprPatterns;
+import io.ashlar.engine.expr.Predicates;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
 /** Restates the conjuncts of a filter for one cuboid. */
 public final class CuboidFilterRewriter {
@@ -53,7 +53,8 @@ public final class CuboidFilterRewriter {
                 Set<Integer> columns = new TreeSet<>();
                 term.fields().forEach(field -> field.addColumns(columns));
                 for (int column : columns) {
-                    Expr implied = loosen(term.expr(), part -> term.part(part).column() == column);
+                    Expr implied = Predicates.loosen(
+                            term.expr(), part -> term.part(part).column() == column);
                     if (!Exprs.isTrue(implied)) {
                         conditions.add(new CuboidMatch.Condition(term.part(implied), null));
                     }
@@ -61,22 +62,5 @@ public final class CuboidFilterRewriter {
             }
         }
         return conditions;
-    }
-
-    /** A condition that is TRUE wherever this one is, made only of the parts that pass a test. */
-    static Expr loosen(Expr condition, Predicate<Expr> keep) {
-        if (keep.test(condition)) {
-            return condition;
-        }
-        boolean all = ExprPatterns.is(condition, Op.AND);
-        if (!all && !ExprPatterns.is(condition, Op.OR)) {
-            return Expr.Literal.TRUE;
-        }
-        List<Expr> parts =
-                condition.args().stream().map(part -> loosen(part, keep)).toList();
-        if (all) {
-            return Exprs.and(parts);
-        }
-        return parts.stream().anyMatch(Exprs::isTrue) ? Expr.Literal.TRUE : Exprs.withArgs(condition, parts);
     }
 }

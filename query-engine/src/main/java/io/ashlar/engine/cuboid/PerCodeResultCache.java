@@ -1,16 +1,19 @@
 package io.ashlar.engine.cuboid;
 
+import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.control.ParallelTasks;
 import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.lookup.LookupReader;
 import io.ashlar.storage.request.LongRangeSet;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -61,7 +65,7 @@ public final class PerCodeResultCache {
      * @param codes for each code of the pivot, a position in {@code values}
      * @param values ascending and distinct, then NULL
      */
-    public record Ranks(int[] codes, Vector values) {}
+    public record Ranks(int[] codes, Vector values, UnaryOperator<Vector> decoder) {}
 
     private PerCodeResultCache() {}
 
@@ -156,29 +160,35 @@ public final class PerCodeResultCache {
         sorted.add(null);
         Map<@Nullable Object, Integer> positions = new HashMap<>();
         sorted.forEach(value -> positions.put(value, positions.size()));
-        long[] order = new long[sorted.size()];
-        Arrays.setAll(order, position -> position);
+        Vector distinct = Vector.of(values.type(), sorted);
+        TextDictionary texts = new TextDictionary(sorted.size() - 1, distinct::take);
         return new Ranks(
                 boxed.stream().mapToInt(positions::get).toArray(),
-                Vector.of(values.type(), sorted).withRanks(order));
+                distinct,
+                TypeCoercion.isText(values.type())
+                        ? codes -> Vector.ofCodes(texts, codes.longs(), codes.size())
+                        : distinct::take);
     }
 
     /** The codes of its pivot for which a condition is TRUE. */
     public static @Nullable LongRangeSet set(CuboidTerm condition, QueryContext context) {
         return cached(context.store(), key(Kind.SET, condition), LongRangeSet.class, PerCodeResultCache::bytes, () -> {
             int size = pivot(condition).size;
-            BitSet codes = new BitSet(size);
+            long[] words = new long[size / Long.SIZE + 1];
             Evaluation evaluator = evaluator(condition, context);
-            for (int from = 0; from < size; from += CHUNK) {
-                Vector truths = evaluator.of(from, Math.min(size, from + CHUNK));
+            AtomicBoolean failed = new AtomicBoolean();
+            new ParallelTasks(context.control()).run((size + CHUNK - 1) / CHUNK, chunk -> {
+                int from = chunk * CHUNK;
+                Vector truths = failed.get() ? null : evaluator.of(from, Math.min(size, from + CHUNK));
                 if (truths == null) {
-                    return null;
+                    failed.set(true);
+                    return;
                 }
                 for (int i = 0; i < truths.size(); i++) {
-                    codes.set(from + i, truths.isTrue(i));
+                    words[(from + i) >>> 6] |= (truths.isTrue(i) ? 1L : 0L) << i;
                 }
-            }
-            return LongRangeSet.of(codes);
+            });
+            return failed.get() ? null : LongRangeSet.of(BitSet.valueOf(words));
         });
     }
 

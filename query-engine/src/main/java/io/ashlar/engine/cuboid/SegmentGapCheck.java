@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.expr.ExprPatterns;
+import io.ashlar.engine.expr.Predicates;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -143,7 +144,7 @@ final class SegmentGapCheck {
 
     void requireAvoided(Expr filter, QueryContext context) {
         CuboidExprResolver resolver = new CuboidExprResolver(hypothetical, hypothetical.whole, Set.of());
-        Expr known = CuboidFilterRewriter.loosen(ExprCanonicalizer.of(filter), part -> resolver.resolve(part) != null);
+        Expr known = Predicates.loosen(ExprCanonicalizer.of(filter), part -> resolver.resolve(part) != null);
         CuboidTerm term = resolver.term(Objects.requireNonNull(resolver.resolve(known)));
         for (PartitionRange range : lost) {
             if ((range.values() && !avoids(term, Gap.of(range, true), context))
@@ -204,7 +205,7 @@ final class SegmentGapCheck {
                 first.datesUntil(last.plusDays(1))
                         .map(day -> valueAt(day.atStartOfDay()))
                         .toList());
-        CuboidTerm tried = term.part(CuboidFilterRewriter.loosen(
+        CuboidTerm tried = term.part(Predicates.loosen(
                 term.expr(), part -> !timestamps || (term.part(part).column() >= 0 && ignoresTimeOfDay(part))));
         return holdsForNone(tried, days, context);
     }
@@ -260,7 +261,7 @@ final class SegmentGapCheck {
                 SortedValueDomain.NONE,
                 millis -> Vector.repeat(column.type(), valueAt(Values.timestamp(millis)), 1),
                 null);
-        Expr searched = CuboidFilterRewriter.loosen(term.expr(), part -> {
+        Expr searched = Predicates.loosen(term.expr(), part -> {
             CuboidTerm one = term.part(part);
             return one.column() >= 0 && MonotonicRangeSearch.where(one.expr(), true, axis) != null;
         });

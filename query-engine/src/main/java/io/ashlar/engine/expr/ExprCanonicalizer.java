@@ -77,7 +77,7 @@ public final class ExprCanonicalizer {
     }
 
     /** Such terms stay last and in their order, since an earlier one may guard them or be an access rule. */
-    private static boolean mayFail(Expr condition) {
+    public static boolean mayFail(Expr condition) {
         return Exprs.contains(
                 condition,
                 part -> part instanceof Expr.Function

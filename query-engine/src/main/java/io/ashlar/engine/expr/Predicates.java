@@ -45,6 +45,23 @@ public final class Predicates {
         };
     }
 
+    /** A condition that is TRUE wherever this one is, made only of the parts that pass a test. */
+    public static Expr loosen(Expr condition, Predicate<Expr> keep) {
+        if (keep.test(condition)) {
+            return condition;
+        }
+        boolean all = ExprPatterns.is(condition, Op.AND);
+        if (!all && !ExprPatterns.is(condition, Op.OR)) {
+            return Expr.Literal.TRUE;
+        }
+        List<Expr> parts =
+                condition.args().stream().map(part -> loosen(part, keep)).toList();
+        if (all) {
+            return Exprs.and(parts);
+        }
+        return parts.stream().anyMatch(Exprs::isTrue) ? Expr.Literal.TRUE : Exprs.withArgs(condition, parts);
+    }
+
     private static boolean passesNull(Expr expr, Predicate<Expr> isNull) {
         if (!(expr instanceof Expr.Call call)) {
             return isNull.test(expr);

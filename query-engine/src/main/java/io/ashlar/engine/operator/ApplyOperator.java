@@ -1,10 +1,18 @@
 package io.ashlar.engine.operator;
 
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.pipeline.Batches;
+import io.ashlar.engine.pipeline.OperatorMemory;
+import io.ashlar.engine.pipeline.Pipeline;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.KeyFilter;
+import io.ashlar.engine.plan.Operator;
+import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.control.MemoryTrackingCursor;
+import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
@@ -49,26 +57,35 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
     }
 
     @Override
-    public Cursor<Batch> open(QueryContext context) {
-        return new Rows(context);
+    public Pipeline open(OperatorContext context, ReadHints hints) {
+        Rows rows = new Rows(
+                context,
+                context.open(
+                                input,
+                                new ReadHints(
+                                        KeyFilter.beneath(hints.filters(), InputExprs.of(input)),
+                                        hints.stopsEarly(),
+                                        null))
+                        .rows(context.task()));
+        return Pipeline.serial(() -> rows).onClose(rows::close);
     }
 
-    /** Pairs each input row with its sub-query's rows, a bounded number at a time. A result is held, and counted, once. */
+    /** Pairs each input row with its sub-query's rows, a bounded number at a time. Results are kept while there is room. */
     private final class Rows implements Cursor<Batch> {
-        private static final int ROWS_IN_A_BATCH = 4096;
+        private static final int BYTES_PER_RESULT = 96;
 
-        private final QueryContext context;
-        private final RowBuffer buffer;
+        private final OperatorContext context;
+        private final OperatorMemory memory;
         private final Cursor<Batch> batches;
         private final Map<List<@Nullable Object>, Batch> results = new HashMap<>();
         private Batch batch = new Batch(0, List.of());
         private Batch values = batch;
         private int row;
 
-        Rows(QueryContext context) {
+        Rows(OperatorContext context, Cursor<Batch> batches) {
             this.context = context;
-            this.buffer = new RowBuffer(context);
-            this.batches = new MemoryTrackingCursor(PlanExecutor.open(input, context), context.control());
+            this.memory = new OperatorMemory(context.task());
+            this.batches = batches;
         }
 
         @Override
@@ -79,14 +96,21 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
                     return null;
                 }
                 batch = following;
-                values = Batches.evaluate(exprs, batch, context);
+                values = Evaluator.project(context.bind(exprs), batch);
                 row = 0;
             }
-            context.control().check();
+            context.task().control().check();
+            if (!context.task().hasRoom(memory.bytes(), 0)) {
+                results.clear();
+                memory.set(0);
+            }
             List<Batch> parts = new ArrayList<>();
             IntStream.Builder repeated = IntStream.builder();
-            for (long size = 0; row < batch.size() && size < ROWS_IN_A_BATCH; row++) {
-                Batch result = results.computeIfAbsent(Batches.row(values, row), key -> run(key, buffer, context));
+            for (long size = 0; row < batch.size() && size < Batches.ROWS; row++) {
+                Batch result = results.computeIfAbsent(Batches.row(values, row), key -> {
+                    memory.reserve(BYTES_PER_RESULT);
+                    return run(key, memory, context);
+                });
                 parts.add(result);
                 size += result.size();
                 for (int i = 0; i < result.size(); i++) {
@@ -100,20 +124,19 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
         @Override
         public void close() {
             results.clear();
-            buffer.close();
+            memory.close();
             batches.close();
         }
     }
 
-    private Batch run(List<@Nullable Object> values, RowBuffer buffer, QueryContext context) {
-        List<List<Expr.Literal>> parameters = new ArrayList<>(context.parameters());
+    private Batch run(List<@Nullable Object> values, OperatorMemory memory, OperatorContext context) {
+        List<List<Expr.Literal>> parameters = new ArrayList<>(context.query().parameters());
         for (int i = 0; i < slots.size(); i++) {
             parameters.set(
                     slots.get(i),
                     List.of(new Expr.Literal(values.get(i), exprs.get(i).type())));
         }
-        buffer.reserve(RowBuffer.ENTRY_BYTES);
-        Batch rows = buffer.all(query, SubQueryFirstOperator.with(context, parameters));
+        Batch rows = context.repeatedWith(parameters).collect(query, List.of()).load(memory);
         if (rows.size() > 1 && kind == HashJoinOperator.Kind.SINGLE) {
             throw Batches.tooManyRows();
         }

@@ -3,7 +3,7 @@ package io.ashlar.engine.operator;
 import com.google.common.collect.Lists;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.QueryContext;
-import io.ashlar.engine.scan.StarScanExecutor;
+import io.ashlar.engine.scan.StarScan;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,19 +12,23 @@ final class PlanFormatter {
     private PlanFormatter() {}
 
     static List<String> lines(Plan plan, QueryContext context) {
-        if (plan instanceof Plan.Rollup || plan instanceof Plan.Select) {
-            return StarScanExecutor.explain(plan, context);
-        }
-        List<String> lines = new ArrayList<>(List.of(describe(plan, context)));
+        List<String> lines = new ArrayList<>(describe(plan, context));
         for (Plan input : plan.inputs()) {
             lines(input, context).forEach(line -> lines.add("  " + line));
         }
         return lines;
     }
 
-    private static String describe(Plan plan, QueryContext context) {
+    /** One step alone. A scan has a line for each way in which it reads. */
+    static List<String> describe(Plan plan, QueryContext context) {
+        return plan instanceof Plan.Rollup || plan instanceof Plan.Select
+                ? StarScan.explain(plan, context)
+                : List.of(line(plan, context));
+    }
+
+    private static String line(Plan plan, QueryContext context) {
         if (plan instanceof Plan.Project project) {
-            return "Project(" + PlanExecutor.bind(project.columns(), context) + ")";
+            return "Project(" + Lists.transform(project.columns(), context::bind) + ")";
         }
         if (plan instanceof Plan.Filter filter) {
             return "Filter(" + context.bind(filter.condition()) + ")";
@@ -32,11 +36,11 @@ final class PlanFormatter {
         if (plan instanceof Plan.Aggregate aggregate) {
             return "Aggregate(keys=%s, calls=%s)"
                     .formatted(
-                            PlanExecutor.bind(aggregate.keys(), context),
+                            Lists.transform(aggregate.keys(), context::bind),
                             Lists.transform(aggregate.calls(), call -> call.map(context::bind)));
         }
         if (plan instanceof Plan.Sort sort) {
-            return describe(sort, context);
+            return line(sort, context);
         }
         if (plan instanceof Plan.Constants constants) {
             return "Values(rows=" + constants.rows().size() + ")";
@@ -44,7 +48,7 @@ final class PlanFormatter {
         return plan instanceof Plan.Executable executable ? executable.describe() : "UnionAll";
     }
 
-    private static String describe(Plan.Sort sort, QueryContext context) {
+    private static String line(Plan.Sort sort, QueryContext context) {
         List<String> terms = new ArrayList<>();
         for (Plan.SortKey key : sort.keys()) {
             String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";

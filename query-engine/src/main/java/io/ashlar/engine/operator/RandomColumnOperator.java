@@ -1,11 +1,15 @@
 package io.ashlar.engine.operator;
 
+import io.ashlar.engine.pipeline.Batches;
+import io.ashlar.engine.pipeline.Pipeline;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.Operator;
+import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -39,13 +43,14 @@ public record RandomColumnOperator(Plan input) implements Operator.Extension {
     }
 
     @Override
-    public Cursor<Batch> open(QueryContext context) {
-        return PlanExecutor.open(input, context).map(batch -> {
-            long[] values = ThreadLocalRandom.current()
-                    .doubles(batch.size())
-                    .mapToLong(Vector::encode)
-                    .toArray();
-            return Batches.beside(batch, Batch.of(Vector.ofLongs(SqlType.DOUBLE, values)));
-        });
+    public Pipeline open(OperatorContext context, ReadHints hints) {
+        return context.open(input, new ReadHints(List.of(), hints.stopsEarly(), null))
+                .map(batch -> {
+                    long[] values = ThreadLocalRandom.current()
+                            .doubles(batch.size())
+                            .mapToLong(Vector::encode)
+                            .toArray();
+                    return Batches.beside(batch, Batch.of(Vector.ofLongs(SqlType.DOUBLE, values)));
+                });
     }
 }

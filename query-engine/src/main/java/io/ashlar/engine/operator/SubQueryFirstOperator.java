@@ -2,12 +2,17 @@ package io.ashlar.engine.operator;
 
 import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.TypedExprs;
+import io.ashlar.engine.pipeline.Batches;
+import io.ashlar.engine.pipeline.OperatorMemory;
+import io.ashlar.engine.pipeline.Pipeline;
+import io.ashlar.engine.plan.InputExprs;
+import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
-import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
+import io.ashlar.engine.spill.RowBuffer;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,38 +50,32 @@ public record SubQueryFirstOperator(List<Binding> bindings, int slots, Plan quer
     }
 
     @Override
-    public Cursor<Batch> open(QueryContext context) {
-        RowBuffer literals = new RowBuffer(context);
-        return PlanExecutor.open(query, bind(context, literals)).onClose(literals::close);
+    public Pipeline open(OperatorContext context, ReadHints hints) {
+        return bind(context).open(query, hints);
     }
 
     /** The context with every parameter filled. Those that a row fills later are NULL for now. */
-    public QueryContext bind(QueryContext context) {
-        return bind(context, new RowBuffer(context));
-    }
-
-    private QueryContext bind(QueryContext context, RowBuffer literals) {
-        List<List<Expr.Literal>> values = new ArrayList<>(context.parameters());
+    OperatorContext bind(OperatorContext context) {
+        List<List<Expr.Literal>> values = new ArrayList<>(context.query().parameters());
         while (values.size() < slots) {
             values.add(List.of(TypedExprs.NULL));
         }
-        QueryContext bound = with(context, values);
+        OperatorContext bound = context.with(values);
+        // It is given back at the end of the query.
+        OperatorMemory literals = new OperatorMemory(context.task());
         for (Binding binding : bindings) {
             Plan plan = binding.list()
                     ? binding.plan()
                     : new Plan.Sort(binding.plan(), List.of(), null, TypedExprs.integer(2));
-            Batch rows = RowBuffer.during(context, buffer -> buffer.all(plan, bound));
-            literals.reserve((long) LITERAL_BYTES * rows.size());
+            RowBuffer kept = bound.collect(plan, List.of());
+            literals.reserve(LITERAL_BYTES * kept.rows());
+            Batch rows = kept.load(literals);
             List<List<Expr.Literal>> results = binding.list() ? asList(rows.column(0)) : asRow(rows);
             for (int i = 0; i < results.size(); i++) {
                 values.set(binding.slot() + i, results.get(i));
             }
         }
         return bound;
-    }
-
-    static QueryContext with(QueryContext context, List<List<Expr.Literal>> parameters) {
-        return context.with(parameters);
     }
 
     private static List<List<Expr.Literal>> asRow(Batch rows) {

@@ -1,7 +1,4 @@
-/**
- * Everything above the scan: joins, sorts, windows and sub-queries. Start at {@code PlanExecutor}; a join runs in
- * {@code HashJoinCursor}.
- */
+/** Runs a plan by starting the operator of each step, and holds the small operators. Start at {@link io.ashlar.engine.operator.PlanExecutor}. */
 @NullMarked
 package io.ashlar.engine.operator;
 

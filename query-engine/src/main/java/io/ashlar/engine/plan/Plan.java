@@ -1,11 +1,10 @@
 package io.ashlar.engine.plan;
 
+import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.schema.expr.AggregateCall;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.star.TableName;
-import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +38,16 @@ public sealed interface Plan {
         }
     }
 
-    /** The keys and then the aggregates of the stored rows that pass the filter. With no keys there is always one row. */
-    record Rollup(Rows rows, Expr filter, List<Expr> keys, List<AggregateCall> calls) implements Plan {
+    /**
+     * The keys and then the aggregates of the stored rows that pass the filter. With no keys there is always one row.
+     *
+     * @param partial whether a later aggregation merges its groups, so that a group may come in several rows
+     */
+    record Rollup(Rows rows, Expr filter, List<Expr> keys, List<AggregateCall> calls, boolean partial) implements Plan {
+        public Rollup(Rows rows, Expr filter, List<Expr> keys, List<AggregateCall> calls) {
+            this(rows, filter, keys, calls, false);
+        }
+
         @Override
         public List<SqlType> types() {
             return typesOf(keys, calls);
@@ -75,7 +82,11 @@ public sealed interface Plan {
     }
 
     /** As {@link Rollup}, over the result of another plan. */
-    record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) implements Step {
+    record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls, boolean partial) implements Step {
+        public Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls) {
+            this(input, keys, calls, false);
+        }
+
         @Override
         public List<SqlType> types() {
             return typesOf(keys, calls);
@@ -105,7 +116,12 @@ public sealed interface Plan {
 
     /** A step that carries its own code to run: a join outside the star, a window, a system table and the like. */
     non-sealed interface Executable extends Plan {
-        Cursor<Batch> open(QueryContext context);
+        Pipeline open(OperatorContext context, ReadHints hints);
+
+        /** Unless it says otherwise, it has as many rows as its first input. */
+        default RowEstimate estimate(OperatorContext context, List<KeyFilter> filters) {
+            return inputs().isEmpty() ? RowEstimate.of(1) : context.estimate(inputs().get(0), List.of());
+        }
 
         /** One line for EXPLAIN. Its {@link #inputs} are shown beneath it. */
         String describe();

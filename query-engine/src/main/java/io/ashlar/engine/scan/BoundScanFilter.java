@@ -6,6 +6,8 @@ import io.ashlar.engine.cuboid.CuboidTerm;
 import io.ashlar.engine.cuboid.MonotonicRangeSearch;
 import io.ashlar.engine.cuboid.PerCodeResultCache;
 import io.ashlar.engine.cuboid.SortedValueDomain;
+import io.ashlar.engine.expr.TypeCoercion;
+import io.ashlar.engine.plan.KeySet;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -81,6 +83,29 @@ final class BoundScanFilter {
         before.forEach(condition -> convert(condition, lazy ? ScanInputs.SMALL_TABLE : limit, limit));
         narrowForeignKeys();
         return pending.size() < before.size();
+    }
+
+    /** Also drops rows whose term is not among a join's keys, where that can be a column filter. */
+    void restrict(CuboidTerm term, KeySet keys, long rows) {
+        long limit = ScanInputs.tableLimit(rows);
+        CuboidOrLookupColumn.Coded field = term.pivot();
+        LongRangeSet codes = null;
+        if (term.bare() instanceof CuboidOrLookupColumn.Plain plain) {
+            LongRangeSet longs = SortedValueDomain.ofLongs(plain.type, plain.hasNulls) == null ? null : keys.longs();
+            if (longs != null) {
+                narrow(plain.column, longs);
+            }
+        } else if (term.bare() instanceof CuboidOrLookupColumn.Valued valued) {
+            field = valued;
+            codes = keys.codesIn(context.store().dictionary(valued.dictionary), limit);
+        } else if (field != null && field.size <= limit && !TypeCoercion.isText(keys.type())) {
+            Vector values = PerCodeResultCache.values(term.bind(context), context);
+            codes = values == null ? null : keys.positionsIn(values);
+        }
+        if (codes != null) {
+            convert(new Pending(term, false, field, codes), limit, limit);
+            narrowForeignKeys();
+        }
     }
 
     /** What the column filters leave to be checked on each row. */

@@ -75,20 +75,27 @@ final class LiveEventRollup {
         }
     }
 
-    /** The partial of the segments, which are scanned while the receivers work, and of the events. */
+    /** The events' partials. The receivers start at once, so they work while the segments are scanned. */
+    Cursor<Batch> partials(LiveEventSource.Reader reader) {
+        return reader.read(scans).map(answer -> {
+            List<Integer> slots = slotsOfScans.get(answer.scan());
+            return widened(
+                    answer.scan() == 0
+                            ? answer.batch()
+                            : bitmaps(answer.batch(), measure(slots.get(0)).args()),
+                    slots);
+        });
+    }
+
+    /** The partial of the segments and the events. */
     Batch partial(LiveEventSource.Reader reader, Supplier<Batch> ofSegments) {
-        try (Cursor<LiveEventSource.Answer> answers = reader.read(scans)) {
+        try (Cursor<Batch> events = partials(reader)) {
             Batch stored = ofSegments.get();
             Aggregation merged =
                     new Aggregation(keys, MultiSegmentRollup.merging(matcher.slots), stored.size(), context.control());
             merged.merge(stored);
-            for (LiveEventSource.Answer answer = answers.next(); answer != null; answer = answers.next()) {
-                List<Integer> slots = slotsOfScans.get(answer.scan());
-                merged.merge(widened(
-                        answer.scan() == 0
-                                ? answer.batch()
-                                : bitmaps(answer.batch(), measure(slots.get(0)).args()),
-                        slots));
+            for (Batch partial = events.next(); partial != null; partial = events.next()) {
+                merged.merge(partial);
             }
             return merged.finish();
         }

@@ -100,11 +100,11 @@ public final class LiveEventScans {
                             .formatted(star.name(), star.name()));
         }
         if (measures == null) {
-            return StarScanExecutor.read(choice, context, true);
+            return SelectScan.readSome(choice, context);
         }
         context.control().admit(choice.rows());
-        return Cursor.of(
-                List.of(new MultiSegmentRollup(new AggregationStrategy(matcher, List.of(), List.of()), choice, context)
-                        .partial(false, null)));
+        return Cursor.of(List.of(
+                new MultiSegmentRollup(new AggregationStrategy(matcher, List.of(), List.of()), choice, false, context)
+                        .partial()));
     }
 }

@@ -5,21 +5,27 @@ import io.ashlar.engine.cuboid.CuboidTerm;
 import io.ashlar.engine.cuboid.ExprValueCodes;
 import io.ashlar.engine.cuboid.MeasureStateSlot;
 import io.ashlar.engine.cuboid.PerCodeResultCache;
+import io.ashlar.engine.pipeline.Morsel;
+import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.AggregateStates;
 import io.ashlar.storage.aggregate.Aggregation;
 import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.control.QueryControl;
+import io.ashlar.storage.scan.CuboidScan;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates the segments of a rollup, merges their partials, and finishes the result. */
@@ -33,7 +39,11 @@ final class MultiSegmentRollup {
     private final QueryControl control;
     private final List<SegmentRollup> segments = new ArrayList<>();
 
-    MultiSegmentRollup(AggregationStrategy strategy, SegmentRead.Choice choice, QueryContext context) {
+    /** For each key, the coding that all segments have; null where they are merged by value. */
+    private final @Nullable ExprValueCodes[] shared;
+
+    /** {@code last} says that no other partial will join its own, so that its sets may hold codes. */
+    MultiSegmentRollup(AggregationStrategy strategy, SegmentRead.Choice choice, boolean last, QueryContext context) {
         this.strategy = strategy;
         this.keys = strategy.matcher().columns;
         this.rows = choice.rows();
@@ -41,13 +51,6 @@ final class MultiSegmentRollup {
         this.control = context.control();
         for (SegmentRead read : choice.reads()) {
             segments.add(new SegmentRollup(read, context));
-        }
-    }
-
-    /** The keys and states. {@code last} says that no other partial will join it, so its sets may hold codes. */
-    Batch partial(boolean last, @Nullable TopNPruning pruning) {
-        if (segments.isEmpty()) {
-            return ofNothing();
         }
         List<MeasureStateSlot> slots = strategy.matcher().slots;
         for (int slot = 0; slot < slots.size(); slot++) {
@@ -57,40 +60,86 @@ final class MultiSegmentRollup {
                 }
             }
         }
-        UnaryOperator<Batch> prune = partial -> pruning == null ? partial : candidates(partial, pruning);
-        SegmentRollup first = segments.get(0);
-        if (segments.size() == 1) {
-            return decoded(first.run(control, prune), first.codings);
+        shared = new ExprValueCodes[keys.size()];
+        for (int key = 0; key < shared.length && last && !segments.isEmpty(); key++) {
+            shared[key] = sharedCoding(key);
         }
-        @Nullable ExprValueCodes[] shared = new ExprValueCodes[keys.size()];
+    }
+
+    /** Whether a distinct aggregate must keep sets of values, which take far more than bitmaps and cannot spill. */
+    boolean keepsValueSets() {
+        return !segments.isEmpty()
+                && segments.get(0).specs.stream()
+                        .anyMatch(spec -> spec.measure().kind() == Measure.Kind.DISTINCT
+                                && spec.mode() == AggregateSpec.Mode.VALUES);
+    }
+
+    /** The keys and states, all at once. */
+    Batch partial() {
+        if (segments.size() == 1) {
+            return decoded(partial(segments.get(0)), segments.get(0).codings);
+        }
+        Aggregation merged = new Aggregation(groupKeys(), merging(strategy.matcher().slots), rows, control);
+        for (SegmentRollup segment : segments) {
+            Batch partial = partial(segment);
+            // Values count against the query's memory only once they are merged.
+            for (int from = 0; from < partial.size(); from += ROWS_DECODED) {
+                merged.merge(
+                        inSharedCodes(partial.slice(from, Math.min(partial.size(), from + ROWS_DECODED)), segment));
+            }
+        }
+        return decoded(merged.finish(), shared);
+    }
+
+    /** The same in pieces, each from at most so many blocks unless a key's order lets them be whole. */
+    PartialAggregates pieces(int mostBlocks) {
+        List<Morsel> morsels = new ArrayList<>();
+        boolean disjoint = false;
+        for (SegmentRollup segment : segments) {
+            SegmentRollup.Request request = segment.request();
+            CuboidScan scan = segment.read.scan();
+            // A range of one key bounds a piece's size only if there is no other key.
+            Optional<List<Supplier<Batch>>> ranges = scan.aggregateByKeyRange(
+                    request.scan(), keys.size() == 1 ? Integer.MAX_VALUE : 4 * mostBlocks, control);
+            disjoint = ranges.isPresent() && segments.size() == 1;
+            for (Supplier<Batch> piece :
+                    ranges.orElseGet(() -> scan.aggregateInSlices(request.scan(), mostBlocks, control))) {
+                morsels.add(() ->
+                        Cursor.of(List.of(inSharedCodes(request.restore().apply(piece.get()), segment))));
+            }
+        }
+        return new PartialAggregates(
+                Pipeline.of(morsels),
+                groupKeys(),
+                merging(strategy.matcher().slots),
+                disjoint,
+                partial -> finish(decoded(partial, shared)));
+    }
+
+    private Batch partial(SegmentRollup segment) {
+        SegmentRollup.Request request = segment.request();
+        return request.restore().apply(segment.read.scan().aggregate(request.scan(), control));
+    }
+
+    private List<GroupKey> groupKeys() {
         List<GroupKey> groupKeys = new ArrayList<>();
         for (int key = 0; key < shared.length; key++) {
-            ExprValueCodes coding = sharedCoding(key);
-            shared[key] = coding;
+            ExprValueCodes coding = shared[key];
             groupKeys.add(
                     coding == null
                             ? GroupKey.ofValues(
                                     new Expr.Input(key, keys.get(key).type()))
                             : new GroupKey(new Expr.Input(key, SqlType.INTEGER), coding.size()));
         }
-        Aggregation merged = new Aggregation(groupKeys, first.specs, rows, control);
-        for (SegmentRollup segment : segments) {
-            @Nullable ExprValueCodes[] own = new ExprValueCodes[shared.length];
-            for (int key = 0; key < own.length; key++) {
-                own[key] = shared[key] == null ? segment.codings[key] : null;
-            }
-            Batch partial = segment.run(control, UnaryOperator.identity());
-            // Values count against the query's memory only once they are merged.
-            for (int from = 0; from < partial.size(); from += ROWS_DECODED) {
-                merged.merge(decoded(partial.slice(from, Math.min(partial.size(), from + ROWS_DECODED)), own));
-            }
-        }
-        return decoded(prune.apply(merged.finish()), shared);
+        return groupKeys;
     }
 
-    private Batch candidates(Batch partial, TopNPruning pruning) {
-        int[] kept = pruning.candidates().apply(finish(partial, pruning.call()));
-        return kept.length == partial.size() ? partial : partial.take(kept, kept.length);
+    private Batch inSharedCodes(Batch partial, SegmentRollup segment) {
+        @Nullable ExprValueCodes[] own = new ExprValueCodes[shared.length];
+        for (int key = 0; key < own.length; key++) {
+            own[key] = shared[key] == null ? segment.codings[key] : null;
+        }
+        return decoded(partial, own);
     }
 
     private @Nullable ExprValueCodes sharedCoding(int key) {
@@ -133,13 +182,6 @@ final class MultiSegmentRollup {
             segments.get(i).addBitmapAggregate(slot, codings.get(i), ids == null ? null : ids[i]);
         }
         return true;
-    }
-
-    private Batch ofNothing() {
-        List<GroupKey> groupKeys = keys.stream()
-                .map(key -> GroupKey.ofValues(new Expr.Input(0, key.type())))
-                .toList();
-        return new Aggregation(groupKeys, merging(strategy.matcher().slots), 0, control).finish();
     }
 
     /** The aggregates of an aggregation that is given only partials. */

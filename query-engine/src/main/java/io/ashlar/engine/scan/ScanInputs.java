@@ -4,6 +4,7 @@ import io.ashlar.engine.cuboid.CuboidOrLookupColumn;
 import io.ashlar.engine.cuboid.CuboidTerm;
 import io.ashlar.engine.cuboid.ExprValueCodes;
 import io.ashlar.engine.cuboid.PerCodeResultCache;
+import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +70,31 @@ final class ScanInputs {
         return boundValue(term.bind(context));
     }
 
+    /** The same for a term that leaves the scan: text stays codes where it has them. */
+    Expr output(CuboidTerm term) {
+        ExprValueCodes coding = TypeCoercion.isText(term.expr().type()) ? coding(term) : null;
+        return coding == null
+                ? value(term)
+                : new Expr.Input(
+                        add(new ScanInput.Computed(
+                                List.of(coding.input()),
+                                codes -> coding.decoder().apply(codes.get(0)))),
+                        SqlType.VARCHAR);
+    }
+
+    /** A condition: that a test picks an input's value. */
+    Expr passes(Expr.Input input, Function<Vector, int[]> test) {
+        return new Expr.Input(
+                add(new ScanInput.Computed(List.of(input.index()), values -> {
+                    long[] truths = new long[values.get(0).size()];
+                    for (int row : test.apply(values.get(0))) {
+                        truths[row] = 1;
+                    }
+                    return Vector.ofLongs(SqlType.BOOLEAN, truths);
+                })),
+                SqlType.BOOLEAN);
+    }
+
     private Expr boundValue(CuboidTerm term) {
         Expr expr = term.expr();
         CuboidOrLookupColumn bare = term.bare();
@@ -94,7 +121,8 @@ final class ScanInputs {
     ExprValueCodes coding(CuboidTerm unbound) {
         if (unbound.bare() instanceof CuboidOrLookupColumn.Valued field) {
             Dictionary dictionary = context.store().dictionary(field.dictionary);
-            return new ExprValueCodes(codes(field), field.size, field.hasNulls, field.dictionary, dictionary::decode);
+            return new ExprValueCodes(
+                    codes(field), field.size, field.hasNulls, field.dictionary, dictionary::decodeLazily);
         }
         CuboidOrLookupColumn.Coded pivot = unbound.pivot();
         if (pivot == null || pivot.size > valueLimit || unbound.expr().type().equals(SqlType.OBJECT)) {
@@ -107,7 +135,7 @@ final class ScanInputs {
         }
         int input = add(new ScanInput.Recoded(codes(pivot), ranks.codes()));
         return new ExprValueCodes(
-                input, ranks.values().size(), true, PerCodeResultCache.meaning(term), ranks.values()::take);
+                input, ranks.values().size(), true, PerCodeResultCache.meaning(term), ranks.decoder());
     }
 
     /** A condition: that a field's code is in a set. */

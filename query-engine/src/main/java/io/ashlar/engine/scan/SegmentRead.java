@@ -1,14 +1,13 @@
 package io.ashlar.engine.scan;
 
 import io.ashlar.engine.cuboid.CuboidMatch;
-import io.ashlar.engine.cuboid.CuboidTerm;
 import io.ashlar.engine.cuboid.PooledSegments;
 import io.ashlar.engine.cuboid.SegmentColumnIndex;
+import io.ashlar.engine.plan.KeyFilter;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.storage.request.ScanSelection;
 import io.ashlar.storage.scan.CuboidScan;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,15 @@ record SegmentRead(SegmentColumnIndex segment, CuboidMatch match, BoundScanFilte
      *     incomplete
      */
     record Choice(List<SegmentRead> reads, @Nullable SegmentColumnIndex unserved) {
+        /** Without the blocks that a join's keys, or a visit to a large dictionary, show to be of no use. */
+        Choice narrowed(List<KeyFilter> filters, QueryContext context) {
+            return new Choice(
+                    reads.stream()
+                            .flatMap(read -> read.narrowed(filters, context).stream())
+                            .toList(),
+                    unserved);
+        }
+
         long rows() {
             long rows = 0;
             for (SegmentRead read : reads) {
@@ -32,22 +40,21 @@ record SegmentRead(SegmentColumnIndex segment, CuboidMatch match, BoundScanFilte
         }
     }
 
-    /**
-     * For a select that is read to its end, which makes it worth filtering a large dictionary first. Empty if no row
-     * can pass.
-     */
-    Optional<SegmentRead> toTheEnd(QueryContext context) {
-        return boundFilter.canRefine()
-                ? Optional.ofNullable(CuboidChooser.cheapest(segment, List.of(match), context, false))
-                : Optional.of(this);
-    }
-
-    /** Only the rows that also meet a condition, if any can. */
-    Optional<SegmentRead> where(CuboidTerm condition, QueryContext context) {
-        List<CuboidMatch.Condition> all = new ArrayList<>(match.conditions());
-        all.add(new CuboidMatch.Condition(condition, condition.expr()));
-        CuboidMatch narrower = new CuboidMatch(match.layout(), all, match.columns(), match.stateSources());
-        return Optional.ofNullable(CuboidChooser.cheapest(segment, List.of(narrower), context, false));
+    /** Empty if no row can pass. */
+    private Optional<SegmentRead> narrowed(List<KeyFilter> filters, QueryContext context) {
+        if (!boundFilter.refine(scan.rows(), false) && filters.isEmpty()) {
+            return Optional.of(this);
+        }
+        for (int i = 0; i < filters.size() && !boundFilter.isImpossible(); i++) {
+            boundFilter.restrict(
+                    match.columns().get(filters.get(i).column()), filters.get(i).keys(), scan.rows());
+        }
+        CuboidScan fewer = boundFilter.isImpossible()
+                ? null
+                : CuboidScan.of(context.store(), match.cuboid(), boundFilter.columnFilters());
+        return fewer == null || fewer.rows() == 0
+                ? Optional.empty()
+                : Optional.of(new SegmentRead(segment, match, boundFilter, fewer));
     }
 
     ScanSelection selection(ScanInputs inputs) {

@@ -12,7 +12,6 @@ import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.GroupKey;
-import io.ashlar.storage.control.QueryControl;
 import io.ashlar.storage.request.LongRangeSet;
 import io.ashlar.storage.request.ScanInput;
 import io.ashlar.storage.request.ScanRequest;
@@ -80,8 +79,14 @@ final class SegmentRollup {
                 new Measure(Measure.Kind.DISTINCT, List.of(member), filter), AggregateSpec.Mode.IDS, null));
     }
 
-    /** The partial, with the codes of each key that has a coding. */
-    Batch run(QueryControl control, UnaryOperator<Batch> prune) {
+    /**
+     * What to ask of the kernel.
+     *
+     * @param restore turns the kernel's partial into one with the codes of each key that has a coding
+     */
+    record Request(ScanRequest scan, UnaryOperator<Batch> restore) {}
+
+    Request request() {
         boolean narrow = possibleGroups() > Math.max(FEW_GROUPS, read.scan().rows() / 4);
         List<GroupKey> keys = new ArrayList<>(codings.length);
         @Nullable Vector[] survivors = new Vector[codings.length];
@@ -96,18 +101,16 @@ final class SegmentRollup {
             survivors[key] = codes;
             keys.add(codes == null ? new GroupKey(coding.codes(), coding.size()) : renumbered(coding, codes));
         }
-        Batch partial = read.scan().aggregate(new ScanRequest(read.selection(inputs), keys, specs), control, prune);
-        if (!narrow) {
-            return partial;
-        }
-        List<Vector> columns = new ArrayList<>(partial.columns());
-        for (int key = 0; key < codings.length; key++) {
-            Vector codes = survivors[key];
-            if (codes != null) {
-                columns.set(key, codes.take(columns.get(key)));
+        return new Request(new ScanRequest(read.selection(inputs), keys, specs), partial -> {
+            List<Vector> columns = new ArrayList<>(partial.columns());
+            for (int key = 0; key < codings.length; key++) {
+                Vector codes = survivors[key];
+                if (codes != null) {
+                    columns.set(key, codes.take(columns.get(key)));
+                }
             }
-        }
-        return new Batch(partial.size(), columns);
+            return new Batch(partial.size(), columns);
+        });
     }
 
     private double possibleGroups() {

@@ -88,6 +88,10 @@ record SourcePushDown(ModelState model, List<Segment> reached, QueryContext cont
         });
     }
 
+    long rows() {
+        return reached.stream().mapToLong(Segment::rows).sum();
+    }
+
     String describe() {
         return "SourceScan(table=%s, source=%s)"
                 .formatted(
@@ -121,7 +125,7 @@ record SourcePushDown(ModelState model, List<Segment> reached, QueryContext cont
     }
 
     private SourceScan.Result run(SourceScan scan) {
-        long rows = reached.stream().mapToLong(Segment::rows).sum();
+        long rows = rows();
         context.control()
                 .note(() -> List.of(new ScanRecord(
                         ScanRecord.Kind.SOURCE, model.star().fact().name().toString(), null, List.of(), rows)));

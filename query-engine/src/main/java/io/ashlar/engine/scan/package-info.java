@@ -1,4 +1,4 @@
-/** Chooses a cuboid in each segment ({@code CuboidChooser}), reads it and the live events, and merges their partial aggregates. Start at {@code StarScanExecutor}. */
+/** Reads stored rows: chooses a cuboid in each segment, and scans it. Start at {@link io.ashlar.engine.scan.RollupScan} or {@link io.ashlar.engine.scan.SelectScan}. */
 @NullMarked
 package io.ashlar.engine.scan;
 

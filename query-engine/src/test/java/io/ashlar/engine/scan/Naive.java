@@ -70,7 +70,7 @@ final class Naive {
 
     static String check(
             Plan.Rollup rollup, TopNPruning shortlist, List<Map<Expr, Object>> flatTable, QueryContext context) {
-        String plan = String.join("\n", StarScanExecutor.explain(rollup, context));
+        String plan = String.join("\n", StarScan.explain(rollup, context));
         Batch actual = StarScanExecutor.rollup(rollup, shortlist, context);
         String about = rollup + " with "
                 + context.parameters().stream().map(Naive::shown).toList() + "\n" + plan;

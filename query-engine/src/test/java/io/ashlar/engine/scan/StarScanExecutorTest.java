@@ -360,7 +360,7 @@ class StarScanExecutorTest {
                 List.of(call(Kind.COUNT, CITY)));
         assertThat(Naive.rowsOf(StarScanExecutor.rollup(cities, store.context())))
                 .containsExactlyInAnyOrder(List.of("FR", 2L), List.of("NO", 1L));
-        assertThat(StarScanExecutor.explain(cities, store.context()))
+        assertThat(StarScan.explain(cities, store.context()))
                 .containsExactly(
                         "LookupScan(table=stores, rows=5, keyRanges=1, rowsToScan=5, filters=[stores.id > 1])");
     }
@@ -373,10 +373,9 @@ class StarScanExecutorTest {
                 and(HAS_STORE, test(Op.GREATER, DAY, day(0)), test(Op.IN, BUYER, "ann", "bob")),
                 List.of(BUYER, CITY),
                 filtered(sum(PRICE), BULK));
-        assertThat(StarScanExecutor.demand(rollup, star(true, cube), cube))
+        assertThat(StarScan.demand(rollup, star(true, cube), cube))
                 .contains(new CuboidDemand(List.of(BUYER), List.of(DAY), List.of(STORE, BULK), 1));
-        assertThat(StarScanExecutor.demand(total(sum(COST)), star(true, cube), cube))
-                .isEmpty();
+        assertThat(StarScan.demand(total(sum(COST)), star(true, cube), cube)).isEmpty();
 
         assertPlan(rollup).startsWith("RawScan");
         assertPlan(rollup).startsWith("RawScan");

@@ -33,6 +33,11 @@ final class MemoryPool {
         }
     }
 
+    /** Whether so much more would fill over half of it. Queries that can spill then do. */
+    boolean isShortOf(long amount) {
+        return amount > limit / 2 - used.get();
+    }
+
     void release(long amount) {
         used.addAndGet(-amount);
     }

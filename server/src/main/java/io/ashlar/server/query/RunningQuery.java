@@ -283,6 +283,11 @@ public final class RunningQuery implements PagedRows {
             memory.add(amount);
         }
 
+        @Override
+        public boolean isShortOf(long amount) {
+            return service.memory.isShortOf(amount);
+        }
+
         /** Only the reading thread waits. The scan's shared threads are never held up. */
         @Override
         public void working() {

@@ -146,7 +146,11 @@ public final class Fragment {
         }
         List<Batch> blocks = new ArrayList<>();
         CuboidScan.of(handle, raw, List.of())
-                .read(new ScanSelection(List.of(), inputs, Expr.Literal.TRUE), read, QueryControl.unlimited())
+                .readSome(
+                        new ScanSelection(List.of(), inputs, Expr.Literal.TRUE),
+                        read,
+                        QueryControl.unlimited(),
+                        unused -> {})
                 .drain(blocks::add);
         Batch stored = Batch.concat(Lists.transform(read, Expr::type), blocks);
         List<Vector> values = new ArrayList<>(stored.columns());

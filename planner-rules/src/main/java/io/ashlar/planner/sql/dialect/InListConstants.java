@@ -3,7 +3,7 @@ package io.ashlar.planner.sql.dialect;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.ashlar.engine.expr.TypedExprs;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.planner.sql.DialectTypeFactory;
 import io.ashlar.planner.sql.ExprOperator;
 import io.ashlar.planner.types.CalciteTypes;

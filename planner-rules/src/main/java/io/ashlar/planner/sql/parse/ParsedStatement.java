@@ -25,14 +25,20 @@ import org.apache.calcite.sql.parser.babel.Token;
 /**
  * SQL, parsed.
  *
- * @param explain whether EXPLAIN stood before the query
+ * @param explain what stood before the query
  * @param parameters how many {@code ?}s it has
  * @param parser parses it again, since validation changes the tree in place
  */
-public record ParsedStatement(SqlNode node, boolean explain, int parameters, Supplier<SqlNode> parser) {
+public record ParsedStatement(SqlNode node, Explain explain, int parameters, Supplier<SqlNode> parser) {
     private static final int LONGEST_NAME = 1024;
     private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
     private static final List<String> EXPLAIN = List.of("EXPLAIN", "PLAN", "FOR");
+
+    public enum Explain {
+        NO,
+        PLAN,
+        ANALYZE
+    }
 
     public static ParsedStatement query(String sql) {
         return query(only(SqlTokenizer.statements(sql)), Casing.UNCHANGED);
@@ -56,7 +62,7 @@ public record ParsedStatement(SqlNode node, boolean explain, int parameters, Sup
         select.setSelectList(SqlNodeList.of(parse(tokens, Casing.UNCHANGED, SqlBabelParserImpl::SqlExpressionEof)));
         return new ParsedStatement(
                 select,
-                false,
+                Explain.NO,
                 countParameters(tokens),
                 () -> select(expression, from).node());
     }
@@ -76,6 +82,11 @@ public record ParsedStatement(SqlNode node, boolean explain, int parameters, Sup
         while (start < EXPLAIN.size() && SqlTokenizer.word(tokens.get(start)).equals(EXPLAIN.get(start))) {
             start++;
         }
+        Explain explain = start == 0 ? Explain.NO : Explain.PLAN;
+        if (start == 1 && SqlTokenizer.word(tokens.get(start)).equals("ANALYZE")) {
+            explain = Explain.ANALYZE;
+            start++;
+        }
         Token first = tokens.get(start);
         if (!QUERY_STARTS.contains(SqlTokenizer.word(first))) {
             throw error(
@@ -86,7 +97,7 @@ public record ParsedStatement(SqlNode node, boolean explain, int parameters, Sup
         }
         List<Token> body = tokens.subList(start, tokens.size());
         Supplier<SqlNode> parser = () -> parse(body, unquoted, SqlBabelParserImpl::SqlStmtEof);
-        return new ParsedStatement(parser.get(), start > 0, countParameters(tokens), parser);
+        return new ParsedStatement(parser.get(), explain, countParameters(tokens), parser);
     }
 
     private static int countParameters(List<Token> tokens) {

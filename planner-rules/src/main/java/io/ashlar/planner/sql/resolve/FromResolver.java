@@ -3,7 +3,7 @@ package io.ashlar.planner.sql.resolve;
 import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.expr.UnsupportedSql;
-import io.ashlar.engine.operator.InputExprs;
+import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.planner.sql.ExprOperator;
 import io.ashlar.planner.sql.SqlNodes;
 import io.ashlar.planner.sql.dialect.DialectCalls;

@@ -1,0 +1,102 @@
+package io.ashlar.engine.window;
+
+import io.ashlar.engine.ordered.CallArguments;
+import io.ashlar.engine.ordered.RowAccumulator;
+import io.ashlar.engine.ordered.RowAccumulators;
+import io.ashlar.engine.ordered.RowAggregateCall;
+import io.ashlar.engine.pipeline.Batches;
+import io.ashlar.engine.pipeline.OperatorMemory;
+import io.ashlar.engine.pipeline.TaskContext;
+import io.ashlar.engine.spill.RandomAccessRows;
+import io.ashlar.storage.control.QueryControl;
+import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate that has no state to merge, over frames. One accumulator follows the frame for as long as it can. */
+final class SlidingEvaluator implements WindowEvaluator {
+    private static final int BYTES_PER_VALUE = 64;
+
+    private final RowAggregateCall call;
+    private final WindowFrames frames;
+    private final CallArguments arguments;
+    private final QueryControl control;
+    private final OperatorMemory memory;
+    private final boolean keepsValues;
+    private RowAccumulator accumulator;
+    private @Nullable Object result;
+
+    /** The accumulator holds the rows {@code [low, high)}. */
+    private int low;
+
+    private int high;
+
+    SlidingEvaluator(RowAggregateCall call, WindowFrames frames, RandomAccessRows rows, TaskContext task) {
+        this.call = call;
+        this.frames = frames;
+        this.arguments = new CallArguments(call, rows);
+        this.control = task.control();
+        this.memory = new OperatorMemory(task);
+        this.keepsValues = RowAccumulators.keepsValues(call);
+        this.accumulator = RowAccumulators.create(call);
+        this.result = accumulator.result();
+    }
+
+    @Override
+    public Vector evaluate(WindowBatch batch) {
+        List<WindowBatch.Runs> pieces = frames.of(batch);
+        VectorBuilder values = new VectorBuilder(call.type(), batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            int start = pieces.get(0).starts()[row];
+            int end = pieces.get(pieces.size() - 1).ends()[row];
+            if (keepsValues && (long) BYTES_PER_VALUE * (end - start) > memory.bytes()) {
+                memory.set((long) BYTES_PER_VALUE * (end - start));
+            }
+            if (pieces.size() > 1) {
+                accumulator = RowAccumulators.create(call);
+                for (WindowBatch.Runs piece : pieces) {
+                    add(piece.starts()[row], piece.ends()[row]);
+                }
+                result = accumulator.result();
+            } else if (start != low || end != high) {
+                slide(start, end);
+            }
+            values.add(result);
+        }
+        return values.build();
+    }
+
+    private void slide(int start, int end) {
+        boolean overlaps = start >= low && start < high && end >= high;
+        while (overlaps && low < start) {
+            List<@Nullable Object> args = arguments.at(low++);
+            overlaps = args == null || accumulator.remove(args);
+        }
+        if (!overlaps) {
+            accumulator = RowAccumulators.create(call);
+            high = start;
+        }
+        add(high, end);
+        low = start;
+        high = end;
+        result = accumulator.result();
+    }
+
+    private void add(int from, int to) {
+        for (int row = from; row < to; row++) {
+            if ((row - from) % Batches.ROWS == Batches.ROWS / 64) {
+                control.check();
+            }
+            List<@Nullable Object> args = arguments.at(row);
+            if (args != null) {
+                accumulator.add(args, 1);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}
