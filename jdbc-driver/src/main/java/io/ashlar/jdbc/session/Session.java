@@ -70,7 +70,8 @@ public final class Session implements AutoCloseable {
             QueryControl control) {
         Version current = current();
         PlanCache.Bound bound = current.plans().bind(sql, arguments, schema, dialect);
-        QueryContext context = new QueryContext(store, current.project(), bound.parameters(), control, pushDown);
+        QueryContext open = new QueryContext(store, current.project(), bound.parameters(), control, pushDown);
+        QueryContext context = policy.rowFilters().isEmpty() ? open : open.hidingRows();
         Plan plan = bound.plan().plan();
         return new QueryResult(
                 bound.plan().columns(),

@@ -4,6 +4,7 @@ import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
+import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.StoreHandle;
@@ -132,6 +133,9 @@ public final class PerCodeResultCache {
 
     /** The term's value for each code of its pivot. */
     public static @Nullable Vector values(CuboidTerm term, QueryContext context) {
+        if (couldReveal(term, context)) {
+            return null;
+        }
         return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> {
             Vector values = evaluator(term, context).of(0, pivot(term).size);
             return values != null && values.isLongs() ? values.withBits(values.bits()) : values;
@@ -139,6 +143,9 @@ public final class PerCodeResultCache {
     }
 
     public static @Nullable Ranks ranks(CuboidTerm term, QueryContext context) {
+        if (couldReveal(term, context)) {
+            return null;
+        }
         return cached(
                 context.store(),
                 key(Kind.RANKS, term),
@@ -172,6 +179,9 @@ public final class PerCodeResultCache {
 
     /** The codes of its pivot for which a condition is TRUE. */
     public static @Nullable LongRangeSet set(CuboidTerm condition, QueryContext context) {
+        if (couldReveal(condition, context)) {
+            return null;
+        }
         return cached(context.store(), key(Kind.SET, condition), LongRangeSet.class, PerCodeResultCache::bytes, () -> {
             int size = pivot(condition).size;
             long[] words = new long[size / Long.SIZE + 1];
@@ -282,6 +292,18 @@ public final class PerCodeResultCache {
         } catch (AshlarException failure) {
             return null;
         }
+    }
+
+    /** A function of text can be made slow for one value, so under row filters it runs only on rows that pass them. */
+    private static boolean couldReveal(CuboidTerm term, QueryContext context) {
+        return context.hidesRows()
+                && Exprs.contains(
+                        term.expr(),
+                        part -> part instanceof Expr.Function
+                                && Exprs.contains(
+                                        part,
+                                        operand -> TypeCoercion.isText(operand.type())
+                                                || operand.type().equals(SqlType.OBJECT)));
     }
 
     private static CuboidOrLookupColumn.Coded pivot(CuboidTerm term) {

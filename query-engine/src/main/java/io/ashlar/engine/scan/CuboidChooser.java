@@ -30,7 +30,8 @@ final class CuboidChooser {
         for (PooledSegments pool : pools) {
             SegmentColumnIndex segment = pool.segment();
             List<CuboidMatch> matches = pool.matches();
-            if (matches.isEmpty() && !isRuledOut(matcher, segment, context)) {
+            if (matches.isEmpty() && (context.hidesRows() || !isRuledOut(matcher, segment, context))) {
+                // Under row filters a refusal must not depend on which values a segment has.
                 return new SegmentRead.Choice(reads, segment);
             }
             SegmentRead cheapest = cheapest(segment, matches, context, !matcher.aggregates());

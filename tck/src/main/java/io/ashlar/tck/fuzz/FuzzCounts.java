@@ -10,6 +10,9 @@ public final class FuzzCounts {
     final AtomicInteger queries = new AtomicInteger();
     final AtomicInteger executions = new AtomicInteger();
     final AtomicInteger refusals = new AtomicInteger();
+    final AtomicInteger cramped = new AtomicInteger();
+    final AtomicInteger analyzed = new AtomicInteger();
+    final AtomicInteger spilled = new AtomicInteger();
     final AtomicInteger explained = new AtomicInteger();
     final AtomicInteger fromCuboids = new AtomicInteger();
     final AtomicInteger differences = new AtomicInteger();
@@ -34,7 +37,7 @@ public final class FuzzCounts {
         double seconds = (System.nanoTime() - start) / 1e9;
         return String.format(
                 Locale.ROOT,
-                "%,d queries of %,d shapes on %d models in %.0f s (%.0f a second), %,d executions, %,d refused without raw rows, %.0f%% of aggregates from cuboids, %d differences",
+                "%,d queries of %,d shapes on %d models in %.0f s (%.0f a second), %,d executions, %,d refused without raw rows, %.0f%% of aggregates from cuboids, %,d also with little memory (%.0f%% of a sample spilled), %d differences",
                 queries(),
                 shapes.get(),
                 models.get(),
@@ -43,6 +46,8 @@ public final class FuzzCounts {
                 executions.get(),
                 refusals.get(),
                 100 * cuboidShare(),
+                cramped.get(),
+                100.0 * spilled.get() / Math.max(1, analyzed.get()),
                 differences());
     }
 }

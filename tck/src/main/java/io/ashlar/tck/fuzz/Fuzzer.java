@@ -1,5 +1,6 @@
 package io.ashlar.tck.fuzz;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.ashlar.builder.api.BuildEngine;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Builds generated models and compares the answers to generated queries with DuckDB's. A seed decides them all. */
 public final class Fuzzer {
     private static final int TIMEOUT_SECONDS = 60;
+
+    /** At the first, any rows that are kept go to disk. At the others, only some operators' do. */
+    private static final List<Integer> SPILLING_MEMORY = List.of(256, 4_000, 40_000);
 
     private final long seed;
     private final BuildEngine engine;
@@ -115,6 +119,7 @@ public final class Fuzzer {
                             : hbase.url("cached"));
         }
         List<Connection> stores = new ArrayList<>();
+        List<Connection> cramped = new ArrayList<>();
         try (DuckDb duck = DuckDb.oracle()) {
             duck.execute(ExpectedAnswer.SET_UP);
             GeneratedModelFiles files = new GeneratedModelFiles(model, home, duck, random);
@@ -124,9 +129,13 @@ public final class Fuzzer {
                 stores.add(DriverManager.getConnection(
                         "jdbc:ashlar:%s;project=%s;queryTimeout=%d".formatted(location, project, TIMEOUT_SECONDS)));
             }
-            questions.accept(new QueryChecker(seed, number, model, duck, stores, totals, noted));
+            for (int memory : SPILLING_MEMORY) {
+                cramped.add(DriverManager.getConnection("jdbc:ashlar:%s;project=%s;queryTimeout=%d;maxQueryMemory=%d"
+                        .formatted(locations.get(0), project, TIMEOUT_SECONDS, memory)));
+            }
+            questions.accept(new QueryChecker(seed, number, model, duck, stores, cramped, totals, noted));
         } finally {
-            for (Connection store : stores) {
+            for (Connection store : Iterables.concat(stores, cramped)) {
                 store.close();
             }
         }

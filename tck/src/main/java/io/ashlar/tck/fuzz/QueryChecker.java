@@ -25,6 +25,10 @@ final class QueryChecker {
     private final GeneratedModel model;
     private final DuckDb duck;
     private final List<Connection> stores;
+
+    /** To the local store, with too little memory. */
+    private final List<Connection> cramped;
+
     private final FuzzCounts totals;
     private final Consumer<String> report;
     private final Set<String> seen = new HashSet<>();
@@ -35,6 +39,7 @@ final class QueryChecker {
             GeneratedModel model,
             DuckDb duck,
             List<Connection> stores,
+            List<Connection> cramped,
             FuzzCounts totals,
             Consumer<String> report) {
         this.seed = seed;
@@ -42,6 +47,7 @@ final class QueryChecker {
         this.model = model;
         this.duck = duck;
         this.stores = stores;
+        this.cramped = cramped;
         this.totals = totals;
         this.report = report;
     }
@@ -69,9 +75,13 @@ final class QueryChecker {
         ExpectedAnswer expected = ExpectedAnswer.of(duck, query);
         boolean prepared = variant > 0 && (shape + variant) % 3 == 0;
         int runs = variant == 0 ? 2 * stores.size() : stores.size();
-        for (int run = 0; run < runs; run++) {
+        boolean spills = (shape + variant) % 3 == 1;
+        totals.cramped.addAndGet(spills ? 1 : 0);
+        for (int run = 0; run < runs + (spills ? 1 : 0); run++) {
             // The stores share their plans, so they take turns to be first.
-            Connection store = stores.get((shape + run) % stores.size());
+            Connection store = run < runs
+                    ? stores.get((shape + run) % stores.size())
+                    : cramped.get((shape + variant) / 3 % cramped.size());
             AnswerOrError actual = prepared
                     ? AnswerOrError.ofPrepared(store, query.sql())
                     : AnswerOrError.of(store, query.sql().withLiterals());
@@ -84,7 +94,7 @@ final class QueryChecker {
             if (difference.isPresent()) {
                 String how = "%s, literals %d, run %d%s"
                         .formatted(
-                                stores.indexOf(store) == 0 ? "local" : "HBase",
+                                run == runs ? "little memory" : stores.indexOf(store) == 0 ? "local" : "HBase",
                                 variant,
                                 run,
                                 prepared ? ", prepared" : "");
@@ -100,6 +110,10 @@ final class QueryChecker {
 
     private void count(int shape, GeneratedQuery query) {
         totals.shapes.incrementAndGet();
+        if (shape % EXPLAIN_EVERY == 1) {
+            totals.analyzed.incrementAndGet();
+            totals.spilled.addAndGet(spills(cramped.get(shape % cramped.size()), query) ? 1 : 0);
+        }
         if (query.kind() == GeneratedQuery.Kind.AGGREGATE && shape % EXPLAIN_EVERY == 0) {
             String plan = plan(stores.get(0), query);
             totals.explained.incrementAndGet();
@@ -149,6 +163,17 @@ final class QueryChecker {
             return Answer.plan(store, query.sql().withLiterals());
         } catch (SQLException e) {
             return "none";
+        }
+    }
+
+    private static boolean spills(Connection store, GeneratedQuery query) {
+        try {
+            return Answer.of(store, "EXPLAIN ANALYZE " + query.sql().withLiterals())
+                    .rows()
+                    .toString()
+                    .contains("spilled=");
+        } catch (SQLException e) {
+            return false;
         }
     }
 }
