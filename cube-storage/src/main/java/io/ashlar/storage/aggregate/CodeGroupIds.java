@@ -60,8 +60,13 @@ final class CodeGroupIds implements GroupIds {
 
     private static long[] shiftOut(long[] packed, long bound, int count) {
         long[] low = new long[count];
+        // A product is far quicker than a quotient, and is at most two too small.
+        long inverse = Long.MAX_VALUE / bound;
         for (int row = 0; row < count; row++) {
-            long high = packed[row] / bound;
+            long high = bound == 1 ? packed[row] : Math.multiplyHigh(packed[row], 2 * inverse);
+            while (packed[row] - high * bound >= bound) {
+                high++;
+            }
             low[row] = packed[row] - high * bound;
             packed[row] = high;
         }

@@ -3,6 +3,7 @@ package io.ashlar.storage.aggregate;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Measure;
+import io.ashlar.schema.expr.Op;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -24,10 +25,30 @@ final class GroupedAggregator {
 
     private boolean @Nullable [] given;
 
-    GroupedAggregator(AggregateSpec fold, AggregationMemory memory) {
-        this.fold = fold;
+    GroupedAggregator(AggregateSpec spec, AggregationMemory memory) {
+        this.fold = withoutCase(spec);
         this.accumulator = Accumulator.of(fold, memory);
         this.filteredInputs = Exprs.isTrue(fold.measure().filter()) ? null : new ReferencedColumns().addOperands(fold);
+    }
+
+    /** Picking the rows of {@code CASE WHEN condition THEN value END} costs less than making its NULLs and skipping them. */
+    private static AggregateSpec withoutCase(AggregateSpec spec) {
+        Measure measure = spec.measure();
+        if (measure.args().size() == 1
+                && measure.args().get(0) instanceof Expr.Call call
+                && call.op() == Op.CASE
+                && call.args().size() == 3
+                && call.args().get(2) instanceof Expr.Literal otherwise
+                && otherwise.value() == null) {
+            return new AggregateSpec(
+                    new Measure(
+                            measure.kind(),
+                            List.of(Exprs.cast(call.args().get(1), call.type())),
+                            Exprs.and(List.of(measure.filter(), call.args().get(0)))),
+                    spec.mode(),
+                    spec.weight());
+        }
+        return spec;
     }
 
     int bytesPerGroup() {
@@ -80,7 +101,7 @@ final class GroupedAggregator {
         RowGroupIds groups = all;
         boolean[] nulls = args.length == 1 && weights == null ? args[0].nulls() : null;
         if (nulls != null && addsZeroForNull()) {
-            addWithZeros(args[0], nulls, states, all, scratch);
+            addWithZeros(args[0], nulls, states, all, size, scratch);
             return;
         }
         if (weightVector != null || mayHoldNulls(args)) {
@@ -113,7 +134,8 @@ final class GroupedAggregator {
     }
 
     /** Adding zeros costs less than picking out the other rows, and keeps runs whole. */
-    private void addWithZeros(Vector arg, boolean[] nulls, boolean states, RowGroupIds groups, ScratchArrays scratch) {
+    private void addWithZeros(
+            Vector arg, boolean[] nulls, boolean states, RowGroupIds groups, int size, ScratchArrays scratch) {
         int rows = groups.rows();
         long[] terms = scratch.longs();
         if (fold.measure().kind() == Measure.Kind.COUNT && !states) {
@@ -134,6 +156,9 @@ final class GroupedAggregator {
             accumulator.add(new Vector[] {filled}, null, groups, scratch);
         }
         boolean[] marks = trackGroups();
+        if (areAllMarked(marks, size)) {
+            return;
+        }
         int[] ids = groups.ids();
         int[] ends = groups.ends();
         for (int run = 0; run < groups.count(); run++) {
@@ -189,10 +214,20 @@ final class GroupedAggregator {
             covered = size;
             return;
         }
+        if (areAllMarked(marks, size)) {
+            return;
+        }
         int[] ids = groups.ids();
         for (int i = 0; i < groups.count(); i++) {
             marks[ids[i]] = true;
         }
+    }
+
+    private boolean areAllMarked(boolean[] marks, int size) {
+        while (covered < size && marks[covered]) {
+            covered++;
+        }
+        return covered == size;
     }
 
     Vector finish(int size) {

@@ -159,10 +159,10 @@ final class LongIdMap {
     }
 
     private void index(int most) {
-        int hashed = Math.max(16, Integer.highestOneBit(2 * most - 1) << 1);
+        int hashed = Math.max(16, Integer.highestOneBit(2 * Math.max(most, Math.min(values.length, 1 << 20)) - 1) << 1);
         // Small batches mean that a filter is leaving far fewer rows than were expected.
         long rows = most < ScratchArrays.ROWS / 2 ? memory.expectedRows() / 16 : memory.expectedRows();
-        dense = domain <= Math.min(MAX_DENSE, Math.max(4L * hashed, rows));
+        dense = domain <= Math.min(MAX_DENSE, Math.max(Math.max(hashed, 16L * most), rows));
         int length = dense ? (int) domain : hashed;
         memory.reserve((long) Integer.BYTES * (length - slots.length));
         slots = new int[length];

@@ -2,6 +2,7 @@ package io.ashlar.storage.aggregate;
 
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
+import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.Arrays;
@@ -16,6 +17,9 @@ final class MinMaxAccumulator implements Accumulator {
     private final AggregationMemory memory;
     /** All ones for MIN, which is kept as the greatest complement. */
     private final long flip;
+
+    /** While all text has come as its codes, they are compared as longs. */
+    private @Nullable TextDictionary dictionary;
 
     private long[] longs = {};
     private @Nullable Object[] objects = {};
@@ -41,7 +45,11 @@ final class MinMaxAccumulator implements Accumulator {
     @Override
     public void add(Vector[] args, long @Nullable [] weights, RowGroupIds groups, ScratchArrays scratch) {
         Vector vector = args[0];
-        if (!vector.isLongs() || (type.kind() == SqlType.Kind.DECIMAL && holdsWorst(vector.longs(), groups.rows()))) {
+        if (dictionary == null && objects.length == 0) {
+            dictionary = vector.dictionary();
+        }
+        if ((!vector.isLongs() && (dictionary == null || vector.dictionary() != dictionary))
+                || (type.kind() == SqlType.Kind.DECIMAL && holdsWorst(vector.longs(), groups.rows()))) {
             addObjects(vector, groups.byRow(scratch), groups.rows());
             return;
         }
@@ -113,6 +121,23 @@ final class MinMaxAccumulator implements Accumulator {
 
     @Override
     public Vector finish(int size, boolean @Nullable [] empty) {
+        if (dictionary != null) {
+            long[] codes = new long[size];
+            for (int group = 0; group < size; group++) {
+                codes[group] = longs[group] == Long.MIN_VALUE ? dictionary.nullCode() : longs[group] ^ flip;
+            }
+            Vector best = Vector.ofCodes(dictionary, codes, size);
+            if (objects.length == 0) {
+                return best;
+            }
+            makeObjects();
+            for (int group = 0; group < size; group++) {
+                if (best.get(group) instanceof String text) {
+                    offer(group, text);
+                }
+            }
+            return Vector.ofObjects(type, objects, size);
+        }
         if (objects.length == 0 && type.kind() != SqlType.Kind.VARCHAR && type.kind() != SqlType.Kind.OBJECT) {
             for (int group = 0; group < size; group++) {
                 longs[group] ^= flip;

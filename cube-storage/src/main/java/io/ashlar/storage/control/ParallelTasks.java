@@ -86,7 +86,7 @@ public final class ParallelTasks {
         }
     }
 
-    /** A task may work long without looking at {@link #failed}, so a failure then cancels the query. */
+    /** A task may work long without looking at {@link #failed}, so a failure then stops the whole query. */
     private void await(CountDownLatch ended) {
         while (!Uninterruptibles.awaitUninterruptibly(ended, BETWEEN_CHECKS)) {
             try {
@@ -94,8 +94,9 @@ public final class ParallelTasks {
             } catch (RuntimeException e) {
                 failure.compareAndSet(null, e);
             }
-            if (failed()) {
-                control.cancel();
+            Throwable first = failure.get();
+            if (first != null) {
+                control.abort(first);
             }
         }
     }

@@ -13,6 +13,7 @@ public final class QueryControl {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong rows = new AtomicLong();
     private volatile boolean cancelled;
+    private volatile @Nullable AshlarException failure;
     private volatile long mostBytes;
     private volatile @Nullable Watcher watcher;
 
@@ -56,8 +57,19 @@ public final class QueryControl {
         cancelled = true;
     }
 
+    /** Stops the query's other threads, with the error that one of them met. */
+    void abort(Throwable cause) {
+        failure = cause instanceof AshlarException known
+                ? known
+                : new AshlarException(AshlarException.Code.INTERNAL, "The query failed. Please report it.", cause);
+    }
+
     /** Called between blocks: throws if the query should stop. */
     public void check() {
+        AshlarException failed = failure;
+        if (failed != null) {
+            throw failed;
+        }
         if (cancelled) {
             throw new AshlarException(AshlarException.Code.CANCELLED, "The query was cancelled.");
         }

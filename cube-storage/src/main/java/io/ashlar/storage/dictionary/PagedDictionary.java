@@ -9,10 +9,14 @@ import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A dictionary too large to hold. Pages are cached as they are stored, and a call fetches each at most once. */
 final class PagedDictionary extends AbstractDictionary {
@@ -34,6 +38,9 @@ final class PagedDictionary extends AbstractDictionary {
     /** The first code of each page, then NULL's. */
     private final int[] firstCodes;
 
+    /** The pages that the cache still holds, found without asking it. */
+    private final AtomicReferenceArray<@Nullable WeakReference<DictionaryPage>> opened;
+
     PagedDictionary(Store store, MemoryCache cache, DictionaryRef ref, List<Page> pages) {
         super(ref);
         this.store = store;
@@ -44,6 +51,7 @@ final class PagedDictionary extends AbstractDictionary {
                 pages.stream()
                         .map(page -> DictionaryWriter.firstValue(page, ref.type()))
                         .toList());
+        this.opened = new AtomicReferenceArray<>(pages.size());
         this.firstCodes = new int[pages.size() + 1];
         for (int page = 0; page < pages.size(); page++) {
             firstCodes[page + 1] = firstCodes[page] + pages.get(page).size();
@@ -123,7 +131,32 @@ final class PagedDictionary extends AbstractDictionary {
         }
     }
 
+    /** A run of codes lies on a few pages, each of which is read in one go. */
+    @Override
+    public Vector values(int from, int to) {
+        Objects.checkFromToIndex(from, to, ref().size() + 1);
+        VectorBuilder values = new VectorBuilder(ref().type(), to - from);
+        for (int page = floor(Arrays.binarySearch(firstCodes, from)), code = from;
+                code < Math.min(to, ref().size());
+                code = firstCodes[++page]) {
+            int[] rows = IntStream.range(code - firstCodes[page], Math.min(to, firstCodes[page + 1]) - firstCodes[page])
+                    .toArray();
+            values.addAll(open(page).take(rows, rows.length));
+        }
+        return (values.size() < to - from ? values.add(null) : values).build();
+    }
+
     private DictionaryPage open(int page) {
+        WeakReference<DictionaryPage> known = opened.get(page);
+        DictionaryPage open = known == null ? null : known.get();
+        if (open == null) {
+            open = fetch(page);
+            opened.set(page, new WeakReference<>(open));
+        }
+        return open;
+    }
+
+    private DictionaryPage fetch(int page) {
         PageKey key = new PageKey(
                 pages.get(page).blob(), ref().type(), pages.get(page).size());
         return cache.get(

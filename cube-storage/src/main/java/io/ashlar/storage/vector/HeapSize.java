@@ -3,6 +3,7 @@ package io.ashlar.storage.vector;
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the heap that a vector's objects take. */
@@ -25,6 +26,13 @@ final class HeapSize {
             last = value;
         }
         return total;
+    }
+
+    /** The mean of some objects. */
+    static long ofEach(@Nullable Object[] objects) {
+        int width = characterBytes(objects);
+        return REFERENCE_BYTES
+                + Arrays.stream(objects).mapToLong(value -> of(value, width)).sum() / objects.length;
     }
 
     private static long of(@Nullable Object value, int width) {

@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import io.ashlar.schema.expr.SqlType;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class TextDictionary {
     private static final long MOST_HASHES_KEPT = Runtime.getRuntime().maxMemory() / 256;
 
+    private static final int SAMPLES = 8;
+
     private final int nullCode;
+    private final Supplier<Long> bytesPerText;
     private final UnaryOperator<Vector> decoder;
 
     /** By code; zero until it is first needed. Threads that race write the same value. */
@@ -23,7 +27,18 @@ public final class TextDictionary {
     public TextDictionary(int nullCode, UnaryOperator<Vector> decoder) {
         this.nullCode = nullCode;
         this.decoder = decoder;
+        this.bytesPerText = Suppliers.memoize(() -> HeapSize.ofEach(decoder.apply(Vector.ofLongs(
+                        SqlType.INTEGER,
+                        LongStream.range(0, SAMPLES)
+                                .map(i -> i * nullCode / SAMPLES)
+                                .toArray()))
+                .objects()));
         this.hashes = Suppliers.memoize(() -> new int[nullCode < MOST_HASHES_KEPT ? nullCode + 1 : 0]);
+    }
+
+    /** About what a text takes once it is decoded. */
+    public long bytesPerText() {
+        return bytesPerText.get();
     }
 
     public int nullCode() {

@@ -167,6 +167,11 @@ public final class Vector {
         return dictionary == null ? this : ofObjects(type, objects(), size);
     }
 
+    /** About how much more heap it takes once it is decoded. */
+    public long decodedBytes() {
+        return dictionary == null ? 0 : size * dictionary.bytesPerText();
+    }
+
     /** Whether the {@link #longs} of the two order their values alike, NULLs aside. */
     public boolean sharesLongsWith(Vector other) {
         return isLongs ? other.isLongs : dictionary != null && dictionary == other.dictionary;
@@ -216,6 +221,14 @@ public final class Vector {
             return nulls != null && nulls[row];
         }
         return dictionary == null ? objects[row] == null : longs[row] == dictionary.nullCode();
+    }
+
+    public boolean isAllNull() {
+        int row = 0;
+        while (row < size && isNull(row)) {
+            row++;
+        }
+        return row == size;
     }
 
     /** For booleans: neither FALSE nor NULL. */

@@ -110,14 +110,14 @@ public final class VectorBuilder {
     /** False if the text cannot be kept as codes. NULLs suit any dictionary. */
     private boolean addCodes(Vector vector) {
         TextDictionary theirs = vector.dictionary();
-        if (dictionary == null && theirs != null && isAllNull(build())) {
+        if (dictionary == null && theirs != null && build().isAllNull()) {
             dictionary = theirs;
             longs = new long[Math.max(expected, size)];
             objects = new Object[0];
             Arrays.fill(longs, 0, size, theirs.nullCode());
         }
         TextDictionary own = dictionary;
-        if (own == null || (own != theirs && !isAllNull(vector))) {
+        if (own == null || (own != theirs && !vector.isAllNull())) {
             return false;
         }
         reserve(vector.size());
@@ -128,14 +128,6 @@ public final class VectorBuilder {
         }
         size += vector.size();
         return true;
-    }
-
-    private static boolean isAllNull(Vector vector) {
-        int row = 0;
-        while (row < vector.size() && vector.isNull(row)) {
-            row++;
-        }
-        return row == vector.size();
     }
 
     private void leaveCodes() {

@@ -2,6 +2,7 @@ package io.ashlar.planner.optimizer;
 
 import io.ashlar.engine.join.HashJoinOperator;
 import io.ashlar.engine.operator.RandomColumnOperator;
+import io.ashlar.engine.operator.RecursionOperator;
 import io.ashlar.engine.operator.SharedPlan;
 import io.ashlar.engine.ordered.RowAggregateOperator;
 import io.ashlar.engine.plan.Plan;
@@ -61,6 +62,8 @@ final class CommonSubplans {
     private static boolean isCostly(Plan plan) {
         return (plan instanceof Plan.Rollup rollup && !rollup.partial())
                 || (plan instanceof Plan.Aggregate aggregate && !aggregate.partial())
+                || (plan instanceof Plan.Sort sort && !sort.keys().isEmpty())
+                || plan instanceof RecursionOperator
                 || plan instanceof WindowOperator
                 || plan instanceof RowAggregateOperator
                 || plan instanceof InnerJoinGraph

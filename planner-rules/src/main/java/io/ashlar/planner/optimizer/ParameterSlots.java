@@ -46,7 +46,14 @@ public final class ParameterSlots {
     /** Whether a sub-query can run once, before the query. */
     public boolean isIndependent(Plan plan) {
         return !Plans.mentions(plan, part -> part instanceof Expr.Parameter && perRow.contains(part))
-                && Plans.walk(plan).noneMatch(RecursionOperator.LastRound.class::isInstance);
+                && !readsLastRound(plan);
+    }
+
+    private static boolean readsLastRound(Plan plan) {
+        return plan instanceof RecursionOperator.LastRound
+                || (plan instanceof RecursionOperator recursion
+                        ? readsLastRound(recursion.seed())
+                        : plan.inputs().stream().anyMatch(ParameterSlots::readsLastRound));
     }
 
     /** The columns of an independent sub-query's only row; NULLs if it has none. */

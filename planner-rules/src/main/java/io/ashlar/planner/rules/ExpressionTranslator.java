@@ -112,6 +112,9 @@ final class ExpressionTranslator {
         if (!(node instanceof RexCall call)) {
             throw UnsupportedSql.feature("The expression " + node);
         }
+        if (WindowTranslator.isGuardedSum(call)) {
+            return translate(call.getOperands().get(1));
+        }
         if (call.getKind() == SqlKind.SEARCH) {
             return translate(RexUtil.expandSearch(rel.getCluster().getRexBuilder(), null, call));
         }

@@ -1,6 +1,7 @@
 package io.ashlar.planner.rules;
 
 import io.ashlar.engine.expr.AggregateTypes;
+import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.expr.Predicates;
 import io.ashlar.engine.expr.TypedExprs;
 import io.ashlar.engine.expr.UnsupportedSql;
@@ -89,12 +90,30 @@ final class SubQueryTranslator {
     /** TRUE if the comparison holds for some row, else NULL if it is NULL for some row, else FALSE. */
     private Expr some(Op op, List<Expr> values, Plan plan) {
         if (values.size() == 1 && builder.slots().isIndependent(plan)) {
-            return op == Op.EQUAL && isBestListed(values.get(0), plan)
-                    ? builder.slots().in(values.get(0), plan, false)
-                    : someOfIndependent(op, values.get(0), plan);
+            // A join works out its key for every row, also where a CASE or OR guards it.
+            boolean listed =
+                    op == Op.EQUAL && (ExprCanonicalizer.mayFail(values.get(0)) || isBestListed(values.get(0), plan));
+            return listed ? builder.slots().in(values.get(0), plan, false) : someOfIndependent(op, values.get(0), plan);
         }
         Expr test = test(op, values, plan);
-        return threeValued(exists(where(plan, test)), exists(where(plan, Exprs.predicate(Op.IS_NULL, test))));
+        // A comparison is NULL only where one side has a NULL. Saying which spares a test of every pair.
+        Expr unknown = Exprs.predicate(Op.IS_NULL, test);
+        Expr innerNull = exists(where(builder.filter(plan, anyNull(InputExprs.of(plan))), unknown));
+        Expr outerNull = exists(where(
+                plan,
+                Exprs.and(List.of(
+                        anyNull(tested.keySet().stream()
+                                .filter(parameter -> Exprs.contains(test, parameter::equals))
+                                .map(Expr.class::cast)
+                                .toList()),
+                        unknown))));
+        return threeValued(exists(where(plan, test)), TypedExprs.connect(Op.OR, List.of(innerNull, outerNull)));
+    }
+
+    private static Expr anyNull(List<Expr> values) {
+        return TypedExprs.connect(
+                Op.OR,
+                values.stream().map(value -> Exprs.predicate(Op.IS_NULL, value)).toList());
     }
 
     /** An inequality holds for some value if it holds for the least or the greatest. */

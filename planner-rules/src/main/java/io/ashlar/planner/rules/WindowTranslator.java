@@ -12,18 +12,41 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.schema.expr.SqlType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Translates window functions. */
 record WindowTranslator(ExpressionTranslator translator) {
+    /** Whether it is Calcite's {@code CASE WHEN COUNT(x) OVER w > 0 THEN SUM(x) OVER w END}, which is just the sum. */
+    static boolean isGuardedSum(RexCall call) {
+        List<RexNode> operands = call.getOperands();
+        return call.getKind() == SqlKind.CASE
+                && operands.size() == 3
+                && RexLiteral.isNullLiteral(operands.get(2))
+                && operands.get(1) instanceof RexOver sum
+                && sum.getKind() == SqlKind.SUM
+                && operands.get(0) instanceof RexCall test
+                && test.getOperator().getName().equals(">")
+                && test.getOperands().get(1) instanceof RexLiteral zero
+                && zero.getValue() instanceof BigDecimal number
+                && number.signum() == 0
+                && test.getOperands().get(0) instanceof RexOver count
+                && count.getKind() == SqlKind.COUNT
+                && count.getOperands().equals(sum.getOperands())
+                && count.getWindow().equals(sum.getWindow());
+    }
+
     Expr translate(RexOver over) {
         RexWindow window = over.getWindow();
         List<Expr> order = new ArrayList<>();

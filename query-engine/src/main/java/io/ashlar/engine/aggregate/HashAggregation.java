@@ -31,7 +31,7 @@ final class HashAggregation {
     private static final int PARTITIONS = 64;
     private static final int PARTITIONS_OF_A_PARTITION = 16;
 
-    /** Dealing so few groups would not make them smaller. */
+    /** A partition of so few groups is not worth dealing again. */
     private static final int LEAST_GROUPS_DEALT = 24;
 
     private static final int MOST_LEVELS = 5;
@@ -126,7 +126,7 @@ final class HashAggregation {
                 groups.add(batch);
             }
             if (mostGroups > 0
-                    && groups.groups() >= LEAST_GROUPS_DEALT
+                    && groups.groups() >= (mostGroups == MOST_GROUPS_IN_A_LANE ? 2 : LEAST_GROUPS_DEALT)
                     && (groups.groups() > mostGroups - Batches.ROWS || isTooLarge())) {
                 flush();
             }

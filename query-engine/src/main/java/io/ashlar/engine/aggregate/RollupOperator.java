@@ -90,6 +90,9 @@ public record RollupOperator(Plan.Rollup rollup) implements Plan.Executable {
         if (scan == null) {
             return RowEstimate.of(FEW);
         }
+        if (context.query().hidesRows()) {
+            return RowEstimate.of(rollup.keys().isEmpty() ? 1 : scan.selectedRows());
+        }
         double groups = rollup.keys().isEmpty() ? 1 : scan.mostGroups();
         return new RowEstimate(groups <= FEW ? groups : Math.min(groups, scan.selectedRows()), (double) scan.rows());
     }

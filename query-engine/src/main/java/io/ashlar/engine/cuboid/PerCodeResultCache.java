@@ -16,15 +16,18 @@ import io.ashlar.storage.request.LongRangeSet;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
+import io.ashlar.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -38,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PerCodeResultCache {
     private static final int CHUNK = 8192;
+    private static final int MOST_RANKS = 1 << 20;
     private static final int BYTES_PER_NODE = 64;
 
     private enum Kind {
@@ -137,8 +141,13 @@ public final class PerCodeResultCache {
             return null;
         }
         return cached(context.store(), key(Kind.VALUES, term), Vector.class, Vector::bytes, () -> {
-            Vector values = evaluator(term, context).of(0, pivot(term).size);
-            return values != null && values.isLongs() ? values.withBits(values.bits()) : values;
+            Batch[] chunks = new Batch[chunks(term)];
+            if (!evaluate(term, context, (values, chunk) -> chunks[chunk] = Batch.of(values))) {
+                return null;
+            }
+            Vector values = Batch.concat(List.of(chunks[0].column(0).type()), List.of(chunks))
+                    .column(0);
+            return values.isLongs() ? values.withBits(values.bits()) : values;
         });
     }
 
@@ -152,29 +161,61 @@ public final class PerCodeResultCache {
                 Ranks.class,
                 ranks -> 4L * ranks.codes.length + ranks.values.bytes(),
                 () -> {
-                    Vector values = evaluator(term, context).of(0, pivot(term).size);
-                    return values == null ? null : rank(values);
+                    int[] codes = new int[pivot(term).size];
+                    Map<Object, Integer> ids = new ConcurrentHashMap<>();
+                    AtomicInteger next = new AtomicInteger();
+                    boolean whole = evaluate(term, context, (values, chunk) -> {
+                        for (int i = 0; i < values.size() && ids.size() <= MOST_RANKS; i++) {
+                            Object value = values.get(i);
+                            codes[chunk * CHUNK + i] =
+                                    value == null ? -1 : ids.computeIfAbsent(value, unused -> next.getAndIncrement());
+                        }
+                    });
+                    return whole && ids.size() <= MOST_RANKS
+                            ? rank(codes, ids, term.expr().type())
+                            : null;
                 });
     }
 
-    private static Ranks rank(Vector values) {
-        List<@Nullable Object> boxed = values.toList();
-        List<@Nullable Object> sorted = new ArrayList<>(boxed.stream()
-                .filter(Objects::nonNull)
-                .distinct()
-                .sorted(Values::compare)
-                .toList());
-        sorted.add(null);
-        Map<@Nullable Object, Integer> positions = new HashMap<>();
-        sorted.forEach(value -> positions.put(value, positions.size()));
-        Vector distinct = Vector.of(values.type(), sorted);
-        TextDictionary texts = new TextDictionary(sorted.size() - 1, distinct::take);
+    /** Turns ids, with -1 for NULL, into ranks. */
+    private static Ranks rank(int[] codes, Map<Object, Integer> ids, SqlType type) {
+        List<Object> sorted = ids.keySet().stream().sorted(Values::compare).toList();
+        int[] rankOfId = new int[sorted.size()];
+        for (int rank = 0; rank < rankOfId.length; rank++) {
+            rankOfId[Objects.requireNonNull(ids.get(sorted.get(rank)))] = rank;
+        }
+        Arrays.setAll(codes, code -> codes[code] < 0 ? rankOfId.length : rankOfId[codes[code]]);
+        Vector distinct = new VectorBuilder(type, sorted.size() + 1)
+                .addAll(Vector.of(type, sorted))
+                .add(null)
+                .build();
+        TextDictionary texts = new TextDictionary(sorted.size(), distinct::take);
         return new Ranks(
-                boxed.stream().mapToInt(positions::get).toArray(),
+                codes,
                 distinct,
-                TypeCoercion.isText(values.type())
-                        ? codes -> Vector.ofCodes(texts, codes.longs(), codes.size())
+                TypeCoercion.isText(type)
+                        ? given -> Vector.ofCodes(texts, given.longs(), given.size())
                         : distinct::take);
+    }
+
+    private static int chunks(CuboidTerm term) {
+        return (pivot(term).size + CHUNK - 1) / CHUNK;
+    }
+
+    /** Hands over a term's values for each chunk of its pivot's codes, on any thread. False if it fails for some code. */
+    private static boolean evaluate(CuboidTerm term, QueryContext context, ObjIntConsumer<Vector> results) {
+        Evaluation evaluator = evaluator(term, context);
+        AtomicBoolean failed = new AtomicBoolean();
+        new ParallelTasks(context.control()).run(chunks(term), chunk -> {
+            Vector values =
+                    failed.get() ? null : evaluator.of(chunk * CHUNK, Math.min(pivot(term).size, (chunk + 1) * CHUNK));
+            if (values == null) {
+                failed.set(true);
+            } else {
+                results.accept(values, chunk);
+            }
+        });
+        return !failed.get();
     }
 
     /** The codes of its pivot for which a condition is TRUE. */
@@ -183,22 +224,13 @@ public final class PerCodeResultCache {
             return null;
         }
         return cached(context.store(), key(Kind.SET, condition), LongRangeSet.class, PerCodeResultCache::bytes, () -> {
-            int size = pivot(condition).size;
-            long[] words = new long[size / Long.SIZE + 1];
-            Evaluation evaluator = evaluator(condition, context);
-            AtomicBoolean failed = new AtomicBoolean();
-            new ParallelTasks(context.control()).run((size + CHUNK - 1) / CHUNK, chunk -> {
-                int from = chunk * CHUNK;
-                Vector truths = failed.get() ? null : evaluator.of(from, Math.min(size, from + CHUNK));
-                if (truths == null) {
-                    failed.set(true);
-                    return;
-                }
+            long[] words = new long[pivot(condition).size / Long.SIZE + 1];
+            boolean whole = evaluate(condition, context, (truths, chunk) -> {
                 for (int i = 0; i < truths.size(); i++) {
-                    words[(from + i) >>> 6] |= (truths.isTrue(i) ? 1L : 0L) << i;
+                    words[(chunk * CHUNK + i) >>> 6] |= (truths.isTrue(i) ? 1L : 0L) << i;
                 }
             });
-            return failed.get() ? null : LongRangeSet.of(BitSet.valueOf(words));
+            return whole ? LongRangeSet.of(BitSet.valueOf(words)) : null;
         });
     }
 

@@ -70,11 +70,7 @@ public record HashJoinOperator(Kind kind, Plan left, Plan right, Expr condition)
         List<JoinEquality> keys = keys(context);
         List<KeyFilter> onLeft = onLeft(hints.filters());
         List<KeyFilter> onRight = new ArrayList<>();
-        for (JoinEquality key : keys) {
-            onLeft.stream()
-                    .filter(filter -> key.left() instanceof Expr.Input input && input.index() == filter.column())
-                    .forEach(filter -> KeyFilter.on(rightOf(key), filter.keys()).ifPresent(onRight::add));
-        }
+
         double leftRows = context.estimate(left, onLeft).rows();
         RowEstimate rightSize = context.estimate(right, onRight);
         if (hints.stopsEarly()

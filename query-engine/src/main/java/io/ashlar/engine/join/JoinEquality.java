@@ -2,7 +2,6 @@ package io.ashlar.engine.join;
 
 import io.ashlar.engine.expr.ExprPatterns;
 import io.ashlar.engine.plan.InputExprs;
-import io.ashlar.engine.plan.KeySet;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Op;
 import io.ashlar.storage.eval.Comparisons;
@@ -33,7 +32,7 @@ public record JoinEquality(Expr left, Expr right, boolean nullsMatch) {
 
     /** One side's values, in a type whose values are the same exactly when the two sides compare equal. */
     Vector comparable(Vector side) {
-        return KeySet.areAlike(left.type(), right.type())
+        return left.type().isInteger() && right.type().isInteger()
                 ? side
                 : Comparisons.toCommonType(side, Comparisons.commonType(left.type(), right.type()));
     }

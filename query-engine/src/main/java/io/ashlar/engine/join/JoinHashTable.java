@@ -1,5 +1,6 @@
 package io.ashlar.engine.join;
 
+import com.google.common.base.Suppliers;
 import com.google.common.math.IntMath;
 import io.ashlar.engine.pipeline.OperatorMemory;
 import io.ashlar.engine.pipeline.TaskContext;
@@ -8,6 +9,8 @@ import io.ashlar.storage.vector.ValueHashes;
 import io.ashlar.storage.vector.Vector;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The build side of a join, with its rows chained by key. Any number of threads may probe it. */
 final class JoinHashTable {
@@ -29,6 +32,7 @@ final class JoinHashTable {
     final boolean[] matched;
 
     private final List<Vector> keys;
+    private final List<Supplier<Vector>> decodedKeys;
     private final JoinKeyEncoder encoder;
     private final boolean direct;
     private final int shift;
@@ -43,6 +47,12 @@ final class JoinHashTable {
         int size = rows.size();
         this.rows = rows;
         this.keys = spec.buildKeys(rows);
+        this.decodedKeys = keys.stream()
+                .<Supplier<Vector>>map(key -> Suppliers.memoize(() -> {
+                    memory.reserve(key.decodedBytes());
+                    return key.decoded();
+                }))
+                .toList();
         this.encoder = new JoinKeyEncoder(spec.keys(), keys);
         this.direct =
                 encoder.domain() <= Math.max(Math.min(FEW_PLACES, 256L * size), (long) MOST_PLACES_PER_ROW * size);
@@ -75,17 +85,24 @@ final class JoinHashTable {
         return next[row];
     }
 
-    boolean hasKey(int row, long wanted, List<Vector> probeKeys, int probeRow) {
-        return direct || (encoded[row] == wanted && (encoder.isExact() || hasValues(row, probeKeys, probeRow)));
+    boolean mayHaveKey(int row, long wanted) {
+        return direct || encoded[row] == wanted;
     }
 
-    private boolean hasValues(int row, List<Vector> probeKeys, int probeRow) {
-        for (int key = 0; key < keys.size(); key++) {
-            if (!keys.get(key).isSame(row, probeKeys.get(key), probeRow)) {
-                return false;
-            }
-        }
-        return true;
+    /** Whether a row that may have a key surely has it. */
+    boolean isExact() {
+        return encoder.isExact();
+    }
+
+    /** Its keys, in a form that can be compared with these. */
+    List<Vector> keysLike(List<Vector> probeKeys) {
+        return isExact()
+                ? keys
+                : IntStream.range(0, keys.size())
+                        .mapToObj(key -> keys.get(key).sharesLongsWith(probeKeys.get(key))
+                                ? keys.get(key)
+                                : decodedKeys.get(key).get())
+                        .toList();
     }
 
     private int slot(long key) {

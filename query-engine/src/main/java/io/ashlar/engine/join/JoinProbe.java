@@ -1,5 +1,6 @@
 package io.ashlar.engine.join;
 
+import com.google.common.math.IntMath;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.storage.aggregate.ReferencedColumns;
@@ -9,6 +10,7 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ final class JoinProbe implements Cursor<Batch> {
     private final Batch probe;
     private final QueryControl control;
     private final List<Vector> keys;
+    private final List<Vector> buildKeys;
     private final long[] encoded;
     private final BitSet matched;
 
@@ -28,6 +31,11 @@ final class JoinProbe implements Cursor<Batch> {
 
     private boolean owesUnmatched;
     private int row;
+
+    /** Where one match settles a row, it tries only so many candidates before the other rows have had their turn. */
+    private int turn;
+
+    private boolean unsettled;
 
     /**
      * @param matched the probe rows that earlier parts of the build side matched; it is added to
@@ -42,6 +50,12 @@ final class JoinProbe implements Cursor<Batch> {
         this.keys = spec.probeKeys(probe);
         this.encoded = table.encode(keys, probe.size());
         this.candidates = table.candidates(encoded);
+        this.buildKeys = table.keysLike(keys);
+        this.turn = spec.mode() == JoinSpec.Mode.FIRST && !Exprs.isTrue(spec.residual()) ? 1 : Integer.MAX_VALUE;
+        if (!Exprs.isTrue(spec.probeGuard())) {
+            Vector passes = Evaluator.evaluate(spec.probeGuard(), probe);
+            Arrays.setAll(candidates, at -> passes.isTrue(at) ? candidates[at] : JoinHashTable.END);
+        }
         this.owesUnmatched = last && spec.mode().keepsProbeRows();
     }
 
@@ -99,26 +113,42 @@ final class JoinProbe implements Cursor<Batch> {
     private int findPairs(int[] probeRows, int[] buildRows) {
         boolean first = spec.mode() == JoinSpec.Mode.FIRST;
         boolean firstSettles = first && Exprs.isTrue(spec.residual());
+        boolean exact = table.isExact();
         int count = 0;
         for (int at = row; at < candidates.length; at++) {
             int candidate = first && matched.get(at) ? JoinHashTable.END : candidates[at];
-            for (; candidate != JoinHashTable.END; candidate = table.next(candidate)) {
+            for (int left = turn;
+                    candidate != JoinHashTable.END && left > 0;
+                    candidate = table.next(candidate), left--) {
                 if (count == probeRows.length) {
                     candidates[at] = candidate;
                     row = at;
                     return count;
                 }
-                if (table.hasKey(candidate, encoded[at], keys, at)) {
+                if (table.mayHaveKey(candidate, encoded[at]) && (exact || hasSameKeys(at, candidate))) {
                     probeRows[count] = at;
                     buildRows[count++] = candidate;
-                    if (firstSettles) {
-                        break;
-                    }
+                    left = firstSettles ? 0 : left;
                 }
             }
+            if (first && !firstSettles) {
+                candidates[at] = candidate;
+                unsettled |= candidate != JoinHashTable.END;
+            }
         }
-        row = candidates.length;
+        row = unsettled ? 0 : candidates.length;
+        turn = IntMath.saturatedMultiply(turn, 2);
+        unsettled = false;
         return count;
+    }
+
+    private boolean hasSameKeys(int probeRow, int buildRow) {
+        for (int key = 0; key < keys.size(); key++) {
+            if (!buildKeys.get(key).isSame(buildRow, keys.get(key), probeRow)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int keepResidual(int[] probeRows, int[] buildRows, int count) {

@@ -1,6 +1,7 @@
 package io.ashlar.engine.join;
 
 import com.google.common.collect.Lists;
+import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.schema.expr.Expr;
@@ -15,6 +16,7 @@ import java.util.List;
 /**
  * One hash join as it runs. Its expressions are bound, and read the probe side's columns and then the build side's.
  *
+ * @param probeGuard what a probe row must meet to have any match
  * @param residual what a pair with equal keys must also meet
  * @param outputs the columns of the pair that are kept
  */
@@ -23,6 +25,7 @@ record JoinSpec(
         List<SqlType> probeTypes,
         List<SqlType> buildTypes,
         List<JoinEquality> keys,
+        Expr probeGuard,
         Expr residual,
         List<Integer> outputs) {
 
@@ -53,7 +56,11 @@ record JoinSpec(
         for (Expr term : terms) {
             JoinEquality.of(term, probeTypes.size()).ifPresentOrElse(keys::add, () -> others.add(term));
         }
-        return new JoinSpec(mode, probeTypes, buildTypes, keys, Exprs.and(others), outputs);
+        List<Expr> guards = others.stream()
+                .filter(term -> InputExprs.within(term, 0, probeTypes.size()) && !ExprCanonicalizer.mayFail(term))
+                .toList();
+        others.removeAll(guards);
+        return new JoinSpec(mode, probeTypes, buildTypes, keys, Exprs.and(guards), Exprs.and(others), outputs);
     }
 
     List<Vector> probeKeys(Batch probe) {

@@ -10,6 +10,7 @@ import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.OperatorContext;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.ReadHints;
+import io.ashlar.engine.spill.RowBuffer;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.eval.Evaluator;
@@ -82,6 +83,9 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
         private Batch values = batch;
         private int row;
 
+        /** The rest of a result that is too large to keep, paired with its input row. */
+        private Cursor<Batch> large = () -> null;
+
         Rows(OperatorContext context, Cursor<Batch> batches) {
             this.context = context;
             this.memory = new OperatorMemory(context.task());
@@ -90,6 +94,10 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
 
         @Override
         public @Nullable Batch next() {
+            Batch more = large.next();
+            if (more != null) {
+                return more;
+            }
             while (row == batch.size()) {
                 Batch following = batches.next();
                 if (following == null) {
@@ -107,10 +115,23 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
             List<Batch> parts = new ArrayList<>();
             IntStream.Builder repeated = IntStream.builder();
             for (long size = 0; row < batch.size() && size < Batches.ROWS; row++) {
-                Batch result = results.computeIfAbsent(Batches.row(values, row), key -> {
+                List<@Nullable Object> key = Batches.row(values, row);
+                Batch result = results.get(key);
+                if (result == null) {
+                    RowBuffer rows = run(key, context);
+                    if (rows.rows() > Batches.ROWS) {
+                        Batch own = batch.slice(row, ++row);
+                        large = rows.drain()
+                                .rows(context.task())
+                                .map(some -> Batches.beside(own.take(new int[some.size()], some.size()), some));
+                        break;
+                    }
+                    result = rows.rows() == 0 && kind != HashJoinOperator.Kind.INNER
+                            ? Batches.nulls(query.types(), 1)
+                            : rows.load(memory);
                     memory.reserve(BYTES_PER_RESULT);
-                    return run(key, memory, context);
-                });
+                    results.put(key, result);
+                }
                 parts.add(result);
                 size += result.size();
                 for (int i = 0; i < result.size(); i++) {
@@ -124,22 +145,23 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
         @Override
         public void close() {
             results.clear();
+            large.close();
             memory.close();
             batches.close();
         }
     }
 
-    private Batch run(List<@Nullable Object> values, OperatorMemory memory, OperatorContext context) {
+    private RowBuffer run(List<@Nullable Object> values, OperatorContext context) {
         List<List<Expr.Literal>> parameters = new ArrayList<>(context.query().parameters());
         for (int i = 0; i < slots.size(); i++) {
             parameters.set(
                     slots.get(i),
                     List.of(new Expr.Literal(values.get(i), exprs.get(i).type())));
         }
-        Batch rows = context.repeatedWith(parameters).collect(query, List.of()).load(memory);
-        if (rows.size() > 1 && kind == HashJoinOperator.Kind.SINGLE) {
+        RowBuffer rows = context.repeatedWith(parameters).collect(query, List.of());
+        if (rows.rows() > 1 && kind == HashJoinOperator.Kind.SINGLE) {
             throw Batches.tooManyRows();
         }
-        return rows.size() == 0 && kind != HashJoinOperator.Kind.INNER ? Batches.nulls(query.types(), 1) : rows;
+        return rows;
     }
 }

@@ -2,6 +2,7 @@ package io.ashlar.engine.operator;
 
 import io.ashlar.engine.aggregate.AggregateOperator;
 import io.ashlar.engine.aggregate.RollupOperator;
+import io.ashlar.engine.ordered.RowAggregateOperator;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.OperatorStats;
 import io.ashlar.engine.pipeline.Pipeline;
@@ -16,6 +17,7 @@ import io.ashlar.engine.scan.RollupScan;
 import io.ashlar.engine.scan.SelectScan;
 import io.ashlar.engine.sort.SortOperator;
 import io.ashlar.engine.spill.RowBuffer;
+import io.ashlar.engine.window.WindowOperator;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import io.ashlar.schema.expr.SqlType;
@@ -144,6 +146,15 @@ public final class PlanExecutor implements OperatorContext {
     }
 
     private Pipeline start(Plan plan, ReadHints hints) {
+        Pipeline rows = operator(plan, hints);
+        boolean groups = plan instanceof Plan.Rollup
+                || plan instanceof Plan.Aggregate
+                || plan instanceof WindowOperator
+                || plan instanceof RowAggregateOperator;
+        return groups ? KeyFilter.apply(hints.filters(), rows) : rows;
+    }
+
+    private Pipeline operator(Plan plan, ReadHints hints) {
         if (plan instanceof Plan.Rollup rollup) {
             RollupScan.log(rollup, query);
             return new RollupOperator(rollup).open(this, hints);

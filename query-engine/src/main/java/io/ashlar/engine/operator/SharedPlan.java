@@ -1,5 +1,7 @@
 package io.ashlar.engine.operator;
 
+import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.join.InnerJoinOperator;
 import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.engine.plan.KeyFilter;
 import io.ashlar.engine.plan.Operator;
@@ -47,7 +49,7 @@ public record SharedPlan(int id, Plan input) implements Operator {
     public Pipeline open(OperatorContext context, ReadHints hints) {
         RowBuffer rows = context.sharedResults().get(id);
         if (rows == null) {
-            if (runsAlone(context, hints.filters())) {
+            if ((hints.stopsEarly() && streams(input)) || runsAlone(context, hints.filters())) {
                 return context.open(input, hints);
             }
             rows = context.collect(input, List.of());
@@ -62,6 +64,13 @@ public record SharedPlan(int id, Plan input) implements Operator {
         return rows != null
                 ? RowEstimate.of((double) rows.rows())
                 : context.estimate(input, runsAlone(context, filters) ? filters : List.of());
+    }
+
+    /** Whether its first rows come before its last are made. */
+    private static boolean streams(Plan plan) {
+        return plan instanceof Plan.Project project
+                ? streams(project.input())
+                : plan instanceof InnerJoinOperator || plan instanceof HashJoinOperator;
     }
 
     private boolean runsAlone(OperatorContext context, List<KeyFilter> filters) {

@@ -65,6 +65,11 @@ final class FrequencyAccumulator implements RowAccumulator {
         return mode;
     }
 
+    @Override
+    public long entries() {
+        return counts.size();
+    }
+
     private Object change(List<@Nullable Object> args, long times) {
         Object value = Objects.requireNonNull(args.get(0));
         counts.merge(value, times, (some, more) -> some + more == 0 ? null : some + more);

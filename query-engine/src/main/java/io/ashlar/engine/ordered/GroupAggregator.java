@@ -2,47 +2,57 @@ package io.ashlar.engine.ordered;
 
 import com.google.common.collect.Lists;
 import io.ashlar.engine.pipeline.Batches;
+import io.ashlar.engine.pipeline.OperatorMemory;
 import io.ashlar.engine.pipeline.TaskContext;
-import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.sort.SortedGroups;
 import io.ashlar.engine.spill.RandomAccessRows;
 import io.ashlar.schema.expr.Expr;
-import io.ashlar.storage.dictionary.AbstractDictionary;
+import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the calls of a {@link RowAggregateOperator} for some sorted groups. */
 final class GroupAggregator implements Cursor<Batch> {
-    /** What a value takes in an accumulator that keeps them all. */
-    private static final int BYTES_PER_VALUE = 64;
 
     private final SortedGroups groups;
     private final RandomAccessRows rows;
     private final List<Integer> keys;
-    private final List<Plan.SortKey> order;
+
+    /** The column whose percentiles the calls are, or -1 for other calls. */
+    private final int ranked;
+
+    private final @Nullable RankSelector selector;
     private final List<RowAggregateCall> calls;
     private final Expr weight;
     private final TaskContext task;
+    private final OperatorMemory memory;
     private int position;
 
     GroupAggregator(
             SortedGroups groups,
             List<Integer> keys,
-            List<Plan.SortKey> order,
+            int ranked,
             List<RowAggregateCall> calls,
             Expr weight,
             TaskContext task) {
         this.groups = groups;
         this.rows = groups.rows();
         this.keys = keys;
-        this.order = order;
+        this.ranked = ranked;
+        this.selector =
+                ranked >= 0 && RankSelector.suits(calls.get(0).args().get(0).type())
+                        ? new RankSelector(rows, ranked, weight instanceof Expr.Input column ? column.index() : -1)
+                        : null;
         this.calls = calls;
         this.weight = weight;
         this.task = task;
+        this.memory = new OperatorMemory(task);
     }
 
     @Override
@@ -57,7 +67,7 @@ final class GroupAggregator implements Cursor<Batch> {
         int count = 0;
         while (count < firstRows.length && position < rows.size()) {
             int end = groups.groupStarts().nextSetBit(position + 1);
-            if (RowAggregateOperator.isRanked(calls.get(0))) {
+            if (ranked >= 0) {
                 addPercentiles(position, end, results);
             } else {
                 addAccumulated(position, end, results);
@@ -70,37 +80,43 @@ final class GroupAggregator implements Cursor<Batch> {
                 new Batch(count, results.stream().map(VectorBuilder::build).toList()));
     }
 
-    /** The group is in the order of its values, with NULLs last. */
+    @Override
+    public void close() {
+        memory.close();
+    }
+
     private void addPercentiles(int from, int to, List<VectorBuilder> results) {
-        int column = order.get(0).column();
-        int count = -1
-                - AbstractDictionary.search(to - from, row -> {
-                    int at = rows.seek(from + row);
-                    return rows.page().column(column).isNull(at) ? 1 : -1;
-                });
-        long total = 0;
-        for (int row = from; row < from + count; row++) {
-            total += weightAt(row);
-        }
-        boolean unweighted = total == count;
+        SqlType type = calls.get(0).args().get(0).type();
+        long total = selector != null ? selector.start(from, to) : sortedTotal(from, to);
+        LongFunction<Object> values =
+                rank -> selector != null ? Vector.box(selector.at(rank), type) : sortedValue(from, rank);
         for (int i = 0; i < calls.size(); i++) {
             CallArguments arguments = new CallArguments(calls.get(i), rows);
-            Percentile percentile = Percentile.of(
-                    calls.get(i).name(), Lists.transform(calls.get(i).args(), arg -> arguments.value(arg, from)));
-            results.get(i).add(percentile.among(total, rank -> {
-                int at = rows.seek(unweighted ? from + (int) rank : rowOfRank(from, rank));
-                return Objects.requireNonNull(
-                        rows.page().column(column).slice(at, at + 1).get(0));
-            }));
+            results.get(i)
+                    .add(Percentile.of(
+                                    calls.get(i).name(),
+                                    Lists.transform(calls.get(i).args(), arg -> arguments.value(arg, from)))
+                            .among(total, values));
         }
     }
 
-    private int rowOfRank(int from, long rank) {
+    /** Text and wide decimals come sorted, with NULLs last. */
+    private long sortedTotal(int from, int to) {
+        long total = 0;
+        for (int row = from; row < to; row++) {
+            int at = rows.seek(row);
+            total += rows.page().column(ranked).isNull(at) ? 0 : weightAt(row);
+        }
+        return total;
+    }
+
+    private Object sortedValue(int from, long rank) {
         int row = from;
         for (long passed = weightAt(row); passed <= rank; passed += weightAt(row)) {
             row++;
         }
-        return row;
+        return Objects.requireNonNull(
+                rows.take(List.of(ranked), new int[] {row}, 1).column(0).get(0));
     }
 
     private void addAccumulated(int from, int to, List<VectorBuilder> results) {
@@ -108,11 +124,11 @@ final class GroupAggregator implements Cursor<Batch> {
             RowAggregateCall call = calls.get(i);
             CallArguments arguments = new CallArguments(call, rows);
             RowAccumulator accumulator = RowAccumulators.create(call);
-            long held = RowAccumulators.keepsValues(call) ? (long) BYTES_PER_VALUE * (to - from) : 0;
-            task.control().reserve(held);
+
             for (int row = from; row < to; row++) {
                 if (row % Batches.ROWS == 0) {
                     task.control().check();
+                    memory.set(RowAccumulator.BYTES_PER_ENTRY * accumulator.entries());
                 }
                 List<@Nullable Object> args = arguments.at(row);
                 if (args != null) {
@@ -120,7 +136,6 @@ final class GroupAggregator implements Cursor<Batch> {
                 }
             }
             results.get(i).add(accumulator.result());
-            task.control().reserve(-held);
         }
     }
 

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the arguments of an aggregate one row at a time, and can give its value after any of them. */
 public interface RowAccumulator {
+    /** About what one of its {@link #entries} takes. */
+    long BYTES_PER_ENTRY = 96;
+
     /** @param times how many rows have these arguments; at least one */
     void add(List<@Nullable Object> args, long times);
 
@@ -15,4 +18,9 @@ public interface RowAccumulator {
 
     @Nullable
     Object result();
+
+    /** How many values it keeps. */
+    default long entries() {
+        return 0;
+    }
 }

@@ -82,17 +82,15 @@ public final class RowAccumulators {
                 return countsValues ? (Object) (long) seen.elementSet().size() : inner.result();
             }
 
+            @Override
+            public long entries() {
+                return seen.elementSet().size() + inner.entries();
+            }
+
             private boolean counts(List<@Nullable Object> args) {
                 return keepsNulls || (call.name().equals("LISTAGG") ? args.get(0) != null : !args.contains(null));
             }
         };
-    }
-
-    /** Whether its memory grows with its rows. */
-    public static boolean keepsValues(RowAggregateCall call) {
-        return call.distinct()
-                || Percentile.NAMES.contains(call.name())
-                || Set.of("MODE", "LISTAGG", "ARRAY_AGG").contains(call.name());
     }
 
     private static RowAccumulator plain(RowAggregateCall call) {
@@ -201,6 +199,11 @@ public final class RowAccumulators {
         @Override
         public @Nullable Object result() {
             return rows.isEmpty() ? null : finish.apply(rows);
+        }
+
+        @Override
+        public long entries() {
+            return rows.size();
         }
     }
 }

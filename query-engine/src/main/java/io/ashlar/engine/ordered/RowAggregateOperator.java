@@ -39,7 +39,7 @@ public record RowAggregateOperator(Plan input, List<Expr> keys, List<RowAggregat
                         && first.sortKeys().equals(second.sortKeys());
     }
 
-    static boolean isRanked(RowAggregateCall call) {
+    private static boolean isRanked(RowAggregateCall call) {
         return Percentile.NAMES.contains(call.name()) && !call.distinct();
     }
 
@@ -90,9 +90,12 @@ public record RowAggregateOperator(Plan input, List<Expr> keys, List<RowAggregat
         ComputedColumns columns = new ComputedColumns(List.of());
         List<Integer> groupColumns = columns.positions(context.bind(keys));
         RowAggregateCall first = calls.get(0).map(context::bind);
-        List<Plan.SortKey> order = isRanked(first)
-                ? List.of(new Plan.SortKey(columns.position(rankedValue(first)), false, false))
-                : columns.order(first);
+        int ranked = isRanked(first) ? columns.position(rankedValue(first)) : -1;
+        List<Plan.SortKey> order = ranked < 0
+                ? columns.order(first)
+                : RankSelector.suits(first.args().get(0).type())
+                        ? List.of()
+                        : List.of(new Plan.SortKey(ranked, false, false));
         List<RowAggregateCall> placed = calls.stream()
                 .map(call -> call.map(expr -> columns.column(context.bind(expr))))
                 .toList();
@@ -103,7 +106,7 @@ public record RowAggregateOperator(Plan input, List<Expr> keys, List<RowAggregat
                         groupColumns,
                         order,
                         context.task(),
-                        sorted -> new GroupAggregator(sorted, groupColumns, order, placed, weights, context.task()))
+                        sorted -> new GroupAggregator(sorted, groupColumns, ranked, placed, weights, context.task()))
                 .run(
                         columns.of(context.open(input, ReadHints.of(filters))),
                         keys.isEmpty() ? 0 : context.estimate(input, filters).rows());

@@ -1,6 +1,7 @@
 package io.ashlar.engine.plan;
 
 import io.ashlar.engine.expr.ExprPatterns;
+import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.schema.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,18 @@ public record KeyFilter(int column, KeySet keys) {
             }
         }
         return moved;
+    }
+
+    /**
+     * The rows that pass. An operator that makes groups ends with this: where only some of its input obeyed a filter, the
+     * unwanted groups are incomplete, and an expression above could fail on them.
+     */
+    public static Pipeline apply(List<KeyFilter> filters, Pipeline rows) {
+        Pipeline kept = rows;
+        for (KeyFilter filter : filters) {
+            kept = kept.map(batch -> filter.keys.keep(batch, filter.column));
+        }
+        return kept;
     }
 
     /** The filter that an expression's keys imply, if it is just a column. */

@@ -17,14 +17,19 @@ import io.ashlar.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a join key in some rows, or a superset of them. It is worked out when it is first used. For one thread. */
+/**
+ * The values of a join key in some rows, or a superset of them. It is worked out when it is first used.
+ * Only {@link #keep} may be called on several threads. */
 public final class KeySet {
     private static final long MOST_ROWS = 1 << 22;
     private static final long MOST_LISTED = 1 << 17;
@@ -45,6 +50,7 @@ public final class KeySet {
 
     private final SqlType type;
     private final Supplier<Members> members;
+    private final Supplier<Set<@Nullable Object>> textSet;
     private final Map<DictionaryRef, Optional<LongRangeSet>> codes = new HashMap<>();
 
     /** The rows must not be released while the set is in use, unless {@link #settle} was called. */
@@ -62,6 +68,8 @@ public final class KeySet {
                     ? ofTexts(values)
                     : values.stream().allMatch(Vector::isLongs) ? ofLongs(values, rows.rows()) : unknown(rows.rows());
         });
+        this.textSet = Suppliers.memoize(
+                () -> new HashSet<>(Objects.requireNonNull(members.get().texts).toList()));
     }
 
     /** Whether equal values of two types are the same longs, or the same text. */
@@ -92,6 +100,40 @@ public final class KeySet {
     public @Nullable LongRangeSet codesIn(Dictionary dictionary, long mostTests) {
         return codes.computeIfAbsent(dictionary.ref(), unused -> Optional.ofNullable(findCodes(dictionary, mostTests)))
                 .orElse(null);
+    }
+
+    /** Drops the rows whose column is surely not a member. */
+    public Batch keep(Batch rows, int column) {
+        Vector values = rows.column(column);
+        LongRangeSet longs = longs();
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        if (longs != null && values.isLongs()) {
+            int members =
+                    longs.membership().select(values.longs(), kept.length, Long.MIN_VALUE, Long.MAX_VALUE, false, kept);
+            for (int i = 0; i < members; i++) {
+                kept[count] = kept[i];
+                count += values.isNull(kept[count]) ? 0 : 1;
+            }
+        } else if (longs != null || members.get().texts != null) {
+            for (int row = 0; row < kept.length; row++) {
+                kept[count] = row;
+                count += !values.isNull(row)
+                                && (longs == null
+                                        ? textSet.get().contains(values.get(row))
+                                        : contains(longs, values, row))
+                        ? 1
+                        : 0;
+            }
+        } else {
+            return rows;
+        }
+        return count == kept.length ? rows : rows.take(kept, count);
+    }
+
+    private static boolean contains(LongRangeSet longs, Vector decimals, int row) {
+        Vector one = Vector.repeat(decimals.type(), decimals.get(row), 1);
+        return one.isLongs() && longs.contains(one.longs()[0]);
     }
 
     /** Which of some values may be members; null for all. */

@@ -2,7 +2,11 @@ package io.ashlar.engine.scan;
 
 import io.ashlar.engine.cuboid.CuboidOrLookupColumn;
 import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.schema.expr.Measure;
+import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.request.LongRangeSet;
+import io.ashlar.storage.request.ScanRequest;
+import io.ashlar.storage.request.ScanSelection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +21,9 @@ final class ScanEstimates {
 
     /** How many stored rows pass the filter. */
     static double selectedRows(SegmentRead.Choice choice, QueryContext context) {
+        if (context.hidesRows()) {
+            return countSelected(choice, context);
+        }
         List<SegmentRead> reads = choice.reads();
         int samples = Math.min(MOST_SAMPLED_SEGMENTS, reads.size());
         double selected = 0;
@@ -28,6 +35,22 @@ final class ScanEstimates {
             stored += (double) read.scan().rows();
         }
         return samples == 0 ? 0 : selected / stored * (double) choice.rows();
+    }
+
+    /** The order of a join shows in its result, so under row filters it must follow from visible rows alone. */
+    private static double countSelected(SegmentRead.Choice choice, QueryContext context) {
+        double rows = 0;
+        for (SegmentRead read : choice.reads()) {
+            ScanSelection selection =
+                    read.selection(new ScanInputs(context, read.scan().rows(), true));
+            rows += (double) read.scan()
+                    .aggregate(
+                            new ScanRequest(selection, List.of(), List.of(AggregateSpec.ofValues(Measure.ROWS))),
+                            context.control())
+                    .column(0)
+                    .longs()[0];
+        }
+        return rows;
     }
 
     /** The most groups that a rollup's keys can make. Segments may have other values, so theirs are added up. */

@@ -40,6 +40,10 @@ final class ScanInputs {
     private final QueryContext context;
     private final long codeLimit;
     private final long valueLimit;
+
+    /** The most codes for which to work out an expression whose table takes a number for each. */
+    private final long numberLimit;
+
     private final List<ScanInput> inputs = new ArrayList<>();
     private final Map<CuboidOrLookupColumn, Integer> asStored = new HashMap<>();
     private final Map<CuboidOrLookupColumn, Integer> decoded = new HashMap<>();
@@ -49,6 +53,10 @@ final class ScanInputs {
         this.context = context;
         this.codeLimit = tableLimit(rows);
         this.valueLimit = Math.min(codeLimit, lazy ? SMALL_TABLE : MAX_VALUE_TABLE);
+        this.numberLimit = lazy
+                ? valueLimit
+                : Math.max(
+                        valueLimit, Math.min(rows / 2, context.store().cache().capacity() / 8 / Long.BYTES));
     }
 
     /** The most codes that are worth visiting for a scan of so many rows. */
@@ -105,7 +113,14 @@ final class ScanInputs {
             return expr;
         }
         CuboidOrLookupColumn.Coded pivot = term.pivot();
-        Vector table = pivot != null && pivot.size <= valueLimit ? PerCodeResultCache.values(term, context) : null;
+        Vector table = pivot != null
+                        && pivot.size
+                                <= (TypeCoercion.isText(expr.type())
+                                                || expr.type().equals(SqlType.OBJECT)
+                                        ? valueLimit
+                                        : numberLimit)
+                ? PerCodeResultCache.values(term, context)
+                : null;
         if (pivot != null && table != null) {
             return new Expr.Input(add(new ScanInput.Mapped(codes(pivot), table)), expr.type());
         }
@@ -125,7 +140,7 @@ final class ScanInputs {
                     codes(field), field.size, field.hasNulls, field.dictionary, dictionary::decodeLazily);
         }
         CuboidOrLookupColumn.Coded pivot = unbound.pivot();
-        if (pivot == null || pivot.size > valueLimit || unbound.expr().type().equals(SqlType.OBJECT)) {
+        if (pivot == null || pivot.size > numberLimit || unbound.expr().type().equals(SqlType.OBJECT)) {
             return null;
         }
         CuboidTerm term = unbound.bind(context);

@@ -56,7 +56,12 @@ final class SegmentRollup {
         CuboidMatch.StateSource stateSource = stateSource(slot);
         List<Expr> args = new ArrayList<>(stateSource.args().size());
         for (CuboidTerm arg : stateSource.args()) {
-            args.add(inputs.value(arg));
+            boolean orders = stateSource.kind() == Measure.Kind.MIN || stateSource.kind() == Measure.Kind.MAX;
+            // Codes compare faster than text, but a coprocessor can be sent only a table of values.
+            args.add(
+                    orders && arg.bare() instanceof CuboidOrLookupColumn.Valued field && field.size > MIN_NARROWED_CODES
+                            ? inputs.output(arg)
+                            : inputs.value(arg));
         }
         CuboidTerm weight = stateSource.weight();
         specs.add(new AggregateSpec(

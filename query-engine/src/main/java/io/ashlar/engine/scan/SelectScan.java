@@ -58,7 +58,8 @@ public final class SelectScan {
             return RowEstimate.of((double) pushed.get().rows());
         }
         SegmentRead.Choice choice = choose(select, context).narrowed(filters, context).choice;
-        return new RowEstimate(ScanEstimates.selectedRows(choice, context), (double) choice.rows());
+        double rows = ScanEstimates.selectedRows(choice, context);
+        return new RowEstimate(rows, context.hidesRows() ? rows : (double) choice.rows());
     }
 
     static Cursor<Batch> readSome(SegmentRead.Choice choice, QueryContext context) {

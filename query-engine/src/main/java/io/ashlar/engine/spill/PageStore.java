@@ -3,6 +3,7 @@ package io.ashlar.engine.spill;
 import io.ashlar.engine.pipeline.OperatorStats;
 import io.ashlar.engine.pipeline.TaskContext;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.Vector;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,12 +26,23 @@ public final class PageStore implements TaskContext.Resource {
         private volatile @Nullable Batch batch;
         private volatile @Nullable SpilledBatch spilled;
         private long held;
+
+        /** For each column, its dictionary; or {@link Boolean#TRUE} for text that has none, and null for anything else. */
+        final @Nullable Object[] textForms;
+
         private boolean released;
 
         private Page(Batch batch) {
             this.rows = batch.size();
             this.bytes = batch.bytes();
             this.batch = batch;
+            this.textForms = new Object[batch.columns().size()];
+            for (int i = 0; i < textForms.length; i++) {
+                Vector column = batch.column(i);
+                textForms[i] = column.dictionary() != null
+                        ? column.dictionary()
+                        : column.isLongs() || column.isAllNull() ? null : Boolean.TRUE;
+            }
         }
 
         public int rows() {
@@ -49,12 +61,16 @@ public final class PageStore implements TaskContext.Resource {
         public Batch read() {
             task.control().check();
             Batch kept = batch;
-            return kept != null ? kept : Objects.requireNonNull(spilled).read();
+            // A copy of the vectors, or text that a reader decodes would stay with them uncounted.
+            return kept != null
+                    ? kept.slice(0, rows)
+                    : Objects.requireNonNull(spilled).read();
         }
 
         /** Reads it for the last time. */
         public Batch take() {
-            Batch last = read();
+            Batch kept = batch;
+            Batch last = kept != null ? kept : read();
             release();
             return last;
         }
@@ -123,7 +139,7 @@ public final class PageStore implements TaskContext.Resource {
     }
 
     private void hold(Page page, long bytes) {
-        long more = bytes - page.held;
+        long more = Math.max(-heldBytes, bytes - page.held);
         page.held = bytes;
         heldBytes += more;
         task.control().reserve(more);

@@ -2,6 +2,7 @@ package io.ashlar.engine.spill;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.OperatorMemory;
 import io.ashlar.engine.pipeline.Pipeline;
@@ -9,11 +10,14 @@ import io.ashlar.engine.pipeline.TaskContext;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /** Rows in order, each page of them in memory or on disk. */
 public final class RowBuffer {
@@ -23,6 +27,9 @@ public final class RowBuffer {
     private final List<PageStore.Page> pages;
     private final long rows;
     private final long bytes;
+
+    /** What text adds when it is loaded, in the columns whose pages have different dictionaries. */
+    private final long decodedBytes;
 
     public RowBuffer(List<SqlType> types, List<PageStore.Page> pages) {
         this.types = types;
@@ -34,7 +41,29 @@ public final class RowBuffer {
             allBytes += page.bytes();
         }
         this.rows = allRows;
-        this.bytes = allBytes;
+        this.decodedBytes = IntStream.range(0, types.size())
+                .filter(column -> TypeCoercion.isText(types.get(column)))
+                .mapToLong(column -> decodedBytes(pages, column))
+                .sum();
+        this.bytes = allBytes + decodedBytes;
+    }
+
+    private static long decodedBytes(List<PageStore.Page> pages, int column) {
+        if (pages.size() < 2
+                || pages.stream()
+                                .map(page -> page.textForms[column])
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .limit(2)
+                                .count()
+                        < 2) {
+            return 0;
+        }
+        return pages.stream()
+                .mapToLong(page -> page.textForms[column] instanceof TextDictionary dictionary
+                        ? page.rows() * dictionary.bytesPerText()
+                        : 0)
+                .sum();
     }
 
     public static RowBuffer collect(Pipeline input, List<SqlType> types, TaskContext task) {
@@ -82,7 +111,7 @@ public final class RowBuffer {
     /** Whether there is room to {@link #load} it, and to keep so much more for each row. */
     public boolean fits(int bytesPerRow, TaskContext task) {
         long more = rows * bytesPerRow;
-        return rows < Integer.MAX_VALUE / 4 && task.hasRoom(bytes + more, more + (isSpilled() ? bytes : 0));
+        return rows < Integer.MAX_VALUE / 4 && task.hasRoom(bytes + more, more + (isSpilled() ? bytes : decodedBytes));
     }
 
     /** All the rows as one batch, which {@code memory} then counts. The buffer is released. */
@@ -103,14 +132,13 @@ public final class RowBuffer {
         }
         Batch all =
                 new Batch((int) rows, columns.stream().map(VectorBuilder::build).toList());
-        // Codes of several dictionaries have become text.
-        memory.reserve(all.bytes() - bytes);
+        memory.reserve(decodedBytes);
         return all;
     }
 
     /** Cuts it into runs of whole pages, each of which takes about so much with {@code bytesPerRow} more for each row. */
     public List<RowBuffer> split(long bytesEach, int bytesPerRow) {
-        return split(bytesEach, page -> page.bytes() + (long) bytesPerRow * page.rows());
+        return split(bytesEach, page -> page.bytes() + (bytesPerRow + decodedBytes / rows) * page.rows());
     }
 
     /** The rows, which can be read again. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -89,14 +90,17 @@ final class SpillFile implements AutoCloseable {
         }
     }
 
-    private AshlarException failure(IOException cause) {
+    /** A server's users are not told its folders. */
+    private static AshlarException failure(IOException cause) {
         String why = cause instanceof NoSuchFileException
                 ? "there is no such folder"
-                : cause instanceof AccessDeniedException ? "permission is denied" : cause.getMessage();
+                : cause instanceof AccessDeniedException
+                        ? "permission is denied"
+                        : cause instanceof FileSystemException named ? named.getReason() : cause.getMessage();
         return new AshlarException(
                 AshlarException.Code.OUT_OF_MEMORY,
-                "The query does not fit in memory, and cannot spill to %s: %s. Make room there, set %s to another folder, or raise maxQueryMemory."
-                        .formatted(directory, why, DIRECTORY),
+                "The query does not fit in memory, and cannot spill to disk: %s. Make room there, set %s to another folder, or raise maxQueryMemory."
+                        .formatted(why, DIRECTORY),
                 cause);
     }
 }

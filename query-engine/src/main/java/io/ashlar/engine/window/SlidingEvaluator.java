@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An aggregate that has no state to merge, over frames. One accumulator follows the frame for as long as it can. */
 final class SlidingEvaluator implements WindowEvaluator {
-    private static final int BYTES_PER_VALUE = 64;
 
     private final RowAggregateCall call;
     private final WindowFrames frames;
     private final CallArguments arguments;
     private final QueryControl control;
     private final OperatorMemory memory;
-    private final boolean keepsValues;
+
     private RowAccumulator accumulator;
     private @Nullable Object result;
 
@@ -31,6 +30,7 @@ final class SlidingEvaluator implements WindowEvaluator {
     private int low;
 
     private int high;
+    private long added;
 
     SlidingEvaluator(RowAggregateCall call, WindowFrames frames, RandomAccessRows rows, TaskContext task) {
         this.call = call;
@@ -38,7 +38,7 @@ final class SlidingEvaluator implements WindowEvaluator {
         this.arguments = new CallArguments(call, rows);
         this.control = task.control();
         this.memory = new OperatorMemory(task);
-        this.keepsValues = RowAccumulators.keepsValues(call);
+
         this.accumulator = RowAccumulators.create(call);
         this.result = accumulator.result();
     }
@@ -50,9 +50,7 @@ final class SlidingEvaluator implements WindowEvaluator {
         for (int row = 0; row < batch.size(); row++) {
             int start = pieces.get(0).starts()[row];
             int end = pieces.get(pieces.size() - 1).ends()[row];
-            if (keepsValues && (long) BYTES_PER_VALUE * (end - start) > memory.bytes()) {
-                memory.set((long) BYTES_PER_VALUE * (end - start));
-            }
+
             if (pieces.size() > 1) {
                 accumulator = RowAccumulators.create(call);
                 for (WindowBatch.Runs piece : pieces) {
@@ -85,8 +83,9 @@ final class SlidingEvaluator implements WindowEvaluator {
 
     private void add(int from, int to) {
         for (int row = from; row < to; row++) {
-            if ((row - from) % Batches.ROWS == Batches.ROWS / 64) {
+            if (++added % Batches.ROWS == 0) {
                 control.check();
+                memory.set(RowAccumulator.BYTES_PER_ENTRY * accumulator.entries());
             }
             List<@Nullable Object> args = arguments.at(row);
             if (args != null) {

@@ -28,7 +28,7 @@ public final class Fuzzer {
     private static final int TIMEOUT_SECONDS = 60;
 
     /** At the first, any rows that are kept go to disk. At the others, only some operators' do. */
-    private static final List<Integer> SPILLING_MEMORY = List.of(256, 4_000, 40_000);
+    private static final List<Integer> SPILLING_MEMORY = List.of(64, 1_000, 16_000);
 
     private final long seed;
     private final BuildEngine engine;
