@@ -92,10 +92,12 @@ class DictionaryTest {
         for (MemoryCache cache : List.of(new MemoryCache(1 << 30), new MemoryCache(400_000))) {
             Dictionary dictionary = Dictionaries.open(store, cache, ref);
             assertThat(dictionary.values(0, withNull.size()).toList()).isEqualTo(withNull);
-            Vector decoded = dictionary.decode(Vector.ofLongs(
-                    SqlType.INTEGER, Arrays.stream(codes).asLongStream().toArray()));
-            assertThat(decoded.toList()).isEqualTo(present);
-            assertThat(decoded.isLongs() || decoded.hasRanks()).isTrue();
+            Vector coded = Vector.ofLongs(
+                    SqlType.INTEGER, Arrays.stream(codes).asLongStream().toArray());
+            assertThat(dictionary.decode(coded).toList()).isEqualTo(present);
+            Vector lazy = dictionary.decodeLazily(coded);
+            assertThat(lazy.toList()).isEqualTo(present);
+            assertThat(lazy.isLongs() || lazy.dictionary() != null).isTrue();
             Vector encoded = dictionary.encode(Vector.of(type, probes));
             for (int i = 0; i < probes.size(); i++) {
                 Object probe = probes.get(i);

@@ -32,9 +32,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -113,7 +116,8 @@ class CuboidScanTest {
             CuboidScan scan = CuboidScan.of(store, cuboid(parts), filters);
 
             List<Batch> batches = new ArrayList<>();
-            scan.read(selection, List.of(input(7)), QueryControl.unlimited()).drain(batches::add);
+            scan.read(selection, List.of(input(7)), QueryControl.unlimited())
+                    .forEach(slice -> slice.get().drain(batches::add));
             assertThat(batches.stream()
                             .flatMap(batch -> batch.column(0).toList().stream())
                             .toList())
@@ -181,7 +185,7 @@ class CuboidScanTest {
     }
 
     @Test
-    void thinsWholeGroupsOfAKeyWithManyCodes() {
+    void slicesByKeyRangeHoldWholeGroupsAndOthersAddUpToThem() {
         // Each code of the second key comes once under each of three values of the first.
         int codes = 20 * Block.MAX_ROWS;
         List<ScanSelection.ColumnFilter> filters =
@@ -191,21 +195,34 @@ class CuboidScanTest {
                 new ScanSelection(filters, STORED, Expr.Literal.TRUE),
                 List.of(new GroupKey(input(1), 2 * codes)),
                 List.of(AggregateSpec.ofValues(Measure.of(Measure.Kind.SUM, input(VALUE)))));
-        Batch partial = scan.aggregate(request, QueryControl.unlimited(), groups -> {
-            int[] kept = IntStream.range(0, groups.size())
-                    .filter(row -> groups.column(1).longs()[row] % 3 == 0)
-                    .toArray();
-            return groups.take(kept, kept.length);
-        });
-        assertThat(IntStream.range(0, partial.size())
+        List<List<Long>> expected = LongStream.rangeClosed(5, codes - 2)
+                .mapToObj(code -> List.of(code, 2 * code + 2L * codes))
+                .toList();
+
+        List<Supplier<Batch>> ranges =
+                scan.aggregateByKeyRange(request, 60, QueryControl.unlimited()).orElseThrow();
+        assertThat(ranges).hasSizeGreaterThan(1);
+        assertThat(groups(ranges).toList()).isEqualTo(expected);
+        assertThat(scan.aggregateByKeyRange(request, 1, QueryControl.unlimited()))
+                .isEmpty();
+
+        List<Supplier<Batch>> slices = scan.aggregateInSlices(request, 7, QueryControl.unlimited());
+        assertThat(slices).hasSize(6);
+        Map<Long, Long> sums = new TreeMap<>();
+        groups(slices).forEach(group -> sums.merge(group.get(0), group.get(1), Long::sum));
+        assertThat(sums.entrySet().stream()
+                        .map(sum -> List.of(sum.getKey(), sum.getValue()))
+                        .toList())
+                .isEqualTo(expected);
+    }
+
+    private static Stream<List<Long>> groups(List<Supplier<Batch>> slices) {
+        return slices.stream()
+                .map(Supplier::get)
+                .flatMap(partial -> IntStream.range(0, partial.size())
                         .mapToObj(row -> List.of(
                                 partial.column(0).longs()[row],
-                                partial.column(1).longs()[row]))
-                        .toList())
-                .isEqualTo(LongStream.rangeClosed(5, codes - 2)
-                        .mapToObj(code -> List.of(code, 2 * code + 2L * codes))
-                        .filter(group -> group.get(1) % 3 == 0)
-                        .toList());
+                                partial.column(1).longs()[row])));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.ashlar.engine.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.ashlar.engine.operator.PlanExecutor;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.AggregateCall;
@@ -63,15 +64,18 @@ final class Naive {
                 .toList();
     }
 
-    /** Checks a rollup's rows and types, and gives its EXPLAIN text. */
-    static String check(Plan.Rollup rollup, List<Map<Expr, Object>> flatTable, QueryContext context) {
-        return check(rollup, null, flatTable, context);
+    /** What the engine answers. */
+    static Batch run(Plan plan, QueryContext context) {
+        List<Batch> batches = new ArrayList<>();
+        PlanExecutor.open(plan, context).drain(batches::add);
+        return Batch.concat(plan.types(), batches);
     }
 
-    static String check(
-            Plan.Rollup rollup, TopNPruning shortlist, List<Map<Expr, Object>> flatTable, QueryContext context) {
+    /** Checks a rollup's rows and types, and gives its EXPLAIN text. */
+    static String check(Plan.Rollup rollup, List<Map<Expr, Object>> flatTable, QueryContext context) {
+
         String plan = String.join("\n", StarScan.explain(rollup, context));
-        Batch actual = StarScanExecutor.rollup(rollup, shortlist, context);
+        Batch actual = run(rollup, context);
         String about = rollup + " with "
                 + context.parameters().stream().map(Naive::shown).toList() + "\n" + plan;
         assertThat(actual.columns().stream().map(Vector::type)).as(about).isEqualTo(rollup.types());

@@ -2,13 +2,16 @@ package io.ashlar.engine.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.engine.operator.PlanExecutor;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.QueryContext;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.control.QueryControl;
+import io.ashlar.storage.control.QueryLimits;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +77,7 @@ class RandomScanTest {
     void scansAgreeWhenNoTableFitsTheCache(int seed, @TempDir Path folder) {
         RandomScans draw = new RandomScans(new Random(seed));
         Star star = Shop.star(true, draw.cube("first"), draw.cube("second"));
-        TopNPruning all =
-                new TopNPruning(0, values -> IntStream.range(0, values.size()).toArray());
+
         try (ShopStore store = new ShopStore(folder)) {
             store.model(star);
             for (int from = 0; from <= seed % 3 * SEGMENT_DAYS; from += SEGMENT_DAYS) {
@@ -90,7 +92,16 @@ class RandomScanTest {
                 QueryContext usual = context(store, draw);
                 QueryContext context = new QueryContext(cramped, usual.project(), usual.parameters(), usual.control());
                 checkSelect(select, flat, context);
-                Naive.check(rollup, rollup.calls().isEmpty() ? null : all, flat, context);
+                Naive.check(rollup, flat, context);
+                // With no memory to spare, it is aggregated in pieces, which spill.
+                Naive.check(
+                        rollup,
+                        flat,
+                        new QueryContext(
+                                cramped,
+                                usual.project(),
+                                usual.parameters(),
+                                new QueryControl(new QueryLimits(256, Duration.ZERO, Long.MAX_VALUE))));
             }
         }
     }
@@ -116,7 +127,7 @@ class RandomScanTest {
 
     private static void checkSelect(Plan.Select select, List<Map<Expr, Object>> flat, QueryContext context) {
         List<List<Object>> found = new ArrayList<>();
-        StarScanExecutor.select(select, context).drain(batch -> found.addAll(Naive.rowsOf(batch)));
+        PlanExecutor.open(select, context).drain(batch -> found.addAll(Naive.rowsOf(batch)));
         List<List<Object>> expected = Naive.tuples(
                 select.columns().stream().map(context::bind).toList(),
                 Naive.where(context.bind(select.filter()), flat));

@@ -1,7 +1,8 @@
-package io.ashlar.engine.scan;
+package io.ashlar.engine.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ashlar.engine.pipeline.TaskContext;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.control.QueryControl;
@@ -9,17 +10,18 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class RowOrderTest {
+class RadixSorterTest {
     private static final List<Object> NUMBERS = Arrays.asList(null, -3L, 0L, 1L, 7L);
     private static final List<Object> EXTREMES = Arrays.asList(null, Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE);
     private static final List<Object> TEXTS = Arrays.asList(null, "", "a", "ｚ", "😀");
+
+    private final TaskContext task = TaskContext.start(QueryControl.unlimited());
 
     /** Each list above is in ascending order after its NULL, so a value's place in it is its expected rank. */
     @Test
@@ -43,54 +45,16 @@ class RowOrderTest {
                 expected = expected.thenComparingInt(row -> rank(picks[row], key));
             }
             int count = random.nextBoolean() ? size : random.nextInt(size / 10 + 1);
-            assertThat(new RowOrder(new Batch(size, columns), keys).first(count, QueryControl.unlimited()))
+            int from = random.nextInt(count + 1) * random.nextInt(2);
+            int[] places = RadixSorter.sort(new Batch(size, columns), new RowOrder(keys), from, count, task);
+            assertThat(Arrays.copyOfRange(places, from, count))
                     .containsExactly(IntStream.range(0, size)
                             .boxed()
                             .sorted(expected)
                             .limit(count)
+                            .skip(from)
                             .mapToInt(Integer::intValue)
                             .toArray());
-            if (count > 0) {
-                Comparator<Integer> order = expected;
-                int last =
-                        IntStream.range(0, size).boxed().sorted(order).toList().get(count - 1);
-                assertThat(new RowOrder(new Batch(size, columns), keys).firstWithTies(count))
-                        .isSorted()
-                        .contains(IntStream.range(0, size)
-                                .filter(row -> order.compare(row, last) <= 0)
-                                .toArray());
-            }
-        }
-    }
-
-    @Test
-    void contendersHoldTheFirstOfAllTheirVectors() {
-        Random random = new Random(3);
-        for (int round = 0; round < 200; round++) {
-            Plan.SortKey key = new Plan.SortKey(0, random.nextBoolean(), random.nextBoolean());
-            int wanted = 1 + random.nextInt(10);
-            TopNCandidates contenders = new TopNCandidates(key, wanted);
-            List<Long> all = new ArrayList<>();
-            List<Long> kept = new ArrayList<>();
-            for (int vector = 0; vector < 6; vector++) {
-                List<Long> values = new ArrayList<>(
-                        random.longs(random.nextInt(300), -200, 200).boxed().toList());
-                if (random.nextInt(4) == 0) {
-                    values.add(null);
-                }
-                all.addAll(values);
-                Arrays.stream(contenders.among(Vector.of(SqlType.BIGINT, values)))
-                        .forEach(row -> kept.add(values.get(row)));
-            }
-            Comparator<Long> direction = key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
-            Comparator<Long> order =
-                    key.nullsFirst() ? Comparator.nullsFirst(direction) : Comparator.nullsLast(direction);
-            all.sort(order);
-            kept.sort(order);
-            assertThat(kept.subList(0, wanted)).isEqualTo(all.subList(0, wanted));
-            assertThat(Collections.frequency(kept, all.get(wanted - 1)))
-                    .isEqualTo(Collections.frequency(all, all.get(wanted - 1)));
-            assertThat(kept.size()).isLessThan(all.size());
         }
     }
 

@@ -4,6 +4,7 @@ import static io.ashlar.engine.scan.Shop.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ashlar.engine.operator.PlanExecutor;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.AshlarException.Code;
@@ -37,7 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which rows are read, checked together with the answer. */
-class StarScanExecutorTest {
+class StarScanTest {
     private static final Expr ALL = Expr.Literal.TRUE;
     private static final SqlType WIDE = SqlType.decimal(30, 2);
     private static final String[] JANUARY = {
@@ -76,7 +77,7 @@ class StarScanExecutorTest {
     }
 
     private void assertRefused(Plan.Rollup rollup, Code code, String... words) {
-        assertThatThrownBy(() -> StarScanExecutor.rollup(rollup, store.context()))
+        assertThatThrownBy(() -> Naive.run(rollup, store.context()))
                 .isInstanceOfSatisfying(
                         AshlarException.class, e -> assertThat(e.code()).isEqualTo(code))
                 .hasMessageContainingAll(words);
@@ -97,8 +98,7 @@ class StarScanExecutorTest {
         build(true, sales(List.of(List.of(BUYER)), sum(PRICE)));
         Plan.Rollup absent = rollup(test(Op.EQUAL, BUYER, "nobody"), List.of(), ROWS, sum(PRICE));
         assertPlan(absent).contains("cuboid=(orders.buyer)", "segments=0 of 2", "rowsToScan=0");
-        assertThat(Naive.rowsOf(StarScanExecutor.rollup(absent, store.context())))
-                .containsExactly(Arrays.asList(0L, null));
+        assertThat(Naive.rowsOf(Naive.run(absent, store.context()))).containsExactly(Arrays.asList(0L, null));
     }
 
     @Test
@@ -146,7 +146,7 @@ class StarScanExecutorTest {
                 .mapToObj(i -> literal(String.valueOf(3 * i)))
                 .toList();
         Plan.Rollup listed = countWhere(test(Op.IN, STORE, new Expr.Parameter(0, SqlType.VARCHAR)));
-        Batch count = StarScanExecutor.rollup(listed, store.context(List.of(candidates), QueryControl.unlimited()));
+        Batch count = Naive.run(listed, store.context(List.of(candidates), QueryControl.unlimited()));
         assertThat(count.column(0).get(0)).isEqualTo(13_334L);
     }
 
@@ -154,11 +154,11 @@ class StarScanExecutorTest {
     void streamsSingleRowsAndChecksTheEstimateFirst() {
         store.model(star(true)).segment(0, 31, manyFacts());
         Plan.Select select = new Plan.Select(FACTS, ALL, List.of(BUYER, CITY));
-        try (Cursor<Batch> rows = StarScanExecutor.select(select, store.context())) {
+        try (Cursor<Batch> rows = PlanExecutor.open(select, store.context())) {
             assertThat(rows.next().size()).isBetween(1, Block.MAX_ROWS);
         }
         QueryControl capped = new QueryControl(new QueryLimits(Long.MAX_VALUE, Duration.ZERO, 39_999));
-        assertThatThrownBy(() -> StarScanExecutor.rollup(total(ROWS), store.context(List.of(), capped)))
+        assertThatThrownBy(() -> Naive.run(total(ROWS), store.context(List.of(), capped)))
                 .hasMessageContaining("about 40000 rows");
     }
 
@@ -301,7 +301,7 @@ class StarScanExecutorTest {
                 rollup(BULK, List.of(DAY), ROWS),
                 Code.NO_CUBOID,
                 "add [\"bulk\", \"orders.day\"] to \"cuboids\", or run `ashlar optimize shop`");
-        assertThatThrownBy(() -> StarScanExecutor.select(new Plan.Select(FACTS, ALL, List.of(DAY)), store.context()))
+        assertThatThrownBy(() -> PlanExecutor.open(new Plan.Select(FACTS, ALL, List.of(DAY)), store.context()))
                 .hasMessageContainingAll("single rows", "\"rawRows\": true");
     }
 
@@ -358,7 +358,7 @@ class StarScanExecutorTest {
                 test(Op.GREATER, STORE_KEY, 1),
                 List.of(COUNTRY),
                 List.of(call(Kind.COUNT, CITY)));
-        assertThat(Naive.rowsOf(StarScanExecutor.rollup(cities, store.context())))
+        assertThat(Naive.rowsOf(Naive.run(cities, store.context())))
                 .containsExactlyInAnyOrder(List.of("FR", 2L), List.of("NO", 1L));
         assertThat(StarScan.explain(cities, store.context()))
                 .containsExactly(
