@@ -479,6 +479,18 @@ class RestIT {
     }
 
     @Test
+    void explainAnalyzeMeasuresNothingHidden() {
+        restrict("owner = 'ann'");
+        String sql = "EXPLAIN ANALYZE SELECT note FROM orders WHERE tag = '%s' ORDER BY note";
+        assertThat(admin.rows(sql.formatted("secret"))).contains("rows=", "time=");
+        assertThat(ann.rows(sql.formatted("secret")))
+                .isEqualTo(ann.rows(sql.formatted("absent")))
+                .contains("details are withheld")
+                .doesNotContain("owner", "ann")
+                .doesNotContainPattern("\\d");
+    }
+
+    @Test
     void theLimitsThatAClientSetsMeasureNothingHidden() throws SQLException {
         restrict("owner = 'ann'");
         String url = "jdbc:ashlar:" + server.uri() + ";maxScannedRows=1;maxQueryMemory=1";

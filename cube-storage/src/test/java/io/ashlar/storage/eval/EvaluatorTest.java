@@ -14,9 +14,14 @@ import io.ashlar.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class EvaluatorTest {
@@ -98,6 +103,71 @@ class EvaluatorTest {
     }
 
     @Test
+    void columnsOfDecimalsDivideAsBigDecimalDoes() {
+        Random random = new Random(2);
+        for (int round = 0; round < 3000; round++) {
+            Vector dividends = decimals(random);
+            Vector divisors = decimals(random);
+            SqlType type = SqlType.decimal(38, random.nextInt(13));
+            Expr divisor = new Expr.Input(1, divisors.type());
+            Expr quotient = Exprs.when(
+                    Exprs.predicate(Op.NOT_EQUAL, divisor, integer(0)),
+                    new Expr.Call(Op.DIVIDE, List.of(new Expr.Input(0, dividends.type()), divisor), type));
+            assertThat(run(quotient, Batch.of(dividends, divisors)))
+                    .as("%s / %s", dividends, divisors)
+                    .isEqualTo(IntStream.range(0, dividends.size())
+                            .mapToObj(row -> dividends.get(row) instanceof BigDecimal a
+                                            && divisors.get(row) instanceof BigDecimal b
+                                            && b.signum() != 0
+                                    ? a.divide(b, type.scale(), RoundingMode.HALF_UP)
+                                    : null)
+                            .toList());
+        }
+    }
+
+    @Test
+    void columnsCompareWithConstantsAsBigDecimalDoes() {
+        Map<Op, IntPredicate> signs = Map.of(
+                Op.LESS,
+                sign -> sign < 0,
+                Op.LESS_OR_EQUAL,
+                sign -> sign <= 0,
+                Op.EQUAL,
+                sign -> sign == 0,
+                Op.NOT_EQUAL,
+                sign -> sign != 0,
+                Op.GREATER_OR_EQUAL,
+                sign -> sign >= 0,
+                Op.GREATER,
+                sign -> sign > 0);
+        Random random = new Random(3);
+        for (int round = 0; round < 1000; round++) {
+            Vector values = decimals(random);
+            Expr column = new Expr.Input(0, values.type());
+            BigDecimal constant = (random.nextBoolean() ? values : decimals(random)).get(0) instanceof BigDecimal drawn
+                    ? drawn.setScale(drawn.scale() + random.nextInt(2), RoundingMode.UNNECESSARY)
+                    : BigDecimal.ZERO;
+            signs.forEach((op, holds) -> {
+                List<Boolean> expected = values.toList().stream()
+                        .map(value ->
+                                value == null ? null : (Boolean) holds.test(((BigDecimal) value).compareTo(constant)))
+                        .toList();
+                for (Expr test : List.of(
+                        Exprs.predicate(op, column, decimal(constant)),
+                        Exprs.predicate(op.swapped(), decimal(constant), column))) {
+                    assertThat(run(test, Batch.of(values)))
+                            .as("%s on %s", test, values)
+                            .isEqualTo(expected);
+                    assertThat(Evaluator.select(test, Batch.of(values)))
+                            .containsExactly(IntStream.range(0, values.size())
+                                    .filter(row -> Objects.equals(expected.get(row), true))
+                                    .toArray());
+                }
+            });
+        }
+    }
+
+    @Test
     void textComparesByCodePoint() {
         Expr fullWidthZ = new Expr.Literal("ｚ", SqlType.VARCHAR);
         Expr emoji = new Expr.Literal("😀", SqlType.VARCHAR);
@@ -143,6 +213,22 @@ class EvaluatorTest {
     private static BigDecimal randomDecimal(Random random) {
         BigInteger digits = new BigInteger(random.nextInt(72), random);
         return new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(5));
+    }
+
+    /** Values of up to some number of bits, often the greatest and least that have them. */
+    private static Vector decimals(Random random) {
+        int bits = random.nextInt(4) == 0 ? random.nextInt(57, 66) : random.nextInt(1, 58);
+        int scale = random.nextInt(5);
+        BigInteger edge = BigInteger.ONE.shiftLeft(bits);
+        List<BigDecimal> values = new ArrayList<>();
+        for (int row = 0; row < 8; row++) {
+            BigInteger digits = random.nextInt(4) == 0 ? edge.subtract(BigInteger.ONE) : new BigInteger(bits, random);
+            values.add(
+                    random.nextInt(20) == 0
+                            ? null
+                            : new BigDecimal(random.nextBoolean() ? digits : digits.not(), scale));
+        }
+        return Vector.of(SqlType.decimal(25, scale), values);
     }
 
     private static BigDecimal apply(Op op, BigDecimal a, BigDecimal b, int scale) {

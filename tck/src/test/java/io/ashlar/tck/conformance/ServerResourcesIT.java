@@ -234,9 +234,9 @@ class ServerResourcesIT {
 
     @Test
     void aCorrelatedResultIsCountedOnceHoweverOftenItIsUsed() throws Exception {
-        // 10,000 outer rows have ten keys, each with 100 rows. Counted for each use, they would take 8 MB.
+        // 100,000 outer rows have ten keys, each with 100 rows. Counted for each use, they would take 80 MB.
         String sql = DIGITS + """
-                SELECT COUNT(*), SUM(z.v) FROM (SELECT a.n FROM d a, d b, d c, d e) o,
+                SELECT COUNT(*), SUM(z.v) FROM (SELECT a.n FROM d a, d b, d c, d e, d f) o,
                 LATERAL (SELECT p.n + q.n + o.n AS v FROM d p, d q ORDER BY p.n * o.n LIMIT 100) z""";
         try (Connection connection =
                 DriverManager.getConnection(SharedServer.url(SERVER.uri()) + ";maxQueryMemory=1000000")) {
@@ -244,8 +244,34 @@ class ServerResourcesIT {
                     .contains("ForEach");
             ResultSet rows = connection.createStatement().executeQuery(sql);
             assertThat(rows.next()).isTrue();
-            assertThat(List.of(rows.getLong(1), rows.getLong(2))).containsExactly(1_000_000L, 13_500_000L);
+            assertThat(List.of(rows.getLong(1), rows.getLong(2))).containsExactly(10_000_000L, 135_000_000L);
         }
+    }
+
+    @Test
+    void explainAnalyzeTellsRowsTimeAndSpilledBytesOnEveryProtocol() throws Exception {
+        // Three times the rows: more than the half of a query's memory that a sort may keep.
+        String sql = "EXPLAIN ANALYZE " + SORTED.replace("d e ORDER", "d e, (VALUES 1, 2, 3) f(n) ORDER");
+        String token = token().secret();
+        for (Protocol protocol : List.of(Protocol.JSON, Protocol.DRIVER, Protocol.POSTGRES)) {
+            assertThat(text(protocol, token, sql))
+                    .as("%s", protocol)
+                    .containsPattern("\\[rows=30000, time=[\\d.]+ ms, spilled=[1-9]\\d* bytes]")
+                    .contains("Ran in");
+            await(() -> memory() == 0);
+        }
+    }
+
+    /** A whole result, with whatever its protocol puts around it. */
+    private String text(Protocol protocol, String token, String sql) throws Exception {
+        return protocol == Protocol.JSON
+                ? new String(
+                        post(port(protocol), "/api/v1/projects/default/query", token, sql)
+                                .readAllBytes(),
+                        StandardCharsets.UTF_8)
+                : Answer.of(connect(protocol, port(protocol), token), sql)
+                        .rows()
+                        .toString();
     }
 
     /** Returns once the first of the result has come. */
@@ -269,14 +295,18 @@ class ServerResourcesIT {
                 assertThat(count).isEqualTo(10_000);
             };
         }
+        InputStream body = post(port, path, token, sql);
+        return () -> assertThat(ByteStreams.exhaust(body)).isGreaterThan(RESULT_BYTES);
+    }
+
+    private InputStream post(int port, String path, String token, String sql) throws IOException {
         HttpURLConnection http = (HttpURLConnection)
                 URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
         closer.register(http::disconnect);
         http.setRequestProperty("Authorization", "Bearer " + token);
         http.setDoOutput(true);
         http.getOutputStream().write(Json.write(Map.of("sql", sql)));
-        InputStream body = http.getInputStream();
-        return () -> assertThat(ByteStreams.exhaust(body)).isGreaterThan(RESULT_BYTES);
+        return http.getInputStream();
     }
 
     private Connection connect(Protocol protocol, int port, String token) throws SQLException {

@@ -45,9 +45,33 @@ class QueryLimitsIT {
 
     @ParameterizedTest
     @ValueSource(strings = {GROUPS, SORT, JOIN, WINDOW, INTERSECTION})
-    void theMemoryBound(String sql) throws Exception {
+    void whatPassesTheMemoryBoundSpills(String sql) throws Exception {
         try (Connection limited = connect("maxQueryMemory=1000000")) {
-            assertFailsAlone(limited, () -> Answer.of(limited, sql), "53200", "maxQueryMemory");
+            assertThat(Answer.of(limited, sql)
+                            .differenceFrom(bench.duckDb().query(sql), sql.equals(SORT) ? List.of(5) : List.of()))
+                    .isEmpty();
+            assertThat(analysis(limited, sql)).containsPattern("spilled=[1-9]\\d* bytes");
+        }
+    }
+
+    @Test
+    void whatCannotSpillIsHeldToTheMemoryBound() throws Exception {
+        try (Connection limited = connect("maxQueryMemory=1000000")) {
+            assertFailsAlone(
+                    limited,
+                    () -> Answer.of(limited, "SELECT LISTAGG(REPEAT(buyer, 40)) FROM sales"),
+                    "53200",
+                    "maxQueryMemory");
+        }
+    }
+
+    @Test
+    void theCapOnSpilledBytes() throws Exception {
+        System.setProperty("ashlar.spill.maxBytes", "100000");
+        try (Connection limited = connect("maxQueryMemory=1000000")) {
+            assertFailsAlone(limited, () -> Answer.of(limited, SORT), "53200", "ashlar.spill.maxBytes");
+        } finally {
+            System.clearProperty("ashlar.spill.maxBytes");
         }
     }
 
@@ -86,11 +110,13 @@ class QueryLimitsIT {
 
     @Test
     void rowsAreStreamedThroughFarLessMemoryThanTheyTake() throws Exception {
+        // Some 50 MB, where any query may hold 16 MiB.
+        String wide = "SELECT sale, REPEAT(buyer || sale, 25) FROM sales";
+        String top = wide + " ORDER BY price DESC LIMIT 3";
         try (Connection limited = connect("maxQueryMemory=1000000")) {
-            assertThat(Answer.of(limited, "SELECT * FROM sales").rows()).hasSize(TwoYearsOfSales.SALES);
-            assertThat(Answer.of(limited, "SELECT sale FROM sales ORDER BY price DESC LIMIT 3")
-                            .rows())
-                    .hasSize(3);
+            assertThat(Answer.of(limited, wide).rows()).hasSize(TwoYearsOfSales.SALES);
+            assertThat(Answer.of(limited, top).rows()).hasSize(3);
+            assertThat(analysis(limited, wide) + analysis(limited, top)).doesNotContain("spilled=");
         }
     }
 
@@ -184,6 +210,10 @@ class QueryLimitsIT {
 
     private static void assertPastLimit(String sql, String words) throws SQLException {
         assertFailsAlone(bench.connection(), () -> Answer.of(bench.connection(), sql), "54000", words);
+    }
+
+    private static String analysis(Connection connection, String sql) throws SQLException {
+        return Answer.of(connection, "EXPLAIN ANALYZE " + sql).rows().toString();
     }
 
     private static String list(List<Integer> values, Function<Integer, String> spelling) {
