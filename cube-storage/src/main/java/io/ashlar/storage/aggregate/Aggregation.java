@@ -169,6 +169,11 @@ public final class Aggregation {
         return size;
     }
 
+    /** Gives its memory back, when its result is not wanted. */
+    public void abandon() {
+        memory.releaseAll();
+    }
+
     /** The memory that it holds. */
     public long bytes() {
         return memory.reserved();

@@ -61,10 +61,11 @@ final class HashAggregation {
                 || tables.stream().mapToInt(table -> table.groups.groups()).sum() <= MOST_GROUPS_MERGED_SERIALLY;
         if (few && tables.stream().allMatch(table -> table.dealt.isEmpty())) {
             Aggregation first = tables.get(0).groups;
-            tables.subList(1, tables.size()).forEach(table -> first.merge(table.groups.finish()));
-            return Pipeline.of(first.finish(), task);
+            tables.subList(1, tables.size()).forEach(table -> first.merge(table.finish()));
+            return Pipeline.of(tables.get(0).finish(), task);
         }
         task.inParallel(tables.size(), lane -> tables.get(lane).flush());
+        tables.forEach(Table::close);
         List<RowBuffer> partitions = partitioner.gather(
                 tables.stream().flatMap(table -> table.dealt.stream()).toList(), types);
         return Pipeline.of(Lists.transform(partitions, partition -> () -> merge(partition, 1)))
@@ -79,12 +80,13 @@ final class HashAggregation {
         Table table = new Table(partitioner, true, level < MOST_LEVELS ? Integer.MAX_VALUE : -1, partition.rows());
         partition.pages().forEach(page -> table.add(0, page.take()));
         if (table.dealt.isEmpty()) {
-            Batch merged = table.groups.finish();
+            Batch merged = table.finish();
             OperatorMemory memory = new OperatorMemory(task);
             memory.reserve(merged.bytes());
             return Batches.slices(merged).onClose(memory::close);
         }
         table.flush();
+        table.close();
         return Cursor.concat(partitioner.gather(table.dealt, types), part -> merge(part, level + 1));
     }
 
@@ -97,7 +99,7 @@ final class HashAggregation {
         return new Aggregation(keys, specs, expectedRows, task.control());
     }
 
-    private final class Table implements Pipeline.Sink {
+    private final class Table implements Pipeline.Sink, TaskContext.Resource {
         private final HashPartitioner partitioner;
         private final boolean partials;
         private final int mostGroups;
@@ -112,6 +114,7 @@ final class HashAggregation {
             this.mostGroups = mostGroups;
             this.expectedRows = Math.min(expectedRows, task.laneBytes() / (4L * Long.BYTES * (1 + types.size())));
             this.groups = newAggregation(this.expectedRows);
+            task.track(this);
         }
 
         @Override
@@ -140,6 +143,17 @@ final class HashAggregation {
         void flush() {
             deal(groups.finish());
             groups = newAggregation(expectedRows);
+        }
+
+        Batch finish() {
+            task.forget(this);
+            return groups.finish();
+        }
+
+        @Override
+        public void close() {
+            task.forget(this);
+            groups.abandon();
         }
 
         private void deal(Batch partial) {
