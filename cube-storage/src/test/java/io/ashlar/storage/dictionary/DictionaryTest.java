@@ -97,7 +97,7 @@ class DictionaryTest {
             assertThat(dictionary.decode(coded).toList()).isEqualTo(present);
             Vector lazy = dictionary.decodeLazily(coded);
             assertThat(lazy.toList()).isEqualTo(present);
-            assertThat(lazy.isLongs() || lazy.dictionary() != null).isTrue();
+            assertThat(lazy.dictionary() != null).isEqualTo(type.equals(SqlType.VARCHAR));
             Vector encoded = dictionary.encode(Vector.of(type, probes));
             for (int i = 0; i < probes.size(); i++) {
                 Object probe = probes.get(i);

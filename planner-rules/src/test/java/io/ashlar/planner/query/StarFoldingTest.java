@@ -5,7 +5,9 @@ import static io.ashlar.planner.query.Sales.reads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ashlar.engine.operator.SharedPlan;
 import io.ashlar.engine.plan.Plan;
+import io.ashlar.engine.plan.Plans;
 import io.ashlar.engine.plan.QueryPlan;
 import io.ashlar.schema.AshlarException;
 import io.ashlar.schema.expr.Expr;
@@ -75,7 +77,9 @@ class StarFoldingTest {
             GROUP BY 1 ORDER BY 2 DESC LIMIT 5) t ON o.user = t.u GROUP BY 1 \
             => facts by [orders.user, orders.day] [SUM(orders.qty)] // facts by [orders.user] [SUM(orders.price)]
         SELECT COUNT(DISTINCT day) FROM orders o JOIN (SELECT user u FROM orders GROUP BY 1 LIMIT 5) t ON o.user = t.u \
-            => facts by [orders.user] [] // facts by [] [COUNT(DISTINCT orders.day)] where ?1 & orders.user IN (?0)
+            => facts by [orders.user, orders.day] [] // facts by [orders.user] []
+        SELECT COUNT(DISTINCT user) FROM orders o JOIN (SELECT day d FROM orders GROUP BY 1 LIMIT 5) t ON o.day = t.d \
+            => facts by [orders.day] [] // facts by [] [COUNT(DISTINCT orders.user)] where ?1 & orders.day IN (?0)
         SELECT user, STDDEV(qty), MIN(s) FROM orders JOIN (SELECT user u, MAX(day) s FROM orders GROUP BY 1) t \
             ON user = u OR (user IS NULL AND u IS NULL) GROUP BY 1 \
             => facts by [orders.user] [STDDEV_SAMP(orders.qty)] // facts by [orders.user] [MAX(orders.day)]
@@ -83,8 +87,8 @@ class StarFoldingTest {
             => facts by [] [MAX(orders.day)] // facts by [] [SUM(orders.qty)] where orders.day = ?0
         SELECT (SELECT SUM(qty) FROM orders o WHERE o.store_id = s.id) FROM stores s \
             => stores select [stores.id] // facts by [orders.store_id] [SUM(orders.qty)]
-        SELECT day, SUM(qty) FROM orders GROUP BY ROLLUP (day) \
-            => facts by [orders.day] [SUM(orders.qty)] // facts by [] [SUM(orders.qty)]
+        SELECT day, STDDEV(qty) FROM orders GROUP BY ROLLUP (day) \
+            => facts by [orders.day] [STDDEV_SAMP(orders.qty)] // facts by [] [STDDEV_SAMP(orders.qty)]
         SELECT SUM(q) FROM (SELECT qty q FROM orders UNION ALL SELECT store_id FROM orders) WHERE q > 1 \
             => facts by [] [SUM(orders.qty)] where orders.qty > 1 // facts by [] [SUM(orders.store_id)] where orders.store_id > 1
         SELECT r FROM (SELECT user, RANK() OVER (PARTITION BY user ORDER BY SUM(qty)) r, MAX(price) \
@@ -95,6 +99,16 @@ class StarFoldingTest {
         """)
     void foldsEachBranchAsFarAsIsRight(String sql, String expected) {
         assertThat(reads(plan(sql)).replace("\n", " // ")).isEqualTo(expected);
+    }
+
+    @Test
+    void aRollupAddsUpItsTotalFromTheOneReadOfItsGroups() {
+        Plan plan = plan("SELECT day, SUM(qty) FROM orders GROUP BY ROLLUP (day)");
+        List<Plan> shared =
+                Plans.walk(plan).filter(SharedPlan.class::isInstance).toList();
+        assertThat(shared).hasSize(2).containsOnly(shared.get(0));
+        assertThat(reads(shared.get(0))).isEqualTo("facts by [orders.day] [SUM(orders.qty)]");
+        assertThat(reads(plan).lines()).hasSize(2);
     }
 
     @Test

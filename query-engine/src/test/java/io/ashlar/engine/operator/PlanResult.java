@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.OperatorStats;
 import io.ashlar.engine.plan.Plan;
@@ -59,13 +58,10 @@ public record PlanResult(List<List<Object>> rows, String analysis, MemoryLimit l
     }
 
     public void assertRows(List<List<Object>> expected) {
-        Multiset<List<Object>> found = HashMultiset.create(rows);
-        Multiset<List<Object>> wanted = HashMultiset.create(expected);
-        assertThat(Multisets.difference(wanted, found).stream().limit(3))
-                .as("missing from %s", analysis)
-                .isEmpty();
-        assertThat(Multisets.difference(found, wanted).stream().limit(3))
+        Multiset<List<Object>> missing = HashMultiset.create(expected);
+        assertThat(rows.stream().filter(row -> !missing.remove(row)).limit(3).toList())
                 .as("surplus in %s", analysis)
                 .isEmpty();
+        assertThat(missing.stream().limit(3)).as("missing from %s", analysis).isEmpty();
     }
 }

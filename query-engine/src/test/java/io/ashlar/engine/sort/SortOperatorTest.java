@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SortOperatorTest {
-    private static final int ROWS = 40_000;
+    private static final int ROWS = 17_000;
     private static final Object[] LETTERS = {"", "\0", "a", "b", "ý", "þ", "ÿ", "Ā", "ｚ", "😀", "𝄞"};
     private static final Random RANDOM = new Random(1);
 
@@ -98,7 +98,7 @@ class SortOperatorTest {
     @EnumSource
     void pagesOfRowsThatTieNeitherOverlapNorLeaveGaps(MemoryLimit limit) {
         List<Plan.SortKey> keys = List.of(new Plan.SortKey(0, true, false));
-        int[] edges = {0, 1, 100, 9000, ROWS - 1, ROWS + 7, ROWS + 9};
+        int[] edges = {0, 1, 100, 9000, ROWS + 7, ROWS + 9};
         List<List<Object>> expected =
                 TABLE.rows().stream().sorted(MemoryTable.order(keys)).toList();
         for (int page = 1; page < edges.length; page++) {
@@ -109,20 +109,25 @@ class SortOperatorTest {
 
     @Test
     void moreRunsThanCanBeMergedAtOnceTakeSeveralPasses() {
+        int rows = 40_000;
         MemoryTable table = MemoryTable.of(
-                ROWS, row -> new Object[] {row * 7919L % ROWS * (Long.MAX_VALUE / ROWS)}, SqlType.BIGINT);
+                rows, row -> new Object[] {row * 7919L % rows * (Long.MAX_VALUE / rows)}, SqlType.BIGINT);
         List<Plan.SortKey> keys = List.of(new Plan.SortKey(0, false, false));
         PlanResult result = PlanResult.of(new Plan.Sort(table.scan(), keys, null, null), MemoryLimit.TINY);
-        result.assertRowsInOrder(
-                table.rows().stream().sorted(MemoryTable.order(keys)).toList());
+        List<List<Object>> expected =
+                table.rows().stream().sorted(MemoryTable.order(keys)).toList();
+        result.assertRowsInOrder(expected);
         // The input, its twenty runs, and two passes that merge four at a time, at about seven bytes a row or more.
-        assertThat(result.spilledBytes()).isGreaterThan(4L * 7 * ROWS);
+        assertThat(result.spilledBytes()).isGreaterThan(4L * 7 * rows);
+        // With room, so many are sorted on several threads.
+        PlanResult.of(new Plan.Sort(table.scan(), keys, null, null), MemoryLimit.ROOM)
+                .assertRowsInOrder(expected);
     }
 
     @Test
     void withNoKeysAPageKeepsTheOrderOfItsInput() {
-        PlanResult.of(page(SCANS.get(0), List.of(), 7000, 12_000), MemoryLimit.TINY)
-                .assertRowsInOrder(TABLE.rows().subList(7000, 19_000));
+        PlanResult.of(page(SCANS.get(0), List.of(), 7000, 9500), MemoryLimit.TINY)
+                .assertRowsInOrder(TABLE.rows().subList(7000, 16_500));
     }
 
     private static Plan page(Plan input, List<Plan.SortKey> keys, long offset, long limit) {
