@@ -115,23 +115,33 @@ class ServerResourcesIT {
             await(() -> memory() == 0);
         }
         List<Rest> open = new ArrayList<>();
+        for (Protocol protocol : List.of(
+                Protocol.JSON,
+                Protocol.DRIVER,
+                Protocol.AVATICA,
+                Protocol.POSTGRES,
+                Protocol.POSTGRES,
+                Protocol.POSTGRES)) {
+            open.add(start(protocol, port(protocol), token, SORTED));
+        }
+        // Once half of the memory is taken, sorts keep their rows on disk.
+        assertThat(memory()).isBetween(3 * RESULT_BYTES, open.size() * RESULT_BYTES - 1);
+
+        // A JSON reply cannot spill, and nor can one long text.
         assertThatThrownBy(() -> {
-                    for (Protocol protocol : List.of(
-                            Protocol.JSON,
-                            Protocol.DRIVER,
-                            Protocol.AVATICA,
-                            Protocol.POSTGRES,
-                            Protocol.POSTGRES,
-                            Protocol.POSTGRES,
-                            Protocol.POSTGRES,
-                            Protocol.POSTGRES)) {
-                        open.add(start(protocol, port(protocol), token, SORTED));
+                    while (open.size() < 12) {
+                        open.add(start(Protocol.JSON, port(Protocol.JSON), token, SORTED));
                     }
                 })
+                .hasMessageContaining("503");
+        assertThat(memory()).isBetween(5 * RESULT_BYTES, 2 * QUERY_BYTES);
+        assertThatThrownBy(() -> start(
+                        Protocol.POSTGRES,
+                        port(Protocol.POSTGRES),
+                        token,
+                        DIGITS + "SELECT LISTAGG(REPEAT(CAST(a.n AS VARCHAR), 5000)) FROM d a, d b, d c, d e"))
                 .isInstanceOfSatisfying(
                         SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53300"));
-        assertThat(open).hasSizeGreaterThanOrEqualTo(4);
-        assertThat(memory()).isBetween(open.size() * RESULT_BYTES, 2 * QUERY_BYTES);
         start(Protocol.DRIVER, port(Protocol.DRIVER), token, DIGITS + "SELECT a.n FROM d a, d b, d c, d e ORDER BY 1")
                 .read();
         for (Rest rest : open) {
@@ -342,6 +352,11 @@ class ServerResourcesIT {
                 Socket near = listener.accept();
                 Socket far = new Socket(InetAddress.getLoopbackAddress(), target);
                 sockets.addAll(List.of(near, far));
+                if (listener.isClosed()) {
+                    // A client that tries again at once can get in while the listener closes.
+                    near.close();
+                    far.close();
+                }
                 var unusedUp = threads.submit(() -> near.getInputStream().transferTo(far.getOutputStream()));
                 var unusedDown = threads.submit(() -> far.getInputStream().transferTo(near.getOutputStream()));
             }
