@@ -186,6 +186,7 @@ public final class RowAccumulators {
     private static final class Gathering implements RowAccumulator {
         private final Function<List<List<@Nullable Object>>, @Nullable Object> finish;
         private final List<List<@Nullable Object>> rows = new ArrayList<>();
+        private long characters;
 
         Gathering(Function<List<List<@Nullable Object>>, @Nullable Object> finish) {
             this.finish = finish;
@@ -194,6 +195,7 @@ public final class RowAccumulators {
         @Override
         public void add(List<@Nullable Object> args, long times) {
             rows.addAll(Collections.nCopies(Math.toIntExact(times), args));
+            characters += args.get(0) instanceof String text ? times * text.length() : 0;
         }
 
         @Override
@@ -201,9 +203,10 @@ public final class RowAccumulators {
             return rows.isEmpty() ? null : finish.apply(rows);
         }
 
+        /** A long text counts as several. */
         @Override
         public long entries() {
-            return rows.size();
+            return rows.size() + characters / BYTES_PER_ENTRY;
         }
     }
 }
