@@ -242,7 +242,8 @@ class SpillingTest {
     private void assertFails(Plan plan, String... words) {
         assertThatThrownBy(() -> PlanExecutor.open(plan, memory.context()).drain(unused -> {}))
                 .isInstanceOf(AshlarException.class)
-                .hasMessageContainingAll(words);
+                .hasMessageContainingAll(words)
+                .hasMessageNotContaining(folder.toString());
     }
 
     /** Those in the folder, on a system that lists them. */
