@@ -90,11 +90,41 @@ final class PagedDictionary extends AbstractDictionary {
 
     @Override
     public Vector decode(Vector codes) {
+        Vector longs = firstValues.isLongs() ? decodeLongs(codes) : null;
+        return longs != null ? longs : decodeByPage(codes);
+    }
+
+    /** Null if a page has decimals that are too wide. */
+    private @Nullable Vector decodeLongs(Vector codes) {
+        long[] given = codes.longs();
+        long[] values = new long[codes.size()];
+        for (int i = 0; i < values.length; i++) {
+            int code = (int) given[i];
+            if (code < ref().size()) {
+                int page = pageOf(code);
+                DictionaryPage open = open(page);
+                if (!open.isLongs()) {
+                    return null;
+                }
+                values[i] = open.longAt(code - firstCodes[page]);
+            }
+        }
+        return Vector.ofLongs(ref().type(), values, nulls(given, values.length), values.length);
+    }
+
+    /** NULL's code falls on the page after the last. Pages are of much the same size, so a guess is mostly right. */
+    private int pageOf(int code) {
+        int guess = Math.min(pages.size() - 1, code / firstCodes[1]);
+        return firstCodes[guess] <= code && code < firstCodes[guess + 1]
+                ? guess
+                : floor(Arrays.binarySearch(firstCodes, code));
+    }
+
+    private Vector decodeByPage(Vector codes) {
         long[] given = codes.longs();
         VectorBuilder found = new VectorBuilder(ref().type(), codes.size() + 1);
         int[] places = new int[codes.size()];
-        // NULL's code falls on the page after the last.
-        byPage(places.length, i -> floor(Arrays.binarySearch(firstCodes, (int) given[i])), (page, positions) -> {
+        byPage(places.length, i -> pageOf((int) given[i]), (page, positions) -> {
             int[] rows = new int[positions.length];
             for (int i = 0; i < rows.length; i++) {
                 rows[i] = (int) given[positions[i]] - firstCodes[page];

@@ -111,6 +111,12 @@ public final class PlanBuilder {
         return keys.isEmpty() ? plan : AggregatePushdown.asPartial(plan);
     }
 
+    /** Whether these are stored facts that have cubes. */
+    public boolean hasCubes(Plan rows) {
+        return rows instanceof Plan.Select select
+                && star(select.rows()).filter(star -> !star.cubes().isEmpty()).isPresent();
+    }
+
     /** Whether some cube might answer a grouping of these rows by an expression, as nothing else can without raw rows. */
     public boolean cubesMayServe(Plan rows, Expr key) {
         if (!(rows instanceof Plan.Select select)) {

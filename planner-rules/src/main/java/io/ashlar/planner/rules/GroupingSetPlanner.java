@@ -78,7 +78,12 @@ final class GroupingSetPlanner {
         for (RowAggregateCall call : rowCalls) {
             if (!done.contains(call)) {
                 List<RowAggregateCall> alike = rowCalls.stream()
-                        .filter(other -> RowAggregateOperator.shareSort(call, other))
+                        .filter(other -> !done.contains(other)
+                                && RowAggregateOperator.shareSort(call, other)
+                                && (!builder.hasCubes(input)
+                                        || other.args()
+                                                .get(0)
+                                                .equals(call.args().get(0))))
                         .toList();
                 done.addAll(alike);
                 plan = plan == null ? rowAggregate(alike) : beside(plan, rowAggregate(alike));
@@ -114,7 +119,7 @@ final class GroupingSetPlanner {
                 .filter(expr -> !ExprPatterns.isConstant(expr))
                 .distinct()
                 .toList();
-        if (!(input instanceof Plan.Select)
+        if (!builder.hasCubes(input)
                 || some.stream().anyMatch(call -> LISTS.contains(call.name()) && !call.distinct())
                 || read.isEmpty()
                 || read.stream().anyMatch(expr -> expr.type().kind() == SqlType.Kind.OBJECT)) {

@@ -18,6 +18,9 @@ import java.util.List;
 
 /** GROUP BY over the rows of another operator. */
 public final class AggregateOperator {
+    /** It only sizes the first partitions, which are dealt again if they prove too large. */
+    private static final int EXPECTED_GROUPS = 3_000_000;
+
     private AggregateOperator() {}
 
     public static Pipeline open(Plan.Aggregate aggregate, OperatorContext context, ReadHints hints) {
@@ -36,7 +39,7 @@ public final class AggregateOperator {
                 context.open(aggregate.input(), ReadHints.of(KeyFilter.beneath(hints.filters(), aggregate.keys())));
         return new HashAggregation(
                         keys, measures.stream().map(AggregateSpec::ofValues).toList(), context.task())
-                .run(input, false)
+                .ofRows(input, keys.isEmpty() ? 1 : EXPECTED_GROUPS)
                 .map(partial -> AggregateStates.finish(partial, keys.size(), calls, measures));
     }
 

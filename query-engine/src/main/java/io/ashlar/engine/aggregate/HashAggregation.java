@@ -18,6 +18,7 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * Groups rows on all cores. Each lane fills a table of its own. Few groups are then merged into one. With many, the
@@ -25,14 +26,14 @@ import java.util.List;
  */
 final class HashAggregation {
     /** A table of more groups outgrows the processor's cache. */
-    private static final int MOST_GROUPS_IN_A_LANE = 1 << 17;
+    private static final int GROUPS_IN_A_TABLE = 60_000;
 
     private static final int MOST_GROUPS_MERGED_SERIALLY = 1 << 15;
-    private static final int PARTITIONS = 64;
-    private static final int PARTITIONS_OF_A_PARTITION = 16;
+    private static final int LEAST_PARTITIONS = 16;
+    private static final int BYTES_PER_VALUE = 24;
 
     /** A partition of so few groups is not worth dealing again. */
-    private static final int LEAST_GROUPS_DEALT = 24;
+    private static final int LEAST_GROUPS_DEALT_AGAIN = 24;
 
     private static final int MOST_LEVELS = 5;
 
@@ -41,6 +42,9 @@ final class HashAggregation {
     private final List<SqlType> types;
     private final TaskContext task;
 
+    /** How many groups a table may have within a lane's memory, at a guess. */
+    private final long affordableGroups;
+
     HashAggregation(List<GroupKey> keys, List<AggregateSpec> specs, TaskContext task) {
         this.keys = keys;
         this.specs = specs;
@@ -48,24 +52,35 @@ final class HashAggregation {
         this.types = InputExprs.concat(
                 Lists.transform(keys, key -> key.expr().type()),
                 Lists.transform(specs, spec -> spec.measure().type()));
+        this.affordableGroups = 1 + task.laneBytes() / BYTES_PER_VALUE / (1 + types.size());
     }
 
-    /** The keys and states, each group once. The input is rows that the specs read, or else {@code partials}. */
-    Pipeline run(Pipeline input, boolean partials) {
-        HashPartitioner partitioner = partitioner(PARTITIONS, 0);
-        List<Table> tables = input.drainInto(task, () -> new Table(partitioner, partials, MOST_GROUPS_IN_A_LANE, 0));
+    /** The keys and states of rows that the specs read, each group once. */
+    Pipeline ofRows(Pipeline rows, double expectedGroups) {
+        return run(rows, expectedGroups, Table::addRows);
+    }
+
+    /** The same for pieces that already are keys and states. */
+    Pipeline ofPartials(Pipeline partials, double expectedGroups) {
+        return run(partials, expectedGroups, Table::addPartial);
+    }
+
+    private Pipeline run(Pipeline input, double expectedGroups, BiConsumer<Table, Batch> add) {
+        HashPartitioner partitioner = partitioner(expectedGroups, 0);
+        List<Table> tables = Lists.transform(
+                input.drainInto(task, () -> new Lane(new Table(partitioner, GROUPS_IN_A_TABLE), add)), Lane::table);
         if (tables.isEmpty()) {
-            return Pipeline.of(newAggregation(0).finish(), task);
+            return Pipeline.of(new Aggregation(keys, specs, 0, task.control()).finish(), task);
         }
         boolean few = tables.size() == 1
                 || tables.stream().mapToInt(table -> table.groups.groups()).sum() <= MOST_GROUPS_MERGED_SERIALLY;
         if (few && tables.stream().allMatch(table -> table.dealt.isEmpty())) {
-            Aggregation first = tables.get(0).groups;
-            tables.subList(1, tables.size()).forEach(table -> first.merge(table.finish()));
+            tables.subList(1, tables.size())
+                    .forEach(table -> tables.get(0).groups.merge(table.finish()));
             return Pipeline.of(tables.get(0).finish(), task);
         }
-        task.inParallel(tables.size(), lane -> tables.get(lane).flush());
-        tables.forEach(Table::close);
+        task.inParallel(
+                tables.size(), lane -> tables.get(lane).deal(tables.get(lane).finish()));
         List<RowBuffer> partitions = partitioner.gather(
                 tables.stream().flatMap(table -> table.dealt.stream()).toList(), types);
         return Pipeline.of(Lists.transform(partitions, partition -> () -> merge(partition, 1)))
@@ -76,73 +91,82 @@ final class HashAggregation {
         if (partition.rows() == 0) {
             return () -> null;
         }
-        HashPartitioner partitioner = partitioner(PARTITIONS_OF_A_PARTITION, level);
-        Table table = new Table(partitioner, true, level < MOST_LEVELS ? Integer.MAX_VALUE : -1, partition.rows());
-        partition.pages().forEach(page -> table.add(0, page.take()));
+        HashPartitioner partitioner = partitioner((double) partition.rows(), level);
+        Table table = new Table(partitioner, partition.rows());
+        for (PageStore.Page page : partition.pages()) {
+            table.groups.merge(page.take());
+            if (level < MOST_LEVELS && table.groups.groups() >= LEAST_GROUPS_DEALT_AGAIN && table.isTooLarge()) {
+                table.flush();
+            }
+        }
+        Batch merged = table.finish();
         if (table.dealt.isEmpty()) {
-            Batch merged = table.finish();
             OperatorMemory memory = new OperatorMemory(task);
             memory.reserve(merged.bytes());
             return Batches.slices(merged).onClose(memory::close);
         }
-        table.flush();
-        table.close();
+        table.deal(merged);
         return Cursor.concat(partitioner.gather(table.dealt, types), part -> merge(part, level + 1));
     }
 
-    private HashPartitioner partitioner(int partitions, int level) {
+    private HashPartitioner partitioner(double groups, int level) {
+        double wanted = Math.max(
+                Math.max(LEAST_PARTITIONS, 4.0 * task.lanes()),
+                groups / (double) Math.min(GROUPS_IN_A_TABLE, 2 * affordableGroups));
         return new HashPartitioner(
-                partitions, level, partial -> partial.columns().subList(0, keys.size()), new PageStore(task));
+                wanted, level, partial -> partial.columns().subList(0, keys.size()), new PageStore(task));
     }
 
-    private Aggregation newAggregation(long expectedRows) {
-        return new Aggregation(keys, specs, expectedRows, task.control());
+    private record Lane(Table table, BiConsumer<Table, Batch> add) implements Pipeline.Sink {
+        @Override
+        public void add(int morsel, Batch batch) {
+            add.accept(table, batch);
+            int groups = table.groups.groups();
+            if (groups > GROUPS_IN_A_TABLE - Batches.ROWS || (groups > 1 && table.isTooLarge())) {
+                table.flush();
+            }
+        }
     }
 
-    private final class Table implements Pipeline.Sink, TaskContext.Resource {
+    /** Groups in memory, and those that were dealt to partitions to make room. */
+    private final class Table implements TaskContext.Resource {
         private final HashPartitioner partitioner;
-        private final boolean partials;
-        private final int mostGroups;
-        private final long expectedRows;
+        private final long expectedGroups;
         private final List<HashPartitioner.Pages> dealt = new ArrayList<>();
         private Aggregation groups;
 
-        /** With a negative {@code mostGroups} it is never dealt. */
-        Table(HashPartitioner partitioner, boolean partials, int mostGroups, long expectedRows) {
+        Table(HashPartitioner partitioner, long expectedGroups) {
             this.partitioner = partitioner;
-            this.partials = partials;
-            this.mostGroups = mostGroups;
-            this.expectedRows = Math.min(expectedRows, task.laneBytes() / (4L * Long.BYTES * (1 + types.size())));
-            this.groups = newAggregation(this.expectedRows);
+            this.expectedGroups = Math.min(expectedGroups, 3 * affordableGroups);
+            this.groups = new Aggregation(keys, specs, this.expectedGroups, task.control());
             task.track(this);
         }
 
-        @Override
-        public void add(int morsel, Batch batch) {
-            if (partials && mostGroups > 0 && batch.size() > mostGroups / 8) {
-                deal(batch);
-                return;
-            }
-            if (partials) {
-                groups.merge(batch);
+        void addRows(Batch rows) {
+            groups.add(rows);
+        }
+
+        /** A large piece would nearly fill the table, which then saves nothing. */
+        void addPartial(Batch partial) {
+            if (partial.size() > GROUPS_IN_A_TABLE / 4) {
+                deal(partial);
             } else {
-                groups.add(batch);
-            }
-            if (mostGroups > 0
-                    && groups.groups() >= (mostGroups == MOST_GROUPS_IN_A_LANE ? 2 : LEAST_GROUPS_DEALT)
-                    && (groups.groups() > mostGroups - Batches.ROWS || isTooLarge())) {
-                flush();
+                groups.merge(partial);
             }
         }
 
         /** Its arrays may double at the next batch. */
-        private boolean isTooLarge() {
-            return groups.bytes() > task.laneBytes() / 2 && !task.control().hasRoomFor(2 * groups.bytes());
+        boolean isTooLarge() {
+            return groups.bytes() > task.laneBytes() && !task.control().hasRoomFor(2 * groups.bytes());
         }
 
         void flush() {
             deal(groups.finish());
-            groups = newAggregation(expectedRows);
+            groups = new Aggregation(keys, specs, expectedGroups, task.control());
+        }
+
+        void deal(Batch partial) {
+            dealt.add(partitioner.deal(AggregateStates.serialize(partial)));
         }
 
         Batch finish() {
@@ -154,10 +178,6 @@ final class HashAggregation {
         public void close() {
             task.forget(this);
             groups.abandon();
-        }
-
-        private void deal(Batch partial) {
-            dealt.add(partitioner.deal(AggregateStates.serialize(partial)));
         }
     }
 }

@@ -29,7 +29,7 @@ public record RollupOperator(Plan.Rollup rollup) implements Plan.Executable {
     /** Up to here a table of all the possible groups is faster than pieces. */
     private static final int MOST_GROUPS_WHOLE = 1 << 19;
 
-    private static final int MOST_BLOCKS_IN_A_PIECE = 31;
+    private static final int MOST_BLOCKS_IN_A_PIECE = 15;
     private static final int BYTES_PER_VALUE = 24;
     private static final int BYTES_PER_OBJECT_STATE = 512;
 
@@ -77,10 +77,11 @@ public record RollupOperator(Plan.Rollup rollup) implements Plan.Executable {
             return Pipeline.of(scan.run(), task);
         }
         PartialAggregates partial = scan.runInPieces((int)
-                Longs.constrainToRange(task.laneBytes() / 2 / groupBytes / Block.MAX_ROWS, 1, MOST_BLOCKS_IN_A_PIECE));
+                Longs.constrainToRange(2 * task.laneBytes() / groupBytes / Block.MAX_ROWS, 1, MOST_BLOCKS_IN_A_PIECE));
         Pipeline merged = partial.disjoint()
                 ? partial.pieces().flatMap(Batches::slices)
-                : new HashAggregation(partial.keys(), partial.specs(), task).run(partial.pieces(), true);
+                : new HashAggregation(partial.keys(), partial.specs(), task)
+                        .ofPartials(partial.pieces(), Math.min(groups, scan.selectedRows()));
         return merged.map(partial.finish());
     }
 

@@ -41,8 +41,9 @@ final class HashJoin {
                 build.release();
             });
         }
-        double partitions =
-                2.0 * (double) (build.bytes() + build.rows() * JoinHashTable.BYTES_PER_ROW) / (double) task.laneBytes();
+        double partitions = 1.25
+                * (double) (build.bytes() + build.rows() * JoinHashTable.BYTES_PER_ROW)
+                / (double) task.laneBytes();
         PageStore store = PageStore.onDisk(task);
         List<RowBuffer> builds = new HashPartitioner(partitions, 0, spec::buildKeys, store)
                 .partition(build.drain(), spec.buildTypes(), task);

@@ -15,6 +15,7 @@ final class FrequencyAccumulator implements RowAccumulator {
     private final String name;
     private final NavigableMap<Object, Long> counts = new TreeMap<>(Values::compare);
     private long total;
+    private long largest;
     private Percentile wanted = new Percentile(false, false, 0.5);
 
     /** Where the last search by rank ended, from which the next has not far to go. It may since have been removed. */
@@ -38,6 +39,7 @@ final class FrequencyAccumulator implements RowAccumulator {
     @Override
     public void add(List<@Nullable Object> args, long times) {
         wanted = total == 0 ? Percentile.of(name, args) : wanted;
+        largest = Math.max(largest, RowAccumulator.bytesOf(args));
         Object value = change(args, times);
         if (mode != null && isLikelier(value, mode)) {
             mode = value;
@@ -66,8 +68,8 @@ final class FrequencyAccumulator implements RowAccumulator {
     }
 
     @Override
-    public long entries() {
-        return counts.size();
+    public long bytes() {
+        return counts.size() * largest;
     }
 
     private Object change(List<@Nullable Object> args, long times) {

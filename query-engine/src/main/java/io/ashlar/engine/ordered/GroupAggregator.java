@@ -12,22 +12,25 @@ import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the calls of a {@link RowAggregateOperator} for some sorted groups. */
 final class GroupAggregator implements Cursor<Batch> {
 
+    private static final int ROWS_BETWEEN_CHECKS = 256;
+
     private final SortedGroups groups;
     private final RandomAccessRows rows;
     private final List<Integer> keys;
 
-    /** The column whose percentiles the calls are, or -1 for other calls. */
-    private final int ranked;
+    /** For each call, the column whose percentile it is, or -1. */
+    private final List<Integer> ranked;
 
-    private final @Nullable RankSelector selector;
+    private final Map<Integer, RankSelector> selectors = new HashMap<>();
     private final List<RowAggregateCall> calls;
     private final Expr weight;
     private final TaskContext task;
@@ -37,7 +40,7 @@ final class GroupAggregator implements Cursor<Batch> {
     GroupAggregator(
             SortedGroups groups,
             List<Integer> keys,
-            int ranked,
+            List<Integer> ranked,
             List<RowAggregateCall> calls,
             Expr weight,
             TaskContext task) {
@@ -45,10 +48,7 @@ final class GroupAggregator implements Cursor<Batch> {
         this.rows = groups.rows();
         this.keys = keys;
         this.ranked = ranked;
-        this.selector =
-                ranked >= 0 && RankSelector.suits(calls.get(0).args().get(0).type())
-                        ? new RankSelector(rows, ranked, weight instanceof Expr.Input column ? column.index() : -1)
-                        : null;
+
         this.calls = calls;
         this.weight = weight;
         this.task = task;
@@ -67,10 +67,12 @@ final class GroupAggregator implements Cursor<Batch> {
         int count = 0;
         while (count < firstRows.length && position < rows.size()) {
             int end = groups.groupStarts().nextSetBit(position + 1);
-            if (ranked >= 0) {
-                addPercentiles(position, end, results);
-            } else {
-                addAccumulated(position, end, results);
+            for (int call = 0; call < calls.size(); call++) {
+                results.get(call)
+                        .add(
+                                ranked.get(call) >= 0
+                                        ? percentile(calls.get(call), ranked.get(call), position, end)
+                                        : accumulated(calls.get(call), position, end));
             }
             firstRows[count++] = position;
             position = end;
@@ -85,58 +87,53 @@ final class GroupAggregator implements Cursor<Batch> {
         memory.close();
     }
 
-    private void addPercentiles(int from, int to, List<VectorBuilder> results) {
-        SqlType type = calls.get(0).args().get(0).type();
-        long total = selector != null ? selector.start(from, to) : sortedTotal(from, to);
-        LongFunction<Object> values =
-                rank -> selector != null ? Vector.box(selector.at(rank), type) : sortedValue(from, rank);
-        for (int i = 0; i < calls.size(); i++) {
-            CallArguments arguments = new CallArguments(calls.get(i), rows);
-            results.get(i)
-                    .add(Percentile.of(
-                                    calls.get(i).name(),
-                                    Lists.transform(calls.get(i).args(), arg -> arguments.value(arg, from)))
-                            .among(total, values));
+    private @Nullable Object percentile(RowAggregateCall call, int column, int from, int to) {
+        CallArguments arguments = new CallArguments(call, rows);
+        Percentile percentile =
+                Percentile.of(call.name(), Lists.transform(call.args(), arg -> arguments.value(arg, from)));
+        SqlType type = call.args().get(0).type();
+        if (!RankSelector.suits(type)) {
+            return percentile.among(sortedTotal(column, from, to), rank -> sortedValue(column, from, rank));
         }
+        RankSelector selector = selectors.computeIfAbsent(
+                column,
+                unused -> new RankSelector(rows, column, weight instanceof Expr.Input input ? input.index() : -1));
+        return percentile.among(selector.start(from, to), rank -> Vector.box(selector.at(rank), type));
     }
 
     /** Text and wide decimals come sorted, with NULLs last. */
-    private long sortedTotal(int from, int to) {
+    private long sortedTotal(int column, int from, int to) {
         long total = 0;
         for (int row = from; row < to; row++) {
             int at = rows.seek(row);
-            total += rows.page().column(ranked).isNull(at) ? 0 : weightAt(row);
+            total += rows.page().column(column).isNull(at) ? 0 : weightAt(row);
         }
         return total;
     }
 
-    private Object sortedValue(int from, long rank) {
+    private Object sortedValue(int column, int from, long rank) {
         int row = from;
         for (long passed = weightAt(row); passed <= rank; passed += weightAt(row)) {
             row++;
         }
         return Objects.requireNonNull(
-                rows.take(List.of(ranked), new int[] {row}, 1).column(0).get(0));
+                rows.take(List.of(column), new int[] {row}, 1).column(0).get(0));
     }
 
-    private void addAccumulated(int from, int to, List<VectorBuilder> results) {
-        for (int i = 0; i < calls.size(); i++) {
-            RowAggregateCall call = calls.get(i);
-            CallArguments arguments = new CallArguments(call, rows);
-            RowAccumulator accumulator = RowAccumulators.create(call);
-
-            for (int row = from; row < to; row++) {
-                if (row % Batches.ROWS == 0) {
-                    task.control().check();
-                    memory.set(RowAccumulator.BYTES_PER_ENTRY * accumulator.entries());
-                }
-                List<@Nullable Object> args = arguments.at(row);
-                if (args != null) {
-                    accumulator.add(args, weightAt(row));
-                }
+    private @Nullable Object accumulated(RowAggregateCall call, int from, int to) {
+        CallArguments arguments = new CallArguments(call, rows);
+        RowAccumulator accumulator = RowAccumulators.create(call);
+        for (int row = from; row < to; row++) {
+            if (row % ROWS_BETWEEN_CHECKS == 0) {
+                task.control().check();
+                memory.set(accumulator.bytes());
             }
-            results.get(i).add(accumulator.result());
+            List<@Nullable Object> args = arguments.at(row);
+            if (args != null) {
+                accumulator.add(args, weightAt(row));
+            }
         }
+        return accumulator.result();
     }
 
     private long weightAt(int row) {

@@ -5,8 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the arguments of an aggregate one row at a time, and can give its value after any of them. */
 public interface RowAccumulator {
-    /** About what one of its {@link #entries} takes. */
-    long BYTES_PER_ENTRY = 96;
 
     /** @param times how many rows have these arguments; at least one */
     void add(List<@Nullable Object> args, long times);
@@ -19,8 +17,13 @@ public interface RowAccumulator {
     @Nullable
     Object result();
 
-    /** How many values it keeps. */
-    default long entries() {
+    /** About how much memory the values that it keeps take. */
+    default long bytes() {
         return 0;
+    }
+
+    /** About what it takes to keep a row's first argument. */
+    static long bytesOf(List<@Nullable Object> args) {
+        return 96L + (args.get(0) instanceof String text ? text.length() : 0);
     }
 }

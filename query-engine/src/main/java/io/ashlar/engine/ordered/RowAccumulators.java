@@ -58,8 +58,11 @@ public final class RowAccumulators {
         Multiset<List<@Nullable Object>> seen = HashMultiset.create();
         boolean keepsNulls = call.name().equals("SINGLE_VALUE") || call.name().equals("ARRAY_AGG");
         return new RowAccumulator() {
+            private long largest;
+
             @Override
             public void add(List<@Nullable Object> args, long times) {
+                largest = call.distinct() ? Math.max(largest, RowAccumulator.bytesOf(args)) : 0;
                 if (counts(args) && (!call.distinct() || seen.add(args, 1) == 0) && !countsValues) {
                     inner.add(args, call.distinct() ? 1 : times);
                 }
@@ -83,8 +86,8 @@ public final class RowAccumulators {
             }
 
             @Override
-            public long entries() {
-                return seen.elementSet().size() + inner.entries();
+            public long bytes() {
+                return seen.elementSet().size() * largest + inner.bytes();
             }
 
             private boolean counts(List<@Nullable Object> args) {
@@ -186,7 +189,7 @@ public final class RowAccumulators {
     private static final class Gathering implements RowAccumulator {
         private final Function<List<List<@Nullable Object>>, @Nullable Object> finish;
         private final List<List<@Nullable Object>> rows = new ArrayList<>();
-        private long characters;
+        private long bytes;
 
         Gathering(Function<List<List<@Nullable Object>>, @Nullable Object> finish) {
             this.finish = finish;
@@ -194,8 +197,8 @@ public final class RowAccumulators {
 
         @Override
         public void add(List<@Nullable Object> args, long times) {
+            bytes += times * RowAccumulator.bytesOf(args);
             rows.addAll(Collections.nCopies(Math.toIntExact(times), args));
-            characters += args.get(0) instanceof String text ? times * text.length() : 0;
         }
 
         @Override
@@ -205,8 +208,8 @@ public final class RowAccumulators {
 
         /** A long text counts as several. */
         @Override
-        public long entries() {
-            return rows.size() + characters / BYTES_PER_ENTRY;
+        public long bytes() {
+            return bytes;
         }
     }
 }

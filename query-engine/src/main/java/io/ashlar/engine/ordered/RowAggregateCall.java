@@ -39,6 +39,11 @@ public record RowAggregateCall(
                 .map(kind -> new AggregateCall(kind, args, false, filter, type));
     }
 
+    /** Whether it picks values by their rank, as a median does. */
+    boolean isRanked() {
+        return Percentile.NAMES.contains(name) && !distinct;
+    }
+
     public RowAggregateCall map(UnaryOperator<Expr> rewrite) {
         return new RowAggregateCall(
                 name,

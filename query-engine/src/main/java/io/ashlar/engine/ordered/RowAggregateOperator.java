@@ -32,15 +32,17 @@ public record RowAggregateOperator(Plan input, List<Expr> keys, List<RowAggregat
 
     /** Whether two calls can be answered from rows in one order. */
     public static boolean shareSort(RowAggregateCall first, RowAggregateCall second) {
-        return isRanked(first)
-                ? isRanked(second) && rankedValue(first).equals(rankedValue(second))
-                : !isRanked(second)
-                        && first.order().equals(second.order())
-                        && first.sortKeys().equals(second.sortKeys());
+        return order(first).equals(order(second));
     }
 
-    private static boolean isRanked(RowAggregateCall call) {
-        return Percentile.NAMES.contains(call.name()) && !call.distinct();
+    /** What the rows of a group must be sorted by, and how. */
+    private static List<?> order(RowAggregateCall call) {
+        if (!call.isRanked()) {
+            return List.of(call.order(), call.sortKeys());
+        }
+        return RankSelector.suits(call.args().get(0).type())
+                ? List.of(List.of(), List.of())
+                : List.of(rankedValue(call));
     }
 
     private static Expr rankedValue(RowAggregateCall call) {
@@ -90,12 +92,14 @@ public record RowAggregateOperator(Plan input, List<Expr> keys, List<RowAggregat
         ComputedColumns columns = new ComputedColumns(List.of());
         List<Integer> groupColumns = columns.positions(context.bind(keys));
         RowAggregateCall first = calls.get(0).map(context::bind);
-        int ranked = isRanked(first) ? columns.position(rankedValue(first)) : -1;
-        List<Plan.SortKey> order = ranked < 0
+        List<Integer> ranked = calls.stream()
+                .map(call -> call.isRanked() ? columns.position(context.bind(rankedValue(call))) : -1)
+                .toList();
+        List<Plan.SortKey> order = !first.isRanked()
                 ? columns.order(first)
                 : RankSelector.suits(first.args().get(0).type())
                         ? List.of()
-                        : List.of(new Plan.SortKey(ranked, false, false));
+                        : List.of(new Plan.SortKey(ranked.get(0), false, false));
         List<RowAggregateCall> placed = calls.stream()
                 .map(call -> call.map(expr -> columns.column(context.bind(expr))))
                 .toList();

@@ -67,7 +67,7 @@ public final class TaskContext {
 
     /** What one lane may hold while it works through rows that were spilled. */
     public long laneBytes() {
-        return Math.max(1, Math.min(control.memoryLimit(), Runtime.getRuntime().maxMemory()) / 4 / lanes());
+        return Math.max(1, Math.min(control.memoryLimit(), Runtime.getRuntime().maxMemory()) / 6 / lanes());
     }
 
     /** Whether an operator may grow by {@code more} to {@code total} and not spill. A small one always may. */

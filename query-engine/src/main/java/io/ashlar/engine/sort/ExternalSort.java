@@ -23,7 +23,7 @@ import java.util.List;
  * from every run the rows that nothing unread can precede, and sorts those.
  */
 final class ExternalSort {
-    private static final int RUNS_AT_ONCE = 128;
+    private static final int RUNS_AT_ONCE = 256;
     private static final int LEAST_PAGE_ROWS = 32;
 
     private final List<SqlType> types;
@@ -37,8 +37,10 @@ final class ExternalSort {
         this.order = order;
         this.task = task;
         long rowBytes = rows.bytes() / rows.rows() + RadixSorter.BYTES_PER_ROW;
-        this.pageRows = (int)
-                Longs.constrainToRange(task.laneBytes() / (2 * RUNS_AT_ONCE) / rowBytes, LEAST_PAGE_ROWS, Batches.ROWS);
+        this.pageRows = (int) Longs.constrainToRange(
+                task.laneBytes() / Math.min(RUNS_AT_ONCE, 2 + rows.rows() * rowBytes / task.laneBytes()) / rowBytes,
+                LEAST_PAGE_ROWS,
+                Batches.ROWS);
         this.pageBytes = pageRows * rowBytes;
     }
 
@@ -46,7 +48,7 @@ final class ExternalSort {
     static Pipeline sort(RowBuffer rows, RowOrder order, TaskContext task) {
         ExternalSort sort = new ExternalSort(rows, order, task);
         List<RowBuffer> runs = sort.runs(rows);
-        int fanIn = (int) Longs.constrainToRange(task.laneBytes() / (2 * sort.pageBytes), 4, RUNS_AT_ONCE);
+        int fanIn = (int) Longs.constrainToRange(task.laneBytes() / sort.pageBytes, 4, RUNS_AT_ONCE);
         while (runs.size() > fanIn) {
             PageStore store = PageStore.onDisk(task);
             runs = Lists.partition(runs, fanIn).stream()

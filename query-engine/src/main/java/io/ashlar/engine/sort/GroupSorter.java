@@ -23,7 +23,7 @@ import java.util.function.Function;
  * fit the processor's cache and are sorted in parallel. A group that does not fit in memory is sorted and read on disk.
  */
 public final class GroupSorter {
-    private static final int ROWS_IN_A_PARTITION = 1 << 16;
+    private static final int ROWS_IN_A_PARTITION = 50_000;
     private static final int LEAST_ROWS_DEALT = 1 << 15;
     private static final int MOST_LEVELS = 2;
 
@@ -77,6 +77,10 @@ public final class GroupSorter {
     }
 
     private Cursor<Batch> read(RowBuffer rows, int level) {
+        if (within.isEmpty() && rows.rows() >= LEAST_ROWS_DEALT && isOneGroup(rows)) {
+            return reader.apply(SortedGroups.of(RandomAccessRows.of(rows), List.of(), within))
+                    .onClose(rows::release);
+        }
         if (SortOperator.fits(rows, task)) {
             OperatorMemory memory = new OperatorMemory(task);
             return reader.apply(SortedGroups.of(RandomAccessRows.of(sorted(rows.load(memory))), keys, within))
@@ -92,6 +96,22 @@ public final class GroupSorter {
                 : RowBuffer.collect(ExternalSort.sort(rows, order, task), types, PageStore.onDisk(task), task);
         return reader.apply(SortedGroups.of(RandomAccessRows.of(sorted), keys, within))
                 .onClose(sorted::release);
+    }
+
+    /** With few groups, most partitions have just one, and it then needs no sort. */
+    private boolean isOneGroup(RowBuffer rows) {
+        Batch first = rows.pages().get(0).read();
+        for (int page = 0; page < rows.pages().size() && !keys.isEmpty(); page++) {
+            Batch batch = rows.pages().get(page).read();
+            for (int key : keys) {
+                for (int row = 0; row < batch.size(); row++) {
+                    if (!batch.column(key).isSame(row, first.column(key), 0)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
     }
 
     private Batch sorted(Batch rows) {

@@ -1,6 +1,5 @@
 package io.ashlar.engine.spill;
 
-import com.google.common.math.IntMath;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.engine.pipeline.TaskContext;
@@ -17,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Deals rows to partitions by their keys, so that equal keys meet. Rows keep their order. Thread-safe. */
 public final class HashPartitioner {
     private static final int MOST_PARTITIONS = 256;
-    private static final int ROWS_AT_ONCE = 1 << 17;
+    private static final int HASH_BITS = 20;
+
+    /** With a batch more, a column is still under 512 KiB, from which the JVM's collector handles arrays slowly. */
+    private static final int ROWS_AT_ONCE = 56_000;
 
     private final int count;
     private final long seed;
@@ -32,7 +34,7 @@ public final class HashPartitioner {
      * @param level how often the rows have been partitioned before; each level deals them afresh
      */
     public HashPartitioner(double wanted, int level, Function<Batch, List<Vector>> keys, PageStore store) {
-        this.count = IntMath.ceilingPowerOfTwo((int) Math.max(2, Math.min(MOST_PARTITIONS, wanted)));
+        this.count = (int) Math.max(2, Math.min(MOST_PARTITIONS, Math.ceil(wanted)));
         this.seed = level + 1L;
         this.keys = keys;
         this.store = store;
@@ -42,7 +44,7 @@ public final class HashPartitioner {
         List<Pages> all = new ArrayList<>();
         input.reduceMorsels(task, batches -> {
                     List<Pages> dealt = new ArrayList<>();
-                    Batches.joined(batches, ROWS_AT_ONCE, task.laneBytes() / 4 + 1)
+                    Batches.joined(batches, ROWS_AT_ONCE, task.laneBytes() / 2 + 1)
                             .drain(batch -> dealt.add(deal(batch)));
                     return dealt;
                 })
@@ -53,10 +55,10 @@ public final class HashPartitioner {
     public Pages deal(Batch batch) {
         int size = batch.size();
         long[] partitions = ValueHashes.of(keys.apply(batch), size);
-        int shift = Long.numberOfLeadingZeros(count - 1);
+
         int[] sizes = new int[count];
         for (int row = 0; row < size; row++) {
-            int partition = ValueHashes.slot(partitions[row] + seed, shift);
+            int partition = (ValueHashes.slot(partitions[row] + seed, Long.SIZE - HASH_BITS) * count) >>> HASH_BITS;
             partitions[row] = partition;
             sizes[partition]++;
         }

@@ -3,7 +3,6 @@ package io.ashlar.engine.spill;
 import io.ashlar.engine.pipeline.OperatorStats;
 import io.ashlar.engine.pipeline.TaskContext;
 import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Vector;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps batches in memory until the query runs short of it. All of them then go to disk, and so do later ones. Thread-safe. */
 public final class PageStore implements TaskContext.Resource {
     private final TaskContext task;
-    private final Set<Page> inMemory = new LinkedHashSet<>();
+    private final Set<Page> inMemory = new LinkedHashSet<>(4);
+    private volatile List<ColumnForm> lastForms = List.of();
     private long heldBytes;
     private int livePages;
     private boolean spilling;
@@ -27,22 +27,15 @@ public final class PageStore implements TaskContext.Resource {
         private volatile @Nullable SpilledBatch spilled;
         private long held;
 
-        /** For each column, its dictionary; or {@link Boolean#TRUE} for text that has none, and null for anything else. */
-        final @Nullable Object[] textForms;
+        final List<ColumnForm> forms;
 
         private boolean released;
 
-        private Page(Batch batch) {
+        private Page(Batch batch, List<ColumnForm> forms) {
             this.rows = batch.size();
             this.bytes = batch.bytes();
             this.batch = batch;
-            this.textForms = new Object[batch.columns().size()];
-            for (int i = 0; i < textForms.length; i++) {
-                Vector column = batch.column(i);
-                textForms[i] = column.dictionary() != null
-                        ? column.dictionary()
-                        : column.isLongs() || column.isAllNull() ? null : Boolean.TRUE;
-            }
+            this.forms = forms;
         }
 
         public int rows() {
@@ -64,7 +57,7 @@ public final class PageStore implements TaskContext.Resource {
             // A copy of the vectors, or text that a reader decodes would stay with them uncounted.
             return kept != null
                     ? kept.slice(0, rows)
-                    : Objects.requireNonNull(spilled).read();
+                    : Objects.requireNonNull(spilled).read(forms);
         }
 
         /** Reads it for the last time. */
@@ -103,7 +96,12 @@ public final class PageStore implements TaskContext.Resource {
     }
 
     public Page add(Batch batch) {
-        Page page = new Page(batch);
+        List<ColumnForm> forms = batch.columns().stream().map(ColumnForm::of).toList();
+        // There may be very many pages, and nearly all have the same forms.
+        List<ColumnForm> last = lastForms;
+        forms = forms.equals(last) ? last : forms;
+        lastForms = forms;
+        Page page = new Page(batch, forms);
         List<Page> toWrite;
         SpillFile target;
         synchronized (this) {

@@ -14,7 +14,6 @@ import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -51,8 +50,8 @@ public final class RowBuffer {
     private static long decodedBytes(List<PageStore.Page> pages, int column) {
         if (pages.size() < 2
                 || pages.stream()
-                                .map(page -> page.textForms[column])
-                                .filter(Objects::nonNull)
+                                .map(page -> page.forms.get(column))
+                                .filter(ColumnForm::holdsText)
                                 .distinct()
                                 .limit(2)
                                 .count()
@@ -60,9 +59,10 @@ public final class RowBuffer {
             return 0;
         }
         return pages.stream()
-                .mapToLong(page -> page.textForms[column] instanceof TextDictionary dictionary
-                        ? page.rows() * dictionary.bytesPerText()
-                        : 0)
+                .mapToLong(page -> {
+                    TextDictionary dictionary = page.forms.get(column).dictionary();
+                    return dictionary == null ? 0 : page.rows() * dictionary.bytesPerText();
+                })
                 .sum();
     }
 

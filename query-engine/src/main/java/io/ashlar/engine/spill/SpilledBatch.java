@@ -1,5 +1,6 @@
 package io.ashlar.engine.spill;
 
+import com.google.common.collect.Lists;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.vector.Batch;
@@ -7,68 +8,49 @@ import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
  * Where a batch lies in a spill file. Text that is held as codes is written as codes.
  *
- * @param stored for each column, the type in the file
- * @param unwritten the columns that have no form in bytes, such as arrays, and so stay in memory; null for the others
+ * @param unwritten by position, the columns that have no form in bytes, such as arrays, and so stay in memory
  */
-record SpilledBatch(
-        SpillFile file,
-        long position,
-        int length,
-        List<SqlType> stored,
-        @Nullable TextDictionary[] dictionaries,
-        @Nullable Vector[] unwritten) {
+record SpilledBatch(SpillFile file, long position, int length, Map<Integer, Vector> unwritten) {
 
     static SpilledBatch write(Batch batch, SpillFile file) {
-        int width = batch.columns().size();
-        @Nullable TextDictionary[] dictionaries = new TextDictionary[width];
-        @Nullable Vector[] unwritten = new Vector[width];
-        List<Vector> columns = new ArrayList<>(width);
-        for (int i = 0; i < width; i++) {
-            Vector column = batch.column(i);
-            dictionaries[i] = column.dictionary();
-            if (dictionaries[i] != null) {
-                column = Vector.ofLongs(SqlType.INTEGER, column.longs(), null, column.size());
+        Map<Integer, Vector> unwritten = new HashMap<>();
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        for (int i = 0; i < columns.size(); i++) {
+            Vector column = columns.get(i);
+            if (column.dictionary() != null) {
+                columns.set(i, Vector.ofLongs(SqlType.INTEGER, column.longs(), null, column.size()));
             } else if (column.type().equals(SqlType.OBJECT)
                     && !column.toList().stream().allMatch(value -> value == null || value instanceof ByteBuffer)) {
-                unwritten[i] = column;
-                column = Vector.repeat(SqlType.BOOLEAN, false, column.size());
+                unwritten.put(i, column);
+                columns.set(i, Vector.repeat(SqlType.OBJECT, null, column.size()));
             }
-            columns.add(column);
         }
         byte[] bytes = BlockCodec.encode(new Batch(batch.size(), columns));
-        return new SpilledBatch(
-                file,
-                file.append(bytes),
-                bytes.length,
-                columns.stream().map(Vector::type).toList(),
-                dictionaries,
-                unwritten);
+        return new SpilledBatch(file, file.append(bytes), bytes.length, Map.copyOf(unwritten));
     }
 
     long heapBytes() {
-        return Arrays.stream(unwritten)
-                .filter(Objects::nonNull)
-                .mapToLong(Vector::bytes)
-                .sum();
+        return unwritten.values().stream().mapToLong(Vector::bytes).sum();
     }
 
-    Batch read() {
-        Batch batch = BlockCodec.decode(ByteBuffer.wrap(file.read(position, length)), stored);
+    Batch read(List<ColumnForm> forms) {
+        Batch batch = BlockCodec.decode(
+                ByteBuffer.wrap(file.read(position, length)),
+                Lists.transform(forms, form -> form.dictionary() == null ? form.type() : SqlType.INTEGER));
         List<Vector> columns = new ArrayList<>(batch.columns());
-        for (int i = 0; i < dictionaries.length; i++) {
-            TextDictionary dictionary = dictionaries[i];
+        for (int i = 0; i < columns.size(); i++) {
+            TextDictionary dictionary = forms.get(i).dictionary();
             columns.set(
                     i,
                     dictionary == null
-                            ? Objects.requireNonNullElse(unwritten[i], columns.get(i))
+                            ? unwritten.getOrDefault(i, columns.get(i))
                             : Vector.ofCodes(dictionary, columns.get(i).longs(), batch.size()));
         }
         return new Batch(batch.size(), columns);

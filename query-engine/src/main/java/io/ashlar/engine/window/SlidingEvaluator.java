@@ -22,6 +22,7 @@ final class SlidingEvaluator implements WindowEvaluator {
     private final CallArguments arguments;
     private final QueryControl control;
     private final OperatorMemory memory;
+    private final OperatorMemory results;
 
     private RowAccumulator accumulator;
     private @Nullable Object result;
@@ -38,6 +39,7 @@ final class SlidingEvaluator implements WindowEvaluator {
         this.arguments = new CallArguments(call, rows);
         this.control = task.control();
         this.memory = new OperatorMemory(task);
+        this.results = new OperatorMemory(task);
 
         this.accumulator = RowAccumulators.create(call);
         this.result = accumulator.result();
@@ -45,6 +47,7 @@ final class SlidingEvaluator implements WindowEvaluator {
 
     @Override
     public Vector evaluate(WindowBatch batch) {
+        results.set(0);
         List<WindowBatch.Runs> pieces = frames.of(batch);
         VectorBuilder values = new VectorBuilder(call.type(), batch.size());
         for (int row = 0; row < batch.size(); row++) {
@@ -59,6 +62,16 @@ final class SlidingEvaluator implements WindowEvaluator {
                 result = accumulator.result();
             } else if (start != low || end != high) {
                 slide(start, end);
+            } else {
+                values.add(result);
+                continue;
+            }
+            // Each row of a running list has a text of its own.
+            if (result instanceof String || result instanceof List) {
+                results.reserve(
+                        result instanceof String text
+                                ? text.length()
+                                : (long) Integer.BYTES * ((List<?>) result).size());
             }
             values.add(result);
         }
@@ -85,7 +98,7 @@ final class SlidingEvaluator implements WindowEvaluator {
         for (int row = from; row < to; row++) {
             if (++added % Batches.ROWS == 0) {
                 control.check();
-                memory.set(RowAccumulator.BYTES_PER_ENTRY * accumulator.entries());
+                memory.set(accumulator.bytes());
             }
             List<@Nullable Object> args = arguments.at(row);
             if (args != null) {
@@ -97,5 +110,6 @@ final class SlidingEvaluator implements WindowEvaluator {
     @Override
     public void close() {
         memory.close();
+        results.close();
     }
 }
