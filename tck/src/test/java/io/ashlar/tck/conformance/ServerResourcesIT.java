@@ -133,7 +133,7 @@ class ServerResourcesIT {
                         open.add(start(Protocol.JSON, port(Protocol.JSON), token, SORTED));
                     }
                 })
-                .hasMessageContaining("503");
+                .hasMessageContaining("code: 429");
         assertThat(memory()).isBetween(5 * RESULT_BYTES, 2 * QUERY_BYTES);
         assertThatThrownBy(() -> start(
                         Protocol.POSTGRES,
