@@ -75,10 +75,11 @@ class HashAggregationTest {
 
     @ParameterizedTest
     @EnumSource
-    void fewGroupsNeverSpill(MemoryLimit limit) {
+    void fewGroupsSpillOnlyWhereNotEvenOneBatchFits(MemoryLimit limit) {
         MemoryTable table =
                 table(20_000, SqlType.BIGINT, row -> row / 7000L, SqlType.VARCHAR, row -> pick(random, "", "a"));
-        assertThat(check(table, table.codedScan(20_000), limit).spilledBytes()).isZero();
+        assertThat(check(table, table.codedScan(20_000), limit).spilledBytes() > 0)
+                .isEqualTo(limit == MemoryLimit.TINY);
     }
 
     @ParameterizedTest
