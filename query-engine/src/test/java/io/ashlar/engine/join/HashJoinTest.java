@@ -74,7 +74,7 @@ class HashJoinTest {
     @ParameterizedTest
     @MethodSource("kindsAndLimits")
     void withNoKeyEveryPairIsTried(Kind kind, MemoryLimit limit) {
-        MemoryTable left = table(60, SqlType.BIGINT, row -> 9000L + 20 * row);
+        MemoryTable left = table(60, SqlType.BIGINT, row -> 9000L + 20L * row);
         MemoryTable right = table(ROWS, SqlType.BIGINT, row -> (long) row);
         Expr less = Exprs.predicate(Op.LESS, left.column(0), new Expr.Input(2, SqlType.BIGINT));
         // Under a LIMIT the right side is built, however large it is.

@@ -101,10 +101,10 @@ class WindowOperatorTest {
         MemoryTable table = table(35_000, row -> row % 2 == 0 ? "p" + row % 1000 : null, 3000);
         Plan.SortKey order = new Plan.SortKey(1, partitioned, false);
         Comparator<List<Object>> byKey = MemoryTable.order(List.of(order));
-        BiFunction<List<List<Object>>, Integer, Long> before = (rows, at) -> (long) -1
-                - Collections.binarySearch(rows, rows.get(at), (row, own) -> byKey.compare(row, own) < 0 ? -1 : 1);
-        BiFunction<List<List<Object>>, Integer, Long> through = (rows, at) -> (long) -1
-                - Collections.binarySearch(rows, rows.get(at), (row, own) -> byKey.compare(row, own) <= 0 ? -1 : 1);
+        BiFunction<List<List<Object>>, Integer, Long> before = (rows, at) ->
+                -1L - Collections.binarySearch(rows, rows.get(at), (row, own) -> byKey.compare(row, own) < 0 ? -1 : 1);
+        BiFunction<List<List<Object>>, Integer, Long> through = (rows, at) ->
+                -1L - Collections.binarySearch(rows, rows.get(at), (row, own) -> byKey.compare(row, own) <= 0 ? -1 : 1);
         long[] dense = {0};
         long[] total = {0};
         Frame running = new Frame(true, null, TypedExprs.integer(0), Exclusion.NO_OTHER);
@@ -137,7 +137,7 @@ class WindowOperatorTest {
                                 TypedExprs.integer(5000),
                                 new Expr.Literal(-99L, SqlType.INTEGER)),
                         (rows, at) -> at < 5000
-                                ? (Object) (-99L)
+                                ? Long.valueOf(-99)
                                 : rows.get(at - 5000).get(2)),
                 new Expectation(
                         function("LEAD", SqlType.INTEGER, order, Frame.ALL, true, VALUE, TypedExprs.integer(2)),
