@@ -62,9 +62,12 @@ public final class SetMembershipFilter {
             }
         }
         if (bits.length > 0) {
-            return origin == 0 && min >= 0 && max / Long.SIZE < bits.length
-                    ? selectCodes(values, count, bits, positions)
-                    : selectInBits(values, count, origin, bits, positions);
+            if (origin != 0 || min < 0 || max / Long.SIZE >= bits.length) {
+                return rare
+                        ? selectRareInBits(values, count, origin, bits, positions)
+                        : selectInBits(values, count, origin, bits, positions);
+            }
+            return rare ? selectRareCodes(values, count, bits, positions) : selectCodes(values, count, bits, positions);
         }
         if (max - min >= 0 && max - min < (long) count * Long.SIZE) {
             // The set is too wide for bits, but the part of it that these values can reach is not.
@@ -103,6 +106,30 @@ public final class SetMembershipFilter {
             long offset = values[i] - least;
             positions[kept] = i;
             kept += (int) ((offset | (width - offset)) >>> 63) ^ inside;
+        }
+        return kept;
+    }
+
+    private static int selectRareCodes(long[] values, int count, long[] words, int[] positions) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int code = (int) values[i];
+            if (((words[code >>> 6] >>> code) & 1) != 0) {
+                positions[kept++] = i;
+            }
+        }
+        return kept;
+    }
+
+    private static int selectRareInBits(long[] values, int count, long origin, long[] words, int[] positions) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            long offset = values[i] - origin;
+            long word = offset >>> 6;
+            long inside = (word - words.length) >> 63;
+            if (((words[(int) (word & inside)] >>> offset) & inside & 1) != 0) {
+                positions[kept++] = i;
+            }
         }
         return kept;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a selection's column filters to one block after another, learning which of them drop the most rows. */
 final class ColumnFilters {
-    private static final int RARE = 64;
+    private static final int RARE = 32;
     private static final int SHORTEST_RUN = 3;
 
     private final Check[] checks;
@@ -69,6 +69,19 @@ final class ColumnFilters {
         SelectedRows rows = new SelectedRows(block, runs, scratch);
         long[] buffer = scratch.longs();
         int[] starts = scratch.ints();
+        // Runs can be tested only while the block is whole, and then cost so little that they go before a stricter
+        // check.
+        for (int i = 0; i < checks.length && rows.isWholeBlock(); i++) {
+            Check check = checks[i];
+            if (check.needed
+                    && check.column >= runs.settled()
+                    && (i == 0 || check.passed < check.tested / 3)
+                    && testRuns(check, block, rows, buffer, starts, positions)) {
+                check.needed = false;
+                check.tested += block.rows();
+                check.passed += rows.count();
+            }
+        }
         for (int i = 0; i < checks.length && rows.count() > 0; i++) {
             Check check = checks[i];
             if (check.needed && check.column >= runs.settled()) {
@@ -77,10 +90,10 @@ final class ColumnFilters {
                     test(check, block, rows, buffer, positions);
                 }
                 check.passed += rows.count();
-                if (i > 0 && check.isStricterThan(checks[i - 1])) {
-                    checks[i] = checks[i - 1];
-                    checks[i - 1] = check;
-                }
+            }
+            if (i > 0 && check.isStricterThan(checks[i - 1])) {
+                checks[i] = checks[i - 1];
+                checks[i - 1] = check;
             }
         }
         return rows.count() == 0 ? null : rows;

@@ -16,7 +16,8 @@ import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.request.ScanRequest;
 import io.ashlar.storage.request.ScanSelection;
 import io.ashlar.storage.store.BlockIndex;
-import io.ashlar.storage.store.Store;
+import io.ashlar.storage.store.BlockSource;
+import io.ashlar.storage.store.MemoryPart;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.math.RoundingMode;
@@ -45,13 +46,18 @@ public final class CuboidScan {
     private static final int MOST_BLOCKS_IN_A_SLICE = 24;
     private static final int ENOUGH_SLICES = 32;
 
-    private final Store store;
+    private final BlockSource store;
     private final int keyWidth;
     private final List<PartBlocks> parts = new ArrayList<>();
     private long rows;
 
-    private CuboidScan(StoreHandle handle, Cuboid cuboid, List<ScanSelection.ColumnFilter> filters, long maxRows) {
-        this.store = handle.store();
+    private CuboidScan(
+            BlockSource store,
+            Function<Part, BlockIndex> indexes,
+            Cuboid cuboid,
+            List<ScanSelection.ColumnFilter> filters,
+            long maxRows) {
+        this.store = store;
         this.keyWidth = cuboid.keyWidth();
         ScanSelection.ColumnFilter[] sorted = filters.toArray(new ScanSelection.ColumnFilter[0]);
         Arrays.sort(sorted, BY_COLUMN);
@@ -62,7 +68,7 @@ public final class CuboidScan {
         }
         for (int i = 0; i < cuboid.parts().size() && rows <= maxRows; i++) {
             Part part = cuboid.parts().get(i);
-            BlockIndex index = handle.index(part);
+            BlockIndex index = indexes.apply(part);
             BlockPruner search = new BlockPruner(index, sorted, maxRows - rows);
             if (search.rows() > 0) {
                 parts.add(new PartBlocks(part, index, store.narrow(part, search.blocks(), filters)));
@@ -72,14 +78,24 @@ public final class CuboidScan {
     }
 
     public static CuboidScan of(StoreHandle store, Cuboid cuboid, List<ScanSelection.ColumnFilter> filters) {
-        return new CuboidScan(store, cuboid, filters, Long.MAX_VALUE);
+        return new CuboidScan(store.store(), store::index, cuboid, filters, Long.MAX_VALUE);
     }
 
     /** Empty as soon as the scan proves larger, so that a cuboid is quickly seen to be no better than another. */
     public static Optional<CuboidScan> ofAtMost(
             StoreHandle store, Cuboid cuboid, List<ScanSelection.ColumnFilter> filters, long maxRows) {
-        CuboidScan scan = new CuboidScan(store, cuboid, filters, maxRows);
+        CuboidScan scan = new CuboidScan(store.store(), store::index, cuboid, filters, maxRows);
         return scan.rows <= maxRows ? Optional.of(scan) : Optional.empty();
+    }
+
+    /** Of a copy of the cuboid's rows. */
+    public static CuboidScan of(MemoryPart copy, Cuboid cuboid, List<ScanSelection.ColumnFilter> filters) {
+        return new CuboidScan(
+                copy,
+                unused -> copy.index(),
+                new Cuboid(cuboid.cube(), cuboid.columns(), cuboid.keyWidth(), List.of(copy.part())),
+                filters,
+                Long.MAX_VALUE);
     }
 
     public int blocks() {

@@ -3,7 +3,7 @@ package io.ashlar.storage.scan;
 import io.ashlar.storage.block.Block;
 import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.store.BlockIndex;
-import io.ashlar.storage.store.Store;
+import io.ashlar.storage.store.BlockSource;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Some blocks of one part, ascending. */
 record PartBlocks(Part part, BlockIndex index, int[] blocks) {
-    Cursor<Block> read(Store store, BitSet columns) {
+    Cursor<Block> read(BlockSource store, BitSet columns) {
         return store.read(part, index, blocks, columns);
     }
 

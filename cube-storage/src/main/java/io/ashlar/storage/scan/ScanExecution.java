@@ -7,7 +7,7 @@ import io.ashlar.storage.block.Block;
 import io.ashlar.storage.control.ParallelTasks;
 import io.ashlar.storage.control.QueryControl;
 import io.ashlar.storage.request.ScanRequest;
-import io.ashlar.storage.store.Store;
+import io.ashlar.storage.store.BlockSource;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class ScanExecution {
 
     private static final long FEW_GROUPS = 1024;
 
-    private final Store store;
+    private final BlockSource store;
     private final int keyWidth;
     private final ScanRequest request;
     private final QueryControl control;
@@ -38,7 +38,7 @@ final class ScanExecution {
     /** The memory of the slices that are finished and not yet merged. */
     private final AtomicLong reserved = new AtomicLong();
 
-    ScanExecution(Store store, int keyWidth, long rows, ScanRequest request, QueryControl control) {
+    ScanExecution(BlockSource store, int keyWidth, long rows, ScanRequest request, QueryControl control) {
         this.store = store;
         this.keyWidth = keyWidth;
         this.request = request;

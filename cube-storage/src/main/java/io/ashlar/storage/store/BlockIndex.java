@@ -42,7 +42,7 @@ public final class BlockIndex {
     private final long[] offsets;
     private final int[] largestDetached;
 
-    private BlockIndex(Block stored) {
+    BlockIndex(Block stored) {
         blocks = stored.rows();
         fields = new long[stored.columns()][blocks];
         for (int field = 0; field < fields.length; field++) {

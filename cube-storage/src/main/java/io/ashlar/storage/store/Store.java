@@ -1,14 +1,7 @@
 package io.ashlar.storage.store;
 
-import io.ashlar.storage.block.Block;
-import io.ashlar.storage.control.QueryControl;
 import io.ashlar.storage.metadata.Part;
-import io.ashlar.storage.request.ScanRequest;
-import io.ashlar.storage.request.ScanSelection;
-import io.ashlar.storage.vector.Batch;
-import io.ashlar.storage.vector.Cursor;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Where bytes are kept: roots, which are replaced, and blobs and parts, which are written once. Names are made of
  * lower-case letters, digits, {@code _}, {@code -} and {@code .}. What is written is durable on return. Thread-safe.
  */
-public interface Store extends AutoCloseable {
+public interface Store extends BlockSource, AutoCloseable {
     /** A blob, and when it was last written, in milliseconds since 1970. */
     record Listed(String name, long written) {}
 
@@ -103,30 +96,6 @@ public interface Store extends AutoCloseable {
     /** What whoever has loaded parts into a space should be told, such as that queries on it will be slow. */
     default Optional<String> warning(String space) {
         return Optional.empty();
-    }
-
-    /** Some blocks of a part, in order, with their checksums verified. {@code columns} says which will be read. */
-    Cursor<Block> read(Part part, BlockIndex index, int[] blocks, BitSet columns);
-
-    /** Those of some blocks that may hold a row that passes the filters, where a store has an inverted index. */
-    default int[] narrow(Part part, int[] blocks, List<ScanSelection.ColumnFilter> filters) {
-        return blocks;
-    }
-
-    /**
-     * Runs a request beside the data, if this store can and it pays.
-     *
-     * @param partials takes batches for {@code Aggregation.merge}, from one thread at a time
-     * @return false, with nothing delivered, when the caller should read the blocks and run the kernel itself
-     */
-    default boolean aggregate(
-            Part part,
-            BlockIndex index,
-            int[] blocks,
-            ScanRequest request,
-            QueryControl control,
-            Consumer<Batch> partials) {
-        return false;
     }
 
     @Override

@@ -264,7 +264,7 @@ public final class Vector {
         }
         Object left = get(row);
         Object right = other.get(otherRow);
-        return left instanceof BigDecimal a && right instanceof BigDecimal b
+        return (left instanceof BigDecimal a && right instanceof BigDecimal b)
                 ? a.compareTo(b) == 0
                 : Objects.equals(left, right);
     }

@@ -2,8 +2,10 @@ package io.ashlar.planner.optimizer;
 
 import com.google.common.collect.Lists;
 import io.ashlar.engine.expr.EquivalenceClasses;
+import io.ashlar.engine.expr.ExprCanonicalizer;
 import io.ashlar.engine.expr.Predicates;
 import io.ashlar.engine.join.HashJoinOperator;
+import io.ashlar.engine.join.JoinEquality;
 import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.plan.Operator;
 import io.ashlar.engine.plan.Plan;
@@ -13,6 +15,7 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Exprs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -86,7 +89,33 @@ record FilterPushdown(PlanBuilder builder) {
         if (likeLeft && terms.stream().anyMatch(term -> Predicates.rejectsNull(term, padded))) {
             return new JoinBuilder(builder).inner(join.inputs(), InputExprs.concat(List.of(join.condition()), terms));
         }
-        return split(terms, term -> InputExprs.within(term, 0, width), below -> beneath(join, below));
+        return split(
+                terms,
+                term -> InputExprs.within(term, 0, width),
+                below -> new HashJoinOperator(
+                        join.kind(),
+                        filter(join.left(), Exprs.and(below)),
+                        filter(join.right(), Exprs.and(impliedOnRight(join, below))),
+                        join.condition()));
+    }
+
+    /** A test of a left key against constants holds for every right row that could match. */
+    private static List<Expr> impliedOnRight(HashJoinOperator join, List<Expr> terms) {
+        int width = InputExprs.width(join.left());
+        List<Expr> implied = new ArrayList<>();
+        for (Expr condition : Exprs.conjuncts(join.condition())) {
+            JoinEquality.of(condition, width)
+                    .filter(key -> key.left() instanceof Expr.Input
+                            && key.right() instanceof Expr.Input
+                            && key.left().type().equals(key.right().type()))
+                    .ifPresent(key -> terms.stream()
+                            .filter(term -> Exprs.references(term).equals(Set.of(key.left()))
+                                    && !ExprCanonicalizer.mayFail(term))
+                            .forEach(term -> implied.add(Exprs.replace(
+                                    term,
+                                    part -> part.equals(key.left()) ? InputExprs.shift(key.right(), -width) : null))));
+        }
+        return implied;
     }
 
     /** The step with its first input filtered. */

@@ -9,6 +9,7 @@ import io.ashlar.engine.plan.InputExprs;
 import io.ashlar.engine.spill.HashPartitioner;
 import io.ashlar.engine.spill.PageStore;
 import io.ashlar.engine.spill.RowBuffer;
+import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.AggregateStates;
@@ -45,6 +46,9 @@ final class HashAggregation {
     /** How many groups a table may have within a lane's memory, at a guess. */
     private final long affordableGroups;
 
+    /** A page can tell the size of a set or a sketch only once it is bytes. */
+    private final boolean hasLargeStates;
+
     HashAggregation(List<GroupKey> keys, List<AggregateSpec> specs, TaskContext task) {
         this.keys = keys;
         this.specs = specs;
@@ -52,6 +56,9 @@ final class HashAggregation {
         this.types = InputExprs.concat(
                 Lists.transform(keys, key -> key.expr().type()),
                 Lists.transform(specs, spec -> spec.measure().type()));
+        this.hasLargeStates = specs.stream()
+                .anyMatch(spec -> spec.measure().type().equals(SqlType.OBJECT)
+                        && spec.measure().kind() != Measure.Kind.MOMENTS);
         this.affordableGroups = 1 + task.laneBytes() / BYTES_PER_VALUE / (1 + types.size());
     }
 
@@ -166,7 +173,7 @@ final class HashAggregation {
         }
 
         void deal(Batch partial) {
-            dealt.add(partitioner.deal(AggregateStates.serialize(partial)));
+            dealt.add(partitioner.deal(hasLargeStates ? AggregateStates.serialize(partial) : partial));
         }
 
         Batch finish() {

@@ -157,6 +157,7 @@ public final class CuboidMatcher {
                 layout,
                 conditions.build(),
                 resolved.stream().map(resolver::term).toList(),
-                stateSources);
+                stateSources,
+                null);
     }
 }

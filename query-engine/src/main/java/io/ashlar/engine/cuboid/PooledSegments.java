@@ -69,7 +69,8 @@ public record PooledSegments(SegmentColumnIndex segment, List<CuboidMatch> match
                     SegmentColumnIndex.CuboidLayout.of(all),
                     match.conditions(),
                     match.columns(),
-                    match.stateSources()));
+                    match.stateSources(),
+                    alike.size() > 1 ? MergedCuboid.of(all, first.segment.segment) : null));
         }
         return new PooledSegments(first.segment, matches);
     }

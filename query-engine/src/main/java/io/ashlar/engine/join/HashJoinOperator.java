@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** A join of two inputs outside the star. Which is held in a hash table is chosen when it runs. */
 public record HashJoinOperator(Kind kind, Plan left, Plan right, Expr condition) implements Operator {
-    /** A side of so few rows is worth keeping just to send its keys to the other. */
+
     private static final int FEW_ROWS = 1 << 17;
 
     public enum Kind {
@@ -67,19 +67,25 @@ public record HashJoinOperator(Kind kind, Plan left, Plan right, Expr condition)
 
     @Override
     public Pipeline open(OperatorContext context, ReadHints hints) {
-        List<JoinEquality> keys = keys(context);
         List<KeyFilter> onLeft = onLeft(hints.filters());
-        List<KeyFilter> onRight = new ArrayList<>();
-
-        double leftRows = context.estimate(left, onLeft).rows();
-        RowEstimate rightSize = context.estimate(right, onRight);
-        if (hints.stopsEarly()
-                || (leftRows >= rightSize.rows() && (leftRows > FEW_ROWS || 8 * leftRows > rightSize.work()))) {
-            RowBuffer build = context.collect(right, onRight);
-            return join(context.open(left, new ReadHints(onLeft, hints.stopsEarly(), null)), build, false, context);
+        if (!hints.stopsEarly()
+                && isLeftWorthKeeping(context.estimate(left, onLeft), context.estimate(right, List.of()))) {
+            return withLeftFirst(context.collect(left, onLeft), context);
         }
-        RowBuffer kept = context.collect(left, onLeft);
-        for (JoinEquality key : kind == Kind.FULL ? List.<JoinEquality>of() : keys) {
+        RowBuffer build = context.collect(right, List.of());
+        return join(context.open(left, new ReadHints(onLeft, hints.stopsEarly(), null)), build, false, context);
+    }
+
+    /** Whether it is the smaller, or small enough to keep for its keys, which may spare most of the right input's work. */
+    private static boolean isLeftWorthKeeping(RowEstimate leftSize, RowEstimate rightSize) {
+        return leftSize.rows() < rightSize.rows()
+                || (leftSize.rows() <= FEW_ROWS && 8 * leftSize.rows() <= rightSize.work());
+    }
+
+    /** The right input is read only for the left one's keys, and the table is built on whichever is then the smaller. */
+    private Pipeline withLeftFirst(RowBuffer kept, OperatorContext context) {
+        List<KeyFilter> onRight = new ArrayList<>();
+        for (JoinEquality key : kind == Kind.FULL ? List.<JoinEquality>of() : keys(context)) {
             KeyFilter.on(rightOf(key), new KeySet(kept, key.left())).ifPresent(filter -> {
                 filter.keys().settle();
                 onRight.add(filter);

@@ -13,9 +13,10 @@ public record CallArguments(RowAggregateCall call, RandomAccessRows rows) {
 
     /** Null for a row that the call's filter leaves out. Its expressions are columns or constants. */
     public @Nullable List<@Nullable Object> at(int row) {
-        if (!Objects.equals(value(call.filter(), row), true)) {
-            return null;
-        }
+        return Objects.equals(value(call.filter(), row), true) ? unfiltered(row) : null;
+    }
+
+    List<@Nullable Object> unfiltered(int row) {
         List<@Nullable Object> args = new ArrayList<>(call.args().size());
         for (Expr arg : call.args()) {
             args.add(value(arg, row));
@@ -23,8 +24,7 @@ public record CallArguments(RowAggregateCall call, RandomAccessRows rows) {
         return args;
     }
 
-    @Nullable
-    Object value(Expr expr, int row) {
+    private @Nullable Object value(Expr expr, int row) {
         if (!(expr instanceof Expr.Input input)) {
             return Evaluator.constant(expr);
         }

@@ -1,6 +1,5 @@
 package io.ashlar.engine.ordered;
 
-import com.google.common.collect.Lists;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.OperatorMemory;
 import io.ashlar.engine.pipeline.TaskContext;
@@ -89,8 +88,7 @@ final class GroupAggregator implements Cursor<Batch> {
 
     private @Nullable Object percentile(RowAggregateCall call, int column, int from, int to) {
         CallArguments arguments = new CallArguments(call, rows);
-        Percentile percentile =
-                Percentile.of(call.name(), Lists.transform(call.args(), arg -> arguments.value(arg, from)));
+        Percentile percentile = Percentile.of(call.name(), arguments.unfiltered(from));
         SqlType type = call.args().get(0).type();
         if (!RankSelector.suits(type)) {
             return percentile.among(sortedTotal(column, from, to), rank -> sortedValue(column, from, rank));

@@ -8,6 +8,7 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -27,6 +28,17 @@ public record RowAggregateCall(
         List<Expr> order,
         List<Plan.SortKey> sortKeys,
         SqlType type) {
+    private static final Set<AggregateCall.Kind> MERGEABLE = Set.of(
+            AggregateCall.Kind.COUNT,
+            AggregateCall.Kind.SUM,
+            AggregateCall.Kind.MIN,
+            AggregateCall.Kind.MAX,
+            AggregateCall.Kind.AVG,
+            AggregateCall.Kind.VAR_POP,
+            AggregateCall.Kind.VAR_SAMP,
+            AggregateCall.Kind.STDDEV_POP,
+            AggregateCall.Kind.STDDEV_SAMP);
+
     public List<Expr> exprs() {
         return InputExprs.concat(InputExprs.concat(args, order), List.of(filter));
     }
@@ -35,7 +47,7 @@ public record RowAggregateCall(
     public Optional<AggregateCall> mergeable() {
         return Enums.getIfPresent(AggregateCall.Kind.class, name)
                 .toJavaUtil()
-                .filter(kind -> kind.compareTo(AggregateCall.Kind.STDDEV_SAMP) <= 0)
+                .filter(MERGEABLE::contains)
                 .map(kind -> new AggregateCall(kind, args, false, filter, type));
     }
 

@@ -9,18 +9,26 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of an operator, as stages of morsels. The morsels of a stage may be read at the same time, and a stage is
  * fetched only once the one before has been read. The rows' order is that of the morsels.
+ *
+ * @param whole all the rows, if they are one small batch that is already made; a dashboard's query then needs no stages
  */
-public record Pipeline(Cursor<List<Morsel>> stages) {
+public record Pipeline(
+        Cursor<List<Morsel>> stages, @Nullable Batch whole) {
     private static final int BATCHES_IN_A_MORSEL = 4;
 
     /** Takes the batches of one lane. */
     public interface Sink {
         /** {@code morsel} is the position of the batch's morsel in the whole pipeline. */
         void add(int morsel, Batch batch);
+    }
+
+    public Pipeline(Cursor<List<Morsel>> stages) {
+        this(stages, null);
     }
 
     public static Pipeline empty() {
@@ -39,11 +47,17 @@ public record Pipeline(Cursor<List<Morsel>> stages) {
     /** Rows that are already made. They count as memory until they have been read. */
     public static Pipeline of(Batch rows, TaskContext task) {
         if (rows.size() <= Batches.ROWS) {
-            return rows.size() == 0 ? empty() : serial(() -> Cursor.of(List.of(rows)));
+            return ofSmall(rows);
         }
         OperatorMemory memory = new OperatorMemory(task);
         memory.reserve(rows.bytes());
         return ofRange(0, rows.size(), rows::slice).onClose(memory::close);
+    }
+
+    private static Pipeline ofSmall(Batch rows) {
+        return rows.size() == 0
+                ? empty()
+                : new Pipeline(Cursor.of(List.of(List.of(() -> Cursor.of(List.of(rows))))), rows);
     }
 
     /** The rows {@code [from, to)} of something that any thread can cut batches from. */
@@ -65,7 +79,7 @@ public record Pipeline(Cursor<List<Morsel>> stages) {
 
     /** Changes each batch, on whichever thread reads it. */
     public Pipeline map(UnaryOperator<Batch> change) {
-        return transform(batches -> batches.map(change));
+        return whole != null ? ofSmall(change.apply(whole)) : transform(batches -> batches.map(change));
     }
 
     public Pipeline flatMap(Function<Batch, Cursor<Batch>> change) {
@@ -74,7 +88,7 @@ public record Pipeline(Cursor<List<Morsel>> stages) {
 
     /** With small batches joined, since every operator spends some time on a batch whatever its size. */
     public Pipeline compacted() {
-        return transform(batches -> Batches.joined(batches, Batches.ROWS / 2, Long.MAX_VALUE));
+        return whole != null ? this : transform(batches -> Batches.joined(batches, Batches.ROWS / 2, Long.MAX_VALUE));
     }
 
     /** Changes the rows of each morsel. */
@@ -133,6 +147,9 @@ public record Pipeline(Cursor<List<Morsel>> stages) {
 
     /** The rows in order, for one reader. Other threads work a little ahead of it. */
     public Cursor<Batch> rows(TaskContext task) {
+        if (whole != null) {
+            return Cursor.of(List.of(whole));
+        }
         return stages.flatMap(stage -> stage.size() == 1 ? stage.get(0).open() : new ReadAheadCursor(stage, task));
     }
 }

@@ -2,7 +2,6 @@ package io.ashlar.engine.pipeline;
 
 import io.ashlar.storage.control.ParallelTasks;
 import io.ashlar.storage.control.QueryControl;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -109,6 +108,6 @@ public final class TaskContext {
     }
 
     public void closeAll() {
-        List.copyOf(resources).forEach(Resource::close);
+        resources.forEach(Resource::close);
     }
 }

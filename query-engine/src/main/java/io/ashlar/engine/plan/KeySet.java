@@ -74,7 +74,7 @@ public final class KeySet {
 
     /** Whether equal values of two types are the same longs, or the same text. */
     public static boolean areAlike(SqlType left, SqlType right) {
-        return left.isExact() && right.isExact() ? left.scale() == right.scale() : left.equals(right);
+        return (left.isExact() && right.isExact()) ? left.scale() == right.scale() : left.equals(right);
     }
 
     public SqlType type() {

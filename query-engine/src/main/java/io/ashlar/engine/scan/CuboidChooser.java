@@ -73,7 +73,7 @@ final class CuboidChooser {
             CuboidMatch match, BoundScanFilter boundFilter, long mostRows, QueryContext context) {
         return boundFilter.isImpossible()
                 ? null
-                : CuboidScan.ofAtMost(context.store(), match.cuboid(), boundFilter.columnFilters(), mostRows)
+                : match.scan(context.store(), boundFilter.columnFilters(), mostRows)
                         .orElse(null);
     }
 

@@ -51,7 +51,8 @@ record SegmentRead(SegmentColumnIndex segment, CuboidMatch match, BoundScanFilte
         }
         CuboidScan fewer = boundFilter.isImpossible()
                 ? null
-                : CuboidScan.of(context.store(), match.cuboid(), boundFilter.columnFilters());
+                : match.scan(context.store(), boundFilter.columnFilters(), Long.MAX_VALUE)
+                        .orElseThrow();
         return fewer == null || fewer.rows() == 0
                 ? Optional.empty()
                 : Optional.of(new SegmentRead(segment, match, boundFilter, fewer));

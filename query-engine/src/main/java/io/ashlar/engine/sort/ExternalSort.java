@@ -82,8 +82,11 @@ final class ExternalSort {
         memory.reserve((1L + task.lanes()) * runs.size() * pageBytes);
         return new Pipeline(() -> {
                     List<Morsel> rounds = new ArrayList<>();
-                    for (List<Batch> round; rounds.size() < task.lanes() && !(round = nextRound(readers)).isEmpty(); ) {
-                        List<Batch> parts = round;
+                    while (rounds.size() < task.lanes()) {
+                        List<Batch> parts = nextRound(readers);
+                        if (parts.isEmpty()) {
+                            break;
+                        }
                         rounds.add(() -> sorted(Batch.concat(types, parts), rowsEach));
                     }
                     return rounds.isEmpty() ? null : rounds;

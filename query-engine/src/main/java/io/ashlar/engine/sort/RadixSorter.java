@@ -12,7 +12,7 @@ import java.util.Arrays;
  * Sorts a batch's rows. As much of the keys as fits is packed with each row's place into one long, the longs are sorted
  * by their leading bits, and rows that still tie are sorted again by what was left out. Ties keep their places.
  */
-final class RadixSorter {
+public final class RadixSorter {
     /** What it needs while it works. */
     static final int BYTES_PER_ROW = 32;
 
@@ -46,6 +46,16 @@ final class RadixSorter {
 
     static int[] sort(Batch batch, RowOrder order, TaskContext task) {
         return sort(batch, order, 0, batch.size(), task);
+    }
+
+    /** The first rows, in order. Groups often come in the order that is wanted. */
+    public static Batch first(Batch batch, RowOrder order, long wanted, TaskContext task) {
+        int count = (int) Math.min(wanted, batch.size());
+        int sorted = 1;
+        while (sorted < batch.size() && order.compare(0, batch, sorted - 1, batch, sorted) <= 0) {
+            sorted++;
+        }
+        return sorted >= batch.size() ? batch.slice(0, count) : batch.take(sort(batch, order, 0, count, task), count);
     }
 
     /** The row that belongs at each place. Only the places {@code [from, to)} are sure to be right. */

@@ -48,18 +48,25 @@ public final class SortOperator {
                     task);
         }
         List<SqlType> types = sort.types();
-        if (end <= Math.max(ALWAYS_TOP_N, task.laneBytes() / TOP_N_BYTES_PER_VALUE / types.size())) {
-            TopN top = new TopN(types, sort.keys(), (int) end, task);
-            Batch first = top.of(context.open(
-                    sort.input(),
-                    new ReadHints(
-                            filters,
-                            false,
-                            new ReadHints.TopRows(sort.keys().get(0).column(), top::candidates))));
-            return Pipeline.of(
-                    offset == 0 ? first : first.slice((int) Math.min(offset, first.size()), first.size()), task);
+        boolean few = end <= Math.max(ALWAYS_TOP_N, task.laneBytes() / TOP_N_BYTES_PER_VALUE / types.size());
+        TopN top = few ? new TopN(types, sort.keys(), (int) end, task) : null;
+        Pipeline input = context.open(
+                sort.input(),
+                new ReadHints(
+                        filters,
+                        false,
+                        top == null
+                                ? null
+                                : new ReadHints.TopRows(sort.keys().get(0).column(), top::candidates)));
+        RowOrder order = new RowOrder(sort.keys());
+        Batch whole = input.whole();
+        Batch first = whole != null && task.hasRoom(whole.bytes(), 0)
+                ? RadixSorter.first(whole, order, end, task)
+                : top != null ? top.of(input) : null;
+        if (first == null) {
+            return sorted(RowBuffer.collect(input, types, task), order, offset, end, task);
         }
-        return sorted(context.collect(sort.input(), filters), new RowOrder(sort.keys()), offset, end, task);
+        return Pipeline.of(offset == 0 ? first : first.slice((int) Math.min(offset, first.size()), first.size()), task);
     }
 
     public static RowEstimate estimate(Plan.Sort sort, OperatorContext context) {

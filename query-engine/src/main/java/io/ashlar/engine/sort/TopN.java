@@ -71,9 +71,7 @@ final class TopN {
     }
 
     private Batch first(List<Batch> batches) {
-        Batch all = Batch.concat(types, batches);
-        int count = Math.min(wanted, all.size());
-        return all.take(RadixSorter.sort(all, order, 0, count, task), count);
+        return RadixSorter.first(Batch.concat(types, batches), order, wanted, task);
     }
 
     private synchronized void tighten(Vector value) {

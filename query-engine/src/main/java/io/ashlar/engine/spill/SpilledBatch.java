@@ -2,6 +2,7 @@ package io.ashlar.engine.spill;
 
 import com.google.common.collect.Lists;
 import io.ashlar.schema.expr.SqlType;
+import io.ashlar.storage.aggregate.AggregateStates;
 import io.ashlar.storage.block.BlockCodec;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.TextDictionary;
@@ -21,7 +22,7 @@ record SpilledBatch(SpillFile file, long position, int length, Map<Integer, Vect
 
     static SpilledBatch write(Batch batch, SpillFile file) {
         Map<Integer, Vector> unwritten = new HashMap<>();
-        List<Vector> columns = new ArrayList<>(batch.columns());
+        List<Vector> columns = new ArrayList<>(AggregateStates.serialize(batch).columns());
         for (int i = 0; i < columns.size(); i++) {
             Vector column = columns.get(i);
             if (column.dictionary() != null) {
