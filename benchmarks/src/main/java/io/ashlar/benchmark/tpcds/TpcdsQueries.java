@@ -43,6 +43,8 @@ public final class TpcdsQueries {
                 .replace(") at,", ") \"at\",")
                 // DuckDB's cast would round.
                 .replace("cast((revenue / 50) AS INT)", "cast(floor(revenue / 50) AS INT)")
+                // DuckDB divides decimals as doubles, which tells equal ratios apart.
+                .replace("ORDER BY currency_ratio", "ORDER BY round(currency_ratio, 12)")
                 // With AND, query 78 finds no rows, and checking its answer would prove little.
                 .replaceAll("(coalesce\\(ws_qty, 0\\) > 0) AND (coalesce\\(cs_qty, 0\\) > 0)", "($1 OR $2)");
     }

@@ -5,7 +5,6 @@ import io.ashlar.storage.metadata.DictionaryRef;
 import io.ashlar.storage.vector.TextDictionary;
 import io.ashlar.storage.vector.Vector;
 import java.util.Objects;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,25 +16,6 @@ public abstract class AbstractDictionary implements Dictionary {
     AbstractDictionary(DictionaryRef ref) {
         this.ref = ref;
         this.texts = new TextDictionary(ref.size(), this::decode);
-    }
-
-    /** As {@code Arrays.binarySearch}; {@code order} compares the value at a position with the one sought. */
-    public static int search(int size, IntUnaryOperator order) {
-        int low = 0;
-        int high = size - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            int sign = order.applyAsInt(middle);
-            if (sign == 0) {
-                return middle;
-            }
-            if (sign < 0) {
-                low = middle + 1;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return -low - 1;
     }
 
     abstract long heapBytes();

@@ -2,6 +2,7 @@ package io.ashlar.storage.dictionary;
 
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.metadata.DictionaryRef;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Vector;
 
 /** Evenly spaced values: codes and values are computed from one another. */
@@ -21,9 +22,10 @@ final class ArithmeticDictionary extends AbstractDictionary {
     @Override
     public int find(Object value) {
         if (value instanceof Long wanted) {
-            return search(ref().size(), code -> Long.compare(progression.at(code), wanted));
+            return BinarySearch.find(ref().size(), code -> Long.compare(progression.at(code), wanted));
         }
-        return search(ref().size(), code -> Values.compare(Vector.box(progression.at(code), ref().type()), value));
+        return BinarySearch.find(
+                ref().size(), code -> Values.compare(Vector.box(progression.at(code), ref().type()), value));
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.metadata.DictionaryRef;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.Map;
@@ -46,7 +47,7 @@ final class DecodedDictionary extends AbstractDictionary {
         if (value instanceof Long wanted) {
             return Arrays.binarySearch(values.longs(), 0, ref().size(), wanted);
         }
-        return search(ref().size(), code -> Values.compare(Objects.requireNonNull(values.get(code)), value));
+        return BinarySearch.find(ref().size(), code -> Values.compare(Objects.requireNonNull(values.get(code)), value));
     }
 
     @Override

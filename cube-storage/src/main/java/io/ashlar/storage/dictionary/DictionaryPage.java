@@ -3,6 +3,7 @@ package io.ashlar.storage.dictionary;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.schema.expr.Values;
 import io.ashlar.storage.block.Block;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -40,13 +41,13 @@ sealed interface DictionaryPage {
     default int find(Vector values, int position) {
         if (isLongs() && values.isLongs()) {
             long wanted = values.longs()[position];
-            return AbstractDictionary.search(size(), row -> Long.compare(longAt(row), wanted));
+            return BinarySearch.find(size(), row -> Long.compare(longAt(row), wanted));
         }
         return find(Objects.requireNonNull(values.get(position)));
     }
 
     default int find(Object value) {
-        return AbstractDictionary.search(
+        return BinarySearch.find(
                 size(),
                 row -> Values.compare(
                         Objects.requireNonNull(take(new int[] {row}, 1).get(0)), value));
@@ -62,7 +63,7 @@ sealed interface DictionaryPage {
         @Override
         public int find(Object value) {
             if (layout == DictionaryPageLayout.VALUES && value instanceof String text && !hasSurrogates(text)) {
-                return AbstractDictionary.search(size, block.orderAgainst(0, text.getBytes(StandardCharsets.UTF_8)));
+                return BinarySearch.find(size, block.orderAgainst(0, text.getBytes(StandardCharsets.UTF_8)));
             }
             return DictionaryPage.super.find(value);
         }

@@ -7,6 +7,7 @@ import io.ashlar.storage.dictionary.DictionaryWriter.Page;
 import io.ashlar.storage.metadata.DictionaryRef;
 import io.ashlar.storage.store.ChecksummedBlobs;
 import io.ashlar.storage.store.Store;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;
 import java.lang.ref.WeakReference;
@@ -65,7 +66,8 @@ final class PagedDictionary extends AbstractDictionary {
 
     @Override
     public int find(Object value) {
-        int page = floor(search(pages.size(), i -> Values.compare(Objects.requireNonNull(firstValues.get(i)), value)));
+        int page = floor(BinarySearch.find(
+                pages.size(), i -> Values.compare(Objects.requireNonNull(firstValues.get(i)), value)));
         if (page < 0) {
             return -1;
         }
@@ -78,7 +80,9 @@ final class PagedDictionary extends AbstractDictionary {
         Arrays.fill(codes, -1);
         byPage(
                 codes.length,
-                i -> values.isNull(i) ? -1 : floor(search(pages.size(), page -> firstValues.compare(page, values, i))),
+                i -> values.isNull(i)
+                        ? -1
+                        : floor(BinarySearch.find(pages.size(), page -> firstValues.compare(page, values, i))),
                 (page, positions) -> {
                     DictionaryPage open = open(page);
                     for (int position : positions) {

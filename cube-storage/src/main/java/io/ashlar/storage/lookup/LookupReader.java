@@ -6,12 +6,12 @@ import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.block.Block;
-import io.ashlar.storage.dictionary.AbstractDictionary;
 import io.ashlar.storage.dictionary.Dictionary;
 import io.ashlar.storage.metadata.Cuboid;
 import io.ashlar.storage.metadata.LookupSnapshot;
 import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.metadata.StoredColumn;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import java.util.ArrayList;
@@ -169,7 +169,7 @@ public final class LookupReader {
         long[] found = new long[wanted[0].length];
         for (int i = 0; i < found.length; i++) {
             int item = i;
-            int rank = AbstractDictionary.search(none, at -> {
+            int rank = BinarySearch.find(none, at -> {
                 int sign = 0;
                 for (int column = 0; sign == 0 && column < codes.length; column++) {
                     sign = Long.compare(codes[column][rowAt(order, at)], wanted[column][item]);

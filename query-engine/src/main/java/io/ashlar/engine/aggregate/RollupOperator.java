@@ -64,6 +64,7 @@ public record RollupOperator(Plan.Rollup rollup) implements Plan.Executable {
         }
         double groups = scan.mostGroups();
         if (isWasted(scan, groups)) {
+            task.note(() -> "not grouped, since that would save little");
             return context.open(UNGROUPED.computeIfAbsent(rollup, RollupOperator::ungrouped), hints);
         }
         if (rollup.calls().stream().anyMatch(DistinctExpansion::applies)

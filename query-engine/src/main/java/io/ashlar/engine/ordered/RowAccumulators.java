@@ -15,7 +15,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates that have no state that a cuboid could keep, and DISTINCT ones over a window. */
@@ -46,15 +45,19 @@ public final class RowAccumulators {
                     "LAST_VALUE",
                     "NTH_VALUE",
                     "PERCENTILE_DISC" -> args.get(0).type();
-            default ->
-                IN_DOUBLES.contains(name) || CovarianceAccumulator.NAMES.contains(name) ? SqlType.DOUBLE : declared;
+            default -> IN_DOUBLES.contains(name) || CovarianceState.NAMES.contains(name) ? SqlType.DOUBLE : declared;
         };
     }
 
     /** Rows with a NULL argument are skipped, and for a DISTINCT call, so are repeats. */
-    public static RowAccumulator create(RowAggregateCall call) {
+    static RowAccumulator create(RowAggregateCall call) {
+        return create(call, false);
+    }
+
+    /** @param slides whether its rows will be taken back, the oldest first */
+    public static RowAccumulator create(RowAggregateCall call, boolean slides) {
         boolean countsValues = call.distinct() && call.name().equals("COUNT");
-        RowAccumulator inner = plain(call);
+        RowAccumulator inner = plain(call, slides && !call.distinct());
         Multiset<List<@Nullable Object>> seen = HashMultiset.create();
         boolean keepsNulls = call.name().equals("SINGLE_VALUE") || call.name().equals("ARRAY_AGG");
         return new RowAccumulator() {
@@ -96,19 +99,20 @@ public final class RowAccumulators {
         };
     }
 
-    private static RowAccumulator plain(RowAggregateCall call) {
+    private static RowAccumulator plain(RowAggregateCall call, boolean slides) {
         if (call.mergeable().isPresent()) {
             return new MergeableAccumulator(call);
         }
-        if (CovarianceAccumulator.NAMES.contains(call.name())) {
-            return new CovarianceAccumulator(call.name());
+        if (CovarianceState.NAMES.contains(call.name())) {
+            return new ReducingAccumulator<>(
+                    CovarianceState::of, CovarianceState::merge, state -> state.result(call.name()), slides);
         }
         return switch (call.name()) {
-            case "BIT_AND" -> reduce((a, b) -> (Long) a & (Long) b);
-            case "BIT_OR" -> reduce((a, b) -> (Long) a | (Long) b);
-            case "BIT_XOR" -> reduce((a, b) -> (Long) a ^ (Long) b);
-            case "ARG_MIN" -> extreme(1);
-            case "ARG_MAX" -> extreme(-1);
+            case "BIT_AND" -> bits((a, b) -> a & b, slides);
+            case "BIT_OR" -> bits((a, b) -> a | b, slides);
+            case "BIT_XOR" -> bits((a, b) -> a ^ b, slides);
+            case "ARG_MIN" -> extreme(1, slides);
+            case "ARG_MAX" -> extreme(-1, slides);
 
             case "SINGLE_VALUE" ->
                 new Gathering(rows -> {
@@ -124,20 +128,19 @@ public final class RowAccumulators {
         };
     }
 
-    private static Object first(List<@Nullable Object> args) {
-        return Objects.requireNonNull(args.get(0));
+    private static RowAccumulator bits(BinaryOperator<Long> merge, boolean slides) {
+        return new ReducingAccumulator<>(
+                args -> (Long) Objects.requireNonNull(args.get(0)), merge, bits -> bits, slides);
     }
 
-    private static RowAccumulator reduce(BinaryOperator<Object> merge) {
-        return new Reduction(RowAccumulators::first, merge, value -> value);
-    }
-
-    private static RowAccumulator extreme(int sign) {
-        Function<Object, Object> rank = row -> ((List<?>) row).get(1);
-        return new Reduction(
+    private static RowAccumulator extreme(int sign, boolean slides) {
+        return new ReducingAccumulator<List<@Nullable Object>>(
                 args -> args,
-                (a, b) -> sign * Values.compare(rank.apply(a), rank.apply(b)) <= 0 ? a : b,
-                row -> ((List<?>) row).get(0));
+                (a, b) -> sign * Values.compare(Objects.requireNonNull(a.get(1)), Objects.requireNonNull(b.get(1))) <= 0
+                        ? a
+                        : b,
+                row -> row.get(0),
+                slides);
     }
 
     /** Each value but the first comes after its own row's separator, which is nothing if it is NULL. */
@@ -147,43 +150,6 @@ public final class RowAccumulators {
             text.append(row.size() > 1 ? Objects.toString(row.get(1), "") : ",").append(row.get(0));
         }
         return text.toString();
-    }
-
-    private static final class Reduction implements RowAccumulator {
-        private final Function<List<@Nullable Object>, Object> start;
-        private final BinaryOperator<Object> merge;
-        private final UnaryOperator<Object> finish;
-
-        private @Nullable Object state;
-
-        Reduction(
-                Function<List<@Nullable Object>, Object> start,
-                BinaryOperator<Object> merge,
-                UnaryOperator<Object> finish) {
-            this.start = start;
-            this.merge = merge;
-            this.finish = finish;
-        }
-
-        @Override
-        public void add(List<@Nullable Object> args, long times) {
-            Object repeated = repeat(start.apply(args), times);
-            state = state == null ? repeated : merge.apply(state, repeated);
-        }
-
-        private Object repeat(Object value, long times) {
-            if (times == 1) {
-                return value;
-            }
-            Object half = repeat(value, times / 2);
-            Object even = merge.apply(half, half);
-            return times % 2 == 0 ? even : merge.apply(even, value);
-        }
-
-        @Override
-        public @Nullable Object result() {
-            return state == null ? null : finish.apply(state);
-        }
     }
 
     private static final class Gathering implements RowAccumulator {

@@ -10,8 +10,8 @@ import io.ashlar.engine.pipeline.TaskContext;
 import io.ashlar.engine.spill.PageStore;
 import io.ashlar.engine.spill.RowBuffer;
 import io.ashlar.schema.expr.SqlType;
-import io.ashlar.storage.dictionary.AbstractDictionary;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,7 +116,7 @@ final class ExternalSort {
             int count = limit == null
                     ? ready.size()
                     : -1
-                            - AbstractDictionary.search(ready.size(), row -> {
+                            - BinarySearch.find(ready.size(), row -> {
                                 int sign = compareToLast(ready, row, limit);
                                 return sign == 0 ? tie : sign;
                             });

@@ -41,7 +41,7 @@ final class SlidingEvaluator implements WindowEvaluator {
         this.memory = new OperatorMemory(task);
         this.results = new OperatorMemory(task);
 
-        this.accumulator = RowAccumulators.create(call);
+        this.accumulator = RowAccumulators.create(call, frames.startsMove());
         this.result = accumulator.result();
     }
 
@@ -55,7 +55,7 @@ final class SlidingEvaluator implements WindowEvaluator {
             int end = pieces.get(pieces.size() - 1).ends()[row];
 
             if (pieces.size() > 1) {
-                accumulator = RowAccumulators.create(call);
+                accumulator = RowAccumulators.create(call, frames.startsMove());
                 for (WindowBatch.Runs piece : pieces) {
                     add(piece.starts()[row], piece.ends()[row]);
                 }
@@ -85,7 +85,7 @@ final class SlidingEvaluator implements WindowEvaluator {
             overlaps = args == null || accumulator.remove(args);
         }
         if (!overlaps) {
-            accumulator = RowAccumulators.create(call);
+            accumulator = RowAccumulators.create(call, frames.startsMove());
             high = start;
         }
         add(high, end);

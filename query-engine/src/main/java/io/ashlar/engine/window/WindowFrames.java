@@ -24,6 +24,10 @@ final class WindowFrames {
         this.order = order;
     }
 
+    boolean startsMove() {
+        return frame.lower() != null;
+    }
+
     /** For each row, the pieces of its frame in order. There is one, unless EXCLUDE cuts it. A piece may be empty, but never ends before it starts. */
     List<WindowBatch.Runs> of(WindowBatch batch) {
         int[] starts = frame.lower() == null ? batch.partitions.starts() : edges(frame.lower(), batch, 0);

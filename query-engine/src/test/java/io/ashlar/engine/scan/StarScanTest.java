@@ -30,6 +30,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +92,38 @@ class StarScanTest {
                         + " rowsToScan=5, filters=[stores.country = 'NO'])");
         assertPlan(rollup(test(Op.LESS, DAY, day(5)), List.of(BUYER), ROWS))
                 .contains("cuboid=(orders.day, orders.buyer, stores.country)", "segments=1 of 2");
+    }
+
+    @Test
+    void aBusyCuboidOfManySegmentsIsMergedAndAnswersTheSame() {
+        store.model(star(true, sales(List.of(List.of(BUYER, QTY)), sum(PRICE), call(Kind.MIN, WEIGHT))));
+        for (int segment = 0; segment < 5; segment++) {
+            String day = day(segment) + ",";
+            store.segment(
+                    segment,
+                    segment + 1,
+                    day + "1,ann,1," + segment + ".25,1.00," + segment,
+                    day + "2,bob,2,,1.00,",
+                    day + "2,,1,7.00,1.00,-1");
+        }
+        Plan.Rollup rollup = rollup(test(Op.LESS, QTY, 5), List.of(BUYER), ROWS, sum(PRICE), call(Kind.MIN, WEIGHT));
+        LongSupplier scanned = () ->
+                RollupScan.of(rollup, List.of(), store.context()).orElseThrow().rows();
+        assertThat(scanned.getAsLong()).isEqualTo(15);
+        for (int run = 0; run < 40; run++) {
+            assertPlan(rollup).contains("segments=5 of 5");
+        }
+        assertThat(scanned.getAsLong()).isEqualTo(3);
+    }
+
+    @Test
+    void underRowFiltersARefusalDoesNotShowWhetherAValueOccurs() {
+        build(false, sales(List.of(List.of(BUYER)), sum(PRICE)));
+        Plan.Rollup absent = rollup(test(Op.EQUAL, BUYER, "nobody"), List.of(), sum(COST));
+        assertThat(Naive.rowsOf(Naive.run(absent, store.context()))).hasSize(1);
+        assertThatThrownBy(() -> Naive.run(absent, store.context().hidingRows()))
+                .isInstanceOfSatisfying(
+                        AshlarException.class, e -> assertThat(e.code()).isEqualTo(Code.NO_CUBOID));
     }
 
     @Test
