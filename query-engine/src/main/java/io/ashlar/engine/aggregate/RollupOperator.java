@@ -77,13 +77,15 @@ public record RollupOperator(Plan.Rollup rollup) implements Plan.Executable {
         if (rollup.keys().isEmpty() || (few && groups * (double) groupBytes <= (double) task.laneBytes())) {
             return Pipeline.of(scan.run(), task);
         }
-        PartialAggregates partial = scan.runInPieces((int)
-                Longs.constrainToRange(2 * task.laneBytes() / groupBytes / Block.MAX_ROWS, 1, MOST_BLOCKS_IN_A_PIECE));
+        PartialAggregates partial = scan.runInPieces(
+                (int) Longs.constrainToRange(
+                        2 * task.laneBytes() / groupBytes / Block.MAX_ROWS, 1, MOST_BLOCKS_IN_A_PIECE),
+                hints.top());
         Pipeline merged = partial.disjoint()
-                ? partial.pieces().flatMap(Batches::slices)
+                ? partial.pieces()
                 : new HashAggregation(partial.keys(), partial.specs(), task)
                         .ofPartials(partial.pieces(), Math.min(groups, scan.selectedRows()));
-        return merged.map(partial.finish());
+        return merged.map(partial.finish()).flatMap(Batches::slices);
     }
 
     @Override

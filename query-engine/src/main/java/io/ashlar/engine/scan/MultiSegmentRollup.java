@@ -5,9 +5,11 @@ import io.ashlar.engine.cuboid.CuboidTerm;
 import io.ashlar.engine.cuboid.ExprValueCodes;
 import io.ashlar.engine.cuboid.MeasureStateSlot;
 import io.ashlar.engine.cuboid.PerCodeResultCache;
+import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.Morsel;
 import io.ashlar.engine.pipeline.Pipeline;
 import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.expr.Expr;
 import io.ashlar.schema.expr.Measure;
 import io.ashlar.schema.expr.SqlType;
@@ -92,7 +94,7 @@ final class MultiSegmentRollup {
     }
 
     /** The same in pieces, each from at most so many blocks unless a key's order lets them be whole. */
-    PartialAggregates pieces(int mostBlocks) {
+    PartialAggregates pieces(int mostBlocks, ReadHints.@Nullable TopRows top) {
         List<Morsel> morsels = new ArrayList<>();
         boolean disjoint = false;
         for (SegmentRollup segment : segments) {
@@ -113,7 +115,14 @@ final class MultiSegmentRollup {
                 groupKeys(),
                 merging(strategy.matcher().slots),
                 disjoint,
-                partial -> finish(decoded(partial, shared)));
+                partial -> finish(decoded(candidates(partial, top), shared)));
+    }
+
+    /** Drops the groups that an aggregate puts outside the top rows, before their keys are decoded. */
+    private Batch candidates(Batch partial, ReadHints.@Nullable TopRows top) {
+        return top == null || top.column() < keys.size()
+                ? partial
+                : Batches.keep(partial, top.candidates().apply(finish(partial, top.column() - keys.size())));
     }
 
     private Batch partial(SegmentRollup segment) {

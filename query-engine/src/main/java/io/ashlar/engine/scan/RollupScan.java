@@ -8,6 +8,7 @@ import io.ashlar.engine.plan.KeyFilter;
 import io.ashlar.engine.plan.LiveEventSource;
 import io.ashlar.engine.plan.Plan;
 import io.ashlar.engine.plan.QueryContext;
+import io.ashlar.engine.plan.ReadHints;
 import io.ashlar.schema.star.Star;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
@@ -96,9 +97,9 @@ public final class RollupScan {
     }
 
     /** For a rollup that has keys. A piece is made from at most so many blocks. */
-    public PartialAggregates runInPieces(int mostBlocks) {
+    public PartialAggregates runInPieces(int mostBlocks, ReadHints.@Nullable TopRows top) {
         scan.begin(rows(), context);
-        PartialAggregates stored = segments.get().pieces(mostBlocks);
+        PartialAggregates stored = segments.get().pieces(mostBlocks, top);
         LiveEventSource.Reader reader = live;
         if (reader == null) {
             return stored;
