@@ -47,6 +47,7 @@ public final class Fragment {
 
     private final Header header;
     private final ByteBuffer bytes;
+    private volatile boolean damaged;
 
     Fragment(Header header, ByteBuffer bytes) {
         this.header = header;
@@ -86,7 +87,13 @@ public final class Fragment {
 
     /** For one that is mapped from a file. */
     boolean isIntact() {
-        return isIntact(bytes);
+        damaged = !isIntact(bytes);
+        return !damaged;
+    }
+
+    /** Whether {@link #isIntact} has found it not to be. */
+    boolean isKnownDamaged() {
+        return damaged;
     }
 
     private static boolean isIntact(ByteBuffer file) {

@@ -44,14 +44,14 @@ public final class FragmentStore extends OverlayStore {
         return fragment;
     }
 
-    /** A dictionary's page is named by its content, so any fragment that has it will do. */
+    /** A dictionary's page is named by its content, so any sound fragment that has it will do. */
     @Override
     public Optional<byte[]> blob(String name) {
         Fragment indexed =
                 BlockIndex.partOf(name).map(part -> byPart.get(part.id())).orElse(null);
         for (Fragment fragment : indexed == null ? byPart.values() : List.of(indexed)) {
             ByteBuffer section = fragment.section(name);
-            if (section != null) {
+            if (section != null && (indexed != null || !fragment.isKnownDamaged())) {
                 byte[] bytes = new byte[section.remaining()];
                 section.get(bytes);
                 return Optional.of(bytes);

@@ -209,7 +209,11 @@ public final class PartitionLog {
         synchronized (files) {
             if (System.nanoTime() - verifiedAt >= interval.toNanos()) {
                 verifiedAt = System.nanoTime();
-                if (!stages.disk.stream().allMatch(Fragment::isIntact)) {
+                // Each is checked, so that none that is damaged lends its dictionaries to another.
+                if (!stages.disk.stream()
+                        .filter(fragment -> !fragment.isIntact())
+                        .toList()
+                        .isEmpty()) {
                     discarded = true;
                     damaged = true;
                 }
