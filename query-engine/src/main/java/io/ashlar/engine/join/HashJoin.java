@@ -1,5 +1,6 @@
 package io.ashlar.engine.join;
 
+import io.ashlar.engine.expr.TypeCoercion;
 import io.ashlar.engine.pipeline.Batches;
 import io.ashlar.engine.pipeline.Morsel;
 import io.ashlar.engine.pipeline.OperatorMemory;
@@ -10,6 +11,7 @@ import io.ashlar.engine.spill.PageStore;
 import io.ashlar.engine.spill.RowBuffer;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import io.ashlar.storage.vector.Vector;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,7 +33,8 @@ final class HashJoin {
 
     /** The build side is released. */
     Pipeline run(Pipeline probe, RowBuffer build) {
-        if (build.fits(JoinHashTable.BYTES_PER_ROW, task)) {
+        int bytesPerRow = bytesPerRow(build);
+        if (build.fits(bytesPerRow, task)) {
             return inMemory(probe, build);
         }
         if (spec.keys().isEmpty()) {
@@ -41,9 +44,7 @@ final class HashJoin {
                 build.release();
             });
         }
-        double partitions = 1.25
-                * (double) (build.bytes() + build.rows() * JoinHashTable.BYTES_PER_ROW)
-                / (double) task.laneBytes();
+        double partitions = 1.25 * (double) (build.bytes() + build.rows() * bytesPerRow) / (double) task.laneBytes();
         PageStore store = PageStore.onDisk(task);
         List<RowBuffer> builds = new HashPartitioner(partitions, 0, spec::buildKeys, store)
                 .partition(build.drain(), spec.buildTypes(), task);
@@ -53,6 +54,19 @@ final class HashJoin {
                         .<Morsel>mapToObj(i -> () -> inParts(probes.get(i), builds.get(i)))
                         .toList())
                 .onClose(store::close);
+    }
+
+    /** What a table takes beside its rows. Keys of text may have to be decoded, if the probe side's codes are others. */
+    private int bytesPerRow(RowBuffer build) {
+        if (build.rows() == 0
+                || spec.keys().stream()
+                        .noneMatch(key -> TypeCoercion.isText(key.right().type()))) {
+            return JoinHashTable.BYTES_PER_ROW;
+        }
+        return JoinHashTable.BYTES_PER_ROW
+                + (int) spec.buildKeys(build.pages().get(0).read().slice(0, 1)).stream()
+                        .mapToLong(Vector::decodedBytes)
+                        .sum();
     }
 
     private Pipeline inMemory(Pipeline probe, RowBuffer build) {
@@ -70,8 +84,7 @@ final class HashJoin {
     }
 
     private Cursor<Batch> inParts(RowBuffer probe, RowBuffer build) {
-        List<RowBuffer> parts =
-                build.rows() == 0 ? List.of(build) : build.split(task.laneBytes(), JoinHashTable.BYTES_PER_ROW);
+        List<RowBuffer> parts = build.rows() == 0 ? List.of(build) : build.split(task.laneBytes(), bytesPerRow(build));
         List<BitSet> matched =
                 Stream.generate(() -> new BitSet(0)).limit(probe.pages().size()).toList();
         return Cursor.concat(IntStream.range(0, parts.size()).boxed().toList(), part -> {

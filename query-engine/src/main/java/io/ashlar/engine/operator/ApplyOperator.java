@@ -75,15 +75,19 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
     private final class Rows implements Cursor<Batch> {
         private static final int BYTES_PER_RESULT = 96;
 
+        /** Each may hold a spill file open. */
+        private static final int MOST_LARGE_RESULTS = 32;
+
         private final OperatorContext context;
         private final OperatorMemory memory;
         private final Cursor<Batch> batches;
         private final Map<List<@Nullable Object>, Batch> results = new HashMap<>();
+        private final Map<List<@Nullable Object>, RowBuffer> largeResults = new HashMap<>();
         private Batch batch = new Batch(0, List.of());
         private Batch values = batch;
         private int row;
 
-        /** The rest of a result that is too large to keep, paired with its input row. */
+        /** The rest of a result of several batches, paired with its input row. */
         private Cursor<Batch> large = () -> null;
 
         Rows(OperatorContext context, Cursor<Batch> batches) {
@@ -108,9 +112,8 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
                 row = 0;
             }
             context.task().control().check();
-            if (!context.task().hasRoom(memory.bytes(), 0)) {
-                results.clear();
-                memory.set(0);
+            if (!context.task().hasRoom(memory.bytes(), 0) || largeResults.size() > MOST_LARGE_RESULTS) {
+                forgetResults();
             }
             List<Batch> parts = new ArrayList<>();
             IntStream.Builder repeated = IntStream.builder();
@@ -118,10 +121,12 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
                 List<@Nullable Object> key = Batches.row(values, row);
                 Batch result = results.get(key);
                 if (result == null) {
-                    RowBuffer rows = run(key, context);
+                    RowBuffer known = largeResults.get(key);
+                    RowBuffer rows = known != null ? known : run(key, context);
                     if (rows.rows() > Batches.ROWS) {
+                        largeResults.put(key, rows);
                         Batch own = batch.slice(row, ++row);
-                        large = rows.drain()
+                        large = rows.read()
                                 .rows(context.task())
                                 .map(some -> Batches.beside(own.take(new int[some.size()], some.size()), some));
                         break;
@@ -144,10 +149,17 @@ public record ApplyOperator(HashJoinOperator.Kind kind, Plan input, Plan query, 
 
         @Override
         public void close() {
-            results.clear();
             large.close();
+            forgetResults();
             memory.close();
             batches.close();
+        }
+
+        private void forgetResults() {
+            results.clear();
+            largeResults.values().forEach(RowBuffer::release);
+            largeResults.clear();
+            memory.set(0);
         }
     }
 

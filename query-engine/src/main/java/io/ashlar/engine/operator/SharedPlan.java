@@ -70,7 +70,9 @@ public record SharedPlan(int id, Plan input) implements Operator {
     private static boolean streams(Plan plan) {
         return plan instanceof Plan.Project project
                 ? streams(project.input())
-                : plan instanceof InnerJoinOperator || plan instanceof HashJoinOperator;
+                : plan instanceof InnerJoinOperator
+                        || plan instanceof HashJoinOperator
+                        || plan instanceof RecursionOperator;
     }
 
     private boolean runsAlone(OperatorContext context, List<KeyFilter> filters) {

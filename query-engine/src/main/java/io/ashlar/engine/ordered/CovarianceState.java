@@ -15,8 +15,12 @@ record CovarianceState(
     static final Set<String> NAMES = Set.of("COVAR_POP", "COVAR_SAMP", "CORR", "REGR_SXX", "REGR_SYY");
 
     static CovarianceState of(List<@Nullable Object> args) {
-        return new CovarianceState(
-                Objects.requireNonNull(args.get(0)), Objects.requireNonNull(args.get(1)), 1, 0, 0, 0, 0, 0);
+        Object y = Objects.requireNonNull(args.get(0));
+        Object x = Objects.requireNonNull(args.get(1));
+        // Zero, but for an infinity or NaN.
+        double dy = distance(y, y);
+        double dx = distance(x, x);
+        return new CovarianceState(y, x, 1, dy, dx, dy * dy, dx * dx, dx * dy);
     }
 
     /** Chan's method, which does not cancel large sums. */

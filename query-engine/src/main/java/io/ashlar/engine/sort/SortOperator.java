@@ -17,7 +17,9 @@ import io.ashlar.schema.expr.SqlType;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Cursor;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +50,11 @@ public final class SortOperator {
                     task);
         }
         List<SqlType> types = sort.types();
+        List<Plan.SortKey> keys = (offset > 0 || limit != Long.MAX_VALUE) && isGrouping(sort.input())
+                ? withoutTies(sort.keys(), types)
+                : sort.keys();
         boolean few = end <= Math.max(ALWAYS_TOP_N, task.laneBytes() / TOP_N_BYTES_PER_VALUE / types.size());
-        TopN top = few ? new TopN(types, sort.keys(), (int) end, task) : null;
+        TopN top = few ? new TopN(types, keys, (int) end, task) : null;
         Pipeline input = context.open(
                 sort.input(),
                 new ReadHints(
@@ -58,7 +63,7 @@ public final class SortOperator {
                         top == null
                                 ? null
                                 : new ReadHints.TopRows(sort.keys().get(0).column(), top::candidates)));
-        RowOrder order = new RowOrder(sort.keys());
+        RowOrder order = new RowOrder(keys);
         Batch whole = input.whole();
         Batch first = whole != null && task.hasRoom(whole.bytes(), 0)
                 ? RadixSorter.first(whole, order, end, task)
@@ -72,6 +77,25 @@ public final class SortOperator {
     public static RowEstimate estimate(Plan.Sort sort, OperatorContext context) {
         RowEstimate input = context.estimate(sort.input(), List.of());
         return input.withRows(Math.min(input.rows(), (double) count(sort.limit(), Long.MAX_VALUE, context)));
+    }
+
+    private static boolean isGrouping(Plan plan) {
+        return (plan instanceof Plan.Project || plan instanceof Plan.Filter)
+                ? isGrouping(plan.inputs().get(0))
+                : plan instanceof Plan.Rollup || plan instanceof Plan.Aggregate;
+    }
+
+    /** The order of groups depends on how they were made, so a page of them is sorted by all their other columns too. */
+    private static List<Plan.SortKey> withoutTies(List<Plan.SortKey> keys, List<SqlType> types) {
+        List<Plan.SortKey> all = new ArrayList<>(keys);
+        BitSet used = new BitSet();
+        keys.forEach(key -> used.set(key.column()));
+        for (int column = 0; column < types.size(); column++) {
+            if (!used.get(column) && !types.get(column).equals(SqlType.OBJECT)) {
+                all.add(new Plan.SortKey(column, false, false));
+            }
+        }
+        return all;
     }
 
     /** Whether it can be sorted in memory. The sorter's own arrays are brief, so they may take more than is spare. */

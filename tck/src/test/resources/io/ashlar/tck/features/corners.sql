@@ -318,3 +318,11 @@ SELECT (SELECT COUNT(*) FROM t WHERE ts < x::timestamp) FROM (VALUES '2024-01-01
 
 -- A row counts even if its fields are NULL
 SELECT COUNT(DISTINCT (g, y)), COUNT(DISTINCT (d, y > 10)), COUNT((y, p)), COUNT(DISTINCT g, y), COUNT(DISTINCT (y - 10, 1)) FROM t => 4, 4, 4, 2, 3
+
+-- Only what is asked for is computed
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT * FROM (SELECT i FROM n LIMIT 2) a, (SELECT i FROM n LIMIT 1) b => 1, 1; 2, 1
+SELECT id FROM t WHERE CASE WHEN id > 1 THEN 6 / (id - 1) IN (SELECT id FROM t) ELSE FALSE END AND id < 5 => 3; 4
+
+-- Keys and values at the ends of their types
+SELECT id FROM t WHERE id IN (SELECT CAST(x AS DECIMAL(38, 0)) FROM (VALUES '2', '99999999999999999999999999999') v(x)) => 2
+SELECT COVAR_POP(x, 1) IS NULL, CAST(COVAR_POP(x, 1) AS VARCHAR) FROM (VALUES CAST('NaN' AS DOUBLE)) v(x) => false, NaN
