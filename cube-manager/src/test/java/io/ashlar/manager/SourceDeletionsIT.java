@@ -307,10 +307,22 @@ class SourceDeletionsIT {
     @Test
     void aRowWithALaterMonthDoesNotExpirePartOfTheHistory() {
         shop.orders("all", days(1, 3, 1));
+        shop.orders("stray", "2099-01-01,1,ann,1");
         manager.build(keeping(
                 "1 day", "\"day\",\n", "{\"column\": \"day\", \"segmentSize\": \"day\"}, \"retention\": \"33 days\","));
         shop.orders("all", days(3, 4, 1), "2024-02-04,1,ann,1");
         assertStops(() -> manager.build("sales"), "would drop days", "2 rows up to 2024-01-02", "2024-02-04");
+    }
+
+    @Test
+    void rowsThatLeaveADayStillToComeAreNoPurge() {
+        String open = "9999-12-31,1,ann,1";
+        shop.orders("all", days(1, 2, 1), open, open);
+        manager.build(shop.model());
+        shop.orders("all", days(1, 3, 1), open);
+        manager.build("sales");
+        assertThat(shop.query("SELECT COUNT(*) FROM orders WHERE day > DATE '2024-01-03'"))
+                .isEqualTo("1");
     }
 
     private void assertStops(ThrowingCallable build, String... words) {

@@ -1,5 +1,6 @@
 package io.ashlar.builder.table;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.ashlar.builder.source.ColumnConstraint;
 import io.ashlar.builder.source.ColumnOverrides;
@@ -11,10 +12,12 @@ import io.ashlar.schema.star.Source;
 import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.metadata.PartitionRange;
+import io.ashlar.storage.metadata.SourceFile;
 import io.ashlar.storage.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
@@ -58,11 +61,18 @@ public final class SourceRegistry {
         return SourceKinds.of(place).tables(place);
     }
 
-    /** Text that changes when the source does. Empty when nothing is there. */
+    /** Text that changes when the source does, with a {@link SourceFile#stamp} as a file's has. Empty when nothing is there. */
     public static Optional<String> fingerprint(Source source) {
         Map<String, String> parts = SourceKinds.of(source).parts(source);
-        return parts.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Hashing.murmur3_128().hashBytes(Json.write(parts)).toString());
+        if (parts.isEmpty()) {
+            return Optional.empty();
+        }
+        String stamp = hash(new TreeMap<>(Maps.transformValues(parts, SourceFile::stamp)));
+        String version = hash(parts);
+        return Optional.of(SourceFile.fingerprint(stamp, version.equals(stamp) ? "" : version));
+    }
+
+    private static String hash(Map<String, String> parts) {
+        return Hashing.murmur3_128().hashBytes(Json.write(parts)).toString();
     }
 }

@@ -14,6 +14,7 @@ import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.Table;
 import io.ashlar.storage.eval.Evaluator;
 import io.ashlar.storage.metadata.PartitionRange;
+import io.ashlar.storage.metadata.PartitionSet;
 import io.ashlar.storage.metadata.SourceFile;
 import io.ashlar.storage.vector.Batch;
 import io.ashlar.storage.vector.Vector;
@@ -29,9 +30,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** Finds the days on which each file of a partitioned model has facts. */
+/** Finds the days on which each file of a model has facts. Without partitions, all count as NULL's. */
 public final class SourceSurvey {
     /** What a run of one file's rows holds. */
     private static final class Tally implements Serializable {
@@ -58,11 +60,12 @@ public final class SourceSurvey {
             add(day, run);
         }
 
-        void sum(Vector millis, long[] hashes) {
+        void sum(@Nullable Vector millis, long[] hashes) {
             for (int row = 0; row < hashes.length; row++) {
-                if (!millis.isNull(row)) {
-                    sumsByDay.merge(Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY), hashes[row], Long::sum);
-                }
+                long day = millis == null || millis.isNull(row)
+                        ? PartitionSet.UNDATED.toEpochDay()
+                        : Math.floorDiv(millis.longs()[row], Values.MILLIS_PER_DAY);
+                sumsByDay.merge(day, hashes[row], Long::sum);
             }
         }
 
@@ -92,7 +95,7 @@ public final class SourceSurvey {
     /** In order of path. Files that are unchanged among the {@code known} are not read, nor is Spark awaited for them. */
     public static List<SourceFile> of(Supplier<SparkSession> spark, Star star, List<SourceFile> known) {
         Source source = star.fact().source();
-        if (!SourceKinds.of(source).isPartitioned(source)) {
+        if (star.partitioning() != null && !SourceKinds.of(source).isPartitioned(source)) {
             return DaySurvey.of(spark.get(), star);
         }
         SortedMap<String, String> fingerprints = SourceKinds.of(source).parts(source);
@@ -109,7 +112,7 @@ public final class SourceSurvey {
         return List.copyOf(files.values());
     }
 
-    /** At least the facts of some ranges, as they are now. Those of a star without partitions count as NULL's. */
+    /** At least the facts of some ranges, as they are now. */
     static List<SourceFile> count(SparkSession spark, Star star, List<PartitionRange> ranges) {
         List<ColumnConstraint> limits = Stream.concat(
                         ColumnConstraint.of(star, ranges).stream(),
@@ -157,12 +160,13 @@ public final class SourceSurvey {
         batches.forEachRemaining(named -> {
             int[] facts = Evaluator.select(filter, named._2());
             Tally tally = tallies.computeIfAbsent(named._1(), unused -> new Tally());
-            if (clock == null) {
+            Vector millis =
+                    clock == null ? null : clock.millis(named._2().column(0).take(facts, facts.length));
+            if (millis == null) {
                 tally.nullRows += facts.length;
-                return;
+            } else {
+                tally.add(millis);
             }
-            Vector millis = clock.millis(named._2().column(0).take(facts, facts.length));
-            tally.add(millis);
             if (freezes(star)) {
                 tally.sum(millis, RowHashes.of(named._2().take(facts, facts.length)));
             }

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.ashlar.planner.tables.AccessPolicy;
+import io.ashlar.planner.tables.SqlTables;
 import io.ashlar.schema.AshlarException;
+import io.ashlar.schema.star.Star;
 import io.ashlar.schema.star.TableName;
 import io.ashlar.storage.metadata.ModelVersion;
 import io.ashlar.storage.metadata.Project;
@@ -18,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -59,8 +62,9 @@ public record Grant(
         return !equals(of(role));
     }
 
-    /** As it is stored: with the columns that a project has now. */
+    /** As it is stored: with the columns that a project has now, in every table that its rules hold for. */
     public Grant knowing(Project project) {
+        SqlTables tables = new SqlTables(stars(project).toList(), AccessPolicy.OPEN);
         return new Grant(
                 role,
                 hiddenTables,
@@ -68,7 +72,7 @@ public record Grant(
                 rowFilters,
                 Maps.toMap(
                         hiddenColumns.keySet(),
-                        table -> columns(project, table)
+                        table -> columns(project, other -> tables.covers(AccessPolicy.table(table), other))
                                 .flatMap(List::stream)
                                 .distinct()
                                 .toList()));
@@ -81,7 +85,7 @@ public record Grant(
                 table,
                 (same, listed) -> Stream.concat(
                                 listed.stream(),
-                                columns(project, table)
+                                columns(project, other -> SqlTables.same(AccessPolicy.table(table), other))
                                         .filter(names -> Collections.disjoint(names, known))
                                         .map(names -> names.get(0)))
                         .distinct()
@@ -89,16 +93,21 @@ public record Grant(
         return new Grant(role, hiddenTables, hidden, rowFilters);
     }
 
-    /** Each column's names in lower case, in the built models and in their pending changes. */
-    private static Stream<List<String>> columns(Project project, String table) {
-        TableName wanted = AccessPolicy.table(table);
+    /** The built models and their pending changes. */
+    private static Stream<Star> stars(Project project) {
         return project.models().stream()
                 .flatMap(model -> Stream.concat(Stream.of(model.live()), Stream.ofNullable(model.pending())))
-                .map(ModelVersion::star)
+                .map(ModelVersion::star);
+    }
+
+    /** Each column's names in lower case. */
+    private static Stream<List<String>> columns(Project project, Predicate<TableName> wanted) {
+        return stars(project)
                 .flatMap(star -> star.tables().stream()
-                        .filter(each -> each.name().schema().equalsIgnoreCase(wanted.schema())
-                                && each.name().name().equalsIgnoreCase(wanted.name()))
-                        .flatMap(each -> (each.equals(star.fact()) ? star.factColumns() : each.columns(table))
+                        .filter(each -> wanted.test(each.name()))
+                        .flatMap(each -> (each.equals(star.fact())
+                                        ? star.factColumns()
+                                        : each.columns(each.name().name()))
                                 .stream().map(column -> each.names(column.name()))))
                 .map(names -> names.stream()
                         .map(name -> name.toLowerCase(Locale.ROOT))

@@ -23,6 +23,7 @@ import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.RetiredLookupSnapshots;
 import io.ashlar.storage.metadata.Segment;
 import io.ashlar.storage.metadata.SegmentSource;
+import io.ashlar.storage.metadata.SourceFile;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -204,12 +205,13 @@ record EraseBuild(BuilderClient builder, EraseTarget target) {
                         Values.timestamp(times.getMax()));
     }
 
-    /** With a fingerprint that no source has. */
+    /** With a fingerprint that no source has, and no checksum. */
     private static Segment changed(Segment segment) {
         return SegmentCopies.withSource(
                 segment,
                 SegmentSource.whole(
-                        segment.source().definition(), segment.source().fingerprint() + "-"));
+                        segment.source().definition(),
+                        SourceFile.stamp(segment.source().fingerprint()) + "-"));
     }
 
     private boolean isTarget(LookupSnapshot lookup) {

@@ -115,17 +115,15 @@ public final class DeletionGuard {
 
     /** One row with a wrong date can make others look old. It shows as a leap that the model's own days never made. */
     void checkRetention(DailyProvenance built, DailyProvenance source, PartitionSet expired, PartitionSet sealed) {
-        DailyProvenance dated = built.on(day -> !day.equals(PartitionSet.UNDATED) && built.rows(day) > 0);
+        // Retention takes no notice of days that are still to come.
+        DailyProvenance dated = built.on(day -> hasCome(day) && built.rows(day) > 0);
         DailyProvenance lost = dated.on(expired::touches);
         if (options.acceptDeletes() || lost.days().keySet().stream().noneMatch(sealed::touches)) {
             return;
         }
         LocalDate newest = dated.days().lastKey();
-        // Retention takes no notice of days that are still to come.
-        NavigableSet<LocalDate> later =
-                new TreeSet<>(source.on(day -> day.isAfter(newest) && !day.isAfter(LocalDate.now(ZoneOffset.UTC)))
-                        .days()
-                        .keySet());
+        NavigableSet<LocalDate> later = new TreeSet<>(
+                source.on(day -> day.isAfter(newest) && hasCome(day)).days().keySet());
         boolean losesAll = lost.days().size() == dated.days().size();
         long leap = longestStep(new TreeSet<>(Sets.union(Set.of(newest), later)));
         if (losesAll
@@ -198,7 +196,14 @@ public final class DeletionGuard {
     /** A purge may pass over rows with a stray date, such as 1970-01-01, so the history starts again after an empty year. */
     private static Stream<LocalDate> oldestDays(DailyProvenance built) {
         NavigableSet<LocalDate> days = built.days().navigableKeySet().headSet(PartitionSet.UNDATED, false);
-        return days.stream().filter(day -> days.subSet(day.minusYears(1), day).isEmpty());
+        return days.stream()
+                .filter(day -> day.equals(days.first())
+                        || (hasCome(day) && days.subSet(day.minusYears(1), day).isEmpty()));
+    }
+
+    /** False for {@link PartitionSet#UNDATED} too. */
+    private static boolean hasCome(LocalDate day) {
+        return !day.isAfter(LocalDate.now(ZoneOffset.UTC));
     }
 
     /** The most days from one of some days to the next. */

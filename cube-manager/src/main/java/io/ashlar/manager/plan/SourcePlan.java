@@ -8,6 +8,7 @@ import io.ashlar.manager.project.BuildScope;
 import io.ashlar.manager.project.BuilderClient;
 import io.ashlar.manager.project.DailyProvenance;
 import io.ashlar.manager.project.Fingerprints;
+import io.ashlar.manager.project.FrozenLookupHistory;
 import io.ashlar.manager.project.LookupRefreshPlan;
 import io.ashlar.manager.project.Ranges;
 import io.ashlar.manager.project.Units;
@@ -36,7 +37,9 @@ import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a model's fact source, and decides what is to be read from it, or that the build must stop. */
@@ -230,21 +233,36 @@ public final class SourcePlan implements RangePlanner.Fitness {
 
     private RangePlan planWhole() {
         Source table = star.fact().source();
-        wholeSource = SegmentSource.whole(
-                "",
-                Fingerprints.of(
-                        table,
-                        builder.engine()
-                                .fingerprint(table)
-                                .orElseThrow(() -> BuilderClient.missingSource(star.fact()))));
-        boolean fresh = !before.segments().isEmpty()
-                && before.segments().stream()
-                        .allMatch(segment -> segment.source().equals(wholeSource)
-                                && !mustRead(segment)
-                                && (scope.scope() != BuildScope.REFRESH || isRefreshed(segment)));
-        return fresh
+        String found = builder.engine().fingerprint(table).orElseThrow(() -> BuilderClient.missingSource(star.fact()));
+        String fingerprint = Fingerprints.of(table, found);
+        // A file's version also changes with its owner or mode, and reading it again would cost frozen columns their
+        // values.
+        boolean summed = !FrozenLookupHistory.joins(star).isEmpty()
+                && !SourceFile.stamp(found).equals(found);
+        String ofFormat1 = Fingerprints.of(table, SourceFile.stamp(found));
+        if (keepsWhole(
+                stored -> SourceFile.stamp(stored).equals(fingerprint) || (summed && stored.equals(ofFormat1)))) {
+            return RangePlan.keeping(before.segments());
+        }
+        String sum = summed
+                ? Fingerprints.of(Objects.requireNonNullElse(
+                        DailyProvenance.ofFiles(builder.engine().survey(star, List.of()))
+                                .sum(PartitionSet.UNDATED),
+                        0L))
+                : "";
+        wholeSource = SegmentSource.whole("", SourceFile.fingerprint(fingerprint, sum));
+        return summed && keepsWhole(stored -> stored.endsWith(sum))
                 ? RangePlan.keeping(before.segments())
                 : new RangePlan(List.of(), List.of(PartitionRange.ALL), List.of());
+    }
+
+    /** Whether a table without partitions need not be read, given a test of the fingerprint that it was read with. */
+    private boolean keepsWhole(Predicate<String> unchanged) {
+        return !before.segments().isEmpty()
+                && before.segments().stream()
+                        .allMatch(segment -> unchanged.test(segment.source().fingerprint())
+                                && !mustRead(segment)
+                                && (scope.scope() != BuildScope.REFRESH || isRefreshed(segment)));
     }
 
     private RangePlan planRanges(Optional<LocalDateTime> newestEvent) {

@@ -193,18 +193,15 @@ public record DailyProvenance(NavigableMap<LocalDate, Map<String, Share>> days) 
                         .put(day, share)));
         List<SourceFile> stored = new ArrayList<>();
         byPart.forEach((part, shares) -> {
-            Share undated = shares.remove(PartitionSet.UNDATED);
+            Share undated = shares.get(PartitionSet.UNDATED);
             SourceFile file = SourceFile.of(
                     part.get(0),
                     part.get(1),
                     undated == null ? 0 : undated.rows(),
-                    Maps.transformValues(shares, Share::rows));
-            boolean summed = !shares.isEmpty() && shares.values().stream().allMatch(share -> share.sum() != null);
+                    Maps.transformValues(
+                            Maps.filterKeys(shares, day -> !day.equals(PartitionSet.UNDATED)), Share::rows));
             stored.add(
-                    summed
-                            ? file.summed(day ->
-                                    Objects.requireNonNull(shares.get(day)).sum())
-                            : file);
+                    file.summed(day -> Objects.requireNonNull(shares.get(day)).sum()));
         });
         return SegmentSource.of(stored);
     }
@@ -216,7 +213,8 @@ public record DailyProvenance(NavigableMap<LocalDate, Map<String, Share>> days) 
         return new DailyProvenance(copy);
     }
 
-    private @Nullable Long sum(LocalDate day) {
+    /** The checksum of a day's rows, if each of its shares has one. */
+    public @Nullable Long sum(LocalDate day) {
         List<@Nullable Long> sums =
                 shares(day).values().stream().map(Share::sum).toList();
         return sums.isEmpty() || sums.contains(null) ? null : sums.stream().reduce(0L, Long::sum);

@@ -6,11 +6,16 @@ import static io.ashlar.manager.Shop.months;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import io.ashlar.manager.CubeManager;
 import io.ashlar.manager.Shop;
 import io.ashlar.manager.maintenance.StoreMaintenance;
+import io.ashlar.schema.Json;
+import io.ashlar.storage.StoreHandle;
+import io.ashlar.storage.metadata.ModelState;
 import io.ashlar.storage.metadata.Project;
 import io.ashlar.storage.metadata.Segment;
+import io.ashlar.storage.metadata.SegmentSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -122,6 +128,57 @@ class SegmentLifeIT {
         long version = shop.version();
         manager.build("sales");
         assertThat(shop.version()).isEqualTo(version);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void frozenValuesWithNoDayOutliveARestoredFile(boolean partitioned) {
+        String byThen = "SELECT \"then\", SUM(qty) FROM orders WHERE day IS NULL GROUP BY 1";
+        shop.orders("undated", ",1,dee,16");
+        manager.build(shop.model(
+                "\"orders.store\"}",
+                "\"orders.store\"}, \"freeze\": {\"then\": \"city\"}",
+                "\"partitionBy\": \"day\",",
+                partitioned ? "\"partitionBy\": \"day\"," : ""));
+        shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Rome,Bob\n");
+        shop.orders("undated", ",1,dee,16");
+        manager.build("sales");
+        assertThat(shop.query(byThen)).isEqualTo("Oslo 16");
+        shop.orders("undated", ",1,dee,32");
+        manager.build("sales");
+        assertThat(shop.query(byThen)).isEqualTo("Bergen 32");
+    }
+
+    @Test
+    void frozenValuesOfAWholeTableOutliveAnUpgrade() throws IOException {
+        shop.delete("orders/jan.csv");
+        manager.build(shop.model(
+                "\"orders.store\"}",
+                "\"orders.store\"}, \"freeze\": {\"then\": \"city\"}",
+                "\"partitionBy\": \"day\",",
+                ""));
+        // Format 1 knew a file by its size and time alone.
+        Path file = shop.folder.resolve("orders/feb.csv");
+        byte[] stamps = Json.write(Map.of(
+                file.toString(),
+                Files.size(file) + "@" + Files.getLastModifiedTime(file).toMillis()));
+        ModelState model = manager.model("sales");
+        SegmentSource old = SegmentSource.whole(
+                "",
+                Fingerprints.of(
+                        model.star().fact().source(),
+                        Hashing.murmur3_128().hashBytes(stamps).toString()));
+        ModelState upgraded = model.withSegments(
+                List.of(SegmentCopies.withSource(model.segments().get(0), old)), model.distinctDictionaries());
+        try (StoreHandle handle = StoreHandle.open(shop.store.toString())) {
+            handle.catalog(Project.DEFAULT)
+                    .commit(now -> new Project(now.name(), now.version(), List.of(upgraded), now.lookups()));
+        }
+        assertThat(manager.model("sales").segments().get(0).source()).isEqualTo(old);
+        shop.write("stores.csv", "id,city,boss\n1,Bergen,Ann\n2,Rome,Bob\n");
+        manager.build("sales");
+        assertThat(shop.query("SELECT \"then\", city FROM orders JOIN stores ON store = id"))
+                .isEqualTo("Oslo Bergen");
     }
 
     @Test

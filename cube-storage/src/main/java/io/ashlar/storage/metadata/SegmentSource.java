@@ -13,7 +13,7 @@ import java.util.List;
  * What a segment's rows were read from, by which the next build tells whether to read them again.
  *
  * @param definition for a lookup, a fingerprint of the source and the columns that the model gave it
- * @param fingerprint of a source that is read whole
+ * @param fingerprint of a source that is read whole. For facts with frozen columns, a checksum of the rows is its version.
  * @param files for a partitioned model, each file's share of the segment's days
  * @param purged those of the files that format 1 kept although the source had lost them
  */

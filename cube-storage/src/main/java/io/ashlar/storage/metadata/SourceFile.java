@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,11 +66,14 @@ public record SourceFile(
         return now != null && (now.equals(before) || stamp(now).equals(before));
     }
 
-    /** With the checksum of each of its days. */
-    public SourceFile summed(Function<LocalDate, Long> sum) {
+    /** With the checksum of each of its days that has one. Rows with NULL count as the day {@link PartitionSet#UNDATED}. */
+    public SourceFile summed(Function<LocalDate, @Nullable Long> sum) {
         Map<String, Long> all = new TreeMap<>();
-        rowsByDay().keySet().forEach(day -> all.put(day.toString(), sum.apply(day)));
-        return new SourceFile(path, fingerprint, nullRows, days, all);
+        Stream.concat(
+                        rowsByDay().keySet().stream(),
+                        Stream.of(PartitionSet.UNDATED).filter(day -> nullRows != 0))
+                .forEach(day -> all.compute(day.toString(), (key, none) -> sum.apply(day)));
+        return new SourceFile(path, fingerprint, nullRows, days, all.isEmpty() ? null : all);
     }
 
     public long rows() {

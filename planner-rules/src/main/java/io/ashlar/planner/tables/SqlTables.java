@@ -186,7 +186,7 @@ public final class SqlTables {
      * A rule on a table holds for every table that is read from the same place, such as a cloned model's. Once its own
      * table is gone it holds for that name in any schema, or dropping the original would expose the clone.
      */
-    private boolean covers(TableName ruled, TableName table) {
+    public boolean covers(TableName ruled, TableName table) {
         if (same(ruled, table)) {
             return true;
         }
@@ -208,7 +208,7 @@ public final class SqlTables {
                         || join.foreignKeys().stream().anyMatch(key -> isFiltered(star, key.alias())));
     }
 
-    private static boolean same(TableName left, TableName right) {
+    public static boolean same(TableName left, TableName right) {
         return left.schema().equalsIgnoreCase(right.schema()) && left.name().equalsIgnoreCase(right.name());
     }
 }

@@ -230,14 +230,12 @@ public final class Authenticator implements Closeable {
     }
 
     /** Empty if there is no such user. */
-    Optional<Boolean> isAdmin(String user) {
+    Optional<Identity> find(String user) {
         String name = AccessNames.canonical(user);
         return Optional.ofNullable(accounts.users().all().get(name))
-                .map(UserRegistry.User::admin)
-                .or(() -> directory()
-                        .filter(unused -> AccessNames.isName(name))
-                        .flatMap(outside -> outside.find(name))
-                        .map(Identity::admin));
+                .map(account -> new Identity(name, account.admin(), Set.copyOf(account.groups())))
+                .or(() ->
+                        directory().filter(unused -> AccessNames.isName(name)).flatMap(outside -> outside.find(name)));
     }
 
     Optional<LdapDirectory> directory() {

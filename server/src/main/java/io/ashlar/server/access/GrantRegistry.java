@@ -55,6 +55,16 @@ public final class GrantRegistry {
         });
     }
 
+    /** The first of a user's groups whose grant has rules. */
+    Optional<String> groupWithRules(Identity who, String project) {
+        Map<String, Grant> grants = grants(project);
+        return who.groups().stream()
+                .sorted()
+                .filter(group ->
+                        Stream.ofNullable(grants.get(Holder.GROUP.key(group))).anyMatch(Grant::hasRules))
+                .findFirst();
+    }
+
     /** A grant to the user decides the role, and lifts no rule of the user's groups. */
     public Optional<Rights> rights(Identity who, String project) {
         if (who.admin()) {

@@ -1,5 +1,6 @@
 package io.ashlar.server.access;
 
+import io.ashlar.manager.access.Role;
 import io.ashlar.server.base.RequestErrors;
 import java.util.List;
 
@@ -7,10 +8,18 @@ import java.util.List;
 public final class GranteeCheck {
     private GranteeCheck() {}
 
-    public static void check(Authenticator authenticator, AccessRegistry accounts, Holder holder, String name) {
-        boolean onlyAdmins = holder == Holder.USER
-                ? authenticator.isAdmin(name).orElseThrow(() -> RequestErrors.notFound("user", name))
-                : holdsOnlyAdmins(authenticator, accounts, AccessNames.groupName(name));
+    public static void check(
+            Authenticator authenticator,
+            AccessRegistry accounts,
+            String project,
+            Holder holder,
+            String name,
+            Role role) {
+        Identity user = holder == Holder.USER
+                ? authenticator.find(name).orElseThrow(() -> RequestErrors.notFound("user", name))
+                : null;
+        boolean onlyAdmins =
+                user != null ? user.admin() : holdsOnlyAdmins(authenticator, accounts, AccessNames.groupName(name));
         if (onlyAdmins) {
             throw RequestErrors.bad(
                     "The grant would have no effect: '%s' %s of the server, who %s every role and no rules."
@@ -18,6 +27,13 @@ public final class GranteeCheck {
                                     name,
                                     holder == Holder.USER ? "is an administrator" : "holds only administrators",
                                     holder == Holder.USER ? "has" : "have"));
+        }
+        if (user != null && role != Role.QUERY) {
+            accounts.grants().groupWithRules(user, project).ifPresent(group -> {
+                throw RequestErrors.bad(
+                        "The role '%s' would have no effect: '%s' is in the group '%s', whose rules allow only the role 'query'. Take the user out of the group first."
+                                .formatted(role, name, group));
+            });
         }
     }
 

@@ -94,7 +94,7 @@ record ProjectRoutes(ServerContext server) {
         Grant grant = call.body(Grant.class);
         String name = call.path("name");
         call.note(new String(ApiJson.write(grant), UTF_8));
-        GranteeCheck.check(server.authenticator(), server.accounts(), holder, name);
+        GranteeCheck.check(server.authenticator(), server.accounts(), call.project(), holder, name, grant.role());
         AccessRuleCheck.check(grant, server.store().catalog(call.project()).current());
         server.accounts().grants().put(call.project(), holder, name, grant);
     }

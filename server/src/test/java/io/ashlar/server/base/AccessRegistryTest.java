@@ -112,6 +112,10 @@ class AccessRegistryTest {
                 .is(409);
         admin.post("/users", member).is(201);
         admin.put(P + "/grants/users/member", QUERY).is(204);
+        assertThat(admin.put(P + "/grants/users/member", Map.of("role", "admin"))
+                        .is(400)
+                        .text())
+                .contains("no effect", "group 'fenced'");
         nobody.as("member", PASSWORD).sql("SELECT * FROM system.segments").is(404);
         assertThat(admin.send("PATCH", "/users/member", Map.of("admin", true))
                         .is(409)
