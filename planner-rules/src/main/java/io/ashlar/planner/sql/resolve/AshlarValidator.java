@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
@@ -130,6 +131,14 @@ public final class AshlarValidator extends SqlValidatorImpl {
         }
         SqlType type = parameters.computeIfAbsent(parameter.getIndex(), index -> CalciteTypes.of(inferred));
         super.inferUnknownTypes(CalciteTypes.toCalcite(type, typeFactory), scope, node);
+    }
+
+    /** Under a FILTER, Calcite takes an aggregate's sort keys for an argument, and fails if they have no type. */
+    @Override
+    public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+        return node instanceof SqlNodeList
+                ? typeFactory.createSqlType(SqlTypeName.BOOLEAN)
+                : super.deriveType(scope, node);
     }
 
     /** Under a FILTER, Calcite leaves an aggregate's sort keys unvalidated, and then cannot convert their sub-queries. */
