@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
 import io.ashlar.storage.aggregate.AggregateStates;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Cursor;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.ashlar.builder.pipeline;
 
-import io.ashlar.builder.cubing.BinarySearch;
 import io.ashlar.builder.cubing.EncodedChunk;
 import io.ashlar.builder.cubing.TaskWorker;
 import io.ashlar.builder.flat.DictionaryDomain;
@@ -19,6 +18,7 @@ import io.ashlar.storage.metadata.DictionaryRef;
 import io.ashlar.storage.metadata.DistinctDictionary;
 import io.ashlar.storage.store.Store;
 import io.ashlar.storage.vector.Batch;
+import io.ashlar.storage.vector.BinarySearch;
 import io.ashlar.storage.vector.Cursor;
 import io.ashlar.storage.vector.Vector;
 import io.ashlar.storage.vector.VectorBuilder;

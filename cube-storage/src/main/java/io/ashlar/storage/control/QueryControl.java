@@ -111,8 +111,13 @@ public final class QueryControl {
 
     /** Whether so much more can be kept that could be spilled instead. Half of the limit is left for work that cannot. */
     public boolean hasRoomFor(long amount) {
+        return amount <= limits.memoryBytes() / 2 - bytes.get() && !isShortOf(amount);
+    }
+
+    /** As {@link Watcher#isShortOf}. */
+    public boolean isShortOf(long amount) {
         Watcher watching = watcher;
-        return amount <= limits.memoryBytes() / 2 - bytes.get() && (watching == null || !watching.isShortOf(amount));
+        return watching != null && watching.isShortOf(amount);
     }
 
     /** Accounts for a scan that is about to start. */

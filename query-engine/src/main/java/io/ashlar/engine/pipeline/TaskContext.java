@@ -24,11 +24,14 @@ public final class TaskContext {
     }
 
     private final QueryControl control;
+    private final long workingBytes;
     private final Set<Resource> resources;
     private final @Nullable OperatorStats stats;
 
-    private TaskContext(QueryControl control, Set<Resource> resources, @Nullable OperatorStats stats) {
+    private TaskContext(
+            QueryControl control, long workingBytes, Set<Resource> resources, @Nullable OperatorStats stats) {
         this.control = control;
+        this.workingBytes = workingBytes;
         this.resources = resources;
         this.stats = stats;
     }
@@ -36,12 +39,18 @@ public final class TaskContext {
     /** For a new execution, which ends with {@link #closeAll}. */
     public static TaskContext start(QueryControl control) {
         control.allowAtLeast(LEAST_MEMORY);
-        return new TaskContext(control, ConcurrentHashMap.newKeySet(), null);
+        long workingBytes = Math.min(control.memoryLimit(), Runtime.getRuntime().maxMemory()) / 6;
+        // Beside queries that have taken much of a server's memory, smaller parts are better than a refusal.
+        return new TaskContext(
+                control,
+                control.isShortOf(workingBytes) ? workingBytes / 4 : workingBytes,
+                ConcurrentHashMap.newKeySet(),
+                null);
     }
 
     /** The same execution, for an operator whose work is measured there. */
     public TaskContext measuredBy(@Nullable OperatorStats others) {
-        return new TaskContext(control, resources, others);
+        return new TaskContext(control, workingBytes, resources, others);
     }
 
     public QueryControl control() {
@@ -66,7 +75,7 @@ public final class TaskContext {
 
     /** What one lane may hold while it works through rows that were spilled. */
     public long laneBytes() {
-        return Math.max(1, Math.min(control.memoryLimit(), Runtime.getRuntime().maxMemory()) / 6 / lanes());
+        return Math.max(1, workingBytes / lanes());
     }
 
     /** Whether an operator may grow by {@code more} to {@code total} and not spill. A small one always may. */

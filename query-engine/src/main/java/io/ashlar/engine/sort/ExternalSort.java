@@ -112,14 +112,10 @@ final class ExternalSort {
         for (int run = 0; run < runs.size(); run++) {
             Batch ready = runs.get(run).ready;
             // Ties in later runs wait, since the limiting run may have more of them.
-            int tie = run <= limiting ? -1 : 1;
+            int tie = run <= limiting ? 1 : 0;
             int count = limit == null
                     ? ready.size()
-                    : -1
-                            - BinarySearch.find(ready.size(), row -> {
-                                int sign = compareToLast(ready, row, limit);
-                                return sign == 0 ? tie : sign;
-                            });
+                    : BinarySearch.first(0, ready.size(), row -> compareToLast(ready, row, limit) >= tie);
             if (count > 0) {
                 parts.add(ready.slice(0, count));
                 runs.get(run).ready = ready.slice(count, ready.size());
