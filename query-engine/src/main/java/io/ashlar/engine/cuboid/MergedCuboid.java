@@ -12,6 +12,7 @@ import io.ashlar.storage.StoreHandle;
 import io.ashlar.storage.aggregate.AggregateSpec;
 import io.ashlar.storage.aggregate.GroupKey;
 import io.ashlar.storage.control.QueryControl;
+import io.ashlar.storage.control.QueryLimits;
 import io.ashlar.storage.metadata.Cuboid;
 import io.ashlar.storage.metadata.Part;
 import io.ashlar.storage.metadata.Segment;
@@ -23,6 +24,7 @@ import io.ashlar.storage.scan.CuboidScan;
 import io.ashlar.storage.store.MemoryPart;
 import io.ashlar.storage.vector.Batch;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,8 +43,8 @@ public final class MergedCuboid {
 
     private static final int COST_OF_MERGING_A_ROW = 30;
 
-    /** What a value takes while the rows are merged and sorted. */
-    private static final int BYTES_PER_VALUE = 32;
+    /** The query that makes the copy waits for it. */
+    private static final int MOST_ROWS = 5_000_000;
 
     private record Key(List<Part> parts) {}
 
@@ -57,12 +59,13 @@ public final class MergedCuboid {
         this.unpaid = new AtomicLong(price());
     }
 
-    /** Null for raw rows, for few parts, and for states that are sets or sketches. */
+    /** Null for raw rows, for few parts or many rows, and for states that are sets or sketches. */
     static @Nullable MergedCuboid of(Cuboid cuboid, Segment segment) {
         List<StoredColumn> columns =
                 cuboid.columns().stream().map(segment.columns()::get).toList();
         boolean suits = cuboid.cube() != null
                 && cuboid.parts().size() >= LEAST_PARTS
+                && cuboid.rows() <= MOST_ROWS
                 && columns.stream().noneMatch(column -> column.storedType().equals(SqlType.OBJECT));
         return suits ? new MergedCuboid(cuboid, columns) : null;
     }
@@ -71,16 +74,13 @@ public final class MergedCuboid {
     @Nullable
     MemoryPart rows(StoreHandle store) {
         MemoryPart rows = merged.get();
-        if (rows == null
-                && unpaid.get() <= 0
-                && unpaid.getAndSet(price()) <= 0
-                && cuboid.rows() * columns.size() * BYTES_PER_VALUE
-                        <= store.cache().capacity() / 4) {
+        if (rows == null && unpaid.get() <= 0 && unpaid.getAndSet(price()) <= 0) {
             try {
                 rows = store.cache()
                         .get(new Key(cuboid.parts()), MemoryPart.class, () -> merge(store), MemoryPart::heapBytes);
             } catch (AshlarException e) {
-                // A damaged part, or a sum that overflows, must fail only the queries that need it.
+                // Too many groups for the cache, a damaged part or a sum that overflows: the parts still serve.
+                unpaid.set(Long.MAX_VALUE);
                 return null;
             }
             merged = new WeakReference<>(rows);
@@ -114,7 +114,8 @@ public final class MergedCuboid {
                         input, ((StoredColumn.Coded) column).dictionary().size() + 1));
             }
         }
-        QueryControl control = QueryControl.unlimited();
+        QueryControl control =
+                new QueryControl(new QueryLimits(store.cache().capacity() / 4, Duration.ZERO, Long.MAX_VALUE));
         Batch groups = CuboidScan.of(store, cuboid, List.of())
                 .aggregate(
                         new ScanRequest(new ScanSelection(List.of(), inputs, Expr.Literal.TRUE), keys, states),
