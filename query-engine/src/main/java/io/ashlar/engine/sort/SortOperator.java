@@ -23,7 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** ORDER BY, OFFSET and LIMIT. Rows that tie keep their order, so the pages of a result never overlap. */
+/** ORDER BY, OFFSET and LIMIT. Rows that tie keep the order that they came in, but for a page of groups. */
 public final class SortOperator {
     /** A guess at what a value takes, held several times over, to judge whether the first rows will fit. */
     private static final int TOP_N_BYTES_PER_VALUE = 128;
